@@ -1,0 +1,1 @@
+"""The Sepset editor, its page builder and the `sepset` command."""

@@ -1,0 +1,126 @@
+"""The model: p ∝ ∏ f, with its evidence and any cluster graphs drawn for it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sepset.errors import ModelError
+from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.graph import ClusterGraph
+from sepset.names import require_distinct
+from sepset.variable import Observation, Variable, check_observation
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Model:
+    """An immutable, validated model. Derive another with `observe` or `dataclasses.replace`.
+
+    A flat table is read with the last variable of its scope running fastest.
+
+    >>> model = Model([Variable("A"), Variable("B", 3)], [Factor("f", "AB", [1, 2, 3, 4, 5, 6])])
+    >>> model.factor("f").values[1].tolist()
+    [4.0, 5.0, 6.0]
+    """
+
+    variables: tuple[Variable, ...]
+    factors: tuple[AnyFactor, ...]
+    evidence: Mapping[str, Observation]
+    graphs: tuple[ClusterGraph, ...]
+
+    def __init__(
+        self,
+        variables: Iterable[Variable] = (),
+        factors: Iterable[AnyFactor] = (),
+        evidence: Mapping[str, Observation] | None = None,
+        graphs: Iterable[ClusterGraph] = (),
+    ) -> None:
+        object.__setattr__(self, "variables", tuple(variables))
+        require_distinct([variable.name for variable in self.variables], "The model", "variable")
+        object.__setattr__(self, "factors", tuple(map(self._fitted, factors)))
+        require_distinct([factor.name for factor in self.factors], "The model", "factor")
+        object.__setattr__(self, "evidence", dict(evidence or {}))
+        for name, observation in self.evidence.items():
+            check_observation(self.variable(name), observation)
+        object.__setattr__(self, "graphs", tuple(graphs))
+        require_distinct([graph.name for graph in self.graphs], "The model", "graph")
+        for graph in self.graphs:
+            self.require_known_names(graph)
+
+    @cached_property
+    def variables_by_name(self) -> Mapping[str, Variable]:
+        return {variable.name: variable for variable in self.variables}
+
+    @cached_property
+    def factors_by_name(self) -> Mapping[str, AnyFactor]:
+        return {factor.name: factor for factor in self.factors}
+
+    @cached_property
+    def sizes(self) -> Mapping[str, int]:
+        """Each variable's number of states, which is 0 for a continuous one."""
+        return {variable.name: len(variable.states) for variable in self.variables}
+
+    def variable(self, name: str) -> Variable:
+        if name not in self.variables_by_name:
+            raise ModelError(f"The model has no variable {name!r}.")
+        return self.variables_by_name[name]
+
+    def factor(self, name: str) -> AnyFactor:
+        if name not in self.factors_by_name:
+            raise ModelError(f"The model has no factor {name!r}.")
+        return self.factors_by_name[name]
+
+    def graph(self, name: str) -> ClusterGraph:
+        for graph in self.graphs:
+            if graph.name == name:
+                return graph
+        raise ModelError(f"The model has no graph {name!r}.")
+
+    def observe(self, evidence: Mapping[str, Observation]) -> "Model":
+        """This model with more evidence, which overrides any on the same variables."""
+        return replace(self, evidence={**self.evidence, **evidence})
+
+    def require_known_names(self, graph: ClusterGraph) -> None:
+        """Refuse a graph that is malformed, or that speaks of things outside this model."""
+        variables, factors = graph.mentions
+        for noun, unknown in (
+            ("variable", variables - self.sizes.keys()),
+            ("factor", factors - self.factors_by_name.keys()),
+        ):
+            if unknown:
+                raise ModelError(f"Graph {graph.name!r} has the unknown {noun} {min(unknown)!r}.")
+
+    def _fitted(self, factor: AnyFactor) -> AnyFactor:
+        """The factor, checked against its variables, and with a flat table folded into shape."""
+        try:
+            shape = tuple([self.sizes[name] for name in factor.scope])
+        except KeyError as unknown:
+            raise ModelError(
+                f"Factor {factor.name!r} has the unknown variable {unknown}."
+            ) from None
+        if isinstance(factor, GaussianFactor):
+            if any(shape):
+                raise self._mixed(factor, "Gaussian", continuous=False)
+            return factor
+        if not all(shape):
+            raise self._mixed(factor, "a table", continuous=True)
+        if factor.values.shape == shape:
+            return factor
+        return _folded(factor, shape)
+
+    def _mixed(self, factor: AnyFactor, kind: str, *, continuous: bool) -> ModelError:
+        misfit = next(n for n in factor.scope if self.variable(n).continuous == continuous)
+        return ModelError(
+            f"Factor {factor.name!r} is {kind}, but {misfit!r} is"
+            f" {'continuous' if continuous else 'discrete'}."
+            " A factor can't mix discrete and continuous variables."
+        )
+
+
+def _folded(factor: Factor, shape: tuple[int, ...]) -> Factor:
+    values, cells = factor.values, math.prod(shape)
+    if values.ndim > 1:
+        raise ModelError(f"Factor {factor.name!r} has shape {values.shape}, but needs {shape}.")
+    if values.size != cells:
+        raise ModelError(f"Factor {factor.name!r} has {values.size} values, but needs {cells}.")
+    return replace(factor, values=values.reshape(shape))
