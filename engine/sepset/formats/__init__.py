@@ -1,0 +1,7 @@
+"""Reading and writing files. A format's module is imported when a file first needs it."""
+
+from sepset.formats import native
+from sepset.formats.catalogue import FORMATS, Format
+from sepset.formats.files import load, load_document, read, save, write
+
+__all__ = ["FORMATS", "Format", "load", "load_document", "native", "read", "save", "write"]

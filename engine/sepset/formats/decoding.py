@@ -1,0 +1,29 @@
+"""From a file's bytes to its text."""
+
+import gzip
+import io
+import zlib
+
+from bs4 import UnicodeDammit
+
+from sepset import limits
+from sepset.errors import FormatError
+
+
+def decode(data: bytes) -> str:
+    """The text, unzipped, and with every line ending in a line feed."""
+    if data.startswith(b"\x1f\x8b"):
+        data = _unzipped(data)
+    limits.require_within(limits.MAX_FILE_BYTES, len(data), "The file", "bytes")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if not text or text.isspace():
+        raise FormatError("The file is empty.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as archive:
+            return archive.read(limits.MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FormatError(f"The gzip archive is damaged: {error}.") from None

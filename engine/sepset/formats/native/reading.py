@@ -1,0 +1,183 @@
+"""Reading the native file, which people also write by hand."""
+
+import json
+import math
+from typing import Any
+
+from sepset import limits
+from sepset.document import Document, Json, Point, Positions
+from sepset.errors import FormatError, LimitError, SepsetError
+from sepset.factor import AnyFactor, Factor, GaussianFactor, Recipe
+from sepset.formats.native.schema import TOP_KEYS, VERSION, Fields, likely_meant
+from sepset.graph import Cluster, ClusterGraph, Edge
+from sepset.model import Model
+from sepset.names import require_distinct
+from sepset.variable import Likelihood, Observation, RuledOut, Variable
+
+
+def loads(text: str) -> Document:
+    """The document in a native file's text."""
+    file = Fields(_parsed(text), "The file")
+    _require_known_version(file)
+    extras = _extras(file)
+    variables = list(file.parts("variables", "Variable"))
+    limits.require_within(limits.MAX_VARIABLES, len(variables), "The file", "variables")
+    factors = list(file.parts("factors", "Factor"))
+    graphs = list(file.parts("graphs", "Graph"))
+    evidence = file.part("evidence")
+    model = Model(
+        map(_variable, variables),
+        map(_factor, factors),
+        {name: _observation(evidence, name) for name in evidence.values},
+        map(_graph, graphs),
+    )
+    clusters = {graph.text("name"): _positions(_clusters(graph)) for graph in graphs}
+    placed = {name: points for name, points in clusters.items() if points}
+    positions = Positions(_positions(variables), _positions(factors), placed)
+    name = file.text("name", Document.name)
+    return Document(model, name, file.text("notes", ""), positions, extras)
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        nearby = text[max(error.pos - 20, 0) : error.pos + 20]
+        raise FormatError(
+            f"Line {error.lineno}, column {error.colno} is not valid JSON."
+            f" {error.msg.removesuffix(' at')}, near {' '.join(nearby.split())!r}."
+        ) from None
+    except RecursionError:
+        raise LimitError("The file's lists and objects are nested too deeply.") from None
+    except SepsetError:
+        raise
+    except ValueError:
+        raise FormatError("The file has a number with thousands of digits.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        owner = f"The entry {fields['name']!r}" if "name" in fields else "An object in the file"
+        require_distinct([key for key, _ in pairs], owner, "key")
+    return fields
+
+
+def _require_known_version(file: Fields) -> None:
+    if file.values.get("format") != "sepset":
+        raise FormatError('This is not a Sepset file: it has no "format": "sepset".')
+    if "version" not in file:
+        raise FormatError(f'The file has no "version". Add "version": {VERSION}.')
+    if (version := file.number("version")) != VERSION:
+        raise FormatError(
+            f"The file is in version {version:.15g} of the format, and this Sepset reads"
+            f" version {VERSION}."
+        )
+
+
+def _extras(file: Fields) -> dict[str, Json]:
+    """Other programs' keys are welcome, but a misspelt "evidence" would change every answer."""
+    extras = {key: value for key, value in file.values.items() if key not in TOP_KEYS}
+    absent = [key for key in TOP_KEYS if key not in file.values]
+    for key, value in extras.items():
+        if meant := likely_meant(key, absent):
+            raise FormatError(f'The file has the unknown key "{key}". Did you mean "{meant}"?')
+        _require_writable(key, value)
+    return extras
+
+
+def _require_writable(key: str, value: Json) -> None:
+    level, depth = [value], 0
+    while level:
+        depth += 1
+        limits.require_within(limits.MAX_NESTING, depth, f'"{key}"', "levels of nesting")
+        if any(isinstance(item, float) and not math.isfinite(item) for item in level):
+            raise FormatError(f'"{key}" has a value that is infinite or not a number.')
+        level = [
+            inner
+            for item in level
+            if isinstance(item, list | dict)
+            for inner in (item.values() if isinstance(item, dict) else item)
+        ]
+
+
+def _variable(fields: Fields) -> Variable:
+    fields.allow("name", "states", "continuous", "label", "position")
+    continuous = fields.flag("continuous")
+    states = fields.names("states", [] if continuous else None)
+    if continuous and states:
+        raise FormatError(f"{fields.owner} is continuous, so it can't have states.")
+    label = fields.text("label", "")
+    return Variable(fields.text("name"), states, continuous=continuous, label=label)
+
+
+def _factor(fields: Fields) -> AnyFactor:
+    gaussian = "precision" in fields or "shift" in fields
+    own_keys = ("precision", "shift", "log_scale") if gaussian else ("values", "child", "shared")
+    fields.allow("name", "scope", *own_keys, "recipe", "position")
+    name, scope = fields.text("name"), fields.names("scope")
+    recipe = _recipe(fields.part("recipe")) if "recipe" in fields else None
+    if gaussian:
+        log_scale = fields.number("log_scale") if "log_scale" in fields else 0.0
+        precision, shift = fields.array("precision"), fields.array("shift")
+        return GaussianFactor(name, scope, precision, shift, log_scale, recipe=recipe)
+    limits.require_within(limits.MAX_SCOPE, len(scope), fields.owner, "variables")
+    child, shared = (fields.text(key) if key in fields else None for key in ("child", "shared"))
+    return Factor(name, scope, fields.array("values"), child=child, recipe=recipe, shared=shared)
+
+
+def _recipe(fields: Fields) -> Recipe:
+    fields.allow("template", "parameters")
+    parameters = fields.part("parameters")
+    return Recipe(fields.text("template"), {k: parameters.number(k) for k in parameters.values})
+
+
+def _observation(evidence: Fields, name: str) -> Observation:
+    value = evidence.values[name]
+    if isinstance(value, str):
+        return value
+    if type(value) in (int, float):
+        return evidence.number(name)
+    if not isinstance(value, dict) or len(value) != 1:
+        raise evidence.mistyped(
+            name, 'a state in quotes, a number, {"ruled_out": [...]} or {"likelihood": [...]}'
+        )
+    fields = Fields(value, f"The evidence on {name!r}")
+    fields.allow("ruled_out", "likelihood")
+    if "ruled_out" in value:
+        return RuledOut(fields.names("ruled_out"))
+    return Likelihood(fields.numbers("likelihood"))
+
+
+def _graph(fields: Fields) -> ClusterGraph:
+    fields.allow("name", "clusters", "edges")
+    edges = fields.parts("edges", f"{fields.owner}: edge")
+    return ClusterGraph(fields.text("name"), map(_cluster, _clusters(fields)), map(_edge, edges))
+
+
+def _clusters(graph: Fields) -> list[Fields]:
+    return list(graph.parts("clusters", f"{graph.owner}: cluster"))
+
+
+def _cluster(fields: Fields) -> Cluster:
+    fields.allow("name", "scope", "factors", "position")
+    return Cluster(fields.text("name"), fields.names("scope"), fields.names("factors", []))
+
+
+def _edge(fields: Fields) -> Edge:
+    fields.allow("between", "sepset")
+    ends = fields.names("between")
+    if len(ends) != 2:
+        raise fields.mistyped("between", "the names of two clusters")
+    return Edge((ends[0], ends[1]), fields.names("sepset"))
+
+
+def _positions(nodes: list[Fields]) -> dict[str, Point]:
+    return {node.text("name"): _position(node) for node in nodes if "position" in node}
+
+
+def _position(node: Fields) -> Point:
+    point = node.numbers("position")
+    if len(point) != 2:
+        raise node.mistyped("position", "two numbers, [x, y]")
+    return point[0], point[1]

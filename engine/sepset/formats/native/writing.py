@@ -1,0 +1,124 @@
+"""Writing the native file: one item a line, so that it is easy to read and to diff."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from sepset.document import Document, Point
+from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.formats.native.schema import TOP_KEYS, VERSION, likely_meant
+from sepset.formats.numbers import spell_numbers
+from sepset.graph import Cluster, ClusterGraph, Edge
+from sepset.variable import Likelihood, Observation, RuledOut, Variable
+
+Item: TypeAlias = Variable | AnyFactor | Cluster | Edge
+
+_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+# The editor saves after every edit, and an edit leaves most items as they were. So the text of
+# the last document's items is kept, and only new items are spelt.
+_last_spelt: dict[Item, str] = {}
+
+
+def dumps(document: Document) -> str:
+    """The text of a native file, from which `loads` gives the same document, bit for bit."""
+    global _last_spelt
+    model, positions = document.model, document.positions
+    lines = _Lines(_last_spelt)
+    graphs = [_graph(g, positions.clusters.get(g.name, {}), lines) for g in model.graphs]
+    evidence = [f"{_json(name)}: {_observation(seen)}" for name, seen in model.evidence.items()]
+    fields = {
+        "format": '"sepset"',
+        "version": str(VERSION),
+        "name": _json(document.name),
+        "notes": _json(document.notes),
+        "variables": _block("[]", lines.placed(model.variables, positions.variables), 1),
+        "factors": _block("[]", lines.placed(model.factors, positions.factors), 1),
+        "evidence": _block("{}", evidence, 1),
+        "graphs": _block("[]", graphs, 1),
+    }
+    _last_spelt = lines.spelt
+    extras = {key: _json(value) for key, value in document.extras.items() if key not in TOP_KEYS}
+    # An extra would be taken for a misspelling if the key that it resembles were left out.
+    needed = {likely_meant(extra, [key]) for extra in extras for key in TOP_KEYS}
+    blanks = {"name": _json(Document.name), "notes": '""', "evidence": "{}", "graphs": "[]"}
+    kept = {key: text for key, text in fields.items() if text != blanks.get(key) or key in needed}
+    return _block("{}", [f"{_json(key)}: {text}" for key, text in (kept | extras).items()], 0, "\n")
+
+
+class _Lines:
+    """Items' lines, reusing the `earlier` text of any that it has."""
+
+    def __init__(self, earlier: Mapping[Item, str]) -> None:
+        self.earlier = earlier
+        self.spelt: dict[Item, str] = {}
+
+    def line(self, item: Item, point: Point | None = None) -> str:
+        text = self.spelt[item] = self.earlier.get(item) or _item(item)
+        position = "" if point is None else f', "position": {_numbers(point)}'
+        return f"{{{text}{position}}}"
+
+    def placed(
+        self, nodes: Iterable[Variable | AnyFactor | Cluster], points: Mapping[str, Point]
+    ) -> list[str]:
+        return [self.line(node, points.get(node.name)) for node in nodes]
+
+
+def _graph(graph: ClusterGraph, points: Mapping[str, Point], lines: _Lines) -> str:
+    clusters = _block("[]", lines.placed(graph.clusters, points), 3)
+    edges = _block("[]", [lines.line(edge) for edge in graph.edges], 3)
+    fields = [f'"name": {_json(graph.name)}', f'"clusters": {clusters}', f'"edges": {edges}']
+    return _block("{}", fields, 2)
+
+
+def _block(brackets: str, lines: list[str], depth: int, end: str = "") -> str:
+    if not lines:
+        return brackets
+    margin = "\n" + "  " * depth
+    return f"{brackets[0]}{margin}  {f',{margin}  '.join(lines)}{margin}{brackets[1]}{end}"
+
+
+def _item(item: Item) -> str:
+    """An item's keys and values, without its position or braces."""
+    if isinstance(item, Cluster | Edge):
+        return _pairs(**item._asdict())
+    if isinstance(item, Variable):
+        return _pairs(
+            name=item.name,
+            label=item.label or None,
+            states=item.states or None,
+            continuous=item.continuous or None,
+        )
+    recipe = item.recipe and {
+        "template": item.recipe.template,
+        "parameters": {name: float(value) for name, value in item.recipe.parameters.items()},
+    }
+    if isinstance(item, Factor):
+        head = _pairs(
+            name=item.name, scope=item.scope, child=item.child, shared=item.shared, recipe=recipe
+        )
+        return f'{head}, "values": {_numbers(item.values.ravel().tolist())}'
+    return f"{_pairs(name=item.name, scope=item.scope, recipe=recipe)}, {_gaussian(item)}"
+
+
+def _gaussian(factor: GaussianFactor) -> str:
+    rows = ", ".join(map(_numbers, factor.precision))
+    scale = f', "log_scale": {spell_numbers([factor.log_scale])}' if factor.log_scale else ""
+    return f'"precision": [{rows}], "shift": {_numbers(factor.shift)}{scale}'
+
+
+def _observation(observation: Observation) -> str:
+    match observation:
+        case RuledOut(states):
+            return _json({"ruled_out": states})
+        case Likelihood(weights):
+            return f'{{"likelihood": {_numbers(weights)}}}'
+    return _json(observation if isinstance(observation, str) else float(observation))
+
+
+def _pairs(**fields: object) -> str:
+    return _json({key: value for key, value in fields.items() if value is not None})[1:-1]
+
+
+def _numbers(numbers: Iterable[float]) -> str:
+    return f"[{spell_numbers(numbers, ', ')}]"
