@@ -1,0 +1,38 @@
+"""Lists of names as they read in a sentence. A long one loses its middle."""
+
+from collections.abc import Sequence
+
+_LONGEST = 12
+
+
+def listed(names: Sequence[str]) -> str:
+    """
+    >>> listed(["A", "B", "C"])
+    'A, B and C'
+    """
+    if len(names) < 2:
+        return "".join(names)
+    *others, last = _shortened(names)
+    return f"{', '.join(others)} and {last}"
+
+
+def braced(names: Sequence[str]) -> str:
+    """
+    >>> braced(["A", "B"])
+    '{A, B}'
+    """
+    return "{" + ", ".join(_shortened(names)) + "}"
+
+
+def route(names: Sequence[str]) -> str:
+    """
+    >>> route("abcdefghijklmnopqrstuvwxyz")
+    'a → b → c → d → e → f → g → h → (16 more) → y → z'
+    """
+    return " → ".join(_shortened(names))
+
+
+def _shortened(names: Sequence[str]) -> Sequence[str]:
+    if len(names) <= _LONGEST:
+        return names
+    return [*names[:8], f"({len(names) - 10:,} more)", *names[-2:]]
