@@ -1,5 +1,8 @@
 """How large a file may be. Readers check what a file declares before they allocate it."""
 
+import math
+from collections.abc import Sequence
+
 from sepset.errors import LimitError
 
 MAX_FILE_BYTES = 256_000_000
@@ -29,3 +32,24 @@ def require_within(limit: int, amount: int, owner: str, noun: str) -> None:
     """
     if amount > limit:
         raise LimitError(f"{owner} has more than {limit:,} {noun}, which is the limit.")
+
+
+class Allowance:
+    """What one file has declared so far. Tell it of each variable and table before making them."""
+
+    def __init__(self) -> None:
+        self._variables = self._states = self._cells = 0
+
+    def add_variables(self, count: int, states: int) -> None:
+        self._variables += count
+        self._states += states
+        require_within(MAX_VARIABLES, self._variables, "The model", "variables")
+        require_within(MAX_STATES, self._states, "The model", "states")
+
+    def add_table(self, name: str, shape: Sequence[int]) -> int:
+        """Count a table, and return its number of cells."""
+        require_within(MAX_SCOPE, len(shape), f"The table {name!r}", "variables")
+        cells = math.prod(shape)
+        self._cells += cells
+        require_within(MAX_CELLS, self._cells, f"With the table {name!r}, the model", "cells")
+        return cells

@@ -2,6 +2,16 @@
 
 from sepset.formats import native
 from sepset.formats.catalogue import FORMATS, Format
-from sepset.formats.files import load, load_document, read, save, write
+from sepset.formats.files import load, load_document, read, read_evidence, save, write
 
-__all__ = ["FORMATS", "Format", "load", "load_document", "native", "read", "save", "write"]
+__all__ = [
+    "FORMATS",
+    "Format",
+    "load",
+    "load_document",
+    "native",
+    "read",
+    "read_evidence",
+    "save",
+    "write",
+]

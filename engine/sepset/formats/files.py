@@ -9,6 +9,7 @@ from sepset.document import Document
 from sepset.errors import FormatError, SepsetError
 from sepset.formats.catalogue import format_to_read, format_to_write, split_name
 from sepset.model import Model
+from sepset.variable import Observation
 
 
 def read(data: bytes, filename: str) -> Document:
@@ -22,6 +23,17 @@ def read(data: bytes, filename: str) -> Document:
         raise type(error)(f"{PurePath(filename).name}: {error}") from None
     stem, _ = split_name(filename)
     return replace(document, name=stem) if stem and document.name == Document.name else document
+
+
+def read_evidence(data: bytes, model: Model) -> dict[str, Observation]:
+    """The evidence in a UAI evidence file, which counts variables and states in their order."""
+    from sepset.formats.decoding import decode
+    from sepset.formats.uai import loads_evidence
+
+    try:
+        return loads_evidence(decode(data), model)
+    except SepsetError as error:
+        raise type(error)(f"The evidence file: {error}") from None
 
 
 def write(document: Document, filename: str) -> bytes:

@@ -1,0 +1,154 @@
+"""Assembling a Bayesian network from a file, whatever its syntax."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sepset.document import Document, Point, Positions
+from sepset.errors import FormatError
+from sepset.factor import Array, Factor
+from sepset.formats.lines import excerpt
+from sepset.formats.numbers import parse_number, parse_numbers
+from sepset.limits import MAX_STATES, Allowance, require_within
+from sepset.model import Model
+from sepset.variable import Variable
+
+# What programs call a network that nobody has named. The file's own name says more.
+_PLACEHOLDER = re.compile(r"|unknown|unnamed|untitled|anonymousBN|InternalNetwork|Network\d*", re.I)
+
+
+class Network:
+    """Variables are declared, and then each is given its table."""
+
+    def __init__(self) -> None:
+        self._allowance = Allowance()
+        self._variables: dict[str, Variable] = {}
+        self._lines: dict[str, int] = {}
+        self._positions: dict[str, Point] = {}
+        self._tables: dict[str, Factor] = {}
+        self._remarks: list[str] = []
+
+    def declare(
+        self, name: str, states: Sequence[str], line: int, label: str, position: Point | None
+    ) -> None:
+        if name in self._variables:
+            raise FormatError(f"The variable {name!r} is declared twice.")
+        self._allowance.add_variables(1, len(states))
+        self._variables[name] = Variable(name, states, label="" if label == name else label)
+        self._lines[name] = line
+        if position:
+            self._positions[name] = position
+
+    def mention_finding(self, name: str, state: str) -> None:
+        """A finding left in a file is the state of someone's screen, not part of the network."""
+        self._remarks.append(f"The file was saved with {name} = {state}, which is not applied.")
+
+    def family(self, child: str, parents: Iterable[str]) -> "Family":
+        """The variables of a table that is about to be read."""
+        try:
+            family = Family([self._variables[name] for name in (*parents, child)])
+        except KeyError as unknown:
+            raise FormatError(
+                f"The table of {child!r} names {unknown}, which is not a declared variable."
+            ) from None
+        # A uniform table says nothing, and some programs write one ahead of the real table.
+        if child in self._tables and np.ptp(self._tables[child].values) > 0:
+            raise FormatError(f"The variable {child!r} has two tables.")
+        self._allowance.add_table(table_name(child), family.shape)
+        return family
+
+    def define(self, family: "Family", table: Array) -> None:
+        child, scope = family.child.name, [variable.name for variable in family.variables]
+        table.flags.writeable = False
+        self._tables[child] = Factor(table_name(child), scope, table, child=child)
+
+    def document(self, name: str, notes: str = "") -> Document:
+        if not self._variables:
+            raise FormatError("The file declares no variables.")
+        for variable, line in self._lines.items():
+            if variable not in self._tables:
+                raise FormatError(f"Line {line}: The variable {variable!r} has no table.")
+        model = Model(self._variables.values(), [self._tables[name] for name in self._variables])
+        placed = len(set(self._positions.values())) > 1
+        return Document(
+            model,
+            Document.name if _PLACEHOLDER.fullmatch(name) else name,
+            "\n\n".join(filter(None, [notes.strip(), *self._remarks])),
+            Positions(self._positions if placed else {}),
+        )
+
+
+class Family:
+    """Some parents and then their child: the axes of a conditional table."""
+
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        self.variables = variables
+        *self.parents, self.child = variables
+        self.shape = tuple(len(variable.states) for variable in variables)
+        self.rows = math.prod(self.shape[:-1])
+
+    def table(self, words: Sequence[str], slowest_first: Sequence[int] | None = None) -> Array:
+        """The table in a flat list of numbers. `slowest_first` is the file's order of the axes."""
+        self.require_length(words, math.prod(self.shape), "numbers")
+        if slowest_first is None:
+            return parse_numbers(words).reshape(self.shape)
+        as_written = parse_numbers(words).reshape([self.shape[axis] for axis in slowest_first])
+        return as_written.transpose(np.argsort(slowest_first)).copy()
+
+    def table_with_child_slowest(self, words: Sequence[str]) -> Array:
+        return self.table(words, [len(self.parents), *range(len(self.parents))])
+
+    def deterministic_table(self, states: Sequence[str]) -> Array:
+        """The table in which the child is sure to be in the given state, for each row."""
+        self.require_length(states, self.rows, "states")
+        table = np.zeros((self.rows, self.shape[-1]))
+        table[np.arange(self.rows), StatePlaces(self.child).of(states)] = 1
+        return table.reshape(self.shape)
+
+    def require_length(self, items: Sequence[str], needed: int, noun: str) -> None:
+        if len(items) != needed:
+            raise FormatError(
+                f"The table of {self.child.name!r} has {len(items)} {noun}, but needs {needed}."
+            )
+
+
+class StatePlaces(dict[str, int]):
+    """Each state's index. Asking for any other name is the variable's own error."""
+
+    def __init__(self, variable: Variable) -> None:
+        super().__init__(zip(variable.states, range(len(variable.states)), strict=True))
+        self.variable = variable
+
+    def __missing__(self, state: str) -> int:
+        return self.variable.index(state)
+
+    def of(self, states: Iterable[str]) -> list[int]:
+        return [self[state] for state in states]
+
+
+def table_name(child: str) -> str:
+    return f"p({child})"
+
+
+def parse_point(words: Sequence[str]) -> Point | None:
+    if len(words) not in (0, 2):
+        raise FormatError(f"Expected a position's x and y, but found {excerpt(' '.join(words))}.")
+    return (parse_number(words[0]), parse_number(words[1])) if words else None
+
+
+def unsupported(name: str, kind: str) -> FormatError:
+    return FormatError(
+        f"The node {name!r} is of the kind {excerpt(kind.lower())}, which Sepset can't represent."
+        " It reads networks of discrete chance nodes."
+    )
+
+
+def state_names(count: int, listings: Iterable[list[str]]) -> list[str]:
+    """The first listing that names each of the states differently, or else their indices."""
+    require_within(MAX_STATES, count, "The model", "states")
+    for names in listings:
+        if len(names) == len(set(names) - {""}) == count:
+            return names
+    return [str(index) for index in range(count)]

@@ -1,0 +1,82 @@
+"""The UAI competitions' models and evidence. The last variable of a scope runs fastest."""
+
+import math
+
+from sepset.document import Document
+from sepset.errors import FormatError
+from sepset.factor import Factor
+from sepset.formats.lines import excerpt
+from sepset.formats.network import table_name
+from sepset.formats.words import Words, all_words
+from sepset.limits import Allowance
+from sepset.model import Model
+from sepset.variable import Observation, Variable
+
+
+def loads(text: str) -> Document:
+    allowance = Allowance()
+    with all_words(text) as words:
+        kind = words.word("MARKOV or BAYES")
+        if kind.upper() not in ("MARKOV", "BAYES"):
+            raise FormatError(f"Expected MARKOV or BAYES, but found {excerpt(kind)}.")
+        variables = _variables(words, allowance)
+        scopes = [_scope(words, variables) for _ in range(words.count("the number of factors"))]
+        children = _children(scopes) if kind.upper() == "BAYES" else [None] * len(scopes)
+        names = [table_name(child) if child else f"f{k}" for k, child in enumerate(children)]
+        for name, scope in zip(names, scopes, strict=True):
+            allowance.add_table(name, [len(variable.states) for variable in scope])
+        factors = [_factor(words, *parts) for parts in zip(names, scopes, children, strict=True)]
+    return Document(Model(variables, factors))
+
+
+def loads_evidence(text: str, model: Model) -> dict[str, Observation]:
+    """`n variable state ...`, which files from 2010 put after a number of samples."""
+    evidence: dict[str, Observation] = {}
+    with all_words(text) as words:
+        count = words.count("the number of observed variables")
+        if count == 1 and words.remaining % 2:
+            count = words.count("the number of observed variables")
+        if words.remaining != 2 * count:
+            raise FormatError(
+                f"Expected {count} pairs of a variable and a state, but {words.remaining} numbers"
+                " follow. The file must hold one sample of evidence."
+            )
+        for _ in range(count):
+            variable = model.variables[words.index(len(model.variables), "a variable")]
+            if variable.continuous:
+                raise FormatError(f"{variable.name!r} is continuous, so it has no states.")
+            index = words.index(len(variable.states), f"a state of {variable.name!r}")
+            if evidence.setdefault(variable.name, variable.states[index]) != variable.states[index]:
+                raise FormatError(f"{variable.name!r} is observed in two different states.")
+    return evidence
+
+
+def _variables(words: Words, allowance: Allowance) -> list[Variable]:
+    count = words.count("the number of variables")
+    allowance.add_variables(count, 0)
+    sizes = words.counts(count, "a number of states")
+    allowance.add_variables(0, sum(sizes))
+    return [Variable(f"x{index}", size) for index, size in enumerate(sizes)]
+
+
+def _scope(words: Words, variables: list[Variable]) -> list[Variable]:
+    arity = words.count("the size of a scope")
+    return [variables[words.index(len(variables), "a variable")] for _ in range(arity)]
+
+
+def _children(scopes: list[list[Variable]]) -> list[str | None]:
+    """The last of each scope. A further factor on the same child is just a factor."""
+    children: list[str | None] = [None] * len(scopes)
+    first = {scope[-1].name: k for k, scope in reversed(list(enumerate(scopes))) if scope}
+    for child, k in first.items():
+        children[k] = child
+    return children
+
+
+def _factor(words: Words, name: str, scope: list[Variable], child: str | None) -> Factor:
+    shape = [len(variable.states) for variable in scope]
+    cells = words.count(f"the size of the table {name!r}")
+    if cells != math.prod(shape):
+        raise FormatError(f"The table {name!r} has {cells} values, but needs {math.prod(shape)}.")
+    values = words.numbers(cells, f"a value of the table {name!r}").reshape(shape)
+    return Factor(name, [variable.name for variable in scope], values, child=child)
