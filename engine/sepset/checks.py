@@ -1,7 +1,7 @@
 """Family preservation and running intersection, in time linear in the graph and the findings."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sepset.factor import AnyFactor
 from sepset.findings import (
@@ -33,6 +33,7 @@ __all__ = [
     "check",
     "fitting_clusters",
     "is_forest",
+    "is_one_kind",
 ]
 
 _Link = tuple[int, int]
@@ -78,8 +79,13 @@ def fitting_clusters(graph: ClusterGraph, scope: Collection[str]) -> list[str]:
 
 def is_forest(graph: ClusterGraph) -> bool:
     """Whether the edges close no loop at all, whatever they carry."""
-    parts, index = Partition(), graph.index
+    parts, index = Partition[int](), graph.index
     return all(parts.join(index[one], index[other]) for (one, other), _ in graph.edges)
+
+
+def is_one_kind(model: Model, scope: Iterable[str]) -> bool:
+    """Whether these variables are all discrete or all continuous, as a cluster's must be."""
+    return len({model.variable(name).continuous for name in scope}) <= 1
 
 
 def _scopes(graph: ClusterGraph) -> list[frozenset[str]]:
@@ -100,10 +106,8 @@ def _first_fit(
 
 
 def _mixed_clusters(model: Model, graph: ClusterGraph) -> Iterator[Finding]:
-    if continuous := {variable.name for variable in model.variables if variable.continuous}:
-        for name, scope, _ in graph.clusters:
-            if not continuous.isdisjoint(scope) and not continuous.issuperset(scope):
-                yield MixedCluster(name)
+    if not is_one_kind(model, model.sizes):
+        yield from (MixedCluster(c.name) for c in graph.clusters if not is_one_kind(model, c.scope))
 
 
 def _family_preservation(
@@ -145,7 +149,7 @@ def _running_intersection(graph: ClusterGraph, scopes: list[frozenset[str]]) -> 
                 stray[variable].append(link)
                 yield StraySepset(variable, between)
     for variable, holders in graph.holders.items():
-        links, parts = carried.get(variable, []), Partition()
+        links, parts = carried.get(variable, []), Partition[int]()
         joins = sum([parts.join(*link) for link in links])
         if joins < len(holders) - 1:
             # A gap that stray sepsets bridge closes when they are mended, so it is no finding.
@@ -156,7 +160,7 @@ def _running_intersection(graph: ClusterGraph, scopes: list[frozenset[str]]) -> 
             yield from _cycles(graph, variable, links)
 
 
-def _islands(graph: ClusterGraph, variable: str, parts: Partition) -> Iterator[Finding]:
+def _islands(graph: ClusterGraph, variable: str, parts: Partition[int]) -> Iterator[Finding]:
     groups: defaultdict[int, list[str]] = defaultdict(list)
     for position in graph.holders[variable]:
         groups[parts.find(position)].append(graph.clusters[position].name)

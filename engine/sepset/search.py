@@ -1,7 +1,7 @@
 """Breadth-first search, for the questions that are about paths."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Node = TypeVar("Node")
 
@@ -40,13 +40,13 @@ def path_back(parents: dict[Node, Node], node: Node) -> list[Node]:
     return path
 
 
-class Partition:
-    """Disjoint sets of positions, each alone until it is joined to another."""
+class Partition(Generic[Node]):
+    """Disjoint sets of nodes, each alone until it is joined to another."""
 
     def __init__(self) -> None:
-        self._parents: dict[int, int] = {}
+        self._parents: dict[Node, Node] = {}
 
-    def find(self, member: int) -> int:
+    def find(self, member: Node) -> Node:
         """The member that stands for this one's set."""
         parents = self._parents
         while (parent := parents.get(member, member)) != member:
@@ -54,7 +54,7 @@ class Partition:
             member = parents[member]
         return member
 
-    def join(self, one: int, other: int) -> bool:
+    def join(self, one: Node, other: Node) -> bool:
         """Unite two members' sets. False if they were one set already."""
         one, other = self.find(one), self.find(other)
         self._parents[other] = one

@@ -22,8 +22,10 @@ def ltrip(model: Model, clusters: Iterable[Cluster] | None = None) -> ClusterGra
     scopes = [frozenset(cluster.scope) for cluster in nodes]
     sepsets: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for variable, holders in ClusterGraph("ltrip", nodes).holders.items():
-        for link in _heaviest_tree(holders, scopes):
-            sepsets[link].append(variable)
+        parts = Partition[int]()
+        for link in ranked_links(holders, scopes):
+            if parts.join(*link):
+                sepsets[link].append(variable)
     edges = [
         Edge((nodes[one].name, nodes[other].name), tuple(sepsets[one, other]))
         for one, other in sorted(sepsets)
@@ -37,16 +39,17 @@ def _default_clusters(model: Model) -> Iterator[Cluster]:
         yield cluster._replace(name=str(number))
 
 
-def _heaviest_tree(holders: list[int], scopes: Sequence[frozenset[str]]) -> list[tuple[int, int]]:
-    """w(i, j) = |Cᵢ ∩ Cⱼ| + t(i) + t(j), where t counts a cluster's links of largest overlap."""
+def ranked_links(holders: list[int], scopes: Sequence[frozenset[str]]) -> list[tuple[int, int]]:
+    """Links enough to join one variable's holders, heaviest first.
+
+    w(i, j) = |Cᵢ ∩ Cⱼ| + t(i) + t(j), where t counts a cluster's links of the largest overlap.
+    """
     if len(holders) <= 2:
         return list(combinations(holders, 2))
     overlaps = {(i, j): len(scopes[i] & scopes[j]) for i, j in _candidate_links(holders, scopes)}
     largest = max(overlaps.values())
     bonus = Counter(end for link, size in overlaps.items() if size == largest for end in link)
-    links = sorted(overlaps, key=lambda link: -(overlaps[link] + bonus[link[0]] + bonus[link[1]]))
-    parts = Partition()
-    return [link for link in links if parts.join(*link)]
+    return sorted(overlaps, key=lambda link: -(overlaps[link] + bonus[link[0]] + bonus[link[1]]))
 
 
 def _candidate_links(
