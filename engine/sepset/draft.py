@@ -85,7 +85,7 @@ class Draft:
     def carriers(self, cluster: str, variable: str) -> Iterator[str]:
         """The neighbours that hold the variable, and hear of it from this cluster."""
         holders, edges = self.holders[variable], self.neighbours[cluster]
-        for other in min(holders, edges, key=len):
+        for other in holders if len(holders) < len(edges) else edges:
             if other in holders and variable in edges.get(other, ()):
                 yield other
 

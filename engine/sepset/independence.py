@@ -1,0 +1,42 @@
+"""The independences that can be read off the factor graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sepset.model import Model
+from sepset.search import search
+from sepset.variable import state_weights
+
+
+def markov_blanket(model: Model, variable: str) -> tuple[str, ...]:
+    """The variables that share a factor with this one. Given them, nothing else matters to it."""
+    model.variable(variable)
+    blanket = {name for f in model.factors if variable in f.scope for name in f.scope}
+    return tuple(name for name in model.sizes if name in blanket and name != variable)
+
+
+def separated(model: Model, variable: str) -> tuple[str, ...]:
+    """The unobserved variables whose every path to this one passes through an observed one.
+
+    They are independent of it, given the evidence. Evidence that leaves a choice of states
+    blocks nothing.
+    """
+    model.variable(variable)
+    fixed = {name for name in model.evidence if _is_fixed(model, name)}
+    factors: defaultdict[str, list[int]] = defaultdict(list)
+    for position, factor in enumerate(model.factors):
+        for name in factor.scope:
+            factors[name].append(position)
+
+    def onward(node: str | int) -> Iterable[str | int]:
+        if isinstance(node, int):
+            return model.factors[node].scope
+        return () if node in fixed and node != variable else factors[node]
+
+    reached = search([variable], onward)
+    return tuple(name for name in model.sizes if name not in reached and name not in fixed)
+
+
+def _is_fixed(model: Model, name: str) -> bool:
+    variable = model.variable(name)
+    return variable.continuous or sum(map(bool, state_weights(variable, model.evidence[name]))) <= 1
