@@ -33,7 +33,8 @@ def separated(model: Model, variable: str) -> tuple[str, ...]:
             return model.factors[node].scope
         return () if node in fixed and node != variable else factors[node]
 
-    reached = search([variable], onward)
+    start: list[str | int] = [variable]
+    reached = search(start, onward)
     return tuple(name for name in model.sizes if name not in reached and name not in fixed)
 
 
