@@ -66,7 +66,8 @@ def _noisy_max_table(family: Family, node: Element) -> Array:
     draws = parse_numbers(parameters).reshape(-1, outcomes)
     if draws.min() < 0 or draws.max() > 1 + 1e-6:
         raise FormatError(f"The parameters of {family.child.name!r} must be probabilities.")
-    table, start = draws[-1], 0
+    table: Array = draws[-1]
+    start = 0
     for size in sizes:
         order = [parse_count(word, "a state's index") for word in strengths[start : start + size]]
         if sorted(order) != list(range(size)):
