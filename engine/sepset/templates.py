@@ -1,0 +1,307 @@
+"""Factors that have a name, so that nobody has to type their numbers.
+
+States are compared by name, but by position where they are words and none is shared. A conditional
+template's child is the last variable of the scope.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sepset.errors import ModelError
+from sepset.factor import AnyFactor, Array, Factor, GaussianFactor, Recipe
+from sepset.variable import Variable
+
+MAX_CELLS = 2**22
+
+Scope: TypeAlias = Sequence[Variable]
+Domain: TypeAlias = Literal["real", "positive", "probability", "exponent"]
+
+_DOMAINS: Mapping[Domain, tuple[float, float, str]] = {
+    "real": (-1e100, 1e100, "a number between −1e100 and 1e100"),
+    "positive": (1e-50, 1e50, "a positive number, between 1e-50 and 1e50"),
+    "probability": (0, 1, "between 0 and 1"),
+    "exponent": (-700, 700, "between −700 and 700"),
+}
+
+
+class Parameter(NamedTuple):
+    """`low` to `high` is the range for a slider. Any number in the `domain` may be typed."""
+
+    name: str
+    label: str
+    default: float
+    low: float = 0.0
+    high: float = 1.0
+    domain: Domain = "probability"
+
+    def checked(self, value: float) -> float:
+        least, most, allowed = _DOMAINS[self.domain]
+        if not least <= value <= most:
+            raise ModelError(f"{self.label} must be {allowed}, not {value:g}.")
+        return float(value)
+
+
+@dataclass(frozen=True)
+class Template:
+    """`parameters` lists a scope's parameters, and `formula` takes their values in that order.
+
+    The formula gives a table, or for continuous variables [*a, b, σ], as in aᵀx = b + N(0, σ²).
+    """
+
+    key: str
+    title: str
+    summary: str
+    formula: Callable[..., ArrayLike]
+    parameters: Callable[[Scope], tuple[Parameter, ...]]
+    arity: tuple[int, float]
+    states: Literal["any", "two", "alike", "continuous"] = "any"
+    conditional: bool = False
+
+    def misfit(self, scope: Scope) -> str | None:
+        """Why the template can't be used on these variables, or None if it can."""
+        continuous = self.states == "continuous"
+        fewest, most = self.arity
+        for variable in scope:
+            if variable.continuous != continuous:
+                kind = "continuous" if continuous else "discrete"
+                return f"{self.title} needs {kind} variables, and {variable.name!r} is not."
+            if self.states == "two" and len(variable.states) != 2:
+                return f"{self.title} needs two states; {variable.name!r} has {_size(variable)}."
+        if not fewest <= len(scope) <= most:
+            count = {fewest: "", fewest + 1: f" or {most}", math.inf: " or more"}[most]
+            return f"{self.title} needs {fewest}{count} variable{'s' * (most > 1)}."
+        if self.states == "alike" and (len(set(map(_size, scope))) > 1 or _size(scope[0]) < 2):
+            return f"{self.title} needs variables with the same number of states, two or more."
+        if not continuous and (len(scope) > 32 or math.prod(map(_size, scope)) > MAX_CELLS):
+            return f"{self.title} would need more than 32 variables or {MAX_CELLS:,} cells."
+        return None
+
+    def make(self, name: str, scope: Scope, values: Mapping[str, float] | None = None) -> AnyFactor:
+        """The factor, with its recipe. Parameters that are left out take their defaults.
+
+        >>> bits = [Variable("sent"), Variable("received")]
+        >>> TEMPLATES["noisy-channel"].make("f", bits, {"error": 0.25}).values.tolist()
+        [[0.75, 0.25], [0.25, 0.75]]
+        """
+        if reason := self.misfit(scope):
+            raise ModelError(reason)
+        given = values or {}
+        chosen = {p.name: p.checked(given.get(p.name, p.default)) for p in self.parameters(scope)}
+        if unknown := given.keys() - chosen.keys():
+            raise ModelError(f"{self.title} has no parameter {min(unknown)!r} here.")
+        names, recipe = [variable.name for variable in scope], Recipe(self.key, chosen)
+        numbers = np.asarray(self.formula(scope, *chosen.values()), dtype=float)
+        if self.states == "continuous":
+            return _density(name, names, numbers, recipe)
+        child = names[-1] if self.conditional else None
+        return Factor(name, names, numbers, child=child, recipe=recipe)
+
+
+def _size(variable: Variable) -> int:
+    return len(variable.states)
+
+
+def _symbols(scope: Scope) -> Sequence[NDArray[np.intp]]:
+    """Per variable, a number for each state, along its own axis. Equal states share a number."""
+    names = [state for variable in scope for state in variable.states]
+    numbers = {state: number for number, state in enumerate(names)}
+    if len(numbers) == len(names) and not all(map(str.isdigit, names)):
+        return np.ix_(*[range(_size(variable)) for variable in scope])
+    return np.ix_(*[[numbers[state] for state in variable.states] for variable in scope])
+
+
+def _bits(scope: Scope) -> Sequence[NDArray[np.intp]]:
+    """Per variable, 1 for its "on" state: the second, unless the first has a name like "yes"."""
+    on = {"1", "+1", "+", "yes", "y", "true", "t", "on", "present"}
+    return np.ix_(*[(1, 0) if v.states[0].lower() in on else (0, 1) for v in scope])
+
+
+def _equality(scope: Scope, otherwise: float) -> ArrayLike:
+    first, *others = _symbols(scope)
+    return np.where(reduce(np.logical_and, (first == other for other in others)), 1, otherwise)
+
+
+def _all_different(scope: Scope, otherwise: float) -> ArrayLike:
+    pairs = combinations(_symbols(scope), 2)
+    return np.where(reduce(np.logical_and, (a != b for a, b in pairs)), 1, otherwise)
+
+
+def _parity(scope: Scope, otherwise: float) -> ArrayLike:
+    return np.where(reduce(np.bitwise_xor, _bits(scope)), otherwise, 1)
+
+
+def _ising(scope: Scope, strength: float) -> ArrayLike:
+    """exp(h s) or exp(J s s′), with spins of ±1."""
+    spins = reduce(np.multiply, [2 * bit - 1 for bit in _bits(scope)])
+    return np.where(spins > 0, math.exp(strength), math.exp(-strength))
+
+
+def _potts(scope: Scope, coupling: float) -> ArrayLike:
+    """exp(J [x = x′])"""
+    one, other = _symbols(scope)
+    return np.where(np.equal(one, other), math.exp(coupling), 1)
+
+
+def _noisy_or(scope: Scope, leak: float, *strengths: float) -> ArrayLike:
+    """P(child off) = (1 − leak) ∏ (1 − strength), over the parents that are on."""
+    *parents, child = _bits(scope)
+    with np.errstate(divide="ignore"):
+        terms = [np.where(on, np.log1p(-s), 0) for on, s in zip(parents, strengths, strict=True)]
+        log_off = np.log1p(-leak) + sum(terms)
+    return np.where(child, 0 - np.expm1(log_off), np.exp(log_off))
+
+
+def _noisy_channel(scope: Scope, error: float) -> ArrayLike:
+    """The output copies the input, or else takes one of its other states, all equally likely."""
+    sent, received = scope
+    order = received.states if set(sent.states) != set(received.states) else sent.states
+    copies = np.equal.outer(order, received.states)
+    return np.where(copies, 1 - error, error / (len(order) - 1))
+
+
+def _relation(scope: Scope, *values: float) -> ArrayLike:
+    """last − Σ weight · other = offset + noise"""
+    *weights, offset, deviation = values
+    return [*(-weight for weight in weights), 1, offset, deviation]
+
+
+def _density(name: str, scope: list[str], numbers: Array, recipe: Recipe) -> AnyFactor:
+    """N(aᵀx; b, σ²) has K = aaᵀ/σ², h = ab/σ² and g = −b²/2σ² − log(σ√2π)."""
+    deviation = numbers[-1]
+    direction, target = numbers[:-2] / deviation, numbers[-2] / deviation
+    log_scale = -(target**2) / 2 - math.log(deviation * math.sqrt(math.tau))
+    precision = np.outer(direction, direction) + 0.0  # Adding zero turns −0 into 0.
+    return GaussianFactor(
+        name, scope, precision, direction * target + 0.0, log_scale, recipe=recipe
+    )
+
+
+def _fixed(*parameters: Parameter) -> Callable[[Scope], tuple[Parameter, ...]]:
+    return lambda scope: parameters
+
+
+def _real(name: str, label: str, default: float, reach: float = 10) -> Parameter:
+    return Parameter(name, label, default, -reach, reach, "real")
+
+
+def _spin_parameters(scope: Scope) -> tuple[Parameter, ...]:
+    return (_COUPLING if len(scope) > 1 else _COUPLING._replace(name="field", label="Field"),)
+
+
+def _cause_parameters(scope: Scope) -> tuple[Parameter, ...]:
+    causes = enumerate(scope[:-1], 1)
+    strengths = [Parameter(f"strength{n}", f"Strength of {v.name}", 0.8) for n, v in causes]
+    return (Parameter("leak", "Leak", 0.01), *strengths)
+
+
+def _relation_parameters(scope: Scope) -> tuple[Parameter, ...]:
+    inputs = enumerate(scope[:-1], 1)
+    weights = [_real(f"weight{n}", f"Weight of {v.name}", 1, reach=3) for n, v in inputs]
+    return (*weights, _real("offset", "Offset", 0), _DEVIATION)
+
+
+_COUPLING = Parameter("coupling", "Coupling", 0.5, -3, 3, "exponent")
+_DEVIATION = Parameter("deviation", "Standard deviation", 1, 0.05, 10, "positive")
+_OTHERWISE = _fixed(Parameter("otherwise", "Weight when broken", 0))
+
+TEMPLATES: Mapping[str, Template] = {
+    template.key: template
+    for template in (
+        Template(
+            "equality",
+            "Equality",
+            "1 where all the variables agree",
+            _equality,
+            _OTHERWISE,
+            arity=(2, math.inf),
+        ),
+        Template(
+            "all-different",
+            "All-different",
+            "1 where no two variables agree",
+            _all_different,
+            _OTHERWISE,
+            arity=(2, math.inf),
+        ),
+        Template(
+            "parity",
+            "Parity",
+            "1 where an even number of the variables are on",
+            _parity,
+            _OTHERWISE,
+            arity=(1, math.inf),
+            states="two",
+        ),
+        Template(
+            "ising",
+            "Ising",
+            "exp(field × spin), or exp(coupling × spin × spin), with spins of ±1",
+            _ising,
+            _spin_parameters,
+            arity=(1, 2),
+            states="two",
+        ),
+        Template(
+            "potts",
+            "Potts",
+            "exp(coupling) where the two variables agree, and 1 elsewhere",
+            _potts,
+            _fixed(_COUPLING),
+            arity=(2, 2),
+        ),
+        Template(
+            "noisy-or",
+            "Noisy-OR",
+            "Each cause that is on, and the leak, may turn the last variable on",
+            _noisy_or,
+            _cause_parameters,
+            arity=(2, math.inf),
+            states="two",
+            conditional=True,
+        ),
+        Template(
+            "noisy-channel",
+            "Noisy channel",
+            "The second variable copies the first, except by error",
+            _noisy_channel,
+            _fixed(Parameter("error", "Error probability", 0.1)),
+            arity=(2, 2),
+            states="alike",
+            conditional=True,
+        ),
+        Template(
+            "prior",
+            "Prior",
+            "A normal distribution for the variable",
+            _relation,
+            _fixed(_real("mean", "Mean", 0), _DEVIATION),
+            arity=(1, 1),
+            states="continuous",
+        ),
+        Template(
+            "measurement",
+            "Measurement",
+            "The value that was read is the variable plus normal noise",
+            _relation,
+            _fixed(_real("value", "Value", 0), _DEVIATION),
+            arity=(1, 1),
+            states="continuous",
+        ),
+        Template(
+            "linear",
+            "Linear relation",
+            "The last variable is a weighted sum of the others, plus an offset and normal noise",
+            _relation,
+            _relation_parameters,
+            arity=(2, math.inf),
+            states="continuous",
+        ),
+    )
+}
