@@ -1,0 +1,44 @@
+"""The cells of a table's grid, and what may be typed in one."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sepset.errors import FormatError
+from sepset.typed import read_real
+from sepset.variable import Variable
+
+
+class Selection(NamedTuple):
+    """A range of cells: its top left cell, which anchors a paste, and its size."""
+
+    row: int = 0
+    column: int = 0
+    height: int = 1
+    width: int = 1
+
+    @property
+    def rows(self) -> range:
+        return range(self.row, self.row + self.height)
+
+    @property
+    def columns(self) -> range:
+        return range(self.column, self.column + self.width)
+
+
+def grid_shape(variables: Sequence[Variable]) -> tuple[int, int]:
+    """The numbers of rows and columns. A constant factor has one cell."""
+    *leading, last = [len(variable.states) for variable in variables] or [1]
+    return math.prod(leading), last
+
+
+def read_number(text: str, mark: str | None = None) -> float:
+    """A table's entry. `mark` is the decimal mark of its neighbours, if that is known.
+
+    >>> read_number("1/4"), read_number("12,5 %")
+    (0.25, 0.125)
+    """
+    value = read_real(text, mark)
+    if value < 0:
+        raise FormatError(f"{text.strip()} is negative. A table holds numbers from 0 up.")
+    return value

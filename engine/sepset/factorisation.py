@@ -1,0 +1,144 @@
+"""Factorisations as text, such as `fa(x1,x2) fb(x2)` or `p(A) p(B|A)`: to a model, and back."""
+
+import math
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sepset.errors import LimitError, SepsetError
+from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.graph import Cluster, ClusterGraph, Edge
+from sepset.model import Model
+from sepset.names import free_name, numbered_name
+from sepset.templates import MAX_CELLS, TEMPLATES
+from sepset.typed.products import PROBABILITY, Term, read_terms
+from sepset.variable import Variable
+
+
+def terms(model: Model) -> dict[str, Term]:
+    """Each factor's term, by the factor's name, in the model's order."""
+    return {factor.name: _term(factor) for factor in model.factors}
+
+
+def write(model: Model) -> str:
+    """Text that `parse` turns back into this model, when it is given the model to keep."""
+    return " ".join(term.text for term in terms(model).values())
+
+
+def parse(text: str, keep: Model | None = None) -> Model:
+    """A model with these factors. New variables have two states, and new tables are uniform.
+
+    From `keep` come the variables that have the same names, the factors that have the same names
+    and variables, and whatever of its evidence and cluster graphs still has a meaning.
+
+    >>> model = parse("p(A, B) = p(A) · p(B | A)")
+    >>> write(model), model.factor("p(B|A)").scope
+    ('p(A) p(B|A)', ('A', 'B'))
+    """
+    old = keep or Model()
+    wanted = read_terms(text, old.variables_by_name.keys() | old.factors_by_name.keys())
+    variables = _variables(wanted, old)
+    kept = _kept_factors(wanted, old)
+    cells = sum(
+        math.prod(len(variables[name].states) for name in term.scope)
+        for term, factor in zip(wanted, kept, strict=True)
+        if factor is None
+    )
+    if cells > MAX_CELLS or any(len(term.scope) > 32 for term in wanted):
+        raise LimitError(f"New tables can have 32 variables each, and {MAX_CELLS:,} cells in all.")
+    taken = {factor.name for factor in kept if factor}
+    symbols = Counter(term.symbol for term in wanted)
+    factors = []
+    for term, factor in zip(wanted, kept, strict=True):
+        if factor is None:
+            factor = _new_factor(_new_name(term, symbols, taken), term, variables)
+            taken.add(factor.name)
+        factors.append(factor)
+    evidence = {name: seen for name, seen in old.evidence.items() if name in variables}
+    graphs = [_pruned(graph, variables, {f.name for f in kept if f}) for graph in old.graphs]
+    return Model(variables.values(), factors, evidence, graphs)
+
+
+def _term(factor: AnyFactor) -> Term:
+    if isinstance(factor, Factor) and factor.child:
+        return Term("p", (factor.child,), tuple(v for v in factor.scope if v != factor.child))
+    if factor.name.endswith(")"):
+        with suppress(SepsetError):
+            named = read_terms(factor.name, factor.scope)[0]
+            if named.is_probability and named.scope == factor.scope:
+                return named
+    return Term(factor.name, factor.scope)
+
+
+def _variables(wanted: Sequence[Term], old: Model) -> dict[str, Variable]:
+    """A new variable is continuous if it shares a factor with one. Loose variables stay."""
+    used = {name for term in wanted for name in term.scope}
+    attached = {name for factor in old.factors for name in factor.scope}
+    variables = {v.name: v for v in old.variables if v.name in used or v.name not in attached}
+    for term in wanted:
+        continuous = any(variables[name].continuous for name in term.scope if name in variables)
+        for name in term.scope:
+            variables.setdefault(name, Variable(name, continuous=continuous))
+    return variables
+
+
+def _kept_factors(wanted: Sequence[Term], old: Model) -> list[AnyFactor | None]:
+    """For each term, the old factor that it stands for. Each is used at most once."""
+
+    def key(term: Term) -> tuple[str, frozenset[str], frozenset[str]]:
+        symbol = "p" if term.symbol in PROBABILITY else term.symbol
+        return symbol, frozenset(term.head), frozenset(term.given)
+
+    unused: dict[object, list[AnyFactor]] = {}
+    for factor in reversed(old.factors):
+        unused.setdefault(key(_term(factor)), []).append(factor)
+    kept = [found.pop() if (found := unused.get(key(term))) else None for term in wanted]
+    return [
+        _reordered(factor, term.scope) if factor and not term.is_probability else factor
+        for term, factor in zip(wanted, kept, strict=True)
+    ]
+
+
+def _reordered(factor: AnyFactor, scope: tuple[str, ...]) -> AnyFactor:
+    if scope == factor.scope:
+        return factor
+    axes = [factor.scope.index(name) for name in scope]
+    if isinstance(factor, Factor):
+        return Factor(factor.name, scope, factor.values.transpose(axes))
+    precision = factor.precision[np.ix_(axes, axes)]
+    return GaussianFactor(factor.name, scope, precision, factor.shift[axes], factor.log_scale)
+
+
+def _new_name(term: Term, symbols: Mapping[str, int], taken: set[str]) -> str:
+    if term.is_probability:
+        return free_name(term.text, taken)
+    if symbols[term.symbol] == 1:
+        return free_name(term.symbol, taken)
+    return numbered_name(term.symbol, taken | symbols.keys())
+
+
+def _new_factor(name: str, term: Term, variables: Mapping[str, Variable]) -> AnyFactor:
+    scope = [variables[name] for name in term.scope]
+    if any(variable.continuous for variable in scope):
+        return TEMPLATES["linear" if len(scope) > 1 else "prior"].make(name, scope)
+    ones = np.ones([len(variable.states) for variable in scope])
+    if not term.is_probability:
+        return Factor(name, term.scope, ones)
+    outcomes = math.prod(ones.shape[len(term.given) :])
+    child = term.head[0] if len(term.head) == 1 else None
+    return Factor(name, term.scope, ones / outcomes, child=child)
+
+
+def _pruned(
+    graph: ClusterGraph, variables: Container[str], factors: Container[str]
+) -> ClusterGraph:
+    def only(names: tuple[str, ...], alive: Container[str]) -> tuple[str, ...]:
+        return tuple(name for name in names if name in alive)
+
+    clusters = [
+        Cluster(c.name, only(c.scope, variables), only(c.factors, factors)) for c in graph.clusters
+    ]
+    edges = [Edge(edge.between, only(edge.sepset, variables)) for edge in graph.edges]
+    return ClusterGraph(graph.name, clusters, edges)
