@@ -1,0 +1,69 @@
+"""Putting the page together, as one HTML file."""
+
+import base64
+import json
+from pathlib import Path
+
+from sepset_editor.page.cache import fingerprint, write_whole
+from sepset_editor.page.licences import licences_html
+from sepset_editor.page.parts import EDITOR, ENGINE, STATIC, files_under
+from sepset_editor.page.runtime import pack_sepset, third_party
+from sepset_editor.page.scripts import page_script
+from sepset_editor.page.styles import style_sheet
+from sepset_editor.page.tools import announce, require_node
+
+# No source names a host or 'self', so the browser refuses every request.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; "
+    "style-src 'unsafe-inline'; img-src blob: data:; font-src data:; connect-src blob: data:; "
+    "base-uri 'none'; form-action 'none'"
+)
+DOCUMENT_SLOT = '<script type="application/json" id="embedded-document">{}</script>'
+
+
+def sources() -> list[Path]:
+    """Every file that the page depends on."""
+    return sorted({file for folder in (ENGINE, EDITOR, STATIC) for file in files_under(folder)})
+
+
+def build_page(target: Path) -> Path:
+    """Write the editor to `target`, unless that was built from these very sources."""
+    stamp = f'<meta name="sepset-build" content="{fingerprint(sources())}">'
+    if not (target.exists() and stamp.encode() in target.read_bytes()):
+        require_node()
+        write_whole(target, _page(stamp))
+    return target
+
+
+def with_document(page: str, name: str, content: bytes) -> str:
+    """`page`, opening with the file that has this name and content."""
+    document = json.dumps({"name": name, "base64": base64.b64encode(content).decode()})
+    filled = DOCUMENT_SLOT.format(document.replace("<", r"\u003c"))
+    return page.replace(DOCUMENT_SLOT.format("null"), filled, 1)
+
+
+def _page(stamp: str) -> str:
+    runtime = third_party()
+    announce("Building the editor")
+    head = [
+        f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_SECURITY_POLICY}">',
+        stamp,
+        f"<style>{style_sheet()}</style>",
+    ]
+    # The script comes before the archives, and takes each one as soon as it has been parsed.
+    body = [
+        f'<template id="licences">{licences_html()}</template>',
+        DOCUMENT_SLOT.format("null"),
+        f"<script>{page_script()}</script>",
+        _archive("interpreter", (runtime / "interpreter").read_bytes()),
+        _archive("libraries", (runtime / "libraries").read_bytes()),
+        _archive("sepset", pack_sepset()),
+        _archive("bokehjs", (runtime / "bokehjs").read_bytes()),
+    ]
+    before, _, after = (STATIC / "index.html").read_text("utf-8").partition("<!--scripts-->")
+    return before.replace("<!--head-->", "\n".join(head)) + "\n".join(body) + after
+
+
+def _archive(name: str, content: bytes) -> str:
+    text = base64.b64encode(content).decode()
+    return f'<script type="application/gzip" data-archive="{name}">{text}</script>'

@@ -1,0 +1,45 @@
+// `python ARGUMENTS` in Pyodide under Node. The job comes from `pyodide_command` in runtime.py.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+
+// Node's own report would quote the line, and Pyodide's source is one line of a megabyte.
+process.on("uncaughtException", (error) => {
+  console.error(error);
+  process.exit(1);
+});
+
+const { pyodide, boot, archives, folders, argv } = JSON.parse(process.argv[2]);
+const load = (...path) => import(pathToFileURL(join(...path)));
+const { loadPyodide } = await load(pyodide, "pyodide.mjs");
+const { unpack } = await load(boot, "archive.js");
+const { startPython } = await load(boot, "python.js");
+
+// Panel asks for this name when it is imported.
+globalThis.XMLHttpRequest = class {};
+
+const files = archives.map((archive) => unpack(gunzipSync(readFileSync(archive))));
+const python = await (files.length
+  ? startPython(loadPyodide, { stdLibURL: join(boot, "package.json") }, files)
+  : loadPyodide());
+for (const [inside, outside] of Object.entries(folders)) python.mountNodeFS(inside, outside);
+python.FS.chdir(Object.keys(folders)[0]);
+
+const main = python.runPython(`
+import runpy, sys, traceback
+
+def main(*argv):
+    run, sys.argv = (runpy.run_module, [*argv[1:]]) if argv[0] == "-m" else (runpy.run_path, [*argv])
+    try:
+        run(sys.argv[0], run_name="__main__")
+    except SystemExit as stop:
+        return int(bool(stop.code))
+    except Exception:
+        traceback.print_exc()
+        return 1
+
+main
+`);
+process.exitCode = main(...argv);

@@ -1,0 +1,121 @@
+"""The page's Python: pruned, compiled to bytecode by Pyodide itself, and packed."""
+
+import json
+import re
+import tempfile
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sepset_editor.page.archive import pack
+from sepset_editor.page.cache import cached
+from sepset_editor.page.parts import (
+    BUILDER,
+    EDITOR,
+    ENGINE,
+    NPM_PINS,
+    PYTHON_VERSION,
+    STATIC,
+    WHEEL_PINS,
+    files_under,
+    npm_packages,
+    wheels,
+)
+from sepset_editor.page.tools import announce, node_program, run
+
+STANDARD_LIBRARY = f"lib/python{PYTHON_VERSION}"
+SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
+
+# What no editor in a browser can use. Each pattern is matched at the start of a path.
+UNUSED_STANDARD_LIBRARY = re.compile(
+    r"""(_pyrepl|xmlrpc|wsgiref|dbm|curses|venv|ensurepip|pydoc_data)/
+    | (pdb|doctest|mailbox|imaplib|smtplib|poplib|ftplib|pickletools|_pydecimal|_pydatetime)\.py
+    """,
+    re.VERBOSE,
+)
+UNUSED_IN_WHEELS = re.compile(
+    r"""(bin|share|etc|typings)/ | .*/(tests|testing|_examples)/ | .*\.dist-info/(?!METADATA)
+    | .*\.(pyi|pxd|pyx|typed|h|c|a|ts|map)$ | .*-linux-gnu\.so$ | .*_tests\..*\.so$ | .*/conftest
+    | numpy/(f2py|_pyinstaller|_core/lib|_core/include)/
+    | bokeh/(server/static|command|sphinxext|sampledata)/
+    | panel/(dist|command|ui|assets)/ | panel/.*\.(less|png|ico|gif|svg)$
+    | xyzservices/data/
+    """,
+    re.VERBOSE,
+)
+HOST_ONLY = re.compile(r"sepset_editor/(page/|cli/|cli\.py|static/)")
+
+
+def third_party() -> Path:
+    """A folder with the archives `interpreter`, `libraries` and `bokehjs`."""
+    recipe = [*NPM_PINS, WHEEL_PINS, Path(__file__), BUILDER / "archive.py"]
+    return cached("runtime", recipe, _pack_third_party)
+
+
+def pack_sepset() -> bytes:
+    """The archive of the engine and the editor."""
+    sources = {
+        f"{package.name}/{path}": file.read_bytes()
+        for package in (ENGINE, EDITOR)
+        for path, file in _by_path(package).items()
+    }
+    files = _placed(SITE_PACKAGES, sources, HOST_ONLY)
+    return pack(_compiled(files, optimize=0, archives=[third_party() / "libraries"]))
+
+
+def pyodide_command(
+    arguments: Sequence[str], archives: Sequence[Path], folders: Mapping[str, Path]
+) -> list[str]:
+    """The command for `python ARGUMENTS` in Pyodide under Node, stock unless given archives.
+
+    `folders` maps paths inside Pyodide to folders of the host. It starts in the first one.
+    """
+    job = {
+        "pyodide": npm_packages() / "pyodide",
+        "boot": STATIC / "boot",
+        "archives": archives,
+        "folders": folders,
+        "argv": arguments,
+    }
+    return [node_program("node"), str(BUILDER / "python.mjs"), json.dumps(job, default=str)]
+
+
+def _pack_third_party(folder: Path) -> None:
+    pyodide, site = npm_packages() / "pyodide", wheels()
+    announce("Compiling the libraries to bytecode")
+    with zipfile.ZipFile(pyodide / "python_stdlib.zip") as zipped:
+        standard = {path: zipped.read(path) for path in zipped.namelist() if path[-1] != "/"}
+    installed = {path: file.read_bytes() for path, file in _by_path(site).items()}
+    libraries = _placed(STANDARD_LIBRARY, standard, UNUSED_STANDARD_LIBRARY)
+    libraries |= _placed(SITE_PACKAGES, installed, UNUSED_IN_WHEELS)
+    interpreter = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+    archives = {
+        "interpreter": {name: (pyodide / name).read_bytes() for name in interpreter},
+        "libraries": _compiled(libraries, optimize=2, archives=[]),
+        "bokehjs": {"bokeh.js": installed["bokeh/server/static/js/bokeh.min.js"]},
+    }
+    for name, files in archives.items():
+        (folder / name).write_bytes(pack(files))
+
+
+def _by_path(folder: Path) -> dict[str, Path]:
+    return {file.relative_to(folder).as_posix(): file for file in files_under(folder)}
+
+
+def _placed(prefix: str, files: Mapping[str, bytes], unused: re.Pattern[str]) -> dict[str, bytes]:
+    return {f"{prefix}/{path}": data for path, data in files.items() if not unused.match(path)}
+
+
+def _compiled(files: Mapping[str, bytes], optimize: int, archives: list[Path]) -> dict[str, bytes]:
+    """`files`, with bytecode in the place of each Python source."""
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch)
+        for path, content in files.items():
+            (tree / path).parent.mkdir(parents=True, exist_ok=True)
+            (tree / path).write_bytes(content)
+        options = ["-q", "-b", f"-o{optimize}", "--invalidation-mode=unchecked-hash"]
+        arguments = ["-m", "compileall", *options, "lib"]
+        run("compile the Python", *pyodide_command(arguments, archives, {"/tree": tree}))
+        return {
+            path: file.read_bytes() for path, file in _by_path(tree).items() if file.suffix != ".py"
+        }

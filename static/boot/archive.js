@@ -1,0 +1,26 @@
+// Reads what the builder's archive.py packs.
+
+/** @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files Contents by path. */
+
+const NEWLINE = 10;
+
+/**
+ * The files of an inflated archive, as views of its bytes.
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @returns {Files}
+ */
+export function unpack(bytes) {
+  let offset = bytes.indexOf(NEWLINE) + 1;
+  /** @type {[string, number][]} */
+  const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, offset)));
+  return new Map(index.map(([path, size]) => [path, bytes.subarray(offset, (offset += size))]));
+}
+
+/**
+ * An address from which one of the files can be run.
+ * @param {Files} files
+ * @param {string} path
+ */
+export function scriptUrl(files, path) {
+  return URL.createObjectURL(new Blob([files.get(path) ?? ""], { type: "text/javascript" }));
+}

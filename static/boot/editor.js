@@ -1,0 +1,211 @@
+// The page's end of the bridge to Python: all that the app knows of the worker.
+
+import { Mirror, loadDrawingTools } from "./mirror.js";
+import { copyOfPage, embedded, inflate } from "./payload.js";
+import { showFailure, showStage } from "./progress.js";
+
+// A worker that keeps dying this soon after its start is not started yet again.
+const SHORT_LIFE_MS = 30_000;
+const MOST_SHORT_LIVES = 3;
+
+export class Editor {
+  /** The document inside this HTML file, if any. */
+  embedded = embedded;
+  copyOfPage = copyOfPage;
+
+  /** @type {PromiseWithResolvers<any>} */
+  #firstDocument = Promise.withResolvers();
+  /** The BokehJS Document, once its plots are embedded. */
+  ready = this.#firstDocument.promise;
+
+  /** @type {((effects: any[][]) => void)[]} */
+  #frameListeners = [];
+  /** @type {((name: string, html: string) => void)[]} */
+  #regionListeners = [];
+  /** @type {(() => unknown)[]} */
+  #restartListeners = [];
+
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {Mirror | undefined} */
+  #mirror;
+  /** @type {Promise<void> | undefined} */
+  #drawingTools;
+  /** @type {Map<string, string>} */
+  #shownRegions = new Map();
+  /** @type {[string, unknown[]][] | null} Messages that wait for a restart to finish. */
+  #held = null;
+  #sent = 0;
+  #shortLives = 0;
+
+  constructor() {
+    this.#startWorker();
+  }
+
+  /**
+   * Sends a message to the app's `handle`. Messages arrive in order, whenever they are sent.
+   * @param {string} name
+   * @param {...unknown} args Anything that JSON can hold.
+   */
+  send(name, ...args) {
+    setBusy(true);
+    if (this.#held) this.#held.push([name, args]);
+    else this.#worker?.postMessage({ message: JSON.stringify([++this.#sent, name, args]) });
+  }
+
+  /** @param {(effects: any[][]) => void} listener Called once a frame's plots and regions are set. */
+  onFrame(listener) {
+    this.#frameListeners.push(listener);
+  }
+
+  /** @param {(name: string, html: string) => void} listener Called with each region's new HTML. */
+  onRegion(listener) {
+    this.#regionListeners.push(listener);
+    for (const [name, html] of this.#shownRegions) listener(name, html);
+  }
+
+  /**
+   * @param {() => unknown} listener Called, and awaited, when a new worker's plots are embedded.
+   * What it sends goes ahead of the messages sent during the restart.
+   */
+  onRestart(listener) {
+    this.#restartListeners.push(listener);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {any} The BokehJS model of a root.
+   */
+  root(name) {
+    return this.#mirror?.roots.get(name);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {any} The PlotView of a root.
+   */
+  plotView(name) {
+    return this.#mirror?.plotView(name);
+  }
+
+  /** Replaces the worker, giving up whatever the old one had not answered. */
+  restart() {
+    this.#worker?.terminate();
+    this.#held ??= [];
+    this.#startWorker();
+  }
+
+  #startWorker() {
+    setBusy(true);
+    showStage("unpacking");
+    // From disk, Chromium starts a module worker only from a data: URL.
+    const source = `data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`;
+    const worker = (this.#worker = new Worker(source, { type: "module" }));
+    const born = performance.now();
+    let shown = Promise.resolve();
+    worker.onmessage = ({ data }) => {
+      if (data.stage) return showStage(data.stage);
+      shown = shown
+        .then(() => (worker === this.#worker ? this.#show(data.json, data.buffers) : undefined))
+        .catch(reportError)
+        .then(() => worker.postMessage({ shown: true }));
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (worker === this.#worker) this.#recover(event.message, performance.now() - born);
+    };
+    const supplied = supply(worker);
+    this.#drawingTools ??= supplied.then(loadDrawingTools);
+    supplied.then(() => this.#drawingTools).catch((error) => this.#giveUp(error.message));
+  }
+
+  /**
+   * @param {string} reason
+   * @param {number} lifetime
+   */
+  #recover(reason, lifetime) {
+    this.#shortLives = lifetime < SHORT_LIFE_MS ? this.#shortLives + 1 : 0;
+    if (!this.#mirror || this.#shortLives >= MOST_SHORT_LIVES) return this.#giveUp(reason);
+    console.warn(`Python stopped, and is starting again: ${reason}`);
+    this.restart();
+  }
+
+  /** @param {string} reason */
+  #giveUp(reason = "The browser stopped its worker.") {
+    this.#worker?.terminate();
+    console.error(reason);
+    showFailure(reason.trim().split("\n").at(-1) ?? "");
+    setBusy(false);
+  }
+
+  /**
+   * @param {string} json
+   * @param {ArrayBuffer[]} buffers
+   */
+  async #show(json, buffers) {
+    const content = JSON.parse(json);
+    if (!content.document) return this.#showFrame(content, buffers);
+    await this.#showDocument(content, buffers).catch((error) => this.#giveUp(error.message));
+  }
+
+  /**
+   * @param {ConstructorParameters<typeof Mirror>[0]} content
+   * @param {ArrayBuffer[]} buffers
+   */
+  async #showDocument(content, buffers) {
+    await this.#drawingTools;
+    const mirror = new Mirror(content, buffers);
+    await mirror.embed();
+    this.#mirror?.remove();
+    this.#mirror = mirror;
+    this.#showRegions();
+    showStage("ready");
+    this.#firstDocument.resolve(mirror.document);
+    if (this.#held) await this.#resume(this.#held);
+  }
+
+  /** @param {[string, unknown[]][]} held */
+  async #resume(held) {
+    this.#held = null;
+    this.#sent = 0;
+    for (const listener of this.#restartListeners) await listener();
+    for (const [name, args] of held) this.send(name, ...args);
+  }
+
+  /**
+   * @param {{events: object[], effects: string, errors: string[], answered: number, working: boolean}} frame
+   * @param {ArrayBuffer[]} buffers
+   */
+  #showFrame({ events, effects, errors, answered, working }, buffers) {
+    try {
+      for (const error of errors) console.error(error);
+      this.#mirror?.patch(events, buffers);
+      this.#showRegions();
+      for (const listener of this.#frameListeners) listener(JSON.parse(effects));
+    } finally {
+      setBusy(working || answered < this.#sent || this.#held !== null);
+    }
+  }
+
+  #showRegions() {
+    for (const [name, html] of this.#mirror?.regions() ?? []) {
+      if (html === (this.#shownRegions.get(name) ?? "")) continue;
+      this.#shownRegions.set(name, html);
+      for (const listener of this.#regionListeners) listener(name, html);
+    }
+  }
+}
+
+/** @param {Worker} worker */
+async function supply(worker) {
+  for (const archive of ["interpreter", "libraries", "sepset"]) {
+    const bytes = await inflate(archive);
+    worker.postMessage({ archive, bytes }, [bytes.buffer]);
+  }
+  showStage("python");
+}
+
+/** @param {boolean} busy */
+function setBusy(busy) {
+  document.documentElement.toggleAttribute("data-busy", busy);
+}

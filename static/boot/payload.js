@@ -1,0 +1,44 @@
+// What this HTML file carries: archives, perhaps a document, and the means to copy itself.
+
+const SLOT = "#embedded-document";
+
+// Taken before anything changes the page. The archives come later in the file.
+const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+
+/** @type {{name: string, base64: string} | null} */
+export const embedded = JSON.parse(document.querySelector(SLOT)?.textContent ?? "null");
+
+/**
+ * The inflated bytes of an archive, as soon as the browser has read that far.
+ * @param {string} name
+ */
+export async function inflate(name) {
+  const gzipped = Uint8Array.fromBase64(await archiveText(name));
+  const stream = new Response(gzipped).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/** @param {string} name */
+async function archiveText(name) {
+  for (;;) {
+    const element = document.querySelector(`[data-archive="${name}"]`);
+    if (element?.nextSibling) return element.textContent;
+    if (document.readyState !== "loading") throw new Error("This file is incomplete.");
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
+
+/**
+ * This whole HTML file, with another document inside.
+ * @param {string} name
+ * @param {string} base64
+ */
+export function copyOfPage(name, base64) {
+  const copy = /** @type {HTMLElement} */ (pristine.cloneNode(true));
+  const slot = /** @type {HTMLElement} */ (copy.querySelector(SLOT));
+  slot.textContent = JSON.stringify({ name, base64 }).replaceAll("<", "\\u003c");
+  for (const archive of document.querySelectorAll("[data-archive]")) {
+    slot.parentElement?.append(archive.cloneNode(true), "\n");
+  }
+  return new Blob(["<!doctype html>\n", copy.outerHTML], { type: "text/html" });
+}

@@ -1,0 +1,27 @@
+"""The built editor in Chromium, offline. Any request or console error fails the test."""
+
+import pytest
+
+from tests.e2e.browser import built_page, chromium, offline_context, open_page
+
+
+@pytest.fixture(scope="session")
+def built_file():
+    return built_page()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def context(browser):
+    with offline_context(browser) as context:
+        yield context
+
+
+@pytest.fixture
+def page(context, built_file):
+    return open_page(context, built_file)
