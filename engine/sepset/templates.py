@@ -154,7 +154,7 @@ def _noisy_or(scope: Scope, leak: float, *strengths: float) -> ArrayLike:
     *parents, child = _bits(scope)
     with np.errstate(divide="ignore"):
         terms = [np.where(on, np.log1p(-s), 0) for on, s in zip(parents, strengths, strict=True)]
-        log_off = np.log1p(-leak) + sum(terms)
+        log_off: Array = np.log1p(-leak) + sum(terms)
     return np.where(child, 0 - np.expm1(log_off), np.exp(log_off))
 
 
