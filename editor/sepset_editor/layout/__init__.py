@@ -1,38 +1,95 @@
 """Automatic layout. Positions are node centres, in pixels at full zoom, with y pointing down."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+
+import numpy as np
 
 from sepset.document import Document, Point, Positions
 from sepset.graph import ClusterGraph
 from sepset.model import Model
+from sepset_editor.layout.diagram import centred, graph_diagram
+from sepset_editor.layout.extend import arranged, as_points, extended, rescaled
+from sepset_editor.layout.factors import hosting_boxes, model_diagram, occupied, place_factors
+from sepset_editor.layout.sizes import cluster_size, sepset_size
+from sepset_editor.layout.space import Space
 
-
-def _rows(names: Sequence[str], pitch: float, shift: float = 0) -> dict[str, Point]:
-    columns = math.isqrt(len(names)) + 1
-    return {
-        n: (i % columns * pitch + shift, i // columns * 180 + shift) for i, n in enumerate(names)
-    }
+__all__ = ["arrange_graph", "arrange_model", "complete"]
 
 
 def arrange_model(model: Model) -> tuple[dict[str, Point], dict[str, Point]]:
     """Fresh positions for the variables, and for the factors."""
-    return _rows(list(model.variables_by_name), 180), _rows(list(model.factors_by_name), 180, -90)
+    diagram, factor_nodes = model_diagram(model)
+    points = arranged(diagram)
+    variables = dict(zip(model.variables_by_name, points, strict=False))
+    factors = dict(zip(factor_nodes, points[len(variables) :], strict=True))
+    return variables, place_factors(model, variables, factors, inline=True)
 
 
 def arrange_graph(graph: ClusterGraph) -> dict[str, Point]:
     """Fresh positions for the clusters."""
-    return _rows(list(graph.index), 260)
+    return dict(zip(graph.index, arranged(graph_diagram(graph)), strict=True))
 
 
 def complete(document: Document) -> Document:
     """The document with a position for every node; the same object if it lacks none."""
     model, known = document.model, document.positions
-    variables, factors = arrange_model(model)
-    positions = Positions(
-        {**variables, **known.variables},
-        {**factors, **known.factors},
-        {g.name: {**arrange_graph(g), **known.clusters.get(g.name, {})} for g in model.graphs},
-    )
-    return document if positions == known else replace(document, positions=positions)
+    positions = known
+    if _lacks(known.variables, model.variables_by_name) or _lacks(
+        known.factors, model.factors_by_name
+    ):
+        variables, factors = _complete_model(model, known)
+        positions = Positions(variables, factors, known.clusters)
+    for graph in model.graphs:
+        placed = known.clusters.get(graph.name, {})
+        if _lacks(placed, graph.index):
+            clusters = {**positions.clusters, graph.name: _complete_graph(graph, placed)}
+            positions = replace(positions, clusters=clusters)
+    return document if positions is known else replace(document, positions=positions)
+
+
+def _lacks(points: Mapping[str, Point], named: Mapping[str, object]) -> bool:
+    return not named.keys() <= points.keys()
+
+
+def _among(points: Mapping[str, Point], names: Collection[str]) -> dict[str, Point]:
+    return {name: points[name] for name in names if name in points}
+
+
+def _complete_model(model: Model, known: Positions) -> tuple[dict[str, Point], dict[str, Point]]:
+    variables = _among(known.variables, model.variables_by_name)
+    factors = _among(known.factors, model.factors_by_name)
+    if len(model.factors) > 1 and not factors:
+        variables = _imported(model, variables)
+    if not variables and not factors:
+        return arrange_model(model)
+    if len(variables) < len(model.variables):
+        diagram, factor_nodes = model_diagram(model)
+        given = [*map(variables.get, model.variables_by_name), *map(factors.get, factor_nodes)]
+        nodes = {node: point for node, point in enumerate(given) if point is not None}
+        points = extended(diagram, nodes, occupied(model, variables, factors))
+        variables = dict(zip(model.variables_by_name, points, strict=False))
+        factors.update(zip(factor_nodes, points[len(variables) :], strict=True))
+    return variables, place_factors(model, variables, factors, inline=False)
+
+
+def _imported(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
+    """Positions from a program that draws no factors. Variables in one heap count as unplaced."""
+    owners = {point: name for name, point in reversed(list(variables.items()))}
+    if 2 * len(owners) <= len(variables):
+        return {}
+    boxes = dict(zip(model.variables_by_name, hosting_boxes(model), strict=True))
+    points = rescaled(np.array([boxes[name] for name in owners.values()]), np.array(list(owners)))
+    return dict(zip(owners.values(), as_points(points), strict=True))
+
+
+def _complete_graph(graph: ClusterGraph, known: Mapping[str, Point]) -> dict[str, Point]:
+    placed, space = _among(known, graph.index), Space()
+    for name, point in placed.items():
+        space.take(centred(cluster_size(graph.cluster(name))), point)
+    for (one, other), sepset in graph.edges:
+        if one in placed and other in placed:
+            (x, y), (u, v) = placed[one], placed[other]
+            space.take(centred(sepset_size(sepset)), ((x + u) / 2, (y + v) / 2))
+    nodes = {graph.index[name]: point for name, point in placed.items()}
+    return dict(zip(graph.index, extended(graph_diagram(graph), nodes, space), strict=True))
