@@ -34,6 +34,10 @@ def require_within(limit: int, amount: int, owner: str, noun: str) -> None:
         raise LimitError(f"{owner} has more than {limit:,} {noun}, which is the limit.")
 
 
+def require_nesting_within_limit(depth: int) -> None:
+    require_within(MAX_NESTING, depth, "The file", "levels of nesting")
+
+
 class Allowance:
     """What one file has declared so far. Tell it of each variable and table before making them."""
 

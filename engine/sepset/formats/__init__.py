@@ -2,6 +2,7 @@
 
 from sepset.formats import native
 from sepset.formats.catalogue import FORMATS, Format
+from sepset.formats.cautions import losses, unnormalised_tables
 from sepset.formats.files import load, load_document, read, read_evidence, save, write
 
 __all__ = [
@@ -9,9 +10,11 @@ __all__ = [
     "Format",
     "load",
     "load_document",
+    "losses",
     "native",
     "read",
     "read_evidence",
     "save",
+    "unnormalised_tables",
     "write",
 ]

@@ -20,17 +20,13 @@ _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 
 @dataclass
 class Block:
-    """`statements` are each a line number and the text before a semicolon.
-
-    `tail` is any text between the last of them and the closing brace.
-    """
+    """`statements` are each a line number and the text before a semicolon or the closing brace."""
 
     header: str
     line: int
     strings: list[str]
     statements: list[tuple[int, str]] = field(default_factory=list)
     children: list["Block"] = field(default_factory=list)
-    tail: str = ""
 
     def unquoted(self, text: str) -> str:
         """Some of the file's text, with its strings put back, without their quotes."""
@@ -74,7 +70,7 @@ class Block:
     @cached_property
     def _attributes(self) -> dict[str, list[tuple[int, str]]]:
         attributes: dict[str, list[tuple[int, str]]] = {}
-        for line, statement in [*self.statements, (self.line, self.tail)]:
+        for line, statement in self.statements:
             key, _, value = (part.strip() for part in statement.partition("="))
             if "=" in value:
                 raise FormatError(f"Line {line}: A semicolon is missing after {excerpt(key)}.")
@@ -85,34 +81,25 @@ class Block:
 def parse_blocks(text: str, comments: str) -> Block:
     """The whole file, as a block without a header. `comments` is a pattern."""
     text, strings = _without_strings(text, comments)
-    open_blocks = [Block("", 1, strings)]
+    file = Block("", 1, strings)
+    open_blocks = [file]
     pieces = re.split(r"([{};])", text + ";")
     end_line = 1
     for piece, mark in zip(pieces[::2], pieces[1::2], strict=False):
         block, content = open_blocks[-1], piece.lstrip()
         end_line += piece.count("\n")
         line = end_line - content.count("\n")
-        if mark == ";":
-            if content:
-                block.statements.append((line, content))
-        elif mark == "{":
+        if mark == "{":
             block.children.append(Block(content.rstrip(), line, strings))
             open_blocks.append(block.children[-1])
-            limits.require_within(
-                limits.MAX_NESTING, len(open_blocks), "The file", "levels of nesting"
-            )
-        elif len(open_blocks) > 1:
-            open_blocks.pop().tail = content.rstrip()
-        else:
+            limits.require_nesting_within_limit(len(open_blocks) - 1)
+        elif content:
+            block.statements.append((line, content))
+        if mark == "}" and open_blocks.pop() is file:
             raise FormatError(f"Line {end_line}: This }} closes nothing.")
     if len(open_blocks) > 1:
         raise FormatError(f"Line {open_blocks[1].line}: This {{ is never closed.")
-    return open_blocks[0]
-
-
-def quoted(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + re.sub(r"\r\n?|\n", r"\\n", escaped) + '"'
+    return file
 
 
 def _without_strings(text: str, comments: str) -> tuple[str, list[str]]:

@@ -36,32 +36,15 @@ class Format:
 
 FORMATS = (
     Format("Sepset", "native", (".sepset.json", ".json"), r"\A\s*\{"),
-    Format(
-        "BIF",
-        "bif",
-        (".bif",),
-        r"(?m)^[ \t]*(network\b[^{\n]*|variable\s+\S+)\s*\{",
-        writable=False,
-    ),
-    Format(
-        "XMLBIF",
-        "xmlbif",
-        (".xmlbif", ".bifxml", ".xml", ".xml03"),
-        r"(?i)<(!DOCTYPE )?BIF\b",
-        writable=False,
-    ),
-    Format(
-        "Hugin NET",
-        "net",
-        (".net", ".oobn", ".hugin"),
-        r"(?m)^(net|class \w+)\s*\{",
-        writable=False,
-    ),
+    Format("BIF", "bif", (".bif",), r"(?m)^[ \t]*(network\b[^{\n]*|variable\s+\S+)\s*\{"),
+    Format("XMLBIF", "xmlbif", (".xmlbif", ".bifxml", ".xml", ".xml03"), r"(?i)<(!DOCTYPE )?BIF\b"),
+    Format("Hugin NET", "net", (".net", ".oobn", ".hugin"), r"(?m)^(net|class \w+)\s*\{"),
     Format("GeNIe XDSL", "xdsl", (".xdsl",), r"<smile\b", writable=False),
     Format("Netica DNE", "dne", (".dne", ".dnet"), r"(?m)^bnet\s|->\[DNET-1\]->", writable=False),
-    Format("UAI", "uai", (".uai",), r"\A\s*(MARKOV|BAYES)\s", writable=False),
-    Format("libDAI factor graph", "fg", (".fg",), writable=False),
+    Format("UAI", "uai", (".uai",), r"\A\s*(MARKOV|BAYES)\s"),
+    Format("libDAI factor graph", "fg", (".fg",)),
     Format("LDPC alist", "alist", (".alist",), writable=False),
+    Format("Python script", "script", (".py",), readable=False),
 )
 
 

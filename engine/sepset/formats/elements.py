@@ -82,8 +82,7 @@ class _TreeBuilder:
         self.expat.specified_attributes = True
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        depth = len(self.open_elements)
-        limits.require_within(limits.MAX_NESTING, depth, "The file", "levels of nesting")
+        limits.require_nesting_within_limit(len(self.open_elements))
         plain = {_plain(name): value for name, value in attributes.items()}
         element = Element(_plain(tag), plain, self.expat.CurrentLineNumber)
         self.open_elements[-1].children.append(element)

@@ -1,10 +1,14 @@
 """libDAI's factor graphs. The first variable of a scope runs fastest, and zeros are left out."""
 
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 
 from sepset.document import Document
 from sepset.errors import FormatError
 from sepset.factor import Factor
+from sepset.formats.exporting import discrete_factors
+from sepset.formats.numbers import spell_numbers
 from sepset.formats.words import Words, all_words
 from sepset.limits import Allowance
 from sepset.model import Model
@@ -43,3 +47,25 @@ def _factor(words: Words, name: str, sizes: dict[int, int], allowance: Allowance
     values.T.flat[list(entries)] = list(entries.values())
     values.flags.writeable = False
     return Factor(name, [f"x{label}" for label in labels], values)
+
+
+def dumps(document: Document) -> str:
+    model = document.model
+    factors = discrete_factors(model, "A .fg file")
+    labels = {variable.name: label for label, variable in enumerate(model.variables)}
+    # The file declares variables only through factors, so one with none gets a table of ones.
+    used = {name for factor in factors for name in factor.scope}
+    factors += [Factor("1", [n], np.ones(model.sizes[n])) for n in labels if n not in used]
+    blocks = ("\n".join(_factor_lines(factor, labels)) for factor in factors)
+    return "\n\n".join([str(len(factors)), *blocks]) + "\n"
+
+
+def _factor_lines(factor: Factor, labels: Mapping[str, int]) -> Iterator[str]:
+    values = factor.values.ravel(order="F")
+    indices = np.flatnonzero(values)
+    yield str(len(factor.scope))
+    yield " ".join(str(labels[name]) for name in factor.scope)
+    yield " ".join(map(str, factor.values.shape))
+    yield str(len(indices))
+    numbers = spell_numbers(values[indices].tolist()).split()
+    yield from (f"{index} {value}" for index, value in zip(indices.tolist(), numbers, strict=True))

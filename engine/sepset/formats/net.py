@@ -1,15 +1,24 @@
 """Hugin's NET. A table's child runs fastest, and then its last parent."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from sepset.document import Document
+from sepset.document import Document, Point
 from sepset.errors import FormatError
+from sepset.factor import Array, Factor
 from sepset.formats.blocks import Block, parse_blocks
+from sepset.formats.exporting import Spelling, conditional_tables, identifier
 from sepset.formats.lines import AtLine
 from sepset.formats.network import Network, parse_point, state_names, unsupported
+from sepset.formats.numbers import spell_rows
+from sepset.variable import Variable
 
 _POTENTIAL = re.compile(r"potential\s*\(\s*([^\s|()]++)\s*+(?:\|([^|()]*))?\)")
+_KEYWORDS = re.compile(
+    "net|class|node|discrete|continuous|decision|utility|function|instance|temporal|potential"
+    "|data|states|label|position|normal"
+)
 _BLOCKS = "a net, node or potential block"
 
 
@@ -92,3 +101,55 @@ def _define(network: Network, block: Block, settings: Block) -> None:
     order = [*_parent_order(settings, len(parents)), len(parents)]
     with block.at("data"):
         network.define(family, family.table(block.items("data"), order))
+
+
+def dumps(document: Document) -> str:
+    tables = conditional_tables(document.model, "NET")
+    spelling = Spelling(document.model, lambda name: identifier(name, _KEYWORDS), _writable)
+    lines = ["net", "{", "  node_size = (80 40);", f"  name = {_string(document.name)};"]
+    if document.notes:
+        lines.append(f"  HR_Desc = {_string(document.notes)};")
+    lines.append("}")
+    for variable in document.model.variables:
+        position = document.positions.variables.get(variable.name)
+        label = variable.label or variable.name
+        lines += _node_lines(spelling.variables[variable.name], label, position)
+    for table in tables:
+        lines += _potential_lines(table, spelling)
+    return "\n".join([*lines, ""])
+
+
+def _node_lines(variable: Variable, label: str, position: Point | None) -> Iterator[str]:
+    yield f"node {variable.name}"
+    yield "{"
+    yield f"  label = {_string(label)};"
+    if position:
+        yield f"  position = ({round(position[0])} {round(position[1])});"
+    yield f"  states = ({' '.join(map(_string, variable.states))});"
+    yield "}"
+
+
+def _potential_lines(table: Factor, spelling: Spelling) -> Iterator[str]:
+    *parents, child = (variable.name for variable in spelling.scope(table))
+    yield f"potential ({child} | {' '.join(parents)})" if parents else f"potential ({child})"
+    yield "{"
+    yield f"  data = {_nested(table.values)};"
+    yield "}"
+
+
+def _nested(table: Array) -> str:
+    """A pair of parentheses for each axis, and a line for each row."""
+    groups = [f"({row})" for row in spell_rows(table)]
+    for size in reversed(table.shape[:-1]):
+        starts = range(0, len(groups), size)
+        groups = ["(" + "\n    ".join(groups[start : start + size]) + ")" for start in starts]
+    return groups[0]
+
+
+def _string(text: str) -> str:
+    return '"' + _writable(text).replace("\\", "\\\\").replace("\n", "\\n") + '"'
+
+
+def _writable(text: str) -> str:
+    """Not every reader knows an escape for the quotation mark."""
+    return re.sub(r"\r\n?", "\n", text).replace('"', "'") or "_"

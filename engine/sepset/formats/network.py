@@ -41,9 +41,13 @@ class Network:
         if position:
             self._positions[name] = position
 
+    def remark(self, sentence: str) -> None:
+        """Tell the user, in the document's notes, of something done in reading."""
+        self._remarks.append(sentence)
+
     def mention_finding(self, name: str, state: str) -> None:
         """A finding left in a file is the state of someone's screen, not part of the network."""
-        self._remarks.append(f"The file was saved with {name} = {state}, which is not applied.")
+        self.remark(f"The file was saved with {name} = {state}, which is not applied.")
 
     def family(self, child: str, parents: Iterable[str]) -> "Family":
         """The variables of a table that is about to be read."""

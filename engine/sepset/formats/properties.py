@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from sepset.document import Point
 from sepset.formats.network import Network
 from sepset.formats.numbers import spell_numbers
-from sepset.variable import Variable
 
 _NUMBER = r"([-+]?\d{1,20}(?:\.\d*)?(?:[eE][-+]?\d\d?)?)"
 _POINT = re.compile(rf"\(\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\)")
@@ -25,6 +24,5 @@ def declare_with_properties(
         network.mention_finding(name, known["observed"])
 
 
-def properties_of(variable: Variable, position: Point | None) -> list[str]:
-    label = [f"label = {variable.label}"] if variable.label else []
-    return label + ([f"position = ({spell_numbers(position, ', ')})"] if position else [])
+def position_property(position: Point) -> str:
+    return f"position = ({spell_numbers(position, ', ')})"

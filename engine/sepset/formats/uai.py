@@ -1,19 +1,30 @@
 """The UAI competitions' models and evidence. The last variable of a scope runs fastest."""
 
 import math
+import re
 
 from sepset.document import Document
 from sepset.errors import FormatError
 from sepset.factor import Factor
+from sepset.formats.exporting import discrete_factors, with_child_last
 from sepset.formats.lines import excerpt
 from sepset.formats.network import table_name
+from sepset.formats.numbers import spell_rows
 from sepset.formats.words import Words, all_words
 from sepset.limits import Allowance
 from sepset.model import Model
 from sepset.variable import Observation, Variable
 
+_AGRUM_COMMENT = re.compile(r"\A\s*(MARKOV\s+\d+ # nbr Nodes|BAYES[\d\s]*\d   # )")
+
 
 def loads(text: str) -> Document:
+    if _AGRUM_COMMENT.match(text):
+        raise FormatError(
+            "The comments show that aGrUM wrote this file, and aGrUM orders a table's numbers"
+            " against the UAI standard. Save the model as BIF, or, if the tables are in the"
+            " standard order, delete the comments."
+        )
     allowance = Allowance()
     with all_words(text) as words:
         kind = words.word("MARKOV or BAYES")
@@ -80,3 +91,20 @@ def _factor(words: Words, name: str, scope: list[Variable], child: str | None) -
         raise FormatError(f"The table {name!r} has {cells} values, but needs {math.prod(shape)}.")
     values = words.numbers(cells, f"a value of the table {name!r}").reshape(shape)
     return Factor(name, [variable.name for variable in scope], values, child=child)
+
+
+def dumps(document: Document) -> str:
+    """BAYES if each variable is the child of one table and there are no others, or else MARKOV."""
+    variables, factors = document.model.variables, discrete_factors(document.model, "UAI")
+    indices = {variable.name: index for index, variable in enumerate(variables)}
+    children = {factor.child: factor for factor in factors}
+    bayes = len(factors) == len(variables) and children.keys() == indices.keys()
+    if bayes:
+        factors = [with_child_last(children[name], name) for name in indices]
+    sizes = " ".join(str(len(variable.states)) for variable in variables)
+    lines = ["BAYES" if bayes else "MARKOV", str(len(variables)), sizes, str(len(factors))]
+    for factor in factors:
+        lines.append(" ".join(map(str, [len(factor.scope), *map(indices.get, factor.scope)])))
+    for factor in factors:
+        lines += ["", str(factor.values.size), *spell_rows(factor.values)]
+    return "\n".join([*lines, ""])

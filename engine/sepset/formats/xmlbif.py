@@ -1,11 +1,21 @@
 """XMLBIF 0.3, where a table's child runs fastest, and 0.2, where it runs slowest."""
 
-from sepset.document import Document
+import re
+from collections.abc import Iterator
+from html import escape
+
+from sepset.document import Document, Point
 from sepset.errors import FormatError
+from sepset.factor import Factor
 from sepset.formats.elements import Element, parse_xml
+from sepset.formats.exporting import Spelling, conditional_tables
 from sepset.formats.lines import AtLine
 from sepset.formats.network import Network, unsupported
-from sepset.formats.properties import declare_with_properties
+from sepset.formats.numbers import spell_rows
+from sepset.formats.properties import declare_with_properties, position_property
+from sepset.variable import Variable
+
+_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def loads(text: str) -> Document:
@@ -41,3 +51,46 @@ def _define(network: Network, element: Element, *, child_slowest: bool) -> None:
     with AtLine(table.line):
         read = family.table_with_child_slowest if child_slowest else family.table
         network.define(family, read(table.text.replace(",", " ").split()))
+
+
+def dumps(document: Document) -> str:
+    tables = conditional_tables(document.model, "XMLBIF")
+    spelling = Spelling(document.model, _writable, _writable)
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
+    lines.append(_element("NAME", document.name))
+    for variable in document.model.variables:
+        position = document.positions.variables.get(variable.name)
+        lines += _variable_lines(spelling.variables[variable.name], position)
+    for table in tables:
+        lines += _table_lines(table, spelling)
+    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
+
+
+def _variable_lines(variable: Variable, position: Point | None) -> Iterator[str]:
+    yield '<VARIABLE TYPE="nature">'
+    yield _element("NAME", variable.name)
+    yield from (_element("OUTCOME", state) for state in variable.states)
+    if variable.label:
+        yield _element("PROPERTY", f"description = {variable.label}")
+    if position:
+        yield _element("PROPERTY", position_property(position))
+    yield "</VARIABLE>"
+
+
+def _table_lines(table: Factor, spelling: Spelling) -> Iterator[str]:
+    *parents, child = spelling.scope(table)
+    yield "<DEFINITION>"
+    yield _element("FOR", child.name)
+    yield from (_element("GIVEN", parent.name) for parent in parents)
+    yield "  <TABLE>"
+    yield from (f"    {row}" for row in spell_rows(table.values))
+    yield "  </TABLE>"
+    yield "</DEFINITION>"
+
+
+def _element(tag: str, text: str) -> str:
+    return f"  <{tag}>{escape(_writable(text), quote=False)}</{tag}>"
+
+
+def _writable(text: str) -> str:
+    return _NOT_XML.sub(" ", text).strip() or "_"

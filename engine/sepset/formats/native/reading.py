@@ -90,7 +90,7 @@ def _require_writable(key: str, value: Json) -> None:
     level, depth = [value], 0
     while level:
         depth += 1
-        limits.require_within(limits.MAX_NESTING, depth, f'"{key}"', "levels of nesting")
+        limits.require_nesting_within_limit(depth)
         if any(isinstance(item, float) and not math.isfinite(item) for item in level):
             raise FormatError(f'"{key}" has a value that is infinite or not a number.')
         level = [

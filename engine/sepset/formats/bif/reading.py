@@ -1,0 +1,71 @@
+"""Reading BIF's blocks: the network, its variables, and the families of its tables."""
+
+import re
+
+from sepset.document import Document
+from sepset.errors import FormatError
+from sepset.formats.bif.tables import read_table, split_names
+from sepset.formats.blocks import C_COMMENTS, Block, parse_blocks
+from sepset.formats.lines import AtLine
+from sepset.formats.network import Family, Network, unsupported
+from sepset.formats.numbers import parse_count
+from sepset.formats.properties import declare_with_properties
+
+_HEADER = re.compile(r"(network|variable|probability)\b\s*(.*)", re.DOTALL | re.IGNORECASE)
+_TYPE = re.compile(r"\btype\s++(\w++)\s*+(?:\[([^\[\]]*+)\])?\Z", re.IGNORECASE)
+_BLOCKS = "a network, variable or probability block"
+
+
+def loads(text: str) -> Document:
+    file = parse_blocks(text, C_COMMENTS)
+    file.require_no_statements(_BLOCKS)
+    network, name = Network(), ""
+    tables = []
+    for block in file.children:
+        with AtLine(block.line):
+            if not (header := _HEADER.match(block.header)):
+                raise block.unexpected(block.header, _BLOCKS)
+            keyword, subject = header[1].lower(), header[2]
+            if keyword == "network":
+                name = block.unquoted(subject)
+            elif keyword == "variable":
+                _declare(network, block.unquoted(subject), block)
+            else:
+                tables.append((subject, block))
+    for subject, block in tables:
+        with AtLine(block.line):
+            family = _family(network, subject, block)
+            network.define(family, read_table(family, block, network.remark))
+    return network.document(name)
+
+
+def _declare(network: Network, name: str, block: Block) -> None:
+    types = [(found, child) for child in block.children if (found := _TYPE.search(child.header))]
+    if len(types) != 1:
+        for _, statement in block.statements:
+            if other := _TYPE.search(statement.rstrip()):
+                raise unsupported(name, other[1])
+        raise FormatError(f"The variable {name!r} needs one 'type discrete [n] {{ states }};'.")
+    [(declared, listing)] = types
+    if declared[1].lower() != "discrete":
+        raise unsupported(name, declared[1])
+    count = parse_count((declared[2] or "").strip(), "the number of states in [ ]")
+    states = split_names(" ".join(text for _, text in listing.statements), count, block)
+    if len(states) != count:
+        raise FormatError(f"The variable {name!r} declares {count} states, but has {len(states)}.")
+    properties = [
+        block.unquoted(text[len("property") :])
+        for _, text in block.statements
+        if text.startswith("property")
+    ]
+    declare_with_properties(network, name, states, block.line, properties)
+
+
+def _family(network: Network, subject: str, block: Block) -> Family:
+    names = subject[1:-1].replace("|", " ").replace(",", " ").split()
+    head, bar, _ = subject[1:-1].partition("|")
+    enclosed = subject.startswith("(") and subject.endswith(")")
+    if not enclosed or not names or (bar and head.split() != names[:1]):
+        raise block.unexpected(subject, "(child | parents)")
+    child, *parents = map(block.unquoted, names)
+    return network.family(child, parents)

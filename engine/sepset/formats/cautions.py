@@ -1,0 +1,85 @@
+"""What to tell someone who opens or exports a file, in plain words."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from sepset.document import Document
+from sepset.factor import Factor
+from sepset.formats.catalogue import format_to_write
+from sepset.model import Model
+from sepset.wording import listed
+
+# Published tables are rounded to as few as three decimals.
+_ROUNDING_PER_STATE = 5e-4
+
+
+def unnormalised_tables(model: Model) -> list[str]:
+    """A sentence for each conditional table with a row whose sum is clearly not 1."""
+    tables = [factor for factor in model.factors if isinstance(factor, Factor)]
+    return [sentence for table in tables if (sentence := _worst_row(model, table))]
+
+
+def _worst_row(model: Model, table: Factor) -> str | None:
+    if table.child is None:
+        return None
+    with np.errstate(over="ignore"):
+        sums = table.values.sum(axis=table.scope.index(table.child))
+    worst = np.unravel_index(np.abs(sums - 1).argmax(), sums.shape)
+    if abs(sums[worst] - 1) <= min(_ROUNDING_PER_STATE * model.sizes[table.child], 0.005) + 1e-12:
+        return None
+    parents = [model.variable(name) for name in table.scope if name != table.child]
+    row = listed([f"{v.name} = {v.states[k]}" for v, k in zip(parents, worst, strict=True)])
+    where = f" where {row}" if row else ""
+    return f"{table.name} sums to {sums[worst]:.6g}{where}, not 1. Its numbers are kept."
+
+
+def losses(document: Document, filename: str) -> list[str]:
+    """What a file of this name would not keep. Refuses what `write` refuses.
+
+    It is found by writing the file and reading it back, so it can't fall out of step with either.
+    """
+    target = format_to_write(filename)
+    text = target.dumps(document)
+    kept = target.loads(text) if target.readable else Document(document.model)
+    left_out = [noun for noun, count in _PARTS.items() if count(kept) < count(document)]
+    sentences = [f"The file leaves out {listed(left_out)}."] if left_out else []
+    if len(kept.model.evidence) < len(document.model.evidence):
+        observed = listed(list(document.model.evidence))
+        sentences.insert(0, f"The evidence on {observed} is left out, so beliefs will differ.")
+    return sentences + list(_renamings(document.model, kept.model))
+
+
+def _renamings(model: Model, kept: Model) -> Iterator[str]:
+    pairs = list(zip(model.variables, kept.variables, strict=True))
+    if names := [f"{old.name} → {new.name}" for old, new in pairs if old.name != new.name]:
+        yield f"Variables are renamed: {listed(names)}."
+    states = {
+        f"{old} → {new}": None
+        for before, after in pairs
+        for old, new in zip(before.states, after.states, strict=True)
+        if old != new
+    }
+    if states:
+        yield f"States are renamed: {listed(list(states))}."
+    if model.factors_by_name.keys() - kept.factors_by_name.keys():
+        yield "Factors lose their names."
+
+
+def _count_tables(document: Document, has: Callable[[Factor], object]) -> int:
+    return sum(isinstance(f, Factor) and bool(has(f)) for f in document.model.factors)
+
+
+_PARTS: dict[str, Callable[[Document], int]] = {
+    "the cluster graphs": lambda document: len(document.model.graphs),
+    "which variable is each table's child": lambda d: _count_tables(d, lambda f: f.child),
+    "the tables' templates": lambda d: _count_tables(d, lambda f: f.recipe),
+    "the sharing of tables": lambda d: _count_tables(d, lambda f: f.shared),
+    "the labels": lambda document: sum(
+        variable.label not in ("", variable.name) for variable in document.model.variables
+    ),
+    "the variables' positions": lambda document: len(document.positions.variables),
+    "the factors' positions": lambda document: len(document.positions.factors),
+    "the notes": lambda document: bool(document.notes.strip()),
+    "the saved settings": lambda document: len(document.extras),
+}

@@ -1,0 +1,140 @@
+"""Fitting a model to a format that holds less: only tables, only a network, only plain names."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sepset.errors import FormatError
+from sepset.factor import Factor
+from sepset.model import Model
+from sepset.variable import Variable
+
+_ROUNDING = 1e-5
+_ALTERNATIVE = "UAI and .fg hold any tables."
+_SIGNS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "≤": "le", "≥": "ge", "+": "plus"}
+
+
+def discrete_factors(model: Model, format_name: str) -> list[Factor]:
+    misfits = [f"the continuous variable {v.name!r}" for v in model.variables if v.continuous]
+    misfits += [f"the Gaussian {f.name!r}" for f in model.factors if not isinstance(f, Factor)]
+    if misfits:
+        raise FormatError(f"{format_name} can't hold {misfits[0]}. Save it as .sepset.json or .py.")
+    return [factor for factor in model.factors if isinstance(factor, Factor)]
+
+
+def with_child_last(factor: Factor, child: str) -> Factor:
+    scope = (*(name for name in factor.scope if name != child), child)
+    values = np.moveaxis(factor.values, factor.scope.index(child), -1)
+    return replace(factor, scope=scope, values=values, child=child)
+
+
+def conditional_tables(model: Model, format_name: str) -> list[Factor]:
+    """Each variable's table, with that child last. Refuses what is not a Bayesian network."""
+    factors = discrete_factors(model, format_name)
+    tables = _peeled(factors)
+    taken = set(tables.values())
+    problem = f"{format_name} holds only Bayesian networks, and"
+    if left := [factor for factor in factors if factor not in taken]:
+        raise FormatError(f"{problem} {_obstacle(left)}. {_ALTERNATIVE}")
+    for name in model.sizes:
+        if name not in tables:
+            raise FormatError(f"{problem} {name!r} has no table of its own. {_ALTERNATIVE}")
+    if not tables:
+        raise FormatError(f"{problem} the model is empty.")
+    return [with_child_last(tables[name], name) for name in model.sizes]
+
+
+def _peeled(factors: Sequence[Factor]) -> dict[str, Factor]:
+    """Tables by their child, taken from the leaves up: a leaf is in no table but its own.
+
+    This finds the children that nobody marked, and stops short of any directed cycle.
+    """
+    holders: dict[str, set[Factor]] = {}
+    for factor in factors:
+        for name in factor.scope:
+            holders.setdefault(name, set()).add(factor)
+    tables: dict[str, Factor] = {}
+    pending = list(holders)
+    while pending:
+        name = pending.pop()
+        if len(holders[name]) == 1 and _is_table_of(factor := next(iter(holders[name])), name):
+            tables[name] = factor
+            for member in factor.scope:
+                holders[member].remove(factor)
+            pending += factor.scope
+    return tables
+
+
+def _is_table_of(factor: Factor, name: str) -> bool:
+    if factor.child is not None:
+        return factor.child == name
+    with np.errstate(over="ignore"):
+        return bool(np.abs(factor.values.sum(factor.scope.index(name)) - 1).max() <= _ROUNDING)
+
+
+def _obstacle(left: Sequence[Factor]) -> str:
+    """Why peeling stopped at these factors."""
+    for factor in left:
+        if not any(_is_table_of(factor, name) for name in factor.scope):
+            return f"factor {factor.name!r} is not a conditional distribution"
+    for child, count in Counter(factor.child for factor in left).items():
+        if child and count > 1:
+            return f"{child!r} is the child of {count} tables"
+    if all(factor.child for factor in left):
+        return f"the arrows form a cycle, at or below {left[0].child!r}"
+    return "the factors can't be read as one table for each variable, without a cycle"
+
+
+class Spelling:
+    """A model's variables as a format spells them, by their own names. Names stay distinct."""
+
+    def __init__(
+        self, model: Model, name_rule: Callable[[str], str], state_rule: Callable[[str], str]
+    ) -> None:
+        names = _respelt(list(model.sizes), name_rule)
+        self.variables = {
+            variable.name: replace(
+                variable, name=name, states=_respelt(variable.states, state_rule)
+            )
+            for variable, name in zip(model.variables, names, strict=True)
+        }
+
+    def scope(self, factor: Factor) -> list[Variable]:
+        return [self.variables[name] for name in factor.scope]
+
+
+def _respelt(names: Sequence[str], rule: Callable[[str], str]) -> tuple[str, ...]:
+    """A name that the rule leaves alone is kept, even if another comes to be spelt like it."""
+    wanted = [rule(name) for name in names]
+    taken = {name for name, spelt in zip(names, wanted, strict=True) if name == spelt}
+    for place, (name, spelt) in enumerate(zip(names, wanted, strict=True)):
+        if name != spelt:
+            while spelt in taken:
+                spelt = f"{spelt}_{place + 1}"
+            taken.add(spelt)
+            wanted[place] = spelt
+    return tuple(wanted)
+
+
+def identifier(text: str, keywords: re.Pattern[str]) -> str:
+    """The text in ASCII letters, digits and underscores, starting with no digit.
+
+    >>> [identifier(text, re.compile("if")) for text in ("Größe", "φ₁", ">=7.5", "2nd", "if")]
+    ['Grosse', 'phi1', 'ge7_5', '_2nd', 'if_']
+    """
+    letters = re.sub(r"[<>]=|\W|[^\0-\x7f]", _in_ascii, unicodedata.normalize("NFKD", text))
+    name = letters if letters[:1].isidentifier() else f"_{letters}"
+    return f"{name}_" if keywords.fullmatch(name) else name
+
+
+def _in_ascii(found: re.Match[str]) -> str:
+    sign = found[0]
+    if sign in _SIGNS or sign.casefold() == "ss":
+        return _SIGNS.get(sign, "ss")
+    if greek := re.fullmatch(r"GREEK \w+ LETTER (\w+)", unicodedata.name(sign, "")):
+        return greek[1].title() if sign.isupper() else greek[1].lower()
+    return "" if unicodedata.combining(sign) else "_"

@@ -1,0 +1,88 @@
+"""The model as a Python script for the library. Users' text enters it only through `repr`."""
+
+from collections.abc import Iterable
+
+from sepset.document import Document
+from sepset.factor import AnyFactor, Array, Factor
+from sepset.formats.numbers import spell_numbers
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.variable import Likelihood, Observation, RuledOut, Variable
+
+
+def dumps(document: Document) -> str:
+    model = document.model
+    arguments = [
+        _listing("variables=[", map(_variable, model.variables), "]"),
+        _listing("factors=[", map(_factor, model.factors), "]"),
+    ]
+    if model.evidence:
+        entries = (f"{name!r}: {_observation(seen)}" for name, seen in model.evidence.items())
+        arguments.append(_listing("evidence={", entries, "}"))
+    if model.graphs:
+        arguments.append(_listing("graphs=[", map(_graph, model.graphs), "]"))
+    statements = [
+        _imports(model),
+        _listing("model = Model(", arguments, ")"),
+        'if __name__ == "__main__":\n    print(solve(model))\n',
+    ]
+    return "\n\n".join(statements)
+
+
+def _imports(model: Model) -> str:
+    parts: list[object] = [model, *model.variables, *model.factors, *model.graphs]
+    parts += [part for graph in model.graphs for part in (*graph.clusters, *graph.edges)]
+    parts += [seen for seen in model.evidence.values() if isinstance(seen, RuledOut | Likelihood)]
+    line = f"from sepset import {', '.join(sorted({type(part).__name__ for part in parts}))}, solve"
+    has_recipes = any(factor.recipe for factor in model.factors)
+    return f"{line}\nfrom sepset.factor import Recipe" if has_recipes else line
+
+
+def _variable(variable: Variable) -> str:
+    states = "continuous=True" if variable.continuous else repr(list(variable.states))
+    return _call("Variable", repr(variable.name), states, label=variable.label)
+
+
+def _factor(factor: AnyFactor) -> str:
+    head = repr(factor.name), repr(list(factor.scope))
+    recipe = factor.recipe and factor.recipe._replace(
+        parameters={name: float(value) for name, value in factor.recipe.parameters.items()}
+    )
+    if isinstance(factor, Factor):
+        values = _numbers(factor.values)
+        return _call(
+            "Factor", *head, values, child=factor.child, shared=factor.shared, recipe=recipe
+        )
+    precision, shift = f"[{', '.join(map(_numbers, factor.precision))}]", _numbers(factor.shift)
+    return _call(
+        "GaussianFactor", *head, precision, shift, log_scale=factor.log_scale, recipe=recipe
+    )
+
+
+def _observation(observation: Observation) -> str:
+    match observation:
+        case RuledOut(states):
+            return f"RuledOut({tuple(states)!r})"
+        case Likelihood(weights):
+            return f"Likelihood({tuple(map(float, weights))!r})"
+    return repr(str(observation) if isinstance(observation, str) else float(observation))
+
+
+def _graph(graph: ClusterGraph) -> str:
+    clusters = _listing("clusters=[", (f"Cluster{tuple(c)!r}" for c in graph.clusters), "]")
+    edges = _listing("edges=[", (f"Edge{tuple(edge)!r}" for edge in graph.edges), "]")
+    return _listing("ClusterGraph(", [repr(graph.name), clusters, edges], ")")
+
+
+def _numbers(array: Array) -> str:
+    return f"[{spell_numbers(array.ravel().tolist(), ', ')}]"
+
+
+def _call(function: str, *arguments: str, **options: object) -> str:
+    given = [f"{key}={value!r}" for key, value in options.items() if value]
+    return f"{function}({', '.join([*arguments, *given])})"
+
+
+def _listing(opening: str, items: Iterable[str], closing: str) -> str:
+    lines = "".join(f"\n{item}," for item in items).replace("\n", "\n    ")
+    return f"{opening}{lines}\n{closing}" if lines else opening + closing
