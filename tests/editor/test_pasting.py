@@ -70,6 +70,7 @@ SPELLINGS = {
     "top only": "rain = false\train = true\n.9\t.1\n.6\t.4\n.25\t.75",
     "left only": "cloudy\t.4\t.6\nclear\t.1\t.9\nvery dark\t.75\t.25",
     "no corner": ' true false\nclear .1 .9\ncloudy .4 .6\n"very dark" .75 .25',
+    "shuffled": "false,sky,true\n.9,clear,.1\n.6,cloudy,.4\n.25,very dark,.75",
     "pivot": "rain\ttrue\tfalse\nsky\t\t\nclear\t.1\t.9\ncloudy\t.4\t.6\nvery dark\t.75\t.25",
     "transposed": "\tclear\tcloudy\tvery dark\ntrue\t.1\t.4\t.75\nfalse\t.9\t.6\t.25",
     "long": "rain;sky;p\ntrue;clear;.1\n;cloudy;.4\n;very dark;.75\n"
@@ -139,6 +140,9 @@ def test_part_of_a_table(text, selection, expected):
         ("1\t2\n3\tx", [A, B], "Row 2, column 2: 'x' is not a number"),
         ("1\t2\n3", [A, B], "Row 2, column 2: A number is missing"),
         ("1\t-2", [A], "Row 1, column 2: -2 is negative"),
+        ("1\n\n3", [SKY, RAIN], "empty row or column"),
+        ("sky,rain,p\nclear,true,n/a\nclear,false,1", [SKY, RAIN], "Row 2, column 3: 'n/a'"),
+        ("sky,rain,p\nclear,true,\nclear,false,1", [SKY, RAIN], "Row 2, column 3: .* missing"),
         ("O.5\n0.3", [SKY, RAIN], "'O.5'"),
         (
             "clear\t1\t2\nclody\t3\t4",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from reprlib import repr as quoted
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def match_lines(lines: list[Line], variables: Sequence[Variable]) -> list[Match]
 
 def titled_axis(title: str, variables: Sequence[Variable]) -> int | None:
     """The variable that a title names. A corner such as "A\\B" names the first."""
-    names = _spellings([variable.name for variable in variables])
+    names = _spellings(tuple(variable.name for variable in variables))
     whole = _look_up(title, names)
     return _look_up(re.split(r"[\\/]", title)[0], names) if whole is None else whole
 
@@ -71,11 +72,18 @@ def _is_caption(
 ) -> bool:
     """Whether a row above the numbers holds only titles, and no states."""
     filled = [cell for cell in row[left:] if cell]
-    if len(filled) != 1:
-        return not filled
-    if any(_look_up(filled[0], _state_spellings(v)) is not None for v in variables):
-        return long_form and any(titled_axis(cell, variables) is not None for cell in row[:left])
+    titled = any(titled_axis(cell, variables) is not None for cell in row[:left])
+    if len(filled) > 1 or (not titled and any(_is_state(cell, variables) for cell in row[:left])):
+        return False
+    if not filled:
+        return True
+    if _is_state(filled[0], variables):
+        return long_form and titled
     return not is_number(filled[0]) and (long_form or len(row) - left > 1 or not any(row[:left]))
+
+
+def _is_state(label: str, variables: Sequence[Variable]) -> bool:
+    return any(_look_up(label, _state_spellings(variable)) is not None for variable in variables)
 
 
 def _merged(labels: list[str]) -> list[str]:
@@ -101,6 +109,8 @@ def _options(line: Line, variables: Sequence[Variable]) -> dict[int, list[int]]:
     if not strangers:
         raise FormatError("A constant takes one number, with no headers.")
     _, label, nearest = min(strangers[:: -1 if line.across else 1], key=lambda found: found[0])
+    if not label:
+        raise FormatError("The first row or column of numbers has no label.")
     raise FormatError(
         f"{quoted(label)} is neither a number nor a state of {nearest.name!r},"
         f" which has {quoted(list(nearest.states))[1:-1]}."
@@ -121,14 +131,15 @@ def _by_elimination(options: list[dict[int, list[int]]]) -> list[int]:
     return [chosen[line] for line in range(len(options))]
 
 
+@lru_cache(maxsize=64)
 def _state_spellings(variable: Variable) -> Mapping[str, int]:
     name, states = variable.name, variable.states
     forms = ["{0} = {1}", "{0}={1}", "p({0}={1})", "p({0} = {1})", "{1}"]
-    tables = [_spellings([form.format(name, state) for state in states]) for form in forms]
+    tables = [_spellings(tuple(form.format(name, state) for state in states)) for form in forms]
     return {spelling: state for table in tables for spelling, state in table.items()}
 
 
-def _spellings(names: Sequence[str]) -> Mapping[str, int]:
+def _spellings(names: tuple[str, ...]) -> Mapping[str, int]:
     """Positions by name. Case is ignored where it can be, as spreadsheets turn true into TRUE."""
     folded = [name.strip().casefold() for name in names]
     counts = Counter(folded)

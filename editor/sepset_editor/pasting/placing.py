@@ -63,9 +63,11 @@ def _place(grid: Grid, variables: Sequence[Variable], selection: Selection) -> P
     sizes = tuple(len(variable.states) for variable in variables)
     if grid.shape not in (None, sizes):
         raise FormatError(f"The array's shape is {grid.shape}, but the table's is {sizes}.")
-    rows = _rectangular(grid.rows, variables)
+    rows = _labels_first(_rectangular(grid.rows, variables), variables)
     words = {cell for cell in {cell for row in rows for cell in row} if not is_number(cell)}
-    place = partial(_place_block, Grid(rows), variables, selection, bool(words - {""}))
+    place = partial(
+        _place_block, grid._replace(rows=rows), variables, selection, bool(words - {""})
+    )
     try:
         return place((0, 0))
     except FormatError:
@@ -82,6 +84,15 @@ def _rectangular(rows: list[list[str]], variables: Sequence[Variable]) -> list[l
     if len(first) > 1 and all(first) and titled_axis(first[0], variables) is None:
         rows = [[""] * (width - len(first)) + first, *rows[1:]]
     return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _labels_first(rows: list[list[str]], variables: Sequence[Variable]) -> list[list[str]]:
+    """Under a full row of headers, the columns named after variables may stand anywhere."""
+    others = [is_number(cell) or titled_axis(cell, variables) is None for cell in rows[0]]
+    if not all(rows[0]) or others == sorted(others):
+        return rows
+    order = sorted(range(len(others)), key=others.__getitem__)
+    return [[row[column] for column in order] for row in rows]
 
 
 def _corners(rows: list[list[str]], words: set[str], sizes: Sequence[int]) -> list[tuple[int, int]]:
@@ -103,6 +114,8 @@ def _likely_corner(rows: list[list[str]], variables: Sequence[Variable]) -> tupl
 
     labels = len(list(takewhile(lambda cell: not is_number(cell), rows[-1][:-1])))
     left = max(labels, len(list(takewhile(is_title, rows[0][:-1]))))
+    if left == len(variables) and is_title(rows[0][0]) and len(rows) > 1:
+        return 1, left
     head = takewhile(lambda row: is_title(row[0]) or not any(map(is_number, row[left:])), rows[:-1])
     return len(list(head)), left
 
@@ -120,7 +133,10 @@ def _place_block(
     shape = grid_shape(variables)
     # Without a word to vouch for them, headers are believed only if the rest is a whole table.
     if not (has_words and matches) and numbers.size != math.prod(shape):
-        return _by_position(grid.numbers(read=read_number), shape, selection)
+        placement = _by_position(grid.numbers(read=read_number), shape, selection)
+        if grid.closed_up:
+            raise FormatError("The block has an empty row or column. Fill it in, or leave it out.")
+        return placement
     if not matches:
         return _by_position(numbers, shape, selection)
     return _by_name(numbers, matches, variables, selection)

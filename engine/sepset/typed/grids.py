@@ -25,10 +25,14 @@ Outcome = TypeVar("Outcome")
 
 
 class Grid(NamedTuple):
-    """Rows of trimmed cells. `shape` is that of a printed array with three axes or more."""
+    """Rows of trimmed cells. `shape` is that of a printed array with three axes or more.
+
+    `closed_up` says that dropping empty rows or columns moved some cells.
+    """
 
     rows: list[list[str]]
     shape: tuple[int, ...] | None = None
+    closed_up: bool = False
 
     def numbers(
         self, top: int = 0, left: int = 0, read: Callable[[str, str | None], float] = read_real
@@ -61,7 +65,7 @@ def readings(text: str) -> list[Grid]:
     if (cells := printed_array(text)) is not None:
         rows = cells.reshape(-1, cells.shape[-1]).tolist()
         return [Grid(rows, cells.shape if cells.ndim > 2 else None)]
-    grids = [Grid(rows) for rows in map(_trimmed, _cuts(text)) if rows]
+    grids = [grid for grid in map(_trimmed, _cuts(text)) if grid.rows]
     if not grids:
         raise FormatError("There are no numbers here.")
     return sorted(grids, key=_share_of_words)
@@ -133,12 +137,14 @@ def _cut(text: str, delimiter: str) -> list[list[str]]:
         return []
 
 
-def _trimmed(rows: list[list[str]]) -> list[list[str]]:
-    rows = [row for row in rows if any(row)]
+def _trimmed(lines: list[list[str]]) -> Grid:
+    kept = [number for number, line in enumerate(lines) if any(line)]
+    rows = [lines[number] for number in kept]
     if len(rows) * max(map(len, rows), default=0) > MAX_CELLS:
         raise LimitError(f"The text has more than {MAX_CELLS:,} cells.")
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
-    return [[row[column] for column in used if column < len(row)] for row in rows]
+    gaps = bool(rows) and (used[-1] >= len(used) or kept[-1] - kept[0] >= len(kept))
+    return Grid([[row[n] for n in used if n < len(row)] for row in rows], closed_up=gaps)
 
 
 def _share_of_words(grid: Grid) -> float:
