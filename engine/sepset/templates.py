@@ -103,6 +103,12 @@ class Template:
         child = names[-1] if self.conditional else None
         return Factor(name, names, numbers, child=child, recipe=recipe)
 
+    def table(self, name: str, scope: Scope, values: Mapping[str, float] | None = None) -> Factor:
+        """`make`, for callers that know their variables to be discrete."""
+        factor = self.make(name, scope, values)
+        assert isinstance(factor, Factor)
+        return factor
+
 
 def _size(variable: Variable) -> int:
     return len(variable.states)

@@ -1,0 +1,59 @@
+"""Whole models for common jobs, and their results in the job's own terms."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from sepset.document import Document
+from sepset.generators.chains import hidden_markov, kalman_chain, markov_chain
+from sepset.generators.codes import Decoding, parity_code, read_code
+from sepset.generators.colouring import Colouring, map_colouring, read_colouring
+from sepset.generators.curves import Curves, read_chain
+from sepset.generators.forms import GENERATORS, Field, Generator
+from sepset.generators.grids import Image, Surface, denoising, gaussian_grid, ising_grid, read_grid
+from sepset.generators.jobs import Beliefs, Job, Mismatch
+from sepset.generators.puzzles import Board, read_sudoku, sudoku
+from sepset.model import Model
+
+__all__ = [
+    "GENERATORS",
+    "Board",
+    "Colouring",
+    "Curves",
+    "Decoding",
+    "Field",
+    "Generator",
+    "Image",
+    "Reading",
+    "Surface",
+    "denoising",
+    "gaussian_grid",
+    "hidden_markov",
+    "ising_grid",
+    "kalman_chain",
+    "map_colouring",
+    "markov_chain",
+    "parity_code",
+    "read_job",
+    "sudoku",
+]
+
+Reading: TypeAlias = Board | Colouring | Curves | Decoding | Image | Surface
+
+_READERS: Mapping[str, Callable[[Model, Job, Beliefs], Reading]] = {
+    "chain": read_chain,
+    "code": read_code,
+    "colouring": read_colouring,
+    "grid": read_grid,
+    "sudoku": read_sudoku,
+}
+
+
+def read_job(document: Document, beliefs: Beliefs) -> Reading | None:
+    """The beliefs in the terms of the document's job. None if it has none that fits its model."""
+    job = document.extras.get("job")
+    if not isinstance(job, dict) or not (reader := _READERS.get(str(job.get("kind")))):
+        return None
+    try:
+        return reader(document.model, job, beliefs)
+    except Mismatch:
+        return None

@@ -1,0 +1,141 @@
+"""Models of time: Markov chains, hidden Markov models and Kalman chains."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sepset.document import Document, Point, Positions
+from sepset.errors import ModelError
+from sepset.factor import AnyFactor, Array, Factor
+from sepset.generators.jobs import MAX_STATES, PITCH, repeated, require_size
+from sepset.model import Model
+from sepset.templates import TEMPLATES
+from sepset.variable import Variable
+
+_STEP = 1.2 * PITCH
+
+
+def markov_chain(
+    steps: int,
+    transition: ArrayLike,
+    initial: ArrayLike | None = None,
+    states: Sequence[str] | None = None,
+    name: str = "X",
+) -> Document:
+    """p(X1) ∏ p(Xt | Xt−1). Row i of `transition` is the distribution that follows state i."""
+    require_size(steps, "steps")
+    moves = _distributions("transition table", transition, states, states)
+    size = len(moves)
+    if moves.shape[1] != size:
+        raise ModelError(f"The transition table has {size} rows, so it needs {size} columns.")
+    start = np.full(size, 1 / size) if initial is None else np.ravel(initial)
+    variables = [Variable(f"{name}{step}", states or size) for step in range(1, steps + 1)]
+    names = [variable.name for variable in variables]
+    first = _distributions("initial distribution", [start], None, variables[0].states)[0]
+    table = Factor("T", ["from", "to"], moves, child="to")
+    factors = [Factor("prior", names[:1], first, child=names[0])]
+    factors += [repeated(table, f"T{t + 1}", names[t - 1 : t + 1], "T") for t in range(1, steps)]
+    return _chain("Markov chain", Model(variables, factors), names, {}, {})
+
+
+def hidden_markov(
+    observations: Sequence[str | None],
+    transition: ArrayLike,
+    emission: ArrayLike,
+    initial: ArrayLike | None = None,
+    states: Sequence[str] | None = None,
+    symbols: Sequence[str] | None = None,
+    names: tuple[str, str] = ("X", "Y"),
+) -> Document:
+    """A Markov chain seen through p(Yt | Xt). None or "?" is a step with no observation.
+
+    >>> hmm = hidden_markov("01?", [[0.7, 0.3], [0.3, 0.7]], [[0.9, 0.1], [0.2, 0.8]])
+    >>> hmm.model.evidence
+    {'Y1': '0', 'Y2': '1'}
+    """
+    require_size(len(observations), "observations")
+    chain = markov_chain(len(observations), transition, initial, states, names[0]).model
+    hidden = list(chain.variables_by_name)
+    outputs = _distributions("emission table", emission, chain.variables[0].states, symbols)
+    seen = [Variable(f"{names[1]}{t + 1}", symbols or outputs.shape[1]) for t in range(len(hidden))]
+    table = Factor("E", ["state", "symbol"], outputs, child="symbol")
+    emissions = [repeated(table, f"E{t + 1}", [x, seen[t].name], "E") for t, x in enumerate(hidden)]
+    evidence = {
+        variable.name: symbol
+        for variable, symbol in zip(seen, observations, strict=True)
+        if symbol is not None and symbol != "?"
+    }
+    model = Model([*chain.variables, *seen], [*chain.factors, *emissions], evidence)
+    return _chain(
+        "Hidden Markov model",
+        model,
+        hidden,
+        {variable.name: (t * _STEP, 1.3 * PITCH) for t, variable in enumerate(seen)},
+        {factor.name: (t * _STEP, 0.75 * PITCH) for t, factor in enumerate(emissions)},
+    )
+
+
+def kalman_chain(
+    measurements: Sequence[float | None],
+    process_noise: float = 1.0,
+    measurement_noise: float = 1.0,
+    gain: float = 1.0,
+    drift: float = 0.0,
+    prior_mean: float = 0.0,
+    prior_deviation: float = 10.0,
+) -> Document:
+    """xt = gain · xt−1 + drift + noise, measured at each step that has a number.
+
+    Noises are standard deviations.
+    """
+    require_size(len(measurements), "measurements")
+    variables = [Variable(f"x{t + 1}", continuous=True) for t in range(len(measurements))]
+    prior = {"mean": prior_mean, "deviation": prior_deviation}
+    motion = {"weight1": gain, "offset": drift, "deviation": process_noise}
+    factors: list[AnyFactor] = [TEMPLATES["prior"].make("prior", variables[:1], prior)]
+    factors += [
+        TEMPLATES["linear"].make(f"T{t + 1}", variables[t - 1 : t + 1], motion)
+        for t in range(1, len(variables))
+    ]
+    below = {}
+    for t, value in enumerate(measurements):
+        if value is not None:
+            reading = {"value": value, "deviation": measurement_noise}
+            factors.append(TEMPLATES["measurement"].make(f"y{t + 1}", [variables[t]], reading))
+            below[factors[-1].name] = (t * _STEP, 0.75 * PITCH)
+    model = Model(variables, factors)
+    return _chain("Kalman chain", model, list(model.variables_by_name), {}, below)
+
+
+def _chain(
+    title: str,
+    model: Model,
+    hidden: list[str],
+    other_variables: dict[str, Point],
+    other_factors: dict[str, Point],
+) -> Document:
+    """The hidden variables in a row. The model's first factors lead into them, one each."""
+    variables = {name: (t * _STEP, 0.0) for t, name in enumerate(hidden)}
+    links = {model.factors[t].name: ((t - 0.5) * _STEP, 0.0) for t in range(len(hidden))}
+    positions = Positions(variables | other_variables, links | other_factors)
+    return Document(model, title, "", positions, {"job": {"kind": "chain", "variables": [*hidden]}})
+
+
+def _distributions(
+    noun: str, table: ArrayLike, rows: Sequence[str] | None, columns: Sequence[str] | None
+) -> Array:
+    """A matrix whose rows sum to 1, give or take rounding. The numbers are kept as they are."""
+    matrix = Factor(noun, [], table).values
+    if matrix.ndim != 2:
+        raise ModelError(f"The {noun} must be a matrix, with a row for each state.")
+    for size, names, side in zip(matrix.shape, (rows, columns), ("rows", "columns"), strict=True):
+        require_size(size, f"{side} in the {noun}", MAX_STATES)
+        if names and len(names) != size:
+            raise ModelError(
+                f"The {noun} has {size} {side}, but needs {len(names)}: {', '.join(names[:12])}."
+            )
+    for number, total in enumerate(np.minimum(matrix, 1e300).sum(axis=1), 1):
+        if abs(total - 1) > 0.011:
+            raise ModelError(f"Row {number} of the {noun} adds up to {total:g}, not to 1.")
+    return matrix

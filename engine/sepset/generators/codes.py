@@ -1,0 +1,200 @@
+"""Binary linear codes: parity checks and a noisy channel, read back as bits."""
+
+import math
+import random
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sepset.document import Document, Json, Positions
+from sepset.errors import FormatError, ModelError
+from sepset.factor import Array, Factor
+from sepset.formats.alist import parity_checks
+from sepset.generators.jobs import (
+    PITCH,
+    Beliefs,
+    Job,
+    Mismatch,
+    common_states,
+    favourites,
+    listed,
+    repeated,
+    require_size,
+    stacked,
+)
+from sepset.limits import Allowance
+from sepset.model import Model
+from sepset.templates import TEMPLATES, Parameter
+from sepset.typed import read_list, read_matrix
+from sepset.variable import Variable
+
+CHANNELS = ("binary symmetric", "Gaussian")
+MAX_CHECK_BITS = 20
+
+_FLIP = Parameter("noise", "The chance of a flip", 0.1)
+_DEVIATION = Parameter("noise", "The noise's standard deviation", 1, domain="positive")
+
+
+def parity_code(
+    checks: str | ArrayLike,
+    received: str | Sequence[float | None] | None = None,
+    channel: str = CHANNELS[0],
+    noise: float = 0.1,
+    seed: int = 0,
+) -> Document:
+    """The code of a parity-check matrix, or of the text of one or of an alist file.
+
+    The binary symmetric channel flips a bit with chance `noise`. The Gaussian one sends 0 as +1
+    and 1 as −1, and adds noise of that standard deviation. None or "?" is an erasure. With no
+    received word, the all-zero word is sent through the channel.
+    """
+    if channel not in CHANNELS:
+        raise ModelError(f"The channel is {' or '.join(CHANNELS)}, not {channel!r}.")
+    gaussian = channel == "Gaussian"
+    (_DEVIATION if gaussian else _FLIP).checked(noise)
+    length, members = _members(checks)
+    require_size(length, "bits")
+    word = _word(received, gaussian) if isinstance(received, str) else received
+    if word is None or len(word) == 0:
+        word = _simulated(length, gaussian, noise, random.Random(seed))
+    if len(word) != length:
+        raise ModelError(f"The code has {length} bits, but the received word has {len(word)}.")
+    bits = [Variable(f"b{number + 1}") for number in range(length)]
+    parities = _parity_factors(bits, members)
+    likelihood = _gaussian_likelihood if gaussian else _flip_likelihood
+    readings = [
+        Factor(f"channel{n + 1}", [bits[n].name], [0.5, 0.5] if y is None else likelihood(y, noise))
+        for n, y in enumerate(word)
+    ]
+    job: Json = {
+        "kind": "code",
+        "variables": [bit.name for bit in bits],
+        "checks": [factor.name for factor in parities],
+        "channel": [factor.name for factor in readings],
+    }
+    model = Model(bits, parities + readings)
+    return Document(model, "Code", "", _tanner_layout(bits, readings, parities), {"job": job})
+
+
+def _members(checks: str | ArrayLike) -> tuple[int, list[list[int]]]:
+    """The number of bits, and each check's. An alist starts with two counts, and goes above 1."""
+    if isinstance(checks, str):
+        if re.search("[2-9]", checks) and re.match(r"(?:\s|#.*\n)*\d+[ \t]+\d+\s*[\n#]", checks):
+            return parity_checks(checks)
+        checks = read_matrix(re.sub(r"(?<![.\d])[01]+(?![.\d])", lambda m: " ".join(m[0]), checks))
+    matrix = np.asarray(checks)
+    if matrix.ndim != 2 or not np.isin(matrix, (0, 1)).all():
+        raise ModelError("A parity-check matrix has a row of 0s and 1s for each check.")
+    return matrix.shape[1], [np.flatnonzero(row).tolist() for row in matrix]
+
+
+def _word(text: str, gaussian: bool) -> list[float | None]:
+    if not text.strip():
+        return []
+    if gaussian:
+        return read_list(text)
+    symbols = re.sub(r"[\s,;\[\]]", "", text)
+    if stranger := re.search("[^01?]", symbols):
+        raise FormatError(f"A received word has 0, 1 and ? for an erasure, not {stranger[0]!r}.")
+    return [None if symbol == "?" else int(symbol) for symbol in symbols]
+
+
+def _simulated(length: int, gaussian: bool, noise: float, chance: random.Random) -> list[float]:
+    return [chance.gauss(1, noise) if gaussian else chance.random() < noise for _ in range(length)]
+
+
+def _flip_likelihood(bit: float, noise: float) -> list[float]:
+    if bit not in (0, 1):
+        raise ModelError(f"The binary symmetric channel gives 0 or 1, not {bit!r}.")
+    return [noise, 1 - noise] if bit else [1 - noise, noise]
+
+
+def _gaussian_likelihood(value: float, noise: float) -> list[float]:
+    """ln p(y|0)/p(y|1) = 2y/σ², as two numbers that add up to 1."""
+    ratio = 2 * value / noise**2
+    if not abs(ratio) <= 700:
+        raise ModelError(f"The received value {value:g} is too large for a noise of {noise:g}.")
+    return [1 / (1 + math.exp(-ratio)), 1 / (1 + math.exp(ratio))]
+
+
+def _parity_factors(bits: list[Variable], members: list[list[int]]) -> list[Factor]:
+    """Checks of one degree hold the same array."""
+    allowance = Allowance()
+    tables: dict[int, Factor] = {}
+    factors = []
+    for number, check in enumerate(members, 1):
+        if not check:
+            continue
+        name, degree = f"check{number}", len(check)
+        require_size(degree, f"bits in check {number}", MAX_CHECK_BITS)
+        allowance.add_table(name, [2] * degree)
+        if degree not in tables:
+            tables[degree] = TEMPLATES["parity"].table(name, bits[:degree])
+        factors.append(repeated(tables[degree], name, [bits[bit].name for bit in check]))
+    return factors
+
+
+def _tanner_layout(bits: list[Variable], readings: list[Factor], checks: list[Factor]) -> Positions:
+    """The channel, the bits and the checks in three rows, each check near its bits."""
+    step = 0.6 * PITCH
+    across = {bit.name: number * step for number, bit in enumerate(bits)}
+    width = len(bits) * step
+    ordered = sorted(checks, key=lambda check: np.mean([across[bit] for bit in check.scope]))
+    depth = max(1.4 * PITCH, width / 4)
+    factors = {reading.name: (across[reading.scope[0]], -PITCH / 2) for reading in readings}
+    for number, check in enumerate(ordered):
+        factors[check.name] = (round((number + 0.5) * width / len(checks) - step / 2), depth)
+    return Positions({name: (x, 0.0) for name, x in across.items()}, factors)
+
+
+class Decoding(NamedTuple):
+    """Words are text, with ? for a tie. `ratios` are ln P(0)/P(1): infinite if certain.
+
+    A check has `failed` if the bits break it, and is `undecided` while one of them is a tie.
+    """
+
+    received: str
+    bits: str
+    ratios: Array
+    failed: tuple[str, ...]
+    undecided: tuple[str, ...]
+
+    @property
+    def is_codeword(self) -> bool:
+        return not self.failed and "?" not in self.bits
+
+
+def read_code(model: Model, job: Job, beliefs: Beliefs) -> Decoding:
+    names = listed(job, "variables")
+    readings, checks = (_tables(model, listed(job, key)) for key in ("channel", "checks"))
+    states = common_states(model, names)
+    if len(states) != 2 or [reading.scope for reading in readings] != [(n,) for n in names]:
+        raise Mismatch
+    probabilities = stacked(beliefs, names, states)
+    decided = dict(zip(names, favourites(probabilities), strict=True))
+    if any(bit not in decided for check in checks for bit in check.scope):
+        raise Mismatch
+    failed, undecided = [], []
+    for check in checks:
+        cell = tuple(state for bit in check.scope if (state := decided[bit]) is not None)
+        if len(cell) < len(check.scope):
+            undecided.append(check.name)
+        elif check.values[cell] == 0 or check.values[cell] < check.values.max():
+            failed.append(check.name)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = np.log(probabilities[:, 0]) - np.log(probabilities[:, 1])
+    received = "".join(
+        "?" if a == b else "01"[b > a] for a, b in (r.values.tolist() for r in readings)
+    )
+    bits = "".join("?" if state is None else str(state) for state in decided.values())
+    return Decoding(received, bits, ratios, tuple(failed), tuple(undecided))
+
+
+def _tables(model: Model, names: list[str]) -> list[Factor]:
+    tables = [f for name in names if isinstance(f := model.factors_by_name.get(name), Factor)]
+    if len(tables) < len(names):
+        raise Mismatch
+    return tables

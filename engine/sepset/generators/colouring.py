@@ -1,0 +1,92 @@
+"""Map colouring: neighbouring regions get different colours."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sepset.document import Document, Json
+from sepset.errors import FormatError, ModelError
+from sepset.factor import Array
+from sepset.generators.jobs import (
+    MAX_STATES,
+    Beliefs,
+    Job,
+    Mismatch,
+    common_states,
+    favourites,
+    listed,
+    repeated,
+    require_size,
+    stacked,
+)
+from sepset.model import Model
+from sepset.templates import TEMPLATES
+from sepset.variable import Variable
+
+
+def map_colouring(
+    borders: str | Mapping[str, Iterable[str]],
+    colours: Sequence[str] = ("red", "green", "blue"),
+    fixed: Mapping[str, str] | None = None,
+) -> Document:
+    """Each region with its neighbours; as text, a line such as `WA: NT, SA` for each.
+
+    Colours are interchangeable, so beliefs stay flat unless some regions are `fixed`.
+    """
+    neighbours = _read_borders(borders) if isinstance(borders, str) else borders
+    pairs: dict[frozenset[str], tuple[str, str]] = {}
+    regions = dict.fromkeys(neighbours)
+    for region, others in neighbours.items():
+        for other in others:
+            if other == region:
+                raise ModelError(f"{region!r} can't border on itself.")
+            regions[other] = None
+            pairs.setdefault(frozenset((region, other)), (region, other))
+    require_size(len(regions), "regions")
+    require_size(len(colours), "colours", MAX_STATES)
+    table = TEMPLATES["all-different"].table("≠", [Variable(end, colours) for end in "ab"])
+    factors = [repeated(table, f"≠{n}", pair, "≠") for n, pair in enumerate(pairs.values(), 1)]
+    model = Model([Variable(region, colours) for region in regions], factors, fixed)
+    job: Json = {"kind": "colouring", "variables": [*regions]}
+    return Document(model, "Map colouring", extras={"job": job})
+
+
+def _read_borders(text: str) -> dict[str, list[str]]:
+    """A line is a region, then its neighbours. Spaces part names only if nothing else does."""
+    separator = r"[:,\t]" if re.search(r"[,\t]|^[^:\n]*\w +\w[^:\n]*:", text, re.M) else r"[:\s]"
+    borders: dict[str, list[str]] = {}
+    for line in re.split(r"[;\r\n]", text):
+        if line.count(":") > 1:
+            raise FormatError(f"Give each region a line of its own, not {line[:40]!r}.")
+        if names := [name for part in re.split(separator, line) if (name := part.strip())]:
+            borders.setdefault(names[0], []).extend(names[1:])
+    return borders
+
+
+class Colouring(NamedTuple):
+    """`probabilities` is (regions, colours). A region's `chosen` colour is None for a tie.
+
+    `clashes` are the neighbours whose chosen colours are the same.
+    """
+
+    colours: tuple[str, ...]
+    probabilities: Array
+    chosen: dict[str, str | None]
+    clashes: list[tuple[str, str]]
+
+
+def read_colouring(model: Model, job: Job, beliefs: Beliefs) -> Colouring:
+    regions = listed(job, "variables")
+    colours = common_states(model, regions)
+    if not colours:
+        raise Mismatch
+    probabilities = stacked(beliefs, regions, colours)
+    chosen = {
+        region: None if state is None else colours[state]
+        for region, state in zip(regions, favourites(probabilities), strict=True)
+    }
+    borders = [factor.scope for factor in model.factors if len(factor.scope) == 2]
+    clashes = [
+        (a, b) for a, b in borders if chosen.get(a) is not None and chosen[a] == chosen.get(b)
+    ]
+    return Colouring(colours, probabilities, chosen, clashes)

@@ -1,0 +1,88 @@
+"""What the generators and the readers of their results have in common.
+
+A generator leaves plain data in `extras["job"]`. Both it and the model may have been edited since,
+so a reader trusts neither, and raises `Mismatch` where they disagree.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sepset.document import Json
+from sepset.errors import LimitError, ModelError
+from sepset.factor import Array, Factor
+from sepset.model import Model
+from sepset.variable import Variable
+
+MAX_VARIABLES = 50_000
+MAX_STATES = 256
+PITCH = 200
+"""Pixels between neighbouring variables, which leaves room for a factor and for beliefs."""
+
+Job: TypeAlias = Mapping[str, Json]
+Beliefs: TypeAlias = Callable[[str], ArrayLike | None]
+"""From a variable's name to its probabilities, or its (mean, variance); None if it has neither."""
+
+
+class Mismatch(Exception):
+    """The job does not describe this model."""
+
+
+def require_size(count: int, noun: str, most: int = MAX_VARIABLES) -> None:
+    if count < 1:
+        raise ModelError(f"There are no {noun}.")
+    if count > most:
+        raise LimitError(f"That makes {count:,} {noun}. The limit is {most:,}.")
+
+
+def repeated(factor: Factor, name: str, scope: Sequence[str], shared: str | None = None) -> Factor:
+    """The same table, without a copy, on other variables."""
+    child = scope[-1] if factor.child else None
+    return Factor(name, scope, factor.values, child=child, recipe=factor.recipe, shared=shared)
+
+
+def listed(job: Job, key: str) -> list[str]:
+    """The job's list of names under that key."""
+    value = job.get(key)
+    if not isinstance(value, list):
+        raise Mismatch
+    names = [name for name in value if isinstance(name, str)]
+    if len(set(names)) < len(value):
+        raise Mismatch
+    return names
+
+
+def common_states(model: Model, names: Sequence[str]) -> tuple[str, ...]:
+    """The states that all of these variables have, which are none if they are continuous."""
+    kinds = {variable_of(model, name).states for name in names}
+    if len(kinds) != 1:
+        raise Mismatch
+    return kinds.pop()
+
+
+def variable_of(model: Model, name: str) -> Variable:
+    if name not in model.variables_by_name:
+        raise Mismatch
+    return model.variables_by_name[name]
+
+
+def stacked(beliefs: Beliefs, names: Sequence[str], states: Sequence[str]) -> Array:
+    """(variables, states), or (variables, 2) of mean and variance. A missing belief is NaN."""
+    width = len(states) or 2
+    rows = np.full((len(names), width), np.nan)
+    for row, name in zip(rows, names, strict=True):
+        if (belief := beliefs(name)) is not None:
+            if np.shape(belief) != (width,):
+                raise Mismatch
+            row[:] = belief
+    return rows
+
+
+def favourites(probabilities: Array) -> list[int | None]:
+    """Each row's likeliest state, or None for a tie or a missing belief."""
+    leading = probabilities > probabilities.max(axis=1, keepdims=True) - 1e-9
+    clear = leading.sum(axis=1) == 1
+    states = leading.argmax(axis=1).tolist()
+    return [state if sure else None for state, sure in zip(states, clear, strict=True)]
