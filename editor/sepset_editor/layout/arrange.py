@@ -9,21 +9,22 @@ from sepset.factor import Array
 from sepset_editor.layout.diagram import ASPECT, GAP, Diagram, Indices
 from sepset_editor.layout.layers import layered
 from sepset_editor.layout.overlaps import separate
-from sepset_editor.layout.regular import lattice, two_rows
+from sepset_editor.layout.regular import lattice, ring, two_rows
 from sepset_editor.layout.stress import organic
 from sepset_editor.layout.trees import line, tree
 
-SHAPES = (line, tree, lattice, layered, two_rows)
+SHAPES = (line, tree, lattice, layered, two_rows, ring)
 """Tried in turn. Each gives None for a connected diagram that does not have its shape."""
 
 POLISHING_BUDGET = 2e7
 """Pairs of things compared: counting work, and not time, gives the same drawing everywhere."""
-MOST_POLISHED = 260
+MOST_SPREAD = 1.3
+MOST_POLISHED = 330
 """Past this many nodes and edges, the budget would not reach every node."""
 
 
 def arrange(diagram: Diagram) -> Array:
-    """Positions for all the nodes, with the drawing's top left corner at the origin."""
+    """Positions for all the nodes, just below and to the right of the origin."""
     points = np.zeros((len(diagram), 2))
     parts, extents = _components(diagram), []
     for nodes, edges in parts:
@@ -34,7 +35,8 @@ def arrange(diagram: Diagram) -> Array:
         extents.append(extent + 1.5 * GAP)
     for (nodes, _), corner in zip(parts, _packed(np.array(extents)), strict=True):
         points[nodes] += corner
-    return points.round()
+    # A small drawing may use some of the canvas that it leaves empty.
+    return (points * np.clip(0.8 * diagram.zoom(points), 1, MOST_SPREAD)).round()
 
 
 def _graph(diagram: Diagram) -> "nx.Graph[int]":

@@ -82,7 +82,7 @@ class Diagram:
         reach = self.boxes[self.ends].max(axis=1)[:, 2:], -self.boxes[self.ends].min(axis=1)[:, :2]
         bare = reach[0] + reach[1] + 1.5 * GAP
         around = np.maximum(reach[0] - self.chips[:, :2], reach[1] + self.chips[:, 2:])
-        spans: Array = np.where(self.chips[:, 2:], 2 * around + GAP, bare)
+        spans: Array = np.where(self.chips[:, 2:], 2 * around + 1.3 * GAP, bare)
         return spans
 
     def part(self, nodes: Indices, edges: Indices) -> "Diagram":

@@ -131,6 +131,8 @@ def occupied(model: Model, variables: Mapping[str, Point], factors: Mapping[str,
 def _clearest_side(x: float, y: float, neighbours: list[Point]) -> float:
     """Straight above the variable at x, y, unless one of its edges runs that way."""
     bearings = [math.atan2(other[0] - x, y - other[1]) for other in neighbours[:12]]
+    if math.pi in bearings and math.pi / 2 in map(abs, bearings):
+        bearings.append(0)  # A lattice's top row does as the other rows must.
 
     def clearance(aside: float) -> float:
         bearing = math.atan2(aside, LIFT)

@@ -14,6 +14,7 @@ from sepset_editor.layout.polish import Energy, Lattice, polish
 from sepset_editor.layout.stress import rough_embedding
 
 SWEEPS = 8
+MOST_ROWS = 48
 MOVES = np.array(
     [(x, y) for x in (-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9) for y in (-1, 0, 1)]
 )
@@ -27,7 +28,18 @@ def layered(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | 
         levels = _levels(arrows)
     except nx.NetworkXUnfeasible:
         return None
-    return in_layers(diagram, graph, levels, budget)
+    return _in_columns(diagram, in_layers(diagram, graph, levels, budget))
+
+
+def _in_columns(diagram: Diagram, points: Array) -> Array:
+    """Cut a very deep and narrow drawing into columns, as a newspaper would."""
+    rows, row = np.unique(points[:, 1], return_inverse=True)
+    width, height = diagram.bounds(points)[1] + 4 * GAP
+    columns = int(math.sqrt(ASPECT * height / width))
+    if len(rows) <= MOST_ROWS or columns < 2:
+        return points
+    column, row = np.divmod(row, math.ceil(len(rows) / columns))
+    return np.column_stack([points[:, 0] + column * width, rows[row]])
 
 
 def in_layers(diagram: Diagram, graph: "nx.Graph[int]", levels: list[int], budget: float) -> Array:
@@ -46,10 +58,13 @@ def in_layers(diagram: Diagram, graph: "nx.Graph[int]", levels: list[int], budge
         return drafts[0]
     pitch = np.array([np.median(widths), drafts[0][:, 1].max() / (len(set(drafts[0][:, 1])) - 1)])
     steps = np.array([step, pitch[1]])
-    energy = Energy(diagram, pitch, downhill=True)
-    best = min(drafts, key=energy.total)
-    best = polish(energy, Lattice(pitch, steps, MOVES * steps), best, budget)
-    return best * (-1 if best[0, 0] > best[:, 0].mean() else 1, 1)
+    energy = Energy(diagram, pitch, frame=np.full(2, np.inf), downhill=True)
+    lattice = Lattice(pitch, steps, MOVES * steps)
+    drafts.sort(key=energy.total)
+    best = min((polish(energy, lattice, draft, budget) for draft in drafts[:3]), key=energy.total)
+    width, height = diagram.bounds(best)[1]
+    widening = min(max(ASPECT * height / width, 1), 1.4)
+    return best * (-widening if best[0, 0] > best[:, 0].mean() else widening, 1)
 
 
 def _levels(arrows: "nx.DiGraph[int]") -> list[int]:
@@ -61,7 +76,27 @@ def _levels(arrows: "nx.DiGraph[int]") -> list[int]:
             children = arrows.succ[node]
             sinks = len(children) >= len(arrows.pred[node])
             levels[node] = min(levels[child] for child in children) - 1 if sinks else level
-    return levels
+    for _ in range(SWEEPS):
+        if not _slide_groups(arrows, levels):
+            break
+    top = min(levels)
+    return [level - top for level in levels]
+
+
+def _slide_groups(arrows: "nx.DiGraph[int]", levels: list[int]) -> bool:
+    """Slide each group that short arrows hold together, the way that most of its long ones pull."""
+    taut: nx.Graph[int] = nx.empty_graph(len(levels))
+    taut.add_edges_from(edge for edge in arrows.edges if levels[edge[1]] - levels[edge[0]] == 1)
+    before = levels.copy()
+    for group in nx.connected_components(taut):
+        below, above = (
+            [abs(levels[v] - levels[u]) - 1 for u in group for v in links[u] if v not in group]
+            for links in (arrows.succ, arrows.pred)
+        )
+        slide = min(below, default=0) if len(below) >= len(above) else -min(above)
+        for node in group:
+            levels[node] += slide
+    return levels != before
 
 
 def _draft(
@@ -80,7 +115,7 @@ def _draft(
             for node, x in zip(row, placed, strict=True):
                 across[node] = x
     points: Array = np.column_stack([across, across]) * float(step)
-    height *= np.clip(np.ptp(points[:, 0]) / (ASPECT * height * len(rows)), 1, 1.6)
+    height *= np.clip(np.ptp(points[:, 0]) / (ASPECT * height * len(rows)), 1, 2)
     for number, row in enumerate(rows):
         points[row, 1] = number * round(height)
     return points
@@ -91,7 +126,7 @@ def _rows(levels: list[int], order: list[int], widths: Array, height: float) -> 
     members: list[list[int]] = [[] for _ in range(max(levels) + 1)]
     for node in order:
         members[levels[node]].append(node)
-    widest = max(2 * math.sqrt(ASPECT * widths.sum() * height), 12 * widths.mean())
+    widest = max(1.6 * math.sqrt(ASPECT * widths.sum() * height), 12 * widths.mean())
     counts = [math.ceil(widths[level].sum() / widest) for level in members]
     return [
         level[first::count]

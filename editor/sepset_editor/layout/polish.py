@@ -12,6 +12,7 @@ from sepset_editor.layout.diagram import GAP, Diagram, Indices
 CROSSING = 3.0
 PIERCING = 7.0
 OVERLAP = 25.0
+STRAYING = 2.0
 UPHILL = 1000.0
 
 CALL_OVERHEAD = 6000
@@ -27,10 +28,13 @@ class Lattice(NamedTuple):
 
 
 class Energy:
-    """How bad a drawing is: the length of its edges, and a price for each pair that collides."""
+    """How bad a drawing is: the length of its edges, and a price for each pair that collides.
 
-    def __init__(self, diagram: Diagram, pitch: Array, *, downhill: bool) -> None:
-        self.diagram, self.pitch, self.downhill = diagram, pitch, downhill
+    Nodes also pay for straying from a `frame` of the given size around the origin.
+    """
+
+    def __init__(self, diagram: Diagram, pitch: Array, *, frame: Array, downhill: bool) -> None:
+        self.diagram, self.pitch, self.frame, self.downhill = diagram, pitch, frame, downhill
         self.work = 0
         nodes, edges = np.arange(len(diagram)), np.arange(len(diagram.ends))
         # Boxes are the nodes and then the chips. Each lies midway between two carriers.
@@ -63,6 +67,8 @@ class Energy:
         """The energy that involves the chosen boxes and edges, in K drawings of shape (2, N, K)."""
         tails, heads = (drawings[:, ends] for ends in self.diagram.ends.T)
         energy = self._lengths(heads[:, edges] - tails[:, edges])
+        strays = np.abs(drawings[:, boxes[: len(self.diagram)]]).T - self.frame / 2
+        energy += STRAYING * (np.maximum(strays, 0) / self.pitch).sum(axis=(1, 2))
         heads[1] -= self.diagram.lifts[:, None]
         lines = np.concatenate([heads + tails, heads - tails]) / 2
         centres = drawings[:, self.carriers].mean(axis=2) + self.offsets[:, :, None]

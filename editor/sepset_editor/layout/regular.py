@@ -1,4 +1,4 @@
-"""Shapes that everyone draws the same way: a lattice for a grid, and two rows for a code."""
+"""Shapes that everyone draws the same way: a grid, a ring, and a code in two rows."""
 
 from dataclasses import replace
 
@@ -10,8 +10,10 @@ from sepset_editor.layout.diagram import GAP, Diagram
 from sepset_editor.layout.layers import in_layers
 from sepset_editor.layout.stress import hops, rough_embedding
 
+LONGEST_RING = 40
 LONGEST_ROW = 300
 MOST_CHIPS_IN_A_ROW = 20
+LEAST_ZOOM = 0.65
 
 
 def lattice(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | None:
@@ -35,11 +37,24 @@ def lattice(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | 
     whole = (np.delete(cells, leaves, axis=0) % 1 == 0).all()
     if not (whole and unit_edges.all() and len(np.unique(cells, axis=0)) == len(cells)):
         return None
-    pitch = diagram.spans.max(axis=0) * (
-        1.7 if leaves and len(stems) > len(cells) / 3 else 1.3 if leaves else 1
-    )
+    pitch = diagram.spans.max(axis=0)
+    if leaves:  # A leaf needs most of a cell, unless subdivided edges have made the cells large.
+        pitch *= 1.7 if 3 * len(leaves) > len(cells) else 1.3
     pitch[0] = max(pitch)
     points: Array = cells * pitch
+    return points
+
+
+def ring(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | None:
+    """A cycle, or a complete graph, clockwise from the top."""
+    count, degrees = len(diagram), set(map(len, diagram.neighbours))
+    if not 4 < count <= LONGEST_RING or degrees not in ({2}, {count - 1}):
+        return None
+    turns = np.empty(count)
+    turns[list(nx.dfs_preorder_nodes(graph, 0))] = np.arange(count) * 2 * np.pi / count
+    radii = diagram.spans.max(axis=0) / (2 * np.sin(np.pi / count))
+    radii[1] = max(radii[1], radii[0] / 2)
+    points: Array = np.column_stack([np.sin(turns), -np.cos(turns)]) * (radii.max(), radii[1])
     return points
 
 
@@ -50,7 +65,8 @@ def two_rows(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array |
         return None
     if len(diagram.chipped):  # The chips share a line, so the nodes can't be spaced evenly.
         ends = np.where(top[diagram.ends[:, :1]], diagram.ends, diagram.ends[:, ::-1])
-        return in_layers(replace(diagram, ends=ends), graph, (~top).astype(int).tolist(), budget)
+        points = in_layers(replace(diagram, ends=ends), graph, (~top).astype(int).tolist(), budget)
+        return points if diagram.zoom(points) > LEAST_ZOOM else None
     rows = np.flatnonzero(top), np.flatnonzero(~top)
     width = max(len(row) * (diagram.sizes[row, 0].max() + GAP / 2) for row in rows)
     own, other = np.vstack([diagram.ends, diagram.ends[:, ::-1]]).T

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from sepset.factor import Array
-from sepset_editor.layout.diagram import ASPECT, GAP, Diagram, Indices
+from sepset_editor.layout.diagram import ASPECT, CANVAS, GAP, Diagram, Indices
 from sepset_editor.layout.polish import Energy, Lattice, polish
 
 MOST_EXACT = 160
@@ -18,15 +18,13 @@ MOVES = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3)])
 
 
 def organic(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array:
-    pitch = np.quantile(diagram.spans, 1 if len(diagram) <= TINY else 0.7, axis=0)
-    pitch[1] = max(pitch[1], pitch[0] / 2)
-    pitch = 2 * np.ceil(pitch * math.sqrt(max(len(diagram.ends) / len(diagram) / 1.5, 1)) / 2)
     pivots, distances = _pivot_distances(graph, len(graph) if len(graph) <= MOST_EXACT else PIVOTS)
     flat = _relaxed(diagram, _scaled(distances), pivots, distances)
+    turned = [_turned(flat, turn) for turn in range(12)]
     if budget:
-        return _on_lattice(diagram, flat, pitch, budget)
-    flat = max((_turned(flat, turn) for turn in range(12)), key=lambda f: diagram.zoom(f * pitch))
-    return _thinned(diagram, flat * pitch)
+        return _on_lattice(diagram, turned, budget)
+    pitch = np.median(diagram.spans, axis=0)
+    return _framed(diagram, max(turned, key=lambda draft: diagram.zoom(draft * pitch)), 0.75)
 
 
 def hops(graph: "nx.Graph[int]", source: int) -> Array:
@@ -94,52 +92,62 @@ def _turned(flat: Array, twelfths: int) -> Array:
     return turned
 
 
-def _on_lattice(diagram: Diagram, flat: Array, pitch: Array, budget: float) -> Array:
-    """Snap the drawing to a lattice at several angles, and polish the most promising."""
+def _on_lattice(diagram: Diagram, turned: list[Array], budget: float) -> Array:
+    """Snap the drawing to a lattice at each of its angles, and polish the most promising."""
+    tiny = len(diagram) <= TINY
+    pitch = np.quantile(diagram.spans, 1 if tiny else 0.5, axis=0)
+    pitch = 2 * np.ceil(np.maximum(pitch, pitch[0] / 3) / 2)
     step = pitch / 2
-    lattice, energy = Lattice(pitch, step, MOVES * step), Energy(diagram, pitch, downhill=False)
+    if tiny:
+        drafts = [(1.1 * flat + shift).round() * pitch for flat in turned for shift in (-0.2, 0.2)]
+    else:
+        drafts = [(_framed(diagram, flat, 0.4) / step).round() * step for flat in turned]
+    drafts = [draft - (draft.mean(axis=0) / step).round() * step for draft in drafts]
+    frame = np.maximum(_frame(diagram), CANVAS)
+    energy = Energy(diagram, pitch, frame=frame, downhill=False)
+    lattice = Lattice(pitch, step, MOVES * step)
+    drafts.sort(key=energy.total)
+    polished = [polish(energy, lattice, draft, budget) for draft in drafts[: 12 if tiny else 3]]
+    # Of equally good drawings, take the one that fills from the top left, as text does.
+    upright = [(p - p[0]) * np.where(p[0] > p.mean(axis=0), -1, 1) for p in polished]
+    ranks = [
+        (round(energy.total(points), 2), *np.abs(flipped).sum(axis=0)[::-1])
+        for points, flipped in zip(polished, upright, strict=True)
+    ]
+    best: Array = upright[ranks.index(min(ranks))]
+    return best
 
-    def badness(points: Array) -> float:
-        return energy.total(points) - len(points) * math.log(min(diagram.zoom(points), 1))
 
-    drafts = [(2.3 * _turned(flat, turn)).round() * step for turn in range(12)]
-    if len(diagram) <= TINY:
-        drafts += [(1.1 * _turned(flat, turn)).round() * pitch for turn in range(12)]
-    drafts.sort(key=badness)
-    best = min((polish(energy, lattice, draft, budget) for draft in drafts[:3]), key=badness)
-    flips: Array = np.where(best[0] > best.mean(axis=0), -1, 1)  # The first node goes top left.
-    return best * flips
+def _frame(diagram: Diagram) -> Array:
+    """The size of a landscape rectangle that has room for the diagram."""
+    chips = (diagram.chips[:, 2:] - diagram.chips[:, :2]).prod(axis=1).sum()
+    area = 3 * ((diagram.sizes + GAP).prod(axis=1).sum() + 4 * chips)
+    frame: Array = np.sqrt([area * ASPECT, area / ASPECT])
+    return frame
 
 
-def _thinned(diagram: Diagram, points: Array) -> Array:
-    """Spread the nodes where they crowd, and keep their order, by halving the drawing repeatedly.
+def _framed(diagram: Diagram, flat: Array, evenness: float) -> Array:
+    """Fit the drawing to its frame, and thin it where it is crowded.
 
-    At each halving, both halves get room in proportion to their number of nodes.
+    The frame is halved again and again, and each half takes the nodes that lie on its side. That
+    spreads them evenly but loses the shape, so each node goes only `evenness` of the way.
     """
-    count = len(points)
-    area = 2.5 * float((diagram.sizes + GAP).prod(axis=1).sum() + 4 * _chip_area(diagram))
-    extent = np.array([math.sqrt(area * ASPECT), math.sqrt(area / ASPECT)])
-    cell, corners, extents = (
-        np.zeros(count, np.intp),
-        np.zeros((count, 2)),
-        np.tile(extent, (count, 1)),
-    )
-    nodes, shape = np.arange(count), diagram.sizes.mean(axis=0) + GAP
+    count, frame = len(flat), _frame(diagram)
+    cell, corners = np.zeros(count, np.intp), np.zeros((count, 2))
+    nodes, extents = np.arange(count), np.tile(frame, (count, 1))
+    shape = np.sqrt(np.median(diagram.spans, axis=0))
     for _ in range(math.ceil(math.log2(count))):
         axis = (extents / shape).argmax(axis=1)
         members = np.bincount(cell)
         rank = np.empty(count)
-        rank[np.lexsort((points[nodes, axis], cell))] = nodes
+        rank[np.lexsort((flat[nodes, axis], cell))] = nodes
         rank -= (members.cumsum() - members)[cell]
         share = (members // 2)[cell] / members[cell]
         upper = rank >= (members // 2)[cell]
         corners[nodes, axis] += upper * share * extents[nodes, axis]
         extents[nodes, axis] *= np.where(upper, 1 - share, share)
         cell = 2 * cell + upper
-    even = corners + extents / 2
-    spread: Array = 0.6 * even + 0.4 * points * max(even.std() / points.std(axis=0).mean(), 1)
-    return spread
-
-
-def _chip_area(diagram: Diagram) -> float:
-    return float((diagram.chips[:, 2:] - diagram.chips[:, :2]).prod(axis=1).sum())
+    even = corners + (extents - frame) / 2
+    fitted = (flat - flat.mean(axis=0)) * even.std(axis=0) / (flat.std(axis=0) + 1e-9)
+    framed: Array = evenness * even + (1 - evenness) * fitted
+    return framed
