@@ -1,0 +1,48 @@
+"""What message passing on a graph would take, worked out before anything is allocated."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+
+_CELL_BYTES = 8
+_WORKING_TABLES = 4
+"""A product in logs, its exponentials, and the operands that it was made from."""
+
+
+class Cost(NamedTuple):
+    """The cells visited in one sweep, the cells of the largest table, and the peak memory.
+
+    These are upper bounds, as a large cluster is seldom multiplied out.
+    """
+
+    cells: int
+    largest_table: int
+    bytes: int
+
+
+def cell_count(sizes: Sequence[int]) -> int:
+    """The numbers in a potential over variables of these sizes. A continuous one has size 0.
+
+    >>> cell_count([2, 3]), cell_count([0, 0])
+    (6, 9)
+    """
+    return math.prod(sizes) or (len(sizes) + 1) ** 2
+
+
+def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
+    sizes, index = model.sizes, graph.index
+    tables = [cell_count([sizes[name] for name in cluster.scope]) for cluster in graph.clusters]
+    sepsets = [cell_count([sizes[name] for name in edge.sepset]) for edge in graph.edges]
+    return cost_of(tables, sepsets, [index[end] for edge in graph.edges for end in edge.between])
+
+
+def cost_of(tables: Sequence[int], sepsets: Sequence[int], senders: Sequence[int]) -> Cost:
+    """From the cells of each cluster and sepset, and the cluster that sends each message."""
+    largest = max(tables, default=0)
+    # Each edge holds two messages, and a wave holds their replacements until it is whole.
+    kept = 4 * sum(sepsets)
+    cells = sum([tables[sender] for sender in senders]) or sum(tables)
+    return Cost(cells, largest, _CELL_BYTES * (kept + _WORKING_TABLES * largest))

@@ -1,0 +1,81 @@
+import math
+import random
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from sepset import Factor, Model, ModelError, Variable
+from sepset.builders.elimination import HEURISTICS, InteractionGraph, elimination_order
+from sepset.builders.junction_tree import junction_tree
+from sepset.checks import check, is_forest
+from sepset.cost import estimate_cost
+
+
+def random_model(seed):
+    chance = random.Random(seed)
+    sizes = {f"v{i}": chance.randint(1, 4) for i in range(chance.randint(1, 14))}
+    scopes = [chance.sample(list(sizes), chance.randint(0, min(3, len(sizes)))) for _ in sizes]
+    factors = [Factor(f"f{i}", s, np.ones([sizes[n] for n in s])) for i, s in enumerate(scopes)]
+    return Model([Variable(name, size) for name, size in sizes.items()], factors)
+
+
+def moral_graph(model):
+    graph = nx.empty_graph(model.sizes)
+    for factor in model.factors:
+        graph.add_edges_from(combinations(factor.scope, 2))
+    return graph
+
+
+def missing_edges(graph, name):
+    return [pair for pair in combinations(graph[name], 2) if not graph.has_edge(*pair)]
+
+
+SCORES = {
+    "min-fill": lambda graph, sizes, name: len(missing_edges(graph, name)),
+    "weighted-min-fill": lambda graph, sizes, name: sum(
+        sizes[one] * sizes[other] for one, other in missing_edges(graph, name)
+    ),
+    "min-size": lambda graph, sizes, name: math.prod(sizes[n] for n in [name, *graph[name]]),
+    "min-degree": lambda graph, sizes, name: graph.degree(name),
+}
+
+
+@pytest.mark.parametrize("heuristic", HEURISTICS)
+def test_each_step_takes_a_lowest_scoring_variable(heuristic):
+    for seed in range(40):
+        model = random_model(seed)
+        graph = moral_graph(model)
+        for step in InteractionGraph.of(model, heuristic).eliminations():
+            scores = {name: SCORES[heuristic](graph, model.sizes, name) for name in graph}
+            assert scores[step.variable] == min(scores.values())
+            assert set(step.neighbours) == set(graph[step.variable])
+            fill = missing_edges(graph, step.variable)
+            assert set(map(frozenset, step.fill)) == set(map(frozenset, fill))
+            graph.add_edges_from(fill)
+            graph.remove_node(step.variable)
+        assert not graph
+
+
+@pytest.mark.parametrize("order", [None, *HEURISTICS, ["v0"]])
+def test_junction_trees_are_legal_forests_of_maximal_cliques(order):
+    for seed in range(40):
+        model = random_model(seed)
+        tree = junction_tree(model, order)
+        assert check(model, tree) == []
+        assert is_forest(tree)
+        scopes = [set(cluster.scope) for cluster in tree.clusters]
+        assert not any(one <= other or other <= one for one, other in combinations(scopes, 2))
+
+
+def test_a_given_order_is_followed():
+    spokes = [Factor(name, ["hub", name], np.ones(4)) for name in "abc"]
+    star = Model(map(Variable, ["hub", *"abc"]), spokes)
+    assert estimate_cost(star, junction_tree(star)).largest_table == 4
+    assert estimate_cost(star, junction_tree(star, ["hub"])).largest_table == 16
+    assert elimination_order(star)[:2] == ["a", "b"]
+    with pytest.raises(ModelError, match="'a' left"):
+        junction_tree(star, ["a", "a"])
+    with pytest.raises(ModelError, match="min-fill"):
+        junction_tree(star, "fastest")
