@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -11,7 +11,6 @@ from sepset.errors import LimitError, SepsetError
 from sepset.factor import AnyFactor, Factor, GaussianFactor
 from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
-from sepset.names import free_name, numbered_name
 from sepset.templates import MAX_CELLS, TEMPLATES
 from sepset.typed.products import PROBABILITY, Term, read_terms
 from sepset.variable import Variable
@@ -48,16 +47,13 @@ def parse(text: str, keep: Model | None = None) -> Model:
     )
     if cells > MAX_CELLS or any(len(term.scope) > 32 for term in wanted):
         raise LimitError(f"New tables can have 32 variables each, and {MAX_CELLS:,} cells in all.")
-    taken = {factor.name for factor in kept if factor}
-    symbols = Counter(term.symbol for term in wanted)
-    factors = []
-    for term, factor in zip(wanted, kept, strict=True):
-        if factor is None:
-            factor = _new_factor(_new_name(term, symbols, taken), term, variables)
-            taken.add(factor.name)
-        factors.append(factor)
+    survivors = {factor.name for factor in kept if factor}
+    factors = [
+        factor or _new_factor(name, term, variables)
+        for term, factor, name in zip(wanted, kept, _names(wanted, survivors), strict=True)
+    ]
     evidence = {name: seen for name, seen in old.evidence.items() if name in variables}
-    graphs = [_pruned(graph, variables, {f.name for f in kept if f}) for graph in old.graphs]
+    graphs = [_pruned(graph, variables, survivors) for graph in old.graphs]
     return Model(variables.values(), factors, evidence, graphs)
 
 
@@ -111,12 +107,19 @@ def _reordered(factor: AnyFactor, scope: tuple[str, ...]) -> AnyFactor:
     return GaussianFactor(factor.name, scope, precision, factor.shift[axes], factor.log_scale)
 
 
-def _new_name(term: Term, symbols: Mapping[str, int], taken: set[str]) -> str:
-    if term.is_probability:
-        return free_name(term.text, taken)
-    if symbols[term.symbol] == 1:
-        return free_name(term.symbol, taken)
-    return numbered_name(term.symbol, taken | symbols.keys())
+def _names(wanted: Sequence[Term], reserved: set[str]) -> Iterator[str]:
+    """A name for each term. A symbol that is used twice gets numbers, as in ψ1 and ψ2."""
+    stems = [term.text if term.is_probability else term.symbol for term in wanted]
+    uses, numbers = Counter(stems), Counter[str]()
+    taken = reserved | uses.keys()
+    for stem in stems:
+        name = stem
+        if uses[stem] > 1 or stem in reserved:
+            while name in taken:
+                numbers[stem] += 1
+                name = f"{stem}{numbers[stem]}"
+            taken.add(name)
+        yield name
 
 
 def _new_factor(name: str, term: Term, variables: Mapping[str, Variable]) -> AnyFactor:

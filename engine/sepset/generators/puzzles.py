@@ -123,9 +123,12 @@ def _layout(size: int, variables: Mapping[int, Variable], graph: ClusterGraph) -
             "box": at(n // side * side + 0.6, n % side * side + 0.5),
             "column": at(size, n + 0.4),
         }
+        # The boxes of a band huddle together, so that no two edges have the same midpoint.
+        huddled = n // side * side + (side - 1) / 2 + (n % side - (side - 1) / 2) / side
         for file, (kind, place) in enumerate(places.items()):
             if (name := f"{kind} {n + 1}") in graph.index:
-                factors[name], clusters[name] = place, (file * 4 * PITCH, n * 0.9 * PITCH)
+                height = round(1.2 * PITCH * (huddled if kind == "box" else n))
+                factors[name], clusters[name] = place, (file * (side + 1.5) * PITCH, height)
     lone = [name for name in graph.index if name not in clusters]
     clusters |= {name: (n * PITCH, -PITCH) for n, name in enumerate(lone)}
     cells = {variable.name: at(*divmod(cell, size)) for cell, variable in variables.items()}
