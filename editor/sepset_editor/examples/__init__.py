@@ -29,10 +29,82 @@ EXAMPLES: Mapping[str, Example] = {
     example.key: example
     for example in (
         Example(
+            "three-factors",
+            "Three factors",
+            "A small tree, where one pass in and one pass out are exact",
+            "trees:three_factors",
+        ),
+        Example(
+            "markov-chain",
+            "Markov chain",
+            "Five days of weather that forget how they began",
+            "trees:weather",
+        ),
+        Example(
             "five-clusters",
             "Five clusters",
             "Two legal cluster graphs, two broken ones, and the harm that they do",
             "clusters:five_clusters",
+        ),
+        Example(
+            "feedback",
+            "Feedback",
+            "A legal graph that counts one hint many times",
+            "clusters:feedback",
+        ),
+        Example(
+            "misconception",
+            "Misconception",
+            "A loop of four, where converged is far from right",
+            "clusters:misconception",
+        ),
+        Example(
+            "asia", "Asia", "Diagnosis at a chest clinic, and explaining away", "networks:asia"
+        ),
+        Example("student", "Student", "Reasoning with and against the arrows", "networks:student"),
+        Example(
+            "umbrella",
+            "Umbrella",
+            "Filtering, smoothing and Viterbi in a hidden Markov model",
+            "trees:umbrella",
+        ),
+        Example(
+            "hamming", "Hamming (7,4)", "Three parity checks find a flipped bit", "codes:hamming"
+        ),
+        Example("ldpc", "LDPC code", "Decoding twenty noisy voltages", "codes:ldpc"),
+        Example(
+            "denoising",
+            "Ising denoising",
+            "Neighbours outvote the noise in a picture",
+            "grids:noisy_picture",
+        ),
+        Example(
+            "frustrated-grid",
+            "Frustrated grid",
+            "Messages that oscillate until they are damped",
+            "grids:frustrated",
+        ),
+        Example(
+            "map-colouring", "Map colouring", "Three colours for Australia", "puzzles:australia"
+        ),
+        Example(
+            "sudoku-4",
+            "Sudoku 4×4",
+            "Candidates fall away, one message at a time",
+            "puzzles:small_sudoku",
+        ),
+        Example(
+            "sudoku-9",
+            "Sudoku 9×9",
+            "A puzzle that stalls the factor graph, and that LTRIP solves",
+            "puzzles:large_sudoku",
+        ),
+        Example("kalman", "Kalman smoother", "The same two passes, with integrals", "trees:kalman"),
+        Example(
+            "gaussian-grid",
+            "Gaussian grid",
+            "Exact means and overconfident variances",
+            "grids:surface",
         ),
     )
 }

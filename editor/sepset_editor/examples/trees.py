@@ -1,0 +1,78 @@
+"""Examples without loops, where two passes give the exact answer."""
+
+from sepset.document import Document, Positions
+from sepset.factor import Factor
+from sepset.generators import hidden_markov, kalman_chain, markov_chain
+from sepset.model import Model
+from sepset.variable import Variable
+from sepset_editor.examples.dressing import dressed
+
+
+def three_factors() -> Document:
+    model = Model(
+        [Variable("x1"), Variable("x2", 3), Variable("x3"), Variable("x4"), Variable("x5")],
+        [
+            Factor("fa", ["x2", "x3", "x4", "x5"], [1 + 7 * cell % 11 for cell in range(24)]),
+            Factor("fb", ["x1", "x2"], [1, 4, 2, 3, 1, 5]),
+            Factor("fc", ["x5"], [3, 1]),
+        ],
+    )
+    positions = Positions(
+        {"x1": (0, 0), "x2": (280, 0), "x3": (560, -160), "x4": (560, 160), "x5": (640, 0)},
+        {"fa": (440, 0), "fb": (140, 0), "fc": (780, 0)},
+    )
+    return dressed(
+        Document(model, positions=positions),
+        "Press Step, and read each message's formula. A variable passes on the product of what"
+        " its other factors told it. A factor multiplies in its table, and sums out its other"
+        " variables. This graph is a tree, so 14 messages, one each way along every edge, give"
+        " every marginal exactly: P(x1=1) is 0.547. Now observe x5=1, and see the news travel to"
+        " x1, which moves to 0.587.",
+        schedule="two-pass",
+    )
+
+
+def weather() -> Document:
+    return dressed(
+        markov_chain(5, [[0.9, 0.1], [0.5, 0.5]], [1, 0], ["sun", "rain"], name="Day"),
+        "Day 1 is sunny, and each day depends only on the one before. Step forward: the chance of"
+        " rain goes 0.100, 0.140, 0.156, 0.162, on its way to 1/6. The messages that come back are"
+        " flat, because an unobserved future says nothing. Observe rain on day 5 and they are"
+        " not: day 4 rises to 0.480. The steps share one table, so editing it changes them all.",
+        schedule="two-pass",
+        root="Day5",
+    )
+
+
+def umbrella() -> Document:
+    document = hidden_markov(
+        ["umbrella", "umbrella", "none"],
+        transition=[[0.7, 0.3], [0.3, 0.7]],
+        emission=[[0.9, 0.1], [0.2, 0.8]],
+        states=["rain", "dry"],
+        symbols=["umbrella", "none"],
+        names=("Sky", "Seen"),
+    )
+    return dressed(
+        document,
+        "You can't see the sky, only whether a visitor carries an umbrella: yes, yes, then no."
+        " The forward pass filters: given the days so far, the chance of rain is 0.818, 0.883,"
+        " 0.191. The backward pass smooths: day 3 casts doubt on day 2, which drops to 0.799."
+        " Switch to max-product for the Viterbi path: rain, rain, dry. The numbers are from"
+        " Russell and Norvig's Artificial Intelligence: A Modern Approach.",
+        schedule="two-pass",
+        root="Sky3",
+    )
+
+
+def kalman() -> Document:
+    return dressed(
+        kalman_chain([0.4, 1.6, 1.3, None, None, 4.9, 4.4, 5.6], process_noise=0.8),
+        "A quantity wanders, and is measured at every step but the fourth and fifth. The forward"
+        " pass is the Kalman filter: across the gap its mean stays at 1.23, while its standard"
+        " deviation grows to 1.36. The backward pass is the smoother, which also knows what came"
+        " later: it moves x5 to 3.44, and narrows it to 0.85. Change a measurement's value. The"
+        " means follow it, and the variances don't change at all.",
+        schedule="two-pass",
+        root="x8",
+    )
