@@ -1,13 +1,13 @@
 """MacKay's alist: the sparse parity-check matrix of a binary code."""
 
-import numpy as np
+from dataclasses import replace
 
 from sepset.document import Document
 from sepset.errors import FormatError
-from sepset.factor import Array, Factor
 from sepset.formats.words import Words, all_words
 from sepset.limits import Allowance
 from sepset.model import Model
+from sepset.templates import TEMPLATES
 from sepset.variable import Variable
 
 
@@ -17,11 +17,13 @@ def loads(text: str) -> Document:
     allowance = Allowance()
     for k, check in enumerate(checks):
         allowance.add_table(f"c{k}", [2] * len(check))
-    tables = {degree: _even_parity(degree) for degree in set(map(len, checks))}
     variables = [Variable(f"x{bit}") for bit in range(bits)]
+    degrees = set(map(len, checks)) - {0}
+    by_degree = {degree: TEMPLATES["parity"].make("c", variables[:degree]) for degree in degrees}
     factors = [
-        Factor(f"c{k}", [f"x{bit}" for bit in check], tables[len(check)])
+        replace(by_degree[len(check)], name=f"c{k}", scope=tuple(f"x{bit}" for bit in check))
         for k, check in enumerate(checks)
+        if check
     ]
     return Document(Model(variables, factors))
 
@@ -63,11 +65,3 @@ def _members(words: Words, degree: int, size: int, noun: str) -> list[int]:
         if member:
             members.add(member)
     return sorted(member - 1 for member in members)
-
-
-def _even_parity(degree: int) -> Array:
-    table = np.ones(())
-    for _ in range(degree):
-        table = np.stack([table, 1 - table])
-    table.flags.writeable = False
-    return table

@@ -15,9 +15,12 @@ def decode(data: bytes) -> str:
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data)
     limits.require_within(limits.MAX_FILE_BYTES, len(data), "The file", "bytes")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup
     if not text or text.isspace():
         raise FormatError("The file is empty.")
+    if decoded.contains_replacement_characters or "\0" in text:
+        raise FormatError("The file is not text, or is in an unknown encoding. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -8,6 +8,7 @@ from sepset.document import Document, Point
 from sepset.errors import FormatError
 from sepset.factor import Array, Factor
 from sepset.formats.blocks import Block, parse_blocks
+from sepset.formats.dialects import axis_order
 from sepset.formats.exporting import Spelling, conditional_tables, identifier
 from sepset.formats.lines import AtLine
 from sepset.formats.network import Network, parse_point, state_names, unsupported
@@ -26,7 +27,7 @@ def loads(text: str) -> Document:
     settings, blocks = _contents(parse_blocks(text, r"%[^\n]*"))
     # Hugin turned its y axis down in the version that dropped these settings.
     y_up = any(statement.startswith("HRUNTIME_") for _, statement in settings.statements)
-    network = Network()
+    network, software = Network(), settings.text("software")
     for block in blocks:
         if not block.header.startswith("potential"):
             with AtLine(block.line):
@@ -34,7 +35,7 @@ def loads(text: str) -> Document:
     for block in blocks:
         if block.header.startswith("potential"):
             with AtLine(block.line):
-                _define(network, block, settings)
+                _define(network, block, software)
     title = settings.text("label") or settings.text("name")
     return network.document(title, settings.text("HR_Desc"))
 
@@ -53,19 +54,6 @@ def _contents(file: Block) -> tuple[Block, list[Block]]:
             " flat network."
         )
     return only, only.children
-
-
-def _parent_order(settings: Block, count: int) -> list[int]:
-    """Slowest first. aGrUM ran the first parent fastest in 0.17, and had stopped by 1.4."""
-    agrum = re.match(r"aGrUM (\d{1,3})\.(\d{1,3})", settings.text("software"))
-    if not agrum or count < 2 or (version := (int(agrum[1]), int(agrum[2]))) >= (1, 4):
-        return list(range(count))
-    if version <= (0, 17):
-        return list(reversed(range(count)))
-    raise FormatError(
-        f"It isn't known in which order {agrum[0]} wrote a table's parents. Save the network"
-        " as BIF, or with a later aGrUM."
-    )
 
 
 def _declare(network: Network, block: Block, *, y_up: bool) -> None:
@@ -89,7 +77,7 @@ def _declare(network: Network, block: Block, *, y_up: bool) -> None:
     network.declare(name, states, block.line, block.text("label"), position)
 
 
-def _define(network: Network, block: Block, settings: Block) -> None:
+def _define(network: Network, block: Block, software: str) -> None:
     if not (header := _POTENTIAL.fullmatch(block.header)):
         raise block.unexpected(block.header, "potential (child | parents)")
     child = block.unquoted(header[1])
@@ -98,7 +86,7 @@ def _define(network: Network, block: Block, settings: Block) -> None:
     if "data" not in block:
         expression = ", only an expression" if "model_data" in block else ""
         raise FormatError(f"The potential of {child!r} has no table of data{expression}.")
-    order = [*_parent_order(settings, len(parents)), len(parents)]
+    order = axis_order("NET", software, len(parents))
     with block.at("data"):
         network.define(family, family.table(block.items("data"), order))
 
@@ -152,4 +140,4 @@ def _string(text: str) -> str:
 
 def _writable(text: str) -> str:
     """Not every reader knows an escape for the quotation mark."""
-    return re.sub(r"\r\n?", "\n", text).replace('"', "'") or "_"
+    return re.sub(r"\r\n?", "\n", text).replace("\0", " ").replace('"', "'") or "_"

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from sepset.factor import Array
 from sepset.formats.lines import excerpt
 
 _POINT_ZERO = re.compile(r"\.0\b(?<!-0\.0)")
+
+TINY_EXPONENT = re.compile(r"-(?<=[eE]-)0*(?:[3-9]\d\d|[1-9]\d{3})")
+"""Text without this has no number in it that needs `without_underflow`."""
 
 
 def spell_numbers(numbers: Iterable[float], separator: str = " ") -> str:
@@ -28,24 +32,32 @@ def spell_rows(table: Array) -> list[str]:
     return [spell_numbers(row) for row in rows.tolist()]
 
 
+def without_underflow(word: str) -> float:
+    """A number, which must not round to 0: that would turn the unlikely into the impossible."""
+    number = float(word)
+    if number == 0 and re.match(r"[-+0.]*[1-9]", word):
+        raise FormatError(f"The number {word[:40]} is too small to hold. The least is 5e-324.")
+    return number
+
+
 def parse_number(word: str) -> float:
     try:
-        if "_" not in word and math.isfinite(number := float(word)):
-            return number
+        valid = "_" not in word and math.isfinite(float(word))
     except ValueError:
-        pass
+        valid = False
+    if valid:
+        return without_underflow(word)
     advice = " Write decimals with a point." if re.fullmatch(r"\d+,\d+", word) else ""
     raise FormatError(f"Expected a number, but found {excerpt(word)}.{advice}")
 
 
 def parse_numbers(words: Sequence[str]) -> Array:
-    """What `parse_number` gives for each word, which is only asked when one is at fault."""
-    try:
-        numbers = np.array(words, dtype=np.float64)
-        if np.isfinite(numbers).all() and "_" not in "".join(words):
-            return numbers
-    except ValueError:
-        pass
+    """What `parse_number` gives for each word, which is only asked if one is in doubt."""
+    text = " ".join(words)
+    if "_" not in text and not TINY_EXPONENT.search(text):
+        with suppress(ValueError):
+            if np.isfinite(numbers := np.array(words, dtype=np.float64)).all():
+                return numbers
     return np.array([parse_number(word) for word in words])
 
 

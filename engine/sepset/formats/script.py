@@ -24,7 +24,7 @@ def dumps(document: Document) -> str:
     statements = [
         _imports(model),
         _listing("model = Model(", arguments, ")"),
-        'if __name__ == "__main__":\n    print(solve(model))\n',
+        'if __name__ == "__main__":\n    print(sepset.solve(model))\n',
     ]
     return "\n\n".join(statements)
 
@@ -33,9 +33,10 @@ def _imports(model: Model) -> str:
     parts: list[object] = [model, *model.variables, *model.factors, *model.graphs]
     parts += [part for graph in model.graphs for part in (*graph.clusters, *graph.edges)]
     parts += [seen for seen in model.evidence.values() if isinstance(seen, RuledOut | Likelihood)]
-    line = f"from sepset import {', '.join(sorted({type(part).__name__ for part in parts}))}, solve"
+    names = ", ".join(sorted({type(part).__name__ for part in parts}))
+    lines = f"import sepset\nfrom sepset import {names}"
     has_recipes = any(factor.recipe for factor in model.factors)
-    return f"{line}\nfrom sepset.factor import Recipe" if has_recipes else line
+    return f"{lines}\nfrom sepset.factor import Recipe" if has_recipes else lines
 
 
 def _variable(variable: Variable) -> str:

@@ -2,10 +2,12 @@
 
 import math
 import re
+from decimal import Decimal
 
 from sepset.document import Document
 from sepset.errors import FormatError
 from sepset.factor import Factor
+from sepset.formats.dialects import refuse_agrum_uai, refuse_pgmpy_uai
 from sepset.formats.exporting import discrete_factors, with_child_last
 from sepset.formats.lines import excerpt
 from sepset.formats.network import table_name
@@ -15,16 +17,9 @@ from sepset.limits import Allowance
 from sepset.model import Model
 from sepset.variable import Observation, Variable
 
-_AGRUM_COMMENT = re.compile(r"\A\s*(MARKOV\s+\d+ # nbr Nodes|BAYES[\d\s]*\d   # )")
-
 
 def loads(text: str) -> Document:
-    if _AGRUM_COMMENT.match(text):
-        raise FormatError(
-            "The comments show that aGrUM wrote this file, and aGrUM orders a table's numbers"
-            " against the UAI standard. Save the model as BIF, or, if the tables are in the"
-            " standard order, delete the comments."
-        )
+    refuse_agrum_uai(text)
     allowance = Allowance()
     with all_words(text) as words:
         kind = words.word("MARKOV or BAYES")
@@ -37,6 +32,7 @@ def loads(text: str) -> Document:
         for name, scope in zip(names, scopes, strict=True):
             allowance.add_table(name, [len(variable.states) for variable in scope])
         factors = [_factor(words, *parts) for parts in zip(names, scopes, children, strict=True)]
+    refuse_pgmpy_uai(factors)
     return Document(Model(variables, factors))
 
 
@@ -107,4 +103,9 @@ def dumps(document: Document) -> str:
         lines.append(" ".join(map(str, [len(factor.scope), *map(indices.get, factor.scope)])))
     for factor in factors:
         lines += ["", str(factor.values.size), *spell_rows(factor.values)]
-    return "\n".join([*lines, ""])
+    return _without_exponents("\n".join([*lines, ""]))
+
+
+def _without_exponents(text: str) -> str:
+    """The same numbers in full, since pgmpy reads no exponents."""
+    return re.sub(r"(?<!\S)[\d.]++e\S+", lambda number: f"{Decimal(number[0]):f}", text)

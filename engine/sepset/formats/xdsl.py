@@ -1,12 +1,11 @@
 """GeNIe's XDSL, with its table, deterministic and noisy-MAX nodes."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sepset.document import Document, Point
 from sepset.errors import FormatError
 from sepset.factor import Array
+from sepset.formats.dialects import axis_order
 from sepset.formats.elements import Element, parse_xml
 from sepset.formats.lines import AtLine
 from sepset.formats.network import Family, Network, unsupported
@@ -23,7 +22,7 @@ def loads(text: str) -> Document:
     network = Network()
     for name, node in nodes:
         with AtLine(node.line):
-            if node.tag not in _TABLES:
+            if node.tag not in ("cpt", "deterministic", "noisymax"):
                 raise unsupported(name, node.tag)
             states = [state.attributes.get("id", "") for state in node.all("state")]
             drawing = drawings.get(name, Element("node", {}, node.line))
@@ -31,7 +30,7 @@ def loads(text: str) -> Document:
     for name, node in nodes:
         with AtLine(node.line):
             family = network.family(name, node.text_of("parents").split())
-            network.define(family, _TABLES[node.tag](family, node))
+            network.define(family, _table(family, node, genie.attributes.get("app", "")))
     title = genie.attributes.get("name") or root.attributes.get("id", "")
     return network.document(title, genie.text_of("comment").replace("\\n", "\n"))
 
@@ -45,12 +44,13 @@ def _centre(drawing: Element) -> Point | None:
     return left / 2 + right / 2, top / 2 + bottom / 2
 
 
-def _full_table(family: Family, node: Element) -> Array:
-    return family.table(node.one("probabilities").text.split())
-
-
-def _deterministic_table(family: Family, node: Element) -> Array:
-    return family.deterministic_table(node.one("resultingstates").text.split())
+def _table(family: Family, node: Element, software: str) -> Array:
+    if node.tag == "noisymax":
+        return _noisy_max_table(family, node)
+    if node.tag == "deterministic":
+        return family.deterministic_table(node.one("resultingstates").text.split())
+    order = axis_order("XDSL", software, len(family.parents))
+    return family.table(node.one("probabilities").text.split(), order)
 
 
 def _noisy_max_table(family: Family, node: Element) -> Array:
@@ -90,10 +90,3 @@ def _later(distributions: Array) -> Array:
     later = np.zeros_like(distributions)
     later[..., :-1] = np.cumsum(distributions[..., :0:-1], axis=-1)[..., ::-1]
     return later
-
-
-_TABLES: dict[str, Callable[[Family, Element], Array]] = {
-    "cpt": _full_table,
-    "deterministic": _deterministic_table,
-    "noisymax": _noisy_max_table,
-}

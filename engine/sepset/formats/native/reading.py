@@ -2,13 +2,16 @@
 
 import json
 import math
+import re
 from typing import Any
 
 from sepset import limits
 from sepset.document import Document, Json, Point, Positions
 from sepset.errors import FormatError, LimitError, SepsetError
 from sepset.factor import AnyFactor, Factor, GaussianFactor, Recipe
+from sepset.formats.lines import excerpt
 from sepset.formats.native.schema import TOP_KEYS, VERSION, Fields, likely_meant
+from sepset.formats.numbers import TINY_EXPONENT, without_underflow
 from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
 from sepset.names import require_distinct
@@ -39,13 +42,12 @@ def loads(text: str) -> Document:
 
 
 def _parsed(text: str) -> object:
+    parse_float = without_underflow if TINY_EXPONENT.search(text) else float
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=parse_float)
     except json.JSONDecodeError as error:
-        nearby = text[max(error.pos - 20, 0) : error.pos + 20]
         raise FormatError(
-            f"Line {error.lineno}, column {error.colno} is not valid JSON."
-            f" {error.msg.removesuffix(' at')}, near {' '.join(nearby.split())!r}."
+            f"Line {error.lineno}, column {error.colno} is not valid JSON. {_slip(error)}"
         ) from None
     except RecursionError:
         raise LimitError("The file's lists and objects are nested too deeply.") from None
@@ -53,6 +55,18 @@ def _parsed(text: str) -> object:
         raise
     except ValueError:
         raise FormatError("The file has a number with thousands of digits.") from None
+
+
+def _slip(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if re.match(r",\s*[\]}]", before[-1:] + after) or re.match(r",\s*[\]}]", after):
+        return "Remove the comma before the closing bracket."
+    if after.startswith(("//", "/*", "#")):
+        return 'JSON has no comments. Put them in "notes".'
+    if after.startswith(("'", "“", "‘")):
+        return 'Text goes in straight double quotes: ".'
+    nearby = excerpt(before[-15:] + after[:25])
+    return f"{error.msg.removesuffix(' at')}, near {nearby}."
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,0 +1,35 @@
+<?XML VERSION="1.0"?>
+<!DOCTYPE BIF [ <!ELEMENT BIF ( NETWORK )*> ]>
+<BIF>
+<NETWORK>
+<NAME>garden</NAME>
+<VARIABLE>
+  <NAME>Weather</NAME><TYPE>discrete</TYPE>
+  <VALUE>sun</VALUE><VALUE>cloud</VALUE><VALUE>rain</VALUE>
+  <PROPERTY>position = (40, 20)</PROPERTY>
+</VARIABLE>
+<VARIABLE>
+  <NAME>Hose</NAME><TYPE>discrete</TYPE>
+  <VALUE>on</VALUE><VALUE>off</VALUE>
+  <PROPERTY>position = (200, 20)</PROPERTY>
+</VARIABLE>
+<VARIABLE>
+  <NAME>Lawn</NAME><TYPE>discrete</TYPE>
+  <VALUE>wet</VALUE><VALUE>dry</VALUE>
+  <PROPERTY>position = (120, 140)</PROPERTY>
+  <PROPERTY>description = Pelouse arrosée</PROPERTY>
+</VARIABLE>
+<PROBABILITY>
+  <FOR>Weather</FOR>
+  <TABLE>0.5 0.3 0.2</TABLE>
+</PROBABILITY>
+<PROBABILITY>
+  <FOR>Hose</FOR><GIVEN>Weather</GIVEN>
+  <TABLE>0.6 0.25 0.01 0.4 0.75 0.99</TABLE>
+</PROBABILITY>
+<PROBABILITY>
+  <FOR>Lawn</FOR><GIVEN>Weather</GIVEN><GIVEN>Hose</GIVEN>
+  <TABLE>0.7 0.02 0.8 0.1 1.0 0.95 0.3 0.98 0.2 0.9 0.0 0.05</TABLE>
+</PROBABILITY>
+</NETWORK>
+</BIF>
