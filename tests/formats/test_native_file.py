@@ -75,6 +75,12 @@ def test_an_extra_that_resembles_a_key_survives():
     assert native.loads(native.dumps(Document(extras=extras))).extras == extras
 
 
+def test_a_broken_position_does_not_cost_the_document():
+    positions = Positions({"A": (np.nan, 0.0), "B": (np.float64(1), np.float32(2))})
+    kept = native.loads(native.dumps(replace(edited(EVERYTHING), positions=positions)))
+    assert kept.positions.variables == {"B": (1, 2)}
+
+
 def test_values_may_be_nested():
     document = edited(EVERYTHING, "[0.1, 0.9, 0.25, 0.75, 1, 0]", "[[1, 2], [3, 4], [5, 6]]")
     assert document.model.factor("p(A)").values[2].tolist() == [5, 6]

@@ -1,6 +1,7 @@
 """Writing the native file: one item a line, so that it is easy to read and to diff."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -55,8 +56,10 @@ class _Lines:
 
     def line(self, item: Item, point: Point | None = None) -> str:
         text = self.spelt[item] = self.earlier.get(item) or _item(item)
-        position = "" if point is None else f', "position": {_numbers(point)}'
-        return f"{{{text}{position}}}"
+        # JSON can't spell a position that isn't finite, and it is not worth the whole file.
+        if point is None or not all(map(math.isfinite, point)):
+            return f"{{{text}}}"
+        return f'{{{text}, "position": {_numbers(point)}}}'
 
     def placed(
         self, nodes: Iterable[Variable | AnyFactor | Cluster], points: Mapping[str, Point]
