@@ -16,8 +16,8 @@ from sepset_editor.layout.trees import line, tree
 SHAPES = (line, tree, lattice, layered, two_rows, ring)
 """Tried in turn. Each gives None for a connected diagram that does not have its shape."""
 
-POLISHING_BUDGET = 2e7
-"""Pairs of things compared: counting work, and not time, gives the same drawing everywhere."""
+POLISHING_BUDGET = 3e7
+"""Pairs of things compared. Counting work, and not time, gives the same drawing every time."""
 MOST_SPREAD = 1.3
 MOST_POLISHED = 330
 """Past this many nodes and edges, the budget would not reach every node."""

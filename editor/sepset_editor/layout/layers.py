@@ -11,7 +11,7 @@ import numpy as np
 from sepset.factor import Array
 from sepset_editor.layout.diagram import ASPECT, GAP, Diagram
 from sepset_editor.layout.polish import Energy, Lattice, polish
-from sepset_editor.layout.stress import rough_embedding
+from sepset_editor.layout.stress import hops, rough_embedding
 
 SWEEPS = 8
 MOST_ROWS = 48
@@ -22,7 +22,9 @@ MOVES = np.array(
 
 def layered(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | None:
     if not diagram.directed:
-        return None
+        is_tree = len(diagram.ends) < len(diagram)  # One that was too bushy for a tree's layout.
+        depths = hops(graph, max(graph, key=graph.degree)).astype(int).tolist()
+        return in_layers(diagram, graph, depths, 0) if is_tree else None
     arrows: nx.DiGraph[int] = nx.DiGraph(diagram.ends.tolist())
     try:
         levels = _levels(arrows)

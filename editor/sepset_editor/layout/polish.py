@@ -10,8 +10,8 @@ from sepset_editor.layout.diagram import GAP, Diagram, Indices
 
 # What each fault costs, where an edge of ordinary length costs about 1.
 CROSSING = 3.0
-PIERCING = 7.0
-OVERLAP = 25.0
+PIERCING = 12.0
+OVERLAP = 40.0
 STRAYING = 2.0
 UPHILL = 1000.0
 

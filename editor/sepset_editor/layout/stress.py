@@ -9,7 +9,7 @@ from sepset.factor import Array
 from sepset_editor.layout.diagram import ASPECT, CANVAS, GAP, Diagram, Indices
 from sepset_editor.layout.polish import Energy, Lattice, polish
 
-MOST_EXACT = 160
+MOST_EXACT = 300
 """Past this many nodes, distances are measured only from a few pivots."""
 PIVOTS = 24
 ITERATIONS = 40
