@@ -10,7 +10,14 @@ from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset_editor.layout.diagram import centred, graph_diagram
 from sepset_editor.layout.extend import arranged, as_points, extended, rescaled
-from sepset_editor.layout.factors import hosting_boxes, model_diagram, occupied, place_factors
+from sepset_editor.layout.factors import (
+    hosting_boxes,
+    model_diagram,
+    occupied,
+    place_factors,
+    variable_box,
+)
+from sepset_editor.layout.overlaps import overlapping
 from sepset_editor.layout.sizes import cluster_size, sepset_size
 from sepset_editor.layout.space import Space
 
@@ -59,7 +66,8 @@ def _among(points: Mapping[str, Point], names: Collection[str]) -> dict[str, Poi
 def _complete_model(model: Model, known: Positions) -> tuple[dict[str, Point], dict[str, Point]]:
     variables = _among(known.variables, model.variables_by_name)
     factors = _among(known.factors, model.factors_by_name)
-    if len(model.factors) > 1 and not factors:
+    # A lone factor with no position is rather a drawing's first, unless the variables are cramped.
+    if not factors and (len(model.factors) > 1 or (model.factors and _cramped(model, variables))):
         variables = _imported(model, variables)
     if not variables and not factors:
         return arrange_model(model)
@@ -71,6 +79,11 @@ def _complete_model(model: Model, known: Positions) -> tuple[dict[str, Point], d
         variables = dict(zip(model.variables_by_name, points, strict=False))
         factors.update(zip(factor_nodes, points[len(variables) :], strict=True))
     return variables, place_factors(model, variables, factors, inline=False)
+
+
+def _cramped(model: Model, variables: Mapping[str, Point]) -> bool:
+    boxes = [np.add(variable_box(model.variable(name)), at * 2) for name, at in variables.items()]
+    return len(boxes) > 1 and len(overlapping(np.array(boxes))[0]) > 0
 
 
 def _imported(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:

@@ -36,7 +36,8 @@ def arrange(diagram: Diagram) -> Array:
     for (nodes, _), corner in zip(parts, _packed(np.array(extents)), strict=True):
         points[nodes] += corner
     # A small drawing may use some of the canvas that it leaves empty.
-    return (points * np.clip(0.8 * diagram.zoom(points), 1, MOST_SPREAD)).round()
+    points *= np.clip(0.8 * diagram.zoom(points), 1, MOST_SPREAD)
+    return points.round()
 
 
 def _graph(diagram: Diagram) -> "nx.Graph[int]":

@@ -1,7 +1,6 @@
 """Finishing a drawing of which a part is given."""
 
 import math
-from collections import deque
 from collections.abc import Mapping
 from itertools import islice
 from statistics import fmean
@@ -16,7 +15,7 @@ from sepset_editor.layout.space import Space
 
 MOST_ADDED = 12
 """More new nodes than this are laid out among themselves, beside the others."""
-MOST_TRIES = 600
+MOST_TRIES = 1800
 
 
 def arranged(diagram: Diagram) -> list[Point]:
@@ -44,7 +43,7 @@ def extended(diagram: Diagram, known: Mapping[int, Point], space: Space) -> list
         part = diagram.part(np.array(new), np.flatnonzero(np.isin(diagram.ends, new).all(axis=1)))
         for node, (x, y) in zip(new, arranged(part), strict=True):
             placed[node] = space.settle(_box(diagram.boxes[node]), (round(right) + x, top + y))
-    waiting = deque(node for node in new if node not in placed)
+    waiting = [node for node in new if node not in placed]
     while waiting:
         node = max(waiting, key=lambda n: sum(other in placed for other in diagram.neighbours[n]))
         waiting.remove(node)
@@ -78,7 +77,7 @@ def _join(
         return True
 
     start = float(round(wish[0])), float(round(wish[1]))
-    point = space.settle(box, next(filter(fits, islice(space.near(start), 3 * MOST_TRIES)), start))
+    point = space.settle(box, next(filter(fits, islice(space.near(start), MOST_TRIES)), start))
     for chip, middle in chips(*point):
         space.take(chip, middle)
     return point
@@ -103,7 +102,7 @@ def rescaled(boxes: Array, points: Array) -> Array:
     tight = math.sqrt(diagram.sizes.prod(axis=1).sum()) / radius / 8
     scales = parting_scales(boxes, centred * tight) * tight
     scale = float(scales.max(initial=tight))
-    if 0.1 < scale <= 1:
+    if 0.4 < scale <= 1:
         return points
     usual = (
         float(np.sort(scales)[-min(len(points) // 4 + 1, len(scales))]) if len(scales) else scale

@@ -12,7 +12,7 @@ from sepset_editor.layout.diagram import GAP, Diagram, Indices
 CROSSING = 3.0
 PIERCING = 12.0
 OVERLAP = 40.0
-STRAYING = 2.0
+STRAYING = 1.0
 UPHILL = 1000.0
 
 CALL_OVERHEAD = 6000
@@ -89,7 +89,7 @@ class Energy:
     def _lengths(self, edges: NDArray[np.floating]) -> Array:
         """Distance along the axes favours level and upright edges; its square, even ones."""
         across, down = edges[0] / self.pitch[0], edges[1] / self.pitch[1]
-        lengths = 0.6 * (np.abs(across) + np.abs(down)) + 0.2 * (across**2 + down**2)
+        lengths = 0.6 * (np.abs(across) + np.abs(down)) + 0.12 * (across**2 + down**2)
         if self.downhill:
             lengths += UPHILL * (down < 0.5)
         else:

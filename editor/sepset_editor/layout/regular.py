@@ -46,9 +46,9 @@ def lattice(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | 
 
 
 def ring(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | None:
-    """A cycle, or a complete graph, clockwise from the top."""
+    """A cycle, or a complete graph, clockwise from the top. Four nodes have better shapes."""
     count, degrees = len(diagram), set(map(len, diagram.neighbours))
-    if not 4 < count <= LONGEST_RING or degrees not in ({2}, {count - 1}):
+    if count == 4 or count > LONGEST_RING or degrees not in ({2}, {count - 1}):
         return None
     turns = np.empty(count)
     turns[list(nx.dfs_preorder_nodes(graph, 0))] = np.arange(count) * 2 * np.pi / count

@@ -41,12 +41,14 @@ class Space:
         for ring in count(max(self._full_rings.get(crowd, 0) - 1, 1)):
             if ring > 12:
                 self._full_rings[crowd] = ring
+            # Far from the origin, a double can't take small steps.
+            radius = ring * max(STEP, math.ulp(abs(wish[0]) + abs(wish[1])))
             spokes = min(4 * ring + 4, 48)
             for spoke in range(spokes):
                 turn = math.tau * ((spoke + 1) // 2 * (-1) ** spoke) / spokes
                 yield (
-                    wish[0] + round(ring * STEP * math.sin(turn)),
-                    wish[1] - round(ring * STEP * math.cos(turn)),
+                    wish[0] + round(radius * math.sin(turn)),
+                    wish[1] - round(radius * math.cos(turn)),
                 )
 
     def settle(self, box: Box, wish: Point) -> Point:

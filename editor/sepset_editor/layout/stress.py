@@ -96,7 +96,7 @@ def _on_lattice(diagram: Diagram, turned: list[Array], budget: float) -> Array:
     """Snap the drawing to a lattice at each of its angles, and polish the most promising."""
     tiny = len(diagram) <= TINY
     pitch = np.quantile(diagram.spans, 1 if tiny else 0.5, axis=0)
-    pitch = 2 * np.ceil(np.maximum(pitch, pitch[0] / 3) / 2)
+    pitch = 2 * np.ceil(np.maximum(pitch, pitch[0] / 2.5) / 2)
     step = pitch / 2
     if tiny:
         drafts = [(1.1 * flat + shift).round() * pitch for flat in turned for shift in (-0.2, 0.2)]
@@ -121,7 +121,7 @@ def _on_lattice(diagram: Diagram, turned: list[Array], budget: float) -> Array:
 def _frame(diagram: Diagram) -> Array:
     """The size of a landscape rectangle that has room for the diagram."""
     chips = (diagram.chips[:, 2:] - diagram.chips[:, :2]).prod(axis=1).sum()
-    area = 3 * ((diagram.sizes + GAP).prod(axis=1).sum() + 4 * chips)
+    area = 3.3 * ((diagram.sizes + GAP).prod(axis=1).sum() + 4 * chips)
     frame: Array = np.sqrt([area * ASPECT, area / ASPECT])
     return frame
 
