@@ -198,7 +198,7 @@ export class Editor {
 
 /** @param {Worker} worker */
 async function supply(worker) {
-  for (const archive of ["interpreter", "libraries", "sepset"]) {
+  for (const archive of ["interpreter", "standard", "libraries", "sepset"]) {
     const bytes = await inflate(archive);
     worker.postMessage({ archive, bytes }, [bytes.buffer]);
   }

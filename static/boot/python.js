@@ -8,19 +8,21 @@ const NO_PACKAGES = JSON.stringify({ info: { abi_version: "2026_0" }, packages: 
 /**
  * @param {typeof loadPyodide} load
  * @param {Parameters<typeof loadPyodide>[0]} options
- * @param {(Files | Promise<Files>)[]} archives The standard library and site-packages.
+ * @param {(Files | Promise<Files>)[]} archives Only the first, the standard library, holds up
+ * the interpreter's own start.
  */
-export function startPython(load, options, archives) {
-  return load({
+export async function startPython(load, options, [standard, ...packages]) {
+  const python = await load({
     ...options,
     lockFileContents: NO_PACKAGES,
     packageBaseUrl: "/",
     // The libraries have no docstrings, and some of them need to be told.
     env: { PYTHONPATH: "/lib/python3.14", PYTHONOPTIMIZE: "2" },
-    async fsInit(/** @type {any} */ fileSystem) {
-      for (const archive of archives) install(fileSystem, await archive);
-    },
+    fsInit: async (fileSystem) => install(fileSystem, await standard),
   });
+  for (const archive of packages) install(python.FS, await archive);
+  python.pyimport("importlib").invalidate_caches();
+  return python;
 }
 
 /**

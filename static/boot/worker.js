@@ -11,6 +11,7 @@ const MOST_FRAMES_AHEAD = 2;
 /** @type {Record<string, PromiseWithResolvers<Files>>} */
 const archives = {
   interpreter: Promise.withResolvers(),
+  standard: Promise.withResolvers(),
   libraries: Promise.withResolvers(),
   sepset: Promise.withResolvers(),
 };
@@ -71,14 +72,20 @@ async function start() {
     });
   const options = { indexURL: "sepset:/", createPyodideModule, stderr: console.error };
   const python = await startPython(loadPyodide, options, [
+    archives.standard.promise,
     archives.libraries.promise,
     archives.sepset.promise,
   ]);
   self.postMessage({ stage: "libraries" });
+  // Importing makes many objects and little garbage, so later collections can skip them all.
+  const collector = python.pyimport("gc");
+  collector.disable();
   const { Bridge } = python.pyimport("sepset_editor.views.bridge");
   const { App } = python.pyimport("sepset_editor.views.app");
   self.postMessage({ stage: "editor" });
   bridge = Bridge(App(), post);
+  collector.freeze();
+  collector.enable();
   wakeIn(bridge?.receive(`[${inbox.splice(0)}]`));
 }
 

@@ -56,6 +56,7 @@ def _page(stamp: str) -> str:
         DOCUMENT_SLOT.format("null"),
         f"<script>{page_script()}</script>",
         _archive("interpreter", (runtime / "interpreter").read_bytes()),
+        _archive("standard", (runtime / "standard").read_bytes()),
         _archive("libraries", (runtime / "libraries").read_bytes()),
         _archive("sepset", pack_sepset()),
         _archive("bokehjs", (runtime / "bokehjs").read_bytes()),

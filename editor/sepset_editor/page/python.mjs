@@ -23,7 +23,7 @@ globalThis.XMLHttpRequest = class {};
 const files = archives.map((archive) => unpack(gunzipSync(readFileSync(archive))));
 const python = await (files.length
   ? startPython(loadPyodide, { stdLibURL: join(boot, "package.json") }, files)
-  : loadPyodide());
+  : loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } })); // Bytecode without columns is smaller.
 for (const [inside, outside] of Object.entries(folders)) python.mountNodeFS(inside, outside);
 python.FS.chdir(Object.keys(folders)[0]);
 

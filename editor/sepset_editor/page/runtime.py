@@ -21,34 +21,19 @@ from sepset_editor.page.parts import (
     npm_packages,
     wheels,
 )
+from sepset_editor.page.pruning import UNUSED_IN_WHEELS, UNUSED_STANDARD_LIBRARY
+from sepset_editor.page.shortcuts import with_shortcuts
 from sepset_editor.page.tools import announce, node_program, run
 
 STANDARD_LIBRARY = f"lib/python{PYTHON_VERSION}"
 SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
-
-# What no editor in a browser can use. Each pattern is matched at the start of a path.
-UNUSED_STANDARD_LIBRARY = re.compile(
-    r"""(_pyrepl|xmlrpc|wsgiref|dbm|curses|venv|ensurepip|pydoc_data)/
-    | (pdb|doctest|mailbox|imaplib|smtplib|poplib|ftplib|pickletools|_pydecimal|_pydatetime)\.py
-    """,
-    re.VERBOSE,
-)
-UNUSED_IN_WHEELS = re.compile(
-    r"""(bin|share|etc|typings)/ | .*/(tests|testing|_examples)/ | .*\.dist-info/(?!METADATA)
-    | .*\.(pyi|pxd|pyx|typed|h|c|a|ts|map)$ | .*-linux-gnu\.so$ | .*_tests\..*\.so$ | .*/conftest
-    | numpy/(f2py|_pyinstaller|_core/lib|_core/include)/
-    | bokeh/(server/static|command|sphinxext|sampledata)/
-    | panel/(dist|command|ui|assets)/ | panel/.*\.(less|png|ico|gif|svg)$
-    | xyzservices/data/
-    """,
-    re.VERBOSE,
-)
 HOST_ONLY = re.compile(r"sepset_editor/(page/|cli/|cli\.py|static/)")
 
 
 def third_party() -> Path:
-    """A folder with the archives `interpreter`, `libraries` and `bokehjs`."""
-    recipe = [*NPM_PINS, WHEEL_PINS, Path(__file__), BUILDER / "archive.py"]
+    """A folder with the archives `interpreter`, `standard`, `libraries` and `bokehjs`."""
+    steps = ("archive.py", "pruning.py", "python.mjs", "runtime.py", "shortcuts.py")
+    recipe = [*NPM_PINS, WHEEL_PINS, *(BUILDER / step for step in steps)]
     return cached("runtime", recipe, _pack_third_party)
 
 
@@ -60,7 +45,7 @@ def pack_sepset() -> bytes:
         for path, file in _by_path(package).items()
     }
     files = _placed(SITE_PACKAGES, sources, HOST_ONLY)
-    return pack(_compiled(files, optimize=0, archives=[third_party() / "libraries"]))
+    return pack(_compiled(files, optimize=0, archives=[third_party() / "standard"]))
 
 
 def pyodide_command(
@@ -86,12 +71,18 @@ def _pack_third_party(folder: Path) -> None:
     with zipfile.ZipFile(pyodide / "python_stdlib.zip") as zipped:
         standard = {path: zipped.read(path) for path in zipped.namelist() if path[-1] != "/"}
     installed = {path: file.read_bytes() for path, file in _by_path(site).items()}
-    libraries = _placed(STANDARD_LIBRARY, standard, UNUSED_STANDARD_LIBRARY)
-    libraries |= _placed(SITE_PACKAGES, installed, UNUSED_IN_WHEELS)
+    compiled = _compiled(
+        _placed(STANDARD_LIBRARY, standard, UNUSED_STANDARD_LIBRARY)
+        | _placed(SITE_PACKAGES, with_shortcuts(installed), UNUSED_IN_WHEELS),
+        optimize=2,
+        archives=[],
+    )
+    libraries = {path: data for path, data in compiled.items() if path.startswith(SITE_PACKAGES)}
     interpreter = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
     archives = {
         "interpreter": {name: (pyodide / name).read_bytes() for name in interpreter},
-        "libraries": _compiled(libraries, optimize=2, archives=[]),
+        "standard": {path: data for path, data in compiled.items() if path not in libraries},
+        "libraries": libraries,
         "bokehjs": {"bokeh.js": installed["bokeh/server/static/js/bokeh.min.js"]},
     }
     for name, files in archives.items():

@@ -1,0 +1,28 @@
+"""What the page leaves out of its libraries, to be small and to start quickly.
+
+Each pattern is matched at the start of a path. tests/page/test_runtime.py uses what remains.
+"""
+
+import re
+
+UNUSED_STANDARD_LIBRARY = re.compile(
+    r"""(_pyrepl|xmlrpc|wsgiref|dbm|curses|venv|ensurepip|pydoc_data|sqlite3|multiprocessing)/
+    | (pdb|doctest|mailbox|imaplib|smtplib|poplib|ftplib|pickletools|_pydecimal|_pydatetime)\.py
+    """,
+    re.VERBOSE,
+)
+
+UNUSED_IN_WHEELS = re.compile(
+    r"""(bin|share|etc|typings)/ | .*/(tests|testing|_examples)/ | .*\.dist-info/(?!METADATA)
+    | .*\.(pyi|pxd|pyx|typed|h|c|a|ts|map)$ | .*-linux-gnu\.so$ | .*_tests\..*\.so$ | .*/conftest
+    | numpy/(f2py|_pyinstaller|_core/lib|_core/include)/
+    | bokeh/(server/static|server/views|command|sphinxext|sampledata)/
+    | panel/(dist|command|ui|assets|chat|template|pane/vtk)/
+    | panel/widgets/(?!(__init__|base)\.py)
+    | panel/io/(server|asgi|sticky|handlers|convert|jupyter_\w+|admin\w*|auth|fastapi|compile|proxy)\.py
+    | panel/.*\.(less|png|ico|gif|svg)$
+    | narwhals/_(arrow|dask|duckdb|ibis|pandas_like|polars|spark_like|sql)/
+    | xyzservices/data/ | numbergen/ | panel/(auth|compiler|pipeline)\.py | .*-lock\.json
+    """,
+    re.VERBOSE,
+)
