@@ -16,8 +16,7 @@ export async function startPython(load, options, [standard, ...packages]) {
     ...options,
     lockFileContents: NO_PACKAGES,
     packageBaseUrl: "/",
-    // The libraries have no docstrings, and some of them need to be told.
-    env: { PYTHONPATH: "/lib/python3.14", PYTHONOPTIMIZE: "2" },
+    env: { PYTHONPATH: "/lib/python3.14" },
     fsInit: async (fileSystem) => install(fileSystem, await standard),
   });
   for (const archive of packages) install(python.FS, await archive);

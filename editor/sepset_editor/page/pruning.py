@@ -19,7 +19,7 @@ UNUSED_IN_WHEELS = re.compile(
     | bokeh/(server/static|server/views|command|sphinxext|sampledata)/
     | panel/(dist|command|ui|assets|chat|template|pane/vtk)/
     | panel/widgets/(?!(__init__|base)\.py)
-    | panel/io/(server|asgi|sticky|handlers|convert|jupyter_\w+|admin\w*|auth|fastapi|compile|proxy)\.py
+    | panel/io/(server|asgi|sticky|handlers|convert|jupyter|admin|auth|fastapi|compile|proxy)
     | panel/.*\.(less|png|ico|gif|svg)$
     | narwhals/_(arrow|dask|duckdb|ibis|pandas_like|polars|spark_like|sql)/
     | xyzservices/data/ | numbergen/ | panel/(auth|compiler|pipeline)\.py | .*-lock\.json

@@ -1,4 +1,4 @@
-// `python ARGUMENTS` in Pyodide under Node. The job comes from `pyodide_command` in runtime.py.
+// `python ARGUMENTS` in Pyodide under Node. The job comes from runtime.py.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ process.on("uncaughtException", (error) => {
   process.exit(1);
 });
 
-const { pyodide, boot, archives, folders, argv } = JSON.parse(process.argv[2]);
+const { pyodide, boot, archives, folder, argv } = JSON.parse(process.argv[2]);
 const load = (...path) => import(pathToFileURL(join(...path)));
 const { loadPyodide } = await load(pyodide, "pyodide.mjs");
 const { unpack } = await load(boot, "archive.js");
@@ -20,12 +20,14 @@ const { startPython } = await load(boot, "python.js");
 // Panel asks for this name when it is imported.
 globalThis.XMLHttpRequest = class {};
 
+// Pyodide insists on reading a zipped standard library. Any file will do, as it is never opened.
+const options = { stdLibURL: join(boot, "package.json") };
 const files = archives.map((archive) => unpack(gunzipSync(readFileSync(archive))));
 const python = await (files.length
-  ? startPython(loadPyodide, { stdLibURL: join(boot, "package.json") }, files)
+  ? startPython(loadPyodide, options, files)
   : loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } })); // Bytecode without columns is smaller.
-for (const [inside, outside] of Object.entries(folders)) python.mountNodeFS(inside, outside);
-python.FS.chdir(Object.keys(folders)[0]);
+python.mountNodeFS("/host", folder);
+python.FS.chdir("/host");
 
 const main = python.runPython(`
 import runpy, sys, traceback

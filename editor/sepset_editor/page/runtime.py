@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import tempfile
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -48,18 +49,26 @@ def pack_sepset() -> bytes:
     return pack(_compiled(files, optimize=0, archives=[third_party() / "standard"]))
 
 
-def pyodide_command(
-    arguments: Sequence[str], archives: Sequence[Path], folders: Mapping[str, Path]
-) -> list[str]:
-    """The command for `python ARGUMENTS` in Pyodide under Node, stock unless given archives.
+def run_script(script: Path, arguments: Sequence[str], folder: Path) -> int:
+    """Run `python SCRIPT ARGUMENTS` on the page's own runtime, and return its exit status.
 
-    `folders` maps paths inside Pyodide to folders of the host. It starts in the first one.
+    The script sees `folder`, in which it must lie, as its working directory.
     """
+    command = [script.resolve().relative_to(folder.resolve()).as_posix(), *arguments]
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = Path(scratch, "sepset")
+        ours.write_bytes(pack_sepset())
+        archives = [third_party() / "standard", third_party() / "libraries", ours]
+        return subprocess.call(_pyodide_command(command, archives, folder))
+
+
+def _pyodide_command(arguments: Sequence[str], archives: Sequence[Path], folder: Path) -> list[str]:
+    """The command for `python ARGUMENTS` in Pyodide under Node, stock unless given archives."""
     job = {
         "pyodide": npm_packages() / "pyodide",
         "boot": STATIC / "boot",
         "archives": archives,
-        "folders": folders,
+        "folder": folder,
         "argv": arguments,
     }
     return [node_program("node"), str(BUILDER / "python.mjs"), json.dumps(job, default=str)]
@@ -106,7 +115,7 @@ def _compiled(files: Mapping[str, bytes], optimize: int, archives: list[Path]) -
             (tree / path).write_bytes(content)
         options = ["-q", "-b", f"-o{optimize}", "--invalidation-mode=unchecked-hash"]
         arguments = ["-m", "compileall", *options, "lib"]
-        run("compile the Python", *pyodide_command(arguments, archives, {"/tree": tree}))
+        run("compile the Python", *_pyodide_command(arguments, archives, tree))
         return {
             path: file.read_bytes() for path, file in _by_path(tree).items() if file.suffix != ".py"
         }

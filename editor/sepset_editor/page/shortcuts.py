@@ -5,7 +5,7 @@ They skip work for notebooks, servers and documentation, none of which the page 
 
 from sepset_editor.page.tools import BuildError
 
-# These packages import every widget, pane and theme. The page can only show Bokeh panes and regions.
+# These packages import every widget, pane and theme. The page shows only plots and regions.
 SHORTER_MODULES = {
     "panel/__init__.py": (
         "from . import reactive, viewable, layout, pane\n"
