@@ -3,10 +3,17 @@
 from collections.abc import Callable, Mapping
 
 from sepset.builders.bethe import bethe
+from sepset.builders.join_graph import bounds, default_bound, join_graph
+from sepset.builders.junction_tree import junction_tree
 from sepset.builders.ltrip import ltrip
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 
-__all__ = ["BUILDERS", "bethe", "ltrip"]
+__all__ = ["BUILDERS", "bethe", "bounds", "default_bound", "join_graph", "junction_tree", "ltrip"]
 
-BUILDERS: Mapping[str, Callable[[Model], ClusterGraph]] = {"bethe": bethe, "ltrip": ltrip}
+BUILDERS: Mapping[str, Callable[[Model], ClusterGraph]] = {
+    "junction-tree": junction_tree,
+    "bethe": bethe,
+    "ltrip": ltrip,
+    "join-graph": join_graph,
+}

@@ -1,0 +1,90 @@
+"""From a model to its junction tree, one elimination at a time."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from sepset.builders.elimination import Elimination, InteractionGraph
+from sepset.builders.junction_tree import junction_tree
+from sepset.cost import cell_count
+from sepset.factor import Factor
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+
+
+@dataclass(frozen=True)
+class Triangulation:
+    """The eliminations so far. Every move returns a new one, so going back is keeping the old.
+
+    >>> from sepset import Variable
+    >>> sides = [Factor(side, side, [1, 1, 1, 1]) for side in ("AB", "BC", "CD", "DA")]
+    >>> square = Triangulation(Model(map(Variable, "ABCD"), sides)).eliminate("B").finish()
+    >>> square.fill_edges, square.cliques, square.cells
+    ([('A', 'C')], [('B', 'A', 'C'), ('A', 'C', 'D')], 16)
+    """
+
+    model: Model
+    steps: tuple[Elimination, ...] = ()
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        """The variables that share a factor. For a Bayesian network this is the moral graph."""
+        rank = {name: position for position, name in enumerate(self.model.sizes)}
+        scopes = (sorted(factor.scope, key=rank.__getitem__) for factor in self.model.factors)
+        return list(dict.fromkeys(pair for scope in scopes for pair in combinations(scope, 2)))
+
+    @property
+    def moral_edges(self) -> list[tuple[str, str]]:
+        """Those of the `edges` that are only there to join two parents of one child."""
+        direct = {
+            frozenset(pair)
+            for factor in self.model.factors
+            for pair in combinations(factor.scope, 2)
+            if not isinstance(factor, Factor) or factor.child in (None, *pair)
+        }
+        return [pair for pair in self.edges if frozenset(pair) not in direct]
+
+    @property
+    def fill_edges(self) -> list[tuple[str, str]]:
+        return [edge for step in self.steps for edge in step.fill]
+
+    @property
+    def remaining(self) -> list[str]:
+        gone = {step.variable for step in self.steps}
+        return [name for name in self.model.sizes if name not in gone]
+
+    @property
+    def cliques(self) -> list[tuple[str, ...]]:
+        """The maximal ones so far. One that is not maximal is what an earlier step left behind."""
+        left = {frozenset(step.neighbours) for step in self.steps}
+        return [step.clique for step in self.steps if frozenset(step.clique) not in left]
+
+    @property
+    def cells(self) -> int:
+        """The total size of the cliques' tables."""
+        sizes = self.model.sizes
+        return sum(cell_count([sizes[name] for name in clique]) for clique in self.cliques)
+
+    def eliminate(self, variable: str) -> "Triangulation":
+        return Triangulation(self.model, (*self.steps, self._graph().eliminate(variable)))
+
+    def suggest(self, heuristic: str = "min-fill") -> str | None:
+        """The variable that a heuristic would take next, if any is left."""
+        graph = self._graph(heuristic)
+        return graph.best() if graph.neighbours else None
+
+    def finish(self, heuristic: str = "min-fill") -> "Triangulation":
+        return Triangulation(self.model, (*self.steps, *self._graph(heuristic).eliminations()))
+
+    def at(self, count: int) -> "Triangulation":
+        """As it stood after this many eliminations."""
+        return Triangulation(self.model, self.steps[: max(count, 0)])
+
+    def junction_tree(self) -> ClusterGraph:
+        """The tree of the cliques. Min-fill eliminates any variables that remain."""
+        return junction_tree(self.model, [step.variable for step in self.steps])
+
+    def _graph(self, heuristic: str = "min-fill") -> InteractionGraph:
+        graph = InteractionGraph.of(self.model, heuristic)
+        for step in self.steps:
+            graph.eliminate(step.variable)
+        return graph
