@@ -206,6 +206,14 @@ def test_trees_have_no_crossings(seed):
     assert pierced(graph_lines(graph, points), graph_shapes(graph, points)[: len(points)]) == 0
 
 
+def test_every_small_tree_is_clean():
+    for tree in nx.nonisomorphic_trees(10):
+        graph = clustered(tree)
+        points = drawn(graph)
+        assert crossings(graph_lines(graph, points)) == 0
+        assert pierced(graph_lines(graph, points), graph_shapes(graph, points)[:10]) == 0
+
+
 @pytest.mark.parametrize("size", [6, 15, 400])
 def test_a_network_points_down_with_each_table_above_its_child(size):
     choose = random.Random(size)
@@ -342,6 +350,11 @@ def test_many_new_nodes_go_beside_the_old():
     after = completed(model, Positions({"0": (5, 5), "1": (205, 5)}, {"f0": (105, 5)}))
     assert after.variables["1"] == (205, 5)
     assert len({x for x, _ in after.variables.values() if x > 205}) == 6
+
+
+def test_variables_avoid_a_factor_that_was_placed_alone():
+    model = Model([Variable("A")], [table("f", "A")])
+    assert completed(model, Positions({}, {"f": (20, 0)})).factors == {"f": (20, 0)}
 
 
 def test_a_crowd_of_factors_on_one_variable():

@@ -98,6 +98,8 @@ def _imported(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
 
 def _complete_graph(graph: ClusterGraph, known: Mapping[str, Point]) -> dict[str, Point]:
     placed, space = _among(known, graph.index), Space()
+    if not placed:
+        return arrange_graph(graph)
     for name, point in placed.items():
         space.take(centred(cluster_size(graph.cluster(name))), point)
     for (one, other), sepset in graph.edges:

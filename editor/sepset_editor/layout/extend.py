@@ -33,12 +33,10 @@ def as_points(points: Array) -> list[Point]:
 
 def extended(diagram: Diagram, known: Mapping[int, Point], space: Space) -> list[Point]:
     """Positions for all the nodes. Those `known`, which are in `space` already, do not move."""
-    if not known:
-        return arranged(diagram)
     placed = dict(known)
     new = [node for node in range(len(diagram)) if node not in known]
-    right = max(known[node][0] + diagram.boxes[node, 2] for node in known) + 2 * GAP
-    top = min(y for _, y in known.values())
+    right = max((x + diagram.boxes[node, 2] + 2 * GAP for node, (x, _) in known.items()), default=0)
+    top = min((y for _, y in known.values()), default=0)
     if len(new) > MOST_ADDED:
         part = diagram.part(np.array(new), np.flatnonzero(np.isin(diagram.ends, new).all(axis=1)))
         for node, (x, y) in zip(new, arranged(part), strict=True):
@@ -99,7 +97,7 @@ def rescaled(boxes: Array, points: Array) -> Array:
     diagram = Diagram.of([_box(box) for box in boxes], [], [])
     # At this scale the boxes can't all fit, so the closest pairs are among those that overlap.
     radius = float(np.median(np.abs(centred).max(axis=1)))
-    tight = math.sqrt(diagram.sizes.prod(axis=1).sum()) / radius / 8
+    tight = math.sqrt(diagram.sizes.prod(axis=1).sum()) / radius / 4
     scales = parting_scales(boxes, centred * tight) * tight
     scale = float(scales.max(initial=tight))
     if 0.4 < scale <= 1:

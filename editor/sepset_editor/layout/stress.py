@@ -7,6 +7,7 @@ import numpy as np
 
 from sepset.factor import Array
 from sepset_editor.layout.diagram import ASPECT, CANVAS, GAP, Diagram, Indices
+from sepset_editor.layout.overlaps import overlapping
 from sepset_editor.layout.polish import Energy, Lattice, polish
 
 MOST_EXACT = 300
@@ -24,7 +25,12 @@ def organic(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array:
     if budget:
         return _on_lattice(diagram, turned, budget)
     pitch = np.median(diagram.spans, axis=0)
-    return _framed(diagram, max(turned, key=lambda draft: diagram.zoom(draft * pitch)), 0.75)
+    flat = max(turned, key=lambda draft: diagram.zoom(draft * pitch))
+    for evenness in (0.2, 0.5, 0.75):
+        points = _framed(diagram, flat, evenness)
+        if len(overlapping(diagram.node_boxes(points))[0]) < len(diagram) / 20:
+            break
+    return points
 
 
 def hops(graph: "nx.Graph[int]", source: int) -> Array:

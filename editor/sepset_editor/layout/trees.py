@@ -1,7 +1,6 @@
 """Trees: a line for a chain, and otherwise layers that grow down or to the right."""
 
 import math
-from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -13,41 +12,49 @@ from sepset_editor.layout.stress import hops
 LONGEST_LINE = 5000
 """A chain wider than this many pixels winds to and fro."""
 LONGEST_LEG = 2
+LEAST_ZOOM = 0.06
 
 
 def line(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | None:
-    """A chain, which may have short legs, as a hidden Markov model has."""
+    """A chain, which may have a row of equal legs, as a hidden Markov model has."""
     if len(diagram.ends) >= len(diagram):
         return None
     spine = _longest_path(graph)
     legs = _legs(diagram, spine)
-    if legs is None or (any(legs.values()) and len(spine) < 5):
+    if legs is None:
         return None
     spine = _bend_end(_bend_end(spine, legs)[::-1], legs)
-    if diagram.directed:
-        heads = diagram.ends[:, 1].tolist()
-        roots = set(range(len(diagram))).difference(heads)
-        if roots not in ({spine[0]}, {spine[-1]}):
-            return None
-    if spine[-1] in roots if diagram.directed else spine[-1] < spine[0]:
-        spine.reverse()
+    lengths = [len(legs[node][0]) for node in spine if legs[node]]
+    if lengths and (len(set(lengths)) > 1 or len(lengths) < max(len(spine) / 2, 3)):
+        return None
+    starts = _roots(diagram) if diagram.directed else [min(spine[0], spine[-1])]
+    if starts not in ([spine[0]], [spine[-1]]):
+        return None
     cells = np.zeros((len(diagram), 2))
-    for column, node in enumerate(spine):
+    for column, node in enumerate(spine if starts == [spine[0]] else spine[::-1]):
         cells[node, 0] = column
         for side, leg in zip((1, -1), legs[node], strict=False):
             cells[leg] = [(column, side * depth) for depth in range(1, len(leg) + 1)]
     pitch = diagram.spans.max(axis=0) + np.array([GAP * diagram.directed, 0])
-    band = np.ptp(cells[:, 1]) + 1
-    if len(spine) * pitch[0] > LONGEST_LINE:
-        columns = math.ceil(math.sqrt(ASPECT * len(spine) * band * pitch[1] / pitch[0]))
-        turns, along = np.divmod(cells[:, 0], columns)
-        cells[:, 0] = np.where(turns % 2, columns - 1 - along, along)
-        if band > 1:  # The legs at a turn step aside, out of the spine's way.
-            outward = np.where(cells[:, 0] == 0, -1, 1) * np.isin(along, (0, columns - 1))
-            cells[:, 0] += outward * np.abs(cells[:, 1]) * 0.7
-        cells[:, 1] += turns * band
-    points: Array = cells * pitch
+    points: Array = (
+        cells if len(spine) * pitch[0] < LONGEST_LINE else _wound(cells, pitch)
+    ) * pitch
     return points
+
+
+def _wound(cells: Array, pitch: Array) -> Array:
+    """The line's cells, led to and fro across a landscape."""
+    band = np.ptp(cells[:, 1]) + 1
+    columns = math.ceil(math.sqrt(ASPECT * cells[:, 0].max() * band * pitch[1] / pitch[0]))
+    turns, along = np.divmod(cells[:, 0], columns)
+    across = np.where(turns % 2, columns - 1 - along, along)
+    # The legs at a turn step outwards, so that the spine can pass.
+    outward = (across == columns - 1).astype(int) - (across == 0)
+    return np.column_stack([across + outward * (cells[:, 1] != 0), cells[:, 1] + turns * band])
+
+
+def _roots(diagram: Diagram) -> list[int]:
+    return sorted(set(range(len(diagram))).difference(diagram.ends[:, 1].tolist()))
 
 
 def _longest_path(graph: "nx.Graph[int]") -> list[int]:
@@ -75,7 +82,9 @@ def _bend_end(spine: list[int], legs: dict[int, list[list[int]]]) -> list[int]:
     """A longest path runs on into the last leg, which should hang like the others."""
     lengths = [len(legs[node][0]) if legs[node] else 0 for node in spine[: 2 * LONGEST_LEG + 1]]
     length = max(lengths)
-    if not length or lengths[length] == length or len(legs[spine[length]]) > 1:
+    if not length or any(lengths[:length]) or lengths[length] == length:
+        return spine
+    if len(legs[spine[length]]) == 2:  # Both sides are taken.
         return spine
     legs[spine[length]].insert(0, spine[length - 1 :: -1])
     return spine[length:]
@@ -86,7 +95,7 @@ def tree(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | Non
     if len(diagram.ends) >= len(diagram):
         return None
     if diagram.directed:
-        roots = np.setdiff1d(np.arange(len(diagram)), diagram.ends[:, 1]).tolist()
+        roots = _roots(diagram)
         drafts = [_tidy(diagram, graph, roots[0], 1)] if len(roots) == 1 else []
     else:
         path = _longest_path(graph)
@@ -98,7 +107,7 @@ def tree(diagram: Diagram, graph: "nx.Graph[int]", budget: float) -> Array | Non
     # The first is the way that trees are usually drawn, so another has to be clearly better.
     zooms = [min(diagram.zoom(draft), 1) * (1.25 if draft is drafts[0] else 1) for draft in drafts]
     packed = math.sqrt(CANVAS.prod() / (diagram.sizes + GAP).prod(axis=1).sum())
-    return drafts[int(np.argmax(zooms))] if max(zooms) > min(packed / 4.5, 0.4) else None
+    return drafts[int(np.argmax(zooms))] if max(zooms) > min(packed / 4.5, LEAST_ZOOM) else None
 
 
 def _tidy(diagram: Diagram, graph: "nx.Graph[int]", root: int, axis: int) -> Array:
@@ -115,10 +124,11 @@ def _tidy(diagram: Diagram, graph: "nx.Graph[int]", root: int, axis: int) -> Arr
         for child in family:
             across[child] = across[parent] + offsets[child]
     # An edge must be steep enough to miss the nodes beside its ends.
-    halves = diagram.sizes[lower] / 2
-    steep = np.abs(offsets)[lower] * halves[:, axis] / (halves[:, side] + GAP)
+    deepest = diagram.sizes[:, axis].max()
+    steep = np.abs(offsets)[lower] * deepest / (diagram.sizes[lower, side] + 2 * GAP)
     gaps = np.zeros(depths.max() + 1)
     np.maximum.at(gaps, depths[lower], np.maximum(diagram.spans[:, axis], steep))
+    gaps *= np.clip(np.ptp(across) * CANVAS[axis] / CANVAS[side] / gaps.sum() / 1.5, 1, 2)
     points = np.empty((len(diagram), 2))
     points[:, axis], points[:, side] = gaps.cumsum()[depths], across
     return points
@@ -134,7 +144,7 @@ def _offsets(children: dict[int, list[int]], reach: list[list[float]]) -> list[f
     outlines = [(0.0, [[-before, after]]) for before, after in reach]
     for parent, family in reversed(children.items()):
         shift, levels = outlines[family[0]]
-        for _, child in pairwise(family):
+        for child in family[1:]:
             own_shift, own = outlines[child]
             facing = list(zip(reversed(levels), reversed(own), strict=False))
             offsets[child] = max(left[1] - right[0] for left, right in facing) + shift - own_shift
