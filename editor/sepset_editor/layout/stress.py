@@ -15,6 +15,7 @@ MOST_EXACT = 300
 PIVOTS = 24
 ITERATIONS = 40
 TINY = 9
+MIRRORS = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
 MOVES = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3)])
 
 
@@ -102,7 +103,7 @@ def _on_lattice(diagram: Diagram, turned: list[Array], budget: float) -> Array:
     """Snap the drawing to a lattice at each of its angles, and polish the most promising."""
     tiny = len(diagram) <= TINY
     pitch = np.quantile(diagram.spans, 1 if tiny else 0.5, axis=0)
-    pitch = 2 * np.ceil(np.maximum(pitch, pitch[0] / 2.5) / 2)
+    pitch = 2 * np.ceil(np.maximum(pitch, (pitch[1], pitch[0] / 2.5)) / 2)
     step = pitch / 2
     if tiny:
         drafts = [(1.1 * flat + shift).round() * pitch for flat in turned for shift in (-0.2, 0.2)]
@@ -114,14 +115,14 @@ def _on_lattice(diagram: Diagram, turned: list[Array], budget: float) -> Array:
     lattice = Lattice(pitch, step, MOVES * step)
     drafts.sort(key=energy.total)
     polished = [polish(energy, lattice, draft, budget) for draft in drafts[: 12 if tiny else 3]]
-    # Of equally good drawings, take the one that fills from the top left, as text does.
-    upright = [(p - p[0]) * np.where(p[0] > p.mean(axis=0), -1, 1) for p in polished]
-    ranks = [
-        (round(energy.total(points), 2), *np.abs(flipped).sum(axis=0)[::-1])
-        for points, flipped in zip(polished, upright, strict=True)
-    ]
-    best: Array = upright[ranks.index(min(ranks))]
-    return best
+
+    def rank(points: Array) -> tuple[float, ...]:
+        """Of equally good drawings, take the one that fills from the top left, as text does."""
+        offsets = points - points.min(axis=0)
+        return round(energy.total(points), 2), offsets[0].sum(), *offsets.sum(axis=0)[::-1]
+
+    mirrored: list[Array] = [points * mirror for points in polished for mirror in MIRRORS]
+    return min(mirrored, key=rank)
 
 
 def _frame(diagram: Diagram) -> Array:
