@@ -1,0 +1,71 @@
+"""How a run is done. Every option has a default that is right for most models."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypedDict, get_args
+
+from sepset.errors import SepsetError
+
+Reduction: TypeAlias = Literal["sum", "max"]
+ScheduleName: TypeAlias = Literal[
+    "auto", "two-pass", "flooding", "sequential", "random", "residual"
+]
+Order: TypeAlias = tuple[tuple[str, str], ...]
+
+DEFAULT_MEMORY = 10**9 if sys.platform == "emscripten" else 4 * 10**9
+
+
+@dataclass(frozen=True)
+class Options:
+    """`root` and `order` name clusters. An `order` is one sweep, and overrides the schedule.
+
+    `damping` is the weight of the old message: sent ∝ old^damping · computed^(1 − damping).
+    Two passes over a tree are exact, so they are never damped. `memory` is in bytes.
+    """
+
+    reduction: Reduction = "sum"
+    schedule: ScheduleName = "auto"
+    root: str | None = None
+    damping: float = 0.0
+    seed: int = 0
+    tolerance: float = 1e-9
+    max_sweeps: int = 1000
+    memory: int = DEFAULT_MEMORY
+    order: Order | None = None
+
+    def __post_init__(self) -> None:
+        for noun, choice, choices in (
+            ("reduction", self.reduction, _REDUCTIONS),
+            ("schedule", self.schedule, SCHEDULE_NAMES),
+        ):
+            if choice not in choices:
+                raise SepsetError(f"There is no {noun} {choice!r}. Try {', '.join(choices)}.")
+        if not 0 <= self.damping < 1:
+            raise SepsetError(f"Damping must be at least 0 and less than 1, not {self.damping}.")
+        if not 0 <= self.tolerance < math.inf:
+            raise SepsetError(f"The tolerance must be a number from 0 up, not {self.tolerance}.")
+        if not self.max_sweeps >= 1:
+            raise SepsetError(f"A run needs at least one sweep, not {self.max_sweeps}.")
+        if not self.memory > 0:
+            raise SepsetError(f"The memory budget must be positive, not {self.memory}.")
+        if self.order is not None:
+            object.__setattr__(self, "order", tuple((one, other) for one, other in self.order))
+
+
+class OptionKeywords(TypedDict, total=False):
+    """`Options`, as the keywords of `solve`."""
+
+    reduction: Reduction
+    schedule: ScheduleName
+    root: str | None
+    damping: float
+    seed: int
+    tolerance: float
+    max_sweeps: int
+    memory: int
+    order: Order | None
+
+
+_REDUCTIONS = get_args(Reduction)
+SCHEDULE_NAMES: tuple[ScheduleName, ...] = get_args(ScheduleName)

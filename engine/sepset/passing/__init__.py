@@ -1,0 +1,13 @@
+"""The inside of message passing. `sepset.solve` and `sepset.Trace` are its two faces.
+
+problem      a model and its evidence, laid onto a graph
+wiring       which cluster sends which message
+schedules    which messages go together, as waves
+loop         sends waves until there is a verdict
+network      groups clusters of one shape, and waves into jobs
+kernel       the update rule, for a batch of clusters
+contraction  the order of a cluster's products and sums
+algebra      what a message is made of: tables or gaussians
+readout      beliefs, log Z and calibration; decoding finds the best assignment
+history      the record that a trace reads back
+"""

@@ -1,0 +1,224 @@
+"""The fixed part of a run: clusters sorted into kinds, and a place in a pool for each message."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from sepset.cost import cell_count
+from sepset.factor import Array
+from sepset.options import Reduction
+from sepset.passing.algebra import Algebra, Mask, Sizes, axes_of
+from sepset.passing.contraction import SMALL, Want
+from sepset.passing.kernel import Bundle, Index, Job, Kind, State, index_of
+from sepset.passing.problem import ALGEBRAS, Problem, Term
+from sepset.potentials import Potential
+
+Scope: TypeAlias = tuple[str, ...]
+
+_BATCH_CELLS = 1 << 19
+"""A batch stops growing here, so that its intermediate tables stay small."""
+
+
+class Pool(NamedTuple):
+    """The messages of one shape, in the order of their columns."""
+
+    algebra: Algebra
+    sizes: Sizes
+    messages: list[int]
+
+    def empty(self, count: int) -> Array:
+        """Room for messages. A large one is used alone, so its cells are kept together."""
+        cells = cell_count(self.sizes)
+        return np.empty((cells, count), order="F" if cells > SMALL else "C")
+
+
+class Site(NamedTuple):
+    """A cluster or a sepset: a member of a kind. `ports` are the messages out of each bundle."""
+
+    scope: Scope
+    kind: Kind
+    member: int
+    ports: Sequence[list[int]] = ()
+
+    def mask(self, names: Iterable[str]) -> Mask:
+        return sum([1 << self.scope.index(name) for name in names])
+
+    def potential(self, names: Sequence[str], column: Array, log_scale: float) -> Potential:
+        """A stored column over some of the variables, with its axes in the order of `names`."""
+        axes = sorted(map(self.scope.index, names))
+        scope = tuple([self.scope[axis] for axis in axes])
+        sizes = tuple([self.kind.sizes[axis] for axis in axes])
+        potential = self.kind.algebra.potential(scope, sizes, column, log_scale)
+        return potential if len(axes) < 2 else potential.reordered(names)
+
+
+class Outlet(NamedTuple):
+    """Where a result goes: its `chosen` columns are these `messages`, at `slots` of the pool."""
+
+    messages: list[int]
+    chosen: Index | None
+    pool: int
+    slots: Index
+
+
+Dispatch: TypeAlias = tuple[Job, list[Outlet]]
+
+
+class Network:
+    """Every scope here is in one common order, so that no message is ever transposed."""
+
+    def __init__(self, problem: Problem, reduction: Reduction) -> None:
+        self.problem, self.wiring, self._reduction = problem, problem.wiring, reduction
+        self._sizes = sizes = problem.model.sizes
+        self._rank = {name: rank for rank, name in enumerate(sorted(sizes, key=sizes.__getitem__))}
+        self.sepsets = [self.ordered(sepset) for sepset in problem.sepsets]
+        self.pools: list[Pool] = []
+        self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
+        self._kinds: dict[object, Kind] = {}
+        count = len(self.wiring.sources)
+        self.pool_of, self.slot_of, self._bundle_of = [0] * count, [0] * count, [0] * count
+        self.clusters = [self._cluster(position) for position in range(len(problem.scopes))]
+        self._allocate()
+
+    def ordered(self, names: Iterable[str]) -> Scope:
+        return tuple(sorted(names, key=self._rank.__getitem__))
+
+    def initial_state(self) -> State:
+        """Every message starts as the constant 1."""
+        state = [pool.empty(len(pool.messages)) for pool in self.pools]
+        for values, pool in zip(state, self.pools, strict=True):
+            values[...] = pool.algebra.uniform(pool.sizes)[0]
+        return state
+
+    @np.errstate(all="ignore")
+    def potential(self, message: int, column: Array, log_scale: float = 0.0) -> Potential:
+        algebra, sizes, _ = self.pools[self.pool_of[message]]
+        return algebra.potential(self.sepsets[message >> 1], sizes, column, log_scale)
+
+    def sepset_sites(self, edges: Iterable[int]) -> list[Site]:
+        """A sepset's belief is that of a cluster with no factors, which hears both its messages."""
+        kinds: dict[int, Kind] = {}
+        sites = []
+        for edge in edges:
+            scope, pool = self.sepsets[edge], self.pool_of[2 * edge]
+            if pool not in kinds:
+                algebra, sizes, _ = self.pools[pool]
+                kinds[pool] = Kind(algebra, sizes, (), [Bundle((1 << len(scope)) - 1, 2, pool, [])])
+            kind = kinds[pool]
+            sites.append(Site(scope, kind, len(kind.factors)))
+            kind.factors.append([])
+            kind.log_constants.append(0.0)
+            kind.bundles[0].incoming.append([self.slot_of[2 * edge], self._heard(2 * edge)])
+        return sites
+
+    def dispatches(self, messages: Sequence[int]) -> list[Dispatch]:
+        """Group a wave by its senders' kind, and by which of their bundles it uses."""
+        used: defaultdict[int, set[int]] = defaultdict(set)
+        for message in messages:
+            used[self.wiring.sources[message]].add(self._bundle_of[message])
+        groups: defaultdict[tuple[Kind, tuple[int, ...]], list[Site]] = defaultdict(list)
+        for cluster in sorted(used):
+            site = self.clusters[cluster]
+            groups[site.kind, tuple(sorted(used[cluster]))].append(site)
+        wanted = set(messages)
+        dispatches = []
+        for (kind, bundles), sites in groups.items():
+            wants = tuple([Want(kind.bundles[bundle].mask, bundle) for bundle in bundles])
+            for batch in batches(sites):
+                outlets = [self._outlet(batch, bundle, wanted) for bundle in bundles]
+                dispatches.append((Job(kind, [site.member for site in batch], wants), outlets))
+        return dispatches
+
+    def _outlet(self, batch: Sequence[Site], bundle: int, wanted: set[int]) -> Outlet:
+        messages, chosen = _edge_by_edge(batch, bundle), None
+        if not wanted.issuperset(messages):
+            chosen = index_of([column for column, m in enumerate(messages) if m in wanted])
+            messages = [message for message in messages if message in wanted]
+        slots = index_of([self.slot_of[message] for message in messages])
+        return Outlet(messages, chosen, self.pool_of[messages[0]], slots)
+
+    def _cluster(self, position: int) -> Site:
+        scope = self.ordered(self.problem.scopes[position])
+        sizes = tuple([self._sizes[name] for name in scope])
+        bits = {name: 1 << axis for axis, name in enumerate(scope)}
+        ports: dict[Mask, list[int]] = {}
+        for message in self.wiring.outgoing[position]:
+            mask = sum([bits[name] for name in self.sepsets[message >> 1]])
+            ports.setdefault(mask, []).append(message)
+        widths = tuple(sorted([(mask, len(messages)) for mask, messages in ports.items()]))
+        masks, factors, log_constant = _aligned(self.problem.terms[position], bits)
+        kind = self._kinds.get((sizes, masks, widths))
+        if kind is None:
+            bundles = [Bundle(mask, width, self._pool(sizes, mask), []) for mask, width in widths]
+            kind = Kind(ALGEBRAS[self._reduction, 0 in sizes], sizes, masks, bundles)
+            self._kinds[sizes, masks, widths] = kind
+        kind.factors.append(factors)
+        kind.log_constants.append(log_constant)
+        return Site(scope, kind, len(kind.factors) - 1, [ports[mask] for mask, _ in widths])
+
+    def _pool(self, sender: Sizes, mask: Mask) -> int:
+        sizes, continuous = shape = tuple([sender[axis] for axis in axes_of(mask)]), 0 in sender
+        if shape not in self._pools_by_shape:
+            self._pools_by_shape[shape] = len(self.pools)
+            self.pools.append(Pool(ALGEBRAS[self._reduction, continuous], sizes, []))
+        return self._pools_by_shape[shape]
+
+    def _heard(self, outgoing: int) -> int:
+        """The column of the reply to a message.
+
+        Over an empty sepset it may be of the other algebra. Normalised, both are just 1.
+        """
+        return self.slot_of[outgoing ^ 1 if self.sepsets[outgoing >> 1] else outgoing]
+
+    def _allocate(self) -> None:
+        """Messages that are computed together get adjacent columns."""
+        members: defaultdict[Kind, list[Site]] = defaultdict(list)
+        for site in self.clusters:
+            members[site.kind].append(site)
+        for kind, sites in members.items():
+            for batch in batches(sites):
+                for position, bundle in enumerate(kind.bundles):
+                    held = self.pools[bundle.pool].messages
+                    for message in _edge_by_edge(batch, position):
+                        self.pool_of[message], self.slot_of[message] = bundle.pool, len(held)
+                        self._bundle_of[message] = position
+                        held.append(message)
+        for _, kind, _, ports in self.clusters:
+            for bundle, messages in zip(kind.bundles, ports, strict=True):
+                bundle.incoming.append(list(map(self._heard, messages)))
+
+
+def batches(sites: Sequence[Site]) -> Iterator[Sequence[Site]]:
+    """Members of one kind, in the batches that are computed at once. Large tables go alone."""
+    cells = cell_count(sites[0].kind.sizes)
+    size = max(1, _BATCH_CELLS // cells)
+    if cells > SMALL and min(size, len(sites)) < 32:
+        size = 1
+    return (sites[start : start + size] for start in range(0, len(sites), size))
+
+
+def _edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
+    """A bundle's outgoing messages, in the order of the kernel's columns."""
+    edges = zip(*[site.ports[bundle] for site in batch], strict=True)
+    return [message for edge in edges for message in edge]
+
+
+def _aligned(
+    terms: Sequence[Term], bits: Mapping[str, int]
+) -> tuple[tuple[Mask, ...], list[Array], float]:
+    """The terms' masks, their values in the cluster's order, and the log of the constant ones."""
+    masks, factors, log_constant = [], [], 0.0
+    for term in terms:
+        places = [bits[name] for name in term.scope]
+        if not places:
+            log_constant += term.algebra.log_value(term.values)
+            continue
+        masks.append(sum(places))
+        in_order = sorted(places)
+        if places == in_order:
+            factors.append(term.values)
+        else:
+            factors.append(term.algebra.permute(term.values, list(map(places.index, in_order))))
+    return tuple(masks), factors, log_constant

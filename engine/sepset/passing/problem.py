@@ -1,0 +1,219 @@
+"""A model and its evidence, laid onto clusters: everything that a run needs to know."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.builders.elimination import cheapest_eliminations
+from sepset.builders.junction_tree import CliqueTree, clique_tree
+from sepset.checks import assign_factors, check
+from sepset.cost import cell_count, cost_of
+from sepset.errors import LimitError, ModelError
+from sepset.factor import AnyFactor, Array, Factor
+from sepset.findings import Disconnected, Finding
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.options import Reduction
+from sepset.passing.algebra import Algebra
+from sepset.passing.gaussians import Gaussians, gaussian_of, quadratic_form
+from sepset.passing.tables import Tables
+from sepset.passing.wiring import Wiring
+from sepset.potentials import Potential, Table
+from sepset.variable import state_weights
+
+ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
+    ("sum", False): Tables(np.add),
+    ("max", False): Tables(np.maximum),
+    ("sum", True): Gaussians(integrate=True),
+    ("max", True): Gaussians(integrate=False),
+}
+"""By reduction, and by whether the variables are continuous."""
+
+_MERGED_CELLS = 1024
+"""A plain solve merges cliques up to this size, as a few larger tables take fewer calls."""
+_HOPELESS_CELLS = 1e15
+_MOST_AXES = 50
+
+
+class Term(NamedTuple):
+    """A factor, or the evidence on the variable `name`, over the variables that are not fixed."""
+
+    name: str
+    scope: tuple[str, ...]
+    values: Array
+    continuous: bool = False
+    is_evidence: bool = False
+
+    @property
+    def algebra(self) -> Algebra:
+        return ALGEBRAS["sum", self.continuous]
+
+    @property
+    def potential(self) -> Potential:
+        if self.continuous:
+            return gaussian_of(
+                self.scope, self.values, self.algebra.log_value(self.values[-1:, -1:])
+            )
+        with np.errstate(divide="ignore"):
+            return Table(self.scope, np.asarray(np.log(self.values)))
+
+    def given(self, fixed: Mapping[str, float]) -> "Term":
+        if fixed.keys().isdisjoint(self.scope):
+            return self
+        scope = tuple([name for name in self.scope if name not in fixed])
+        values = self.algebra.condition(self.values, self.scope, fixed)
+        return Term(self.name, scope, values, self.continuous, self.is_evidence)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`fixed` variables, with their values or states' positions, are in no scope or sepset.
+
+    `names`, `scopes` and `terms` have an entry per cluster, and `sepsets` has one per edge.
+    """
+
+    model: Model
+    fixed: Mapping[str, float]
+    names: Sequence[str]
+    scopes: Sequence[Sequence[str]]
+    terms: Sequence[Sequence[Term]]
+    sepsets: Sequence[Sequence[str]]
+    wiring: Wiring
+    findings: tuple[Finding, ...] = ()
+
+    @cached_property
+    def holders(self) -> Mapping[str, list[int]]:
+        holders: dict[str, list[int]] = {}
+        for cluster, scope in enumerate(self.scopes):
+            for name in scope:
+                holders.setdefault(name, []).append(cluster)
+        return holders
+
+    @cached_property
+    def _positions(self) -> Mapping[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def position(self, cluster: int | str) -> int:
+        """A cluster, given by its name or its position."""
+        position = self._positions.get(cluster, -1) if isinstance(cluster, str) else cluster
+        if not 0 <= position < len(self.names):
+            raise ModelError(f"The graph has no cluster {cluster!r}.")
+        return position
+
+    def message(self, source: int | str, target: int | str) -> int:
+        ends = self.position(source), self.position(target)
+        if ends not in self.wiring.messages:
+            one, other = (self.names[end] for end in ends)
+            raise ModelError(f"No edge joins cluster {one!r} to cluster {other!r}.")
+        return self.wiring.messages[ends]
+
+    def require_within(self, memory: int) -> None:
+        sizes = self.model.sizes
+        tables = [cell_count([sizes[name] for name in scope]) for scope in self.scopes]
+        sepsets = [cell_count([sizes[name] for name in sepset]) for sepset in self.sepsets]
+        cost = cost_of(tables, sepsets, self.wiring.sources)
+        if cost.bytes > memory:
+            raise _too_wide("about", cost.bytes, cost.largest_table, memory)
+        for name, scope in zip(self.names, self.scopes, strict=True):
+            if len(scope) > _MOST_AXES and sizes[scope[0]]:
+                raise LimitError(f"Cluster {name!r} has more than {_MOST_AXES} discrete variables.")
+
+
+def on_graph(model: Model, graph: ClusterGraph) -> Problem:
+    """As in a hand calculation: evidence is one more factor, in its variable's first cluster.
+
+    An observed continuous variable has no such factor, so its value is put into all the others.
+    """
+    findings = tuple(check(model, graph))
+    for finding in findings:
+        if finding.fatal:
+            raise ModelError(finding.describe())
+    fixed = _observed_values(model)
+    terms = [[_term(f).given(fixed) for f in factors] for factors in assign_factors(model, graph)]
+    islands = {f.variable: f.groups for f in findings if isinstance(f, Disconnected)}
+    for term in _evidence_terms(model, fixed):
+        home = graph.holders[term.name][0]
+        terms[home].append(term)
+        for group in islands.get(term.name, ()):
+            # No message would tell another island which states are impossible.
+            if graph.clusters[home].name not in group and not term.values.all():
+                terms[graph.index[group[0]]].append(term._replace(values=np.sign(term.values)))
+    index = graph.index
+    links = [(index[one], index[other]) for (one, other), _ in graph.edges]
+    scopes = [_free(cluster.scope, fixed) for cluster in graph.clusters]
+    sepsets = [_free(edge.sepset, fixed) for edge in graph.edges]
+    wiring = Wiring(len(scopes), links)
+    return Problem(model, fixed, list(index), scopes, terms, sepsets, wiring, findings)
+
+
+def on_junction_tree(model: Model, memory: int) -> Problem:
+    """Take the evidence out first, as that can make the tree far smaller."""
+    fixed = _observed_values(model)
+    fixed.update({name: 0 for name, size in model.sizes.items() if size == 1})
+    evidence = _evidence_terms(model, _observed_values(model))
+    for term in evidence:
+        if len(possible := term.values.nonzero()[0]) == 1:
+            fixed[term.name] = int(possible[0])
+    terms = [term.given(fixed) for term in [*map(_term, model.factors), *evidence]]
+    sizes = {name: size for name, size in model.sizes.items() if name not in fixed}
+    tree = _tree(sizes, [term.scope for term in terms], memory)
+    placed: list[list[Term]] = [[] for _ in tree.scopes]
+    for term, home in zip(terms, tree.homes, strict=True):
+        placed[home].append(term)
+    names = [str(position + 1) for position in range(len(placed))]
+    wiring = Wiring(len(placed), [(child, parent) for child, parent, _ in tree.links])
+    sepsets = [sepset for _, _, sepset in tree.links]
+    return Problem(model, fixed, names, tree.scopes, placed, sepsets, wiring)
+
+
+def _tree(sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int) -> CliqueTree:
+    merged = min(_MERGED_CELLS, memory // 1000)
+    if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
+        return CliqueTree([list(sizes)], [], [0] * len(scopes))
+    steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
+    if len(steps) < len(sizes):
+        cost = cost_of([cell_count([sizes[name] for name in s.clique]) for s in steps], [], [])
+        raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
+    return clique_tree(steps, sizes, scopes, merged)
+
+
+def _too_wide(roughly: str, needed: int, cells: int, memory: int) -> LimitError:
+    return LimitError(
+        f"This graph would need {roughly} {_gigabytes(needed)} of memory, with a table of"
+        f" {_rounded(cells)} cells, and the budget is {_gigabytes(memory)}. For an approximate"
+        " answer, use a graph of small clusters: bethe, ltrip or join-graph."
+    )
+
+
+def _gigabytes(size: int) -> str:
+    return f"{_rounded(size // 10**9) if size >= 10**12 else format(size / 1e9, '.3g')} GB"
+
+
+def _rounded(count: int) -> str:
+    return f"{count:,}" if count < 10**15 else f"10^{math.log10(count):.0f}"
+
+
+def _term(factor: AnyFactor) -> Term:
+    if isinstance(factor, Factor):
+        return Term(factor.name, factor.scope, factor.values)
+    return Term(factor.name, factor.scope, quadratic_form(factor), continuous=True)
+
+
+def _observed_values(model: Model) -> dict[str, float]:
+    return {name: seen for name, seen in model.evidence.items() if isinstance(seen, int | float)}
+
+
+def _evidence_terms(model: Model, continuous: Mapping[str, float]) -> list[Term]:
+    return [
+        Term(name, (name,), np.array(state_weights(model.variable(name), seen)), is_evidence=True)
+        for name, seen in model.evidence.items()
+        if name not in continuous
+    ]
+
+
+def _free(scope: Iterable[str], fixed: Mapping[str, float]) -> tuple[str, ...]:
+    return tuple([name for name in scope if name not in fixed] if fixed else scope)

@@ -1,0 +1,148 @@
+"""Sums and maxima of products of tables, in plain numbers or in logs.
+
+A stored cell is its probability, from 0 to 1. One that is too small for a double is stored as its
+log instead, which is negative. So zeros are true zeros, nothing underflows, and the ordinary case
+needs no exp or log.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sepset.factor import Array
+from sepset.passing.contraction import SMALL
+
+DEEPEST = 940
+"""A product is safe in plain numbers down to 2^−DEEPEST, which leaves room to normalise it."""
+_LOWEST_LOG = -700.0
+_SATURATED = -1e290
+"""Feedback can double a log every sweep. It stops here, short of overflowing to a false zero."""
+
+
+def to_logs(stored: Array) -> Array:
+    # log p < p, and the log of a negative cell is NaN, which fmin passes over.
+    return np.fmin(np.log(stored), stored)
+
+
+def from_logs(logs: Array) -> Array:
+    stored = np.exp(np.maximum(logs, _LOWEST_LOG))
+    if logs.min() <= _LOWEST_LOG:
+        stored = np.where(logs > _LOWEST_LOG, stored, np.maximum(logs, _SATURATED))
+        stored *= logs > -math.inf
+        stored += 0.0  # −0 would read as a negative cell
+    return stored
+
+
+def depth_of(stored: Array) -> float:
+    """−log₂ of the smallest cell that is not zero, rounded up."""
+    lowest = np.minimum.reduce(stored, axis=None)
+    if lowest:
+        return 1 - math.frexp(lowest)[1] if lowest > 0 else math.inf
+    # Positive doubles sort as their bits do, and subtracting 1 wraps the zeros to the top.
+    bits = np.minimum.reduce(stored.view(np.uint64) - np.uint64(1), axis=None)
+    return max(0, 1023 - (int(bits) >> 52))
+
+
+@dataclass(frozen=True)
+class Plain:
+    plus: np.ufunc
+    times: np.ufunc = np.multiply
+    one: float = 1.0
+
+    def load(self, values: Array) -> Array:
+        return values
+
+    def reduce(self, values: Array, axes: tuple[int, ...]) -> Array:
+        reduced: Array = self.plus.reduce(values, axes, keepdims=True)
+        return reduced
+
+    def contract(self, left: Array, right: Array, axes: tuple[int, ...]) -> Array:
+        if self.plus is np.add:
+            return _sum_of_products(left, right, axes)
+        return self.reduce(left * right, axes)
+
+    def normalise(self, values: Array) -> tuple[Array, Array]:
+        totals = np.add.reduce(values)
+        return values / np.maximum(totals, 1e-300), np.log(totals)
+
+
+@dataclass(frozen=True)
+class Logs:
+    plus: np.ufunc
+    times: np.ufunc = np.add
+    one: float = 0.0
+
+    def load(self, values: Array) -> Array:
+        return to_logs(values)
+
+    def reduce(self, values: Array, axes: tuple[int, ...]) -> Array:
+        peaks: Array = np.maximum.reduce(values, axes, keepdims=True)
+        return peaks + _log_total(_below(values, peaks), axes) if self.plus is np.add else peaks
+
+    def contract(self, left: Array, right: Array, axes: tuple[int, ...]) -> Array:
+        return self.reduce(left + right, axes)
+
+    def normalise(self, values: Array) -> tuple[Array, Array]:
+        peaks = np.maximum.reduce(values)
+        shifted = _below(values, peaks)
+        totals = _log_total(shifted, (0,))[0]
+        return from_logs(shifted - totals), peaks + totals
+
+
+def _below(logs: Array, peaks: Array) -> Array:
+    """logs − peaks, where zero over zero stays zero."""
+    return logs - np.maximum(peaks, -1e308)
+
+
+def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
+    """log Σ exp, of logs whose peak is 0. Terms that can't count are spared a slow underflow."""
+    terms = np.maximum(shifted, _LOWEST_LOG)
+    totals: Array = np.add.reduce(np.exp(terms, out=terms), axes, keepdims=True)
+    return np.log(totals, out=totals)
+
+
+def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
+    """Σ left · right over axes that both have, without making the product."""
+    shape = list(map(max, left.shape, right.shape))
+    if math.prod(shape) <= SMALL:
+        return np.asarray(np.add.reduce(left * right, axes, keepdims=True))
+    if shape[-1] == 1:
+        return _matrix_product(left, right, axes)
+    every = range(len(shape))
+    operands: list[Any] = [left, every, right, every, [axis for axis in every if axis not in axes]]
+    summed: Array = np.einsum(*operands)
+    for axis in axes:
+        shape[axis] = 1
+    return summed.reshape(shape)
+
+
+def _matrix_product(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
+    """(shared, rows, summed) @ (shared, summed, columns), which BLAS does."""
+    if left.size < right.size:
+        left, right = right, left
+    shared: list[int] = []
+    rows: list[int] = []
+    columns: list[int] = []
+    summed: list[int] = []
+    # Keeping the larger operand's order in memory makes its copy cheap, or needless.
+    for axis in sorted(range(left.ndim), key=left.strides.__getitem__, reverse=True):
+        if axis in axes:
+            summed.append(axis)
+        elif left.shape[axis] == 1:
+            columns.append(axis)
+        else:
+            (rows if right.shape[axis] == 1 else shared).append(axis)
+    count = math.prod([left.shape[axis] for axis in shared])
+    inner = math.prod([left.shape[axis] for axis in summed])
+    product = np.matmul(
+        left.transpose(shared + rows + summed + columns).reshape(count, -1, inner),
+        right.transpose(shared + summed + columns + rows).reshape(count, inner, -1),
+    )
+    order = shared + rows + columns + summed
+    shape = [1 if axis in axes else max(left.shape[axis], right.shape[axis]) for axis in order]
+    result: Array = product.reshape(shape).transpose(
+        sorted(range(len(order)), key=order.__getitem__)
+    )
+    return result

@@ -1,0 +1,158 @@
+"""The answer to `solve`, and how it prints."""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import TypeAlias
+
+import numpy as np
+
+from sepset.errors import ModelError
+from sepset.factor import Array
+from sepset.findings import Finding
+from sepset.model import Model
+from sepset.names import require_distinct
+from sepset.passing.kernel import State
+from sepset.passing.network import Network, Site
+from sepset.passing.readout import Survey, calibration
+from sepset.potentials import Normal, Potential, Table
+from sepset.verdict import Status, Verdict
+from sepset.wording import listed
+
+Marginal: TypeAlias = Array | Normal
+
+_ROWS_SHOWN = 40
+_STATES_SHOWN = 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Nothing here is exact unless the `status` says so.
+
+    `marginals` leaves out a belief that can't be normalised: all of them after a contradiction.
+    Max-product gives max-marginals, `map` and `log10_map`. Sum-product gives `log10_z`, which is
+    −inf for a contradiction and +inf for an improper model.
+    """
+
+    verdict: Verdict
+    marginals: Mapping[str, Marginal]
+    log10_z: float | None
+    map: Mapping[str, str | float] | None
+    log10_map: float | None
+    sweeps: int
+    messages: int
+    residuals: Sequence[float]
+    _network: Network
+    _state: State
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def model(self) -> Model:
+        """The model that was solved, with all of its evidence."""
+        return self._network.problem.model
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """The ways in which the graph breaks running intersection."""
+        return self._network.problem.findings
+
+    @cached_property
+    def clusters(self) -> Mapping[str, tuple[str, ...]]:
+        """Each cluster's scope. The default junction tree leaves out observed variables."""
+        problem = self._network.problem
+        return dict(zip(problem.names, map(tuple, problem.scopes), strict=True))
+
+    def cluster_belief(self, cluster: str) -> Potential:
+        site = self._network.clusters[self._network.problem.position(cluster)]
+        return self._belief(site, self.clusters[cluster])
+
+    def sepset_belief(self, one: str, other: str) -> Potential:
+        edge = self._network.problem.message(one, other) >> 1
+        [site] = self._network.sepset_sites([edge])
+        return self._belief(site, self._network.problem.sepsets[edge])
+
+    def joint(self, *variables: str) -> Potential:
+        """The belief about variables that share a cluster, as those of any one factor do.
+
+        An observed continuous variable has no density, and is left out.
+        """
+        problem = self._network.problem
+        require_distinct(
+            [self.model.variable(name).name for name in variables], "The joint", "variable"
+        )
+        free = [name for name in variables if name not in problem.fixed]
+        holders = (self._network.clusters[c] for c in problem.holders[free[0]]) if free else ()
+        site = next((site for site in holders if set(free).issubset(site.scope)), None)
+        if free and site is None:
+            raise ModelError(f"No cluster of this graph holds all of {listed(free)}.")
+        belief = Table((), np.zeros(())) if site is None else self._belief(site, free)
+        observed = [name for name in variables if name in problem.fixed and self.model.sizes[name]]
+        for name in observed:
+            if not isinstance(belief, Table):
+                raise ModelError("A joint can't mix discrete and continuous variables.")
+            certainty = np.where(
+                np.arange(self.model.sizes[name]) == problem.fixed[name], 0, -np.inf
+            )
+            belief = Table((*belief.scope, name), belief.logs[..., None] + certainty)
+        return belief.reordered([name for name in variables if name in belief.scope])
+
+    def calibration(self) -> dict[tuple[str, str], float]:
+        """For each edge, how far its two clusters disagree about the sepset, as a residual."""
+        ends = [self._network.problem.names[source] for source in self._network.wiring.sources]
+        edges = zip(ends[::2], ends[1::2], strict=True)
+        return dict(zip(edges, calibration(self._network, self._state), strict=True))
+
+    def _belief(self, site: Site, names: Sequence[str]) -> Potential:
+        [(column, _)] = Survey([(site, names)]).answers(self._state)
+        with np.errstate(all="ignore"):
+            return site.potential(names, column, 0.0)
+
+    def __repr__(self) -> str:
+        rows = self._rows()
+        width = max((len(name) for name, _ in rows), default=0)
+        return "\n".join([*self._headlines(), *(f"{name:<{width}}  {text}" for name, text in rows)])
+
+    def _repr_html_(self) -> str:
+        lines = "".join(f"<p>{html.escape(line)}</p>" for line in self._headlines())
+        rows = "".join(
+            f"<tr><th>{html.escape(name)}</th>"
+            f'<td style="text-align: left; white-space: pre">{html.escape(text)}</td></tr>'
+            for name, text in self._rows()
+        )
+        return f"{lines}<table>{rows}</table>"
+
+    def _headlines(self) -> list[str]:
+        headline, sign = self.verdict.describe(), "=" if self.status == "exact" else "≈"
+        if self.map is not None:
+            noun = "The most probable assignment" if self.status == "exact" else "The best guess"
+            headline += f" {noun} has log10 value {self.log10_map:.6g}."
+        elif self.log10_z is not None and np.isfinite(self.log10_z):
+            headline += f" log10 Z {sign} {round(self.log10_z, 12) + 0.0:.6g}"
+        return [headline, *(finding.describe() for finding in self.findings[:_ROWS_SHOWN])]
+
+    def _rows(self) -> list[tuple[str, str]]:
+        names = list(islice(self.marginals, _ROWS_SHOWN))
+        rows = [(name, self._summary(name)) for name in names]
+        hidden = len(self.marginals) - len(names)
+        return [*rows, ("…", f"{hidden:,} more")] if hidden else rows
+
+    def _summary(self, name: str) -> str:
+        if self.map is not None:
+            best = self.map[name]
+            return best if isinstance(best, str) else f"{best:.6g}"
+        marginal = self.marginals[name]
+        if isinstance(marginal, Normal):
+            return f"mean {marginal.mean:.6g}, variance {marginal.variance:.6g}"
+        states = self.model.variable(name).states[:_STATES_SHOWN]
+        cells = [f"{state}: {_probability(p)}" for state, p in zip(states, marginal, strict=False)]
+        return "  ".join(cells + ["…"] * (len(marginal) > len(states)))
+
+
+def _probability(value: float) -> str:
+    """Only a true zero is shown as one."""
+    return f"{value:.0e}" if 0 < value < 0.0005 else f"{value:.3f}"

@@ -1,0 +1,175 @@
+"""Run message passing to its end, and read off the answers."""
+
+import math
+from collections.abc import Callable, Generator, Mapping
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from sepset.builders import BUILDERS
+from sepset.cost import cell_count
+from sepset.errors import ModelError
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.options import OptionKeywords, Options
+from sepset.passing.contraction import SMALL
+from sepset.passing.decoding import decode
+from sepset.passing.loop import Run
+from sepset.passing.network import Network, Site
+from sepset.passing.problem import Problem, on_graph, on_junction_tree
+from sepset.passing.readout import Question, Survey, judged, log_ratio, log_z
+from sepset.potentials import Normal
+from sepset.result import Marginal, Result
+from sepset.variable import Observation
+from sepset.verdict import Verdict
+
+
+class Progress(NamedTuple):
+    """`residual` is the last finished sweep's. On a tree, one sweep is usually the whole run."""
+
+    messages: int
+    messages_per_sweep: int
+    sweeps: int
+    residual: float | None
+
+
+def solve(
+    model: Model,
+    graph: str | ClusterGraph = "junction-tree",
+    *,
+    evidence: Mapping[str, Observation] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[OptionKeywords],
+) -> Result:
+    """Every marginal and log Z, or with `reduction="max"` the most probable assignment.
+
+    `graph` is a cluster graph, the name of one in the model, or the name of a builder.
+    `evidence` adds to the model's own. The other keywords are those of `Options`.
+
+    >>> from sepset import Factor, Variable
+    >>> solve(Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 3, 4])]))
+    Exact. log10 Z = 1
+    A  0: 0.300  1: 0.700
+    B  0: 0.400  1: 0.600
+    """
+    slices = solving(model, graph, evidence=evidence, **options)
+    while True:
+        try:
+            reached = next(slices)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        if progress is not None:
+            progress(reached)
+
+
+def solving(
+    model: Model,
+    graph: str | ClusterGraph = "junction-tree",
+    *,
+    evidence: Mapping[str, Observation] | None = None,
+    **options: Unpack[OptionKeywords],
+) -> Generator[Progress, None, Result]:
+    """`solve`, a wave at a time, for a caller that has other things to do in between."""
+    settings = Options(**options)
+    problem = _problem(model.observe(evidence) if evidence else model, graph, settings)
+    problem.require_within(settings.memory)
+    run, total = Run(Network(problem, settings.reduction), settings), len(problem.wiring.sources)
+    gains: dict[int, float] = {}
+    while run.verdict is None:
+        yield Progress(
+            run.count, total, len(run.residuals), run.residuals[-1] if run.residuals else None
+        )
+        _, writes = run.step()
+        if problem.wiring.is_forest:
+            for write in writes:
+                gains.update(zip(write.outlet.messages, write.gains.tolist(), strict=True))
+    return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
+
+
+def _problem(model: Model, graph: str | ClusterGraph, options: Options) -> Problem:
+    if isinstance(graph, ClusterGraph):
+        return on_graph(model, graph)
+    drawn = [drawn.name for drawn in model.graphs]
+    if graph in drawn:
+        return on_graph(model, model.graph(graph))
+    if graph == "junction-tree" and options.root is None and options.order is None:
+        return on_junction_tree(model, options.memory)
+    if graph not in BUILDERS:
+        raise ModelError(f"There is no graph {graph!r}. Try {', '.join([*drawn, *BUILDERS])}.")
+    return on_graph(model, BUILDERS[graph](model))
+
+
+def _result(run: Run, verdict: Verdict, gains: Mapping[int, float], *, maximised: bool) -> Result:
+    network, state = run.network, run.state
+    marginals: dict[str, Marginal] = {}
+    total = -math.inf
+    if verdict.status != "contradiction":
+        marginals, total = _read(run, gains if verdict.status == "exact" else None)
+        if not math.isfinite(total):
+            verdict = judged(verdict, network, state)
+    if verdict.status == "contradiction":
+        marginals = {}
+    best = decode(network, state) if maximised and marginals and not verdict.improper else None
+    return Result(
+        verdict,
+        marginals,
+        log10_z=None if maximised else total / math.log(10),
+        map=best.states if best else None,
+        log10_map=best.log10_value if best else total if maximised else None,
+        sweeps=len(run.sweep_ends),
+        messages=run.count,
+        residuals=tuple(run.residuals) if run.measured else (),
+        _network=network,
+        _state=state,
+    )
+
+
+def _read(run: Run, gains: Mapping[int, float] | None) -> tuple[dict[str, Marginal], float]:
+    """The marginals and log Z. With the `gains` of an exact run, both come far more cheaply."""
+    network, problem = run.network, run.network.problem
+    roots: list[Site] = []
+    if gains is None:
+        sites = {name: network.clusters[at[0]] for name, at in problem.holders.items()}
+        inward = [log_z(network, run.state)]
+    else:
+        sites = _cheapest_sites(network)
+        roots, inward = _roots(network, gains)
+    questions: list[Question] = [(site, (name,)) for name, site in sites.items()]
+    answers = Survey(questions + [(root, ()) for root in roots]).answers(run.state)
+    found = {
+        name: site.kind.algebra.marginal(column)
+        for (name, site), (column, _) in zip(sites.items(), answers, strict=False)
+    }
+    for name, value in problem.fixed.items():
+        size = problem.model.sizes[name]
+        found[name] = (np.arange(size) == value) * 1.0 if size else Normal(float(value), 0.0)
+    marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
+    return marginals, log_ratio(inward + [gain for _, gain in answers[len(sites) :]])
+
+
+def _cheapest_sites(network: Network) -> dict[str, Site]:
+    """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
+    clusters, sources = network.clusters, network.wiring.sources
+    cells = [max(cell_count(site.kind.sizes), SMALL) for site in clusters]
+    ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
+    edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > SMALL]
+    sites = clusters + network.sepset_sites(edges)
+    cells += [max(cell_count(site.kind.sizes), SMALL) for site in sites[len(clusters) :]]
+    dearest_first = sorted(range(len(sites)), key=cells.__getitem__, reverse=True)
+    return {name: sites[position] for position in dearest_first for name in sites[position].scope}
+
+
+def _roots(network: Network, gains: Mapping[int, float]) -> tuple[list[Site], list[float]]:
+    """On a tree, Z is the total at any one sepset, times the gains of all messages towards it."""
+    wiring = network.wiring
+    lone, edges, inward = [], [], []
+    for part in wiring.components:
+        root = next(iter(part))
+        inward += [gains[wiring.messages[link]] for link in part.items() if link[0] != root]
+        if wiring.outgoing[root]:
+            edges.append(wiring.outgoing[root][0] >> 1)
+            inward.append(gains[wiring.outgoing[root][0]])
+        else:
+            lone.append(network.clusters[root])
+    return lone + network.sepset_sites(edges), inward

@@ -1,0 +1,331 @@
+"""A recorded run with a cursor: what the debugger steps through."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.errors import ModelError, SepsetError
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.options import Options
+from sepset.passing import readout
+from sepset.passing.decoding import Assignment, decode
+from sepset.passing.history import History, Rows
+from sepset.passing.kernel import State
+from sepset.passing.loop import Run, Write
+from sepset.passing.network import Network
+from sepset.passing.problem import on_graph
+from sepset.passing.schedules import Wave, in_order
+from sepset.potentials import PointMass, Potential
+from sepset.verdict import Verdict
+
+DEFAULT_BUDGET = 128_000_000
+
+
+class Sent(NamedTuple):
+    """Clusters are given by position. Messages and sweeps count from 1."""
+
+    number: int
+    source: int
+    target: int
+    residual: float
+    sweep: int
+
+
+class Local(NamedTuple):
+    """A factor by its name, or evidence by its variable's."""
+
+    name: str
+    potential: Potential
+
+
+class Incoming(NamedTuple):
+    """A message as it was read. Its `number` is None if it was still the initial 1."""
+
+    source: int
+    potential: Potential
+    number: int | None
+
+
+class Inputs(NamedTuple):
+    """The product of the first three, reduced onto the sepset, is the message.
+
+    If the run is damped, that was then mixed with the `previous` message the same way.
+    """
+
+    factors: tuple[Local, ...]
+    evidence: tuple[Local, ...]
+    messages: tuple[Incoming, ...]
+    previous: Incoming
+
+
+class HandSend(NamedTuple):
+    """Messages sent by hand after the first `at`, as pairs of clusters' names."""
+
+    at: int
+    pairs: tuple[tuple[str, str], ...]
+
+
+class Trace:
+    """Messages are computed as the cursor reaches them, and after that they are only read.
+
+    A cluster may be given by position or by name. An observed continuous variable is a known
+    number, so it is in no potential's scope. Past `budget` bytes, the older half is dropped.
+
+    >>> from sepset import Factor, Variable, bethe
+    >>> model = Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 3, 4])])
+    >>> trace = Trace(model, bethe(model))
+    >>> trace.seek(100), trace.verdict.status
+    (4, 'exact')
+    >>> trace.message(3).unnormalised.round(9).tolist()
+    [3.0, 7.0]
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        graph: ClusterGraph,
+        options: Options | None = None,
+        budget: int = DEFAULT_BUDGET,
+        script: Iterable[HandSend] = (),
+    ) -> None:
+        self.model, self.graph, self.options = model, graph, options or Options()
+        self._problem = on_graph(model, graph)
+        self._problem.require_within(self.options.memory)
+        self._network = Network(self._problem, self.options.reduction)
+        self._run = Run(self._network, self.options, watched=True)
+        self._history, self._budget = History(self._network), budget
+        self._view = _View(self._history, self._network.initial_state(), None, 0)
+        self._survey = (tuple[str, ...](), readout.Survey([]))
+        self._verdict: Verdict | None = None
+        self.cursor = 0
+        self.script: tuple[HandSend, ...] = ()
+        for at, pairs in script:
+            self.seek(at)
+            self.send([pair for pair in pairs if graph.edge(*pair)])
+        self.seek(0)
+
+    @property
+    def length(self) -> int:
+        return self._history.length
+
+    @property
+    def first(self) -> int:
+        """The earliest place that the cursor can go. It is 0 until history has been dropped."""
+        return self._history.dropped and self._history.dropped + 1
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """How the run ends, once its last message has been recorded."""
+        if self._verdict is None and self._run.verdict is not None:
+            self._verdict = readout.judged(self._run.verdict, self._network, self._run.state)
+        return self._verdict
+
+    @property
+    def damping(self) -> float:
+        """The damping in force, which is none for two passes over a tree."""
+        return self._run.damping
+
+    @property
+    def residuals(self) -> Sequence[float]:
+        """The largest residual of each finished sweep."""
+        return self._run.residuals
+
+    @property
+    def sweep_ends(self) -> Sequence[int]:
+        """The number of each finished sweep's last message."""
+        return self._run.sweep_ends
+
+    def seek(self, count: int) -> int:
+        """Move the cursor to just after that many messages, or as near as there is."""
+        while self.length < count and self.extend():
+            pass
+        self.cursor = max(self.first, min(count, self.length))
+        return self.cursor
+
+    def extend(self) -> bool:
+        """Record one more wave. False if the run had ended."""
+        if self._run.verdict is not None:
+            return False
+        self._record(*self._run.step())
+        return True
+
+    def sweep_end(self, number: int) -> int:
+        """The last message of the sweep that this one is in, recording that far if need be."""
+        while (not self.sweep_ends or self.sweep_ends[-1] < number) and self.extend():
+            pass
+        sweep = bisect_left(self.sweep_ends, number)
+        return self.sweep_ends[sweep] if sweep < len(self.sweep_ends) else self.length
+
+    def send(self, pairs: Iterable[tuple[int | str, int | str]]) -> None:
+        """Send messages by hand, one after another, in place of all that follows the cursor."""
+        messages = [self._problem.message(source, target) for source, target in pairs]
+        at, wiring, names = self.cursor, self._network.wiring, self._problem.names
+        ended = self._run.verdict
+        if not messages or (ended and ended.message is not None and ended.message <= at):
+            return
+        self._history.truncate(at)
+        self._history_changed()
+        self._run.resume([values.copy("K") for values in self._at_cursor.state], at)
+        for wave in in_order(wiring, messages, ends_sweep=False):
+            self._record(wave, self._run.send(wave))
+            if self._run.verdict and self._run.verdict.status == "contradiction":
+                break
+        sent = tuple((names[wiring.sources[m]], names[wiring.target(m)]) for m in messages)
+        earlier = [HandSend(n, pairs[: at - n]) for n, pairs in self.script if n < at]
+        self.script = (*earlier, HandSend(at, sent))
+        self.cursor = self.length
+
+    def sent(self, number: int) -> Sent:
+        row, wiring = self._row(number), self._network.wiring
+        message, residual = int(self._history.ids[row]), float(self._history.residuals[row])
+        sweep = bisect_left(self.sweep_ends, number) + 1
+        return Sent(number, wiring.sources[message], wiring.target(message), residual, sweep)
+
+    def message(self, number: int) -> Potential:
+        row = self._row(number)
+        return self._potential(row, float(self._history.scales[row]))
+
+    def inputs(self, number: int) -> Inputs:
+        if number < self.first:
+            raise SepsetError(f"What message {number:,} read is no longer kept.")
+        history, wiring = self._history, self._network.wiring
+        message = int(history.ids[self._row(number)])
+        source, rows = wiring.sources[message], history.rows_at(history.wave_start(number))
+        terms = self._problem.terms[source]
+        return Inputs(
+            tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
+            tuple(Local(term.name, term.potential) for term in terms if term.is_evidence),
+            tuple(self._incoming(rows, m ^ 1) for m in wiring.outgoing[source] if m != message),
+            self._incoming(rows, message),
+        )
+
+    def latest(self, source: int | str, target: int | str) -> int | None:
+        """The number of the last message that way, at the cursor."""
+        return self._history.number(self._at_cursor.rows[self._problem.message(source, target)])
+
+    def ready(self, source: int | str, target: int | str) -> bool:
+        """Whether, at the cursor, the source has heard from all of its other neighbours."""
+        silent = self._at_cursor.silent[self._problem.position(source)]
+        return silent == (self.latest(target, source) is None)
+
+    def belief(self, variable: str, cluster: int | str | None = None) -> Potential:
+        """At the cursor, as the given cluster sees it, or else the first that holds it."""
+        if cluster is None or variable in self._problem.fixed:
+            return self.beliefs([variable])[variable]
+        return self.cluster_belief(cluster, [variable])
+
+    def beliefs(self, variables: Iterable[str]) -> dict[str, Potential]:
+        names, fixed = tuple(variables), self._problem.fixed
+        free = tuple([self.model.variable(name).name for name in names if name not in fixed])
+        homes = [self._problem.holders[name][0] for name in free]
+        survey = self._survey[1]
+        if free != self._survey[0]:
+            sites = map(self._network.clusters.__getitem__, homes)
+            survey = readout.Survey(
+                [(site, (name,)) for site, name in zip(sites, free, strict=True)]
+            )
+            if len(free) > 1:
+                self._survey = free, survey
+        view = self._at_cursor
+        found = iter(survey.potentials(view.state, [view.heard[home] for home in homes]))
+        return {n: PointMass.at(n, fixed[n]) if n in fixed else next(found) for n in names}
+
+    def cluster_belief(
+        self, cluster: int | str, variables: Sequence[str] | None = None
+    ) -> Potential:
+        """At the cursor, over the cluster's scope or over some of its variables."""
+        position, view = self._problem.position(cluster), self._at_cursor
+        scope = self._problem.scopes[position]
+        if strangers := set(variables or ()).difference(scope):
+            raise ModelError(f"Cluster {self._problem.names[position]!r} lacks {min(strangers)!r}.")
+        question = self._network.clusters[position], scope if variables is None else variables
+        return readout.Survey([question]).potentials(view.state, [view.heard[position]])[0]
+
+    def is_exact(self, variable: str) -> bool:
+        """Whether, at the cursor, all of a legal tree has reached the variable's first cluster."""
+        if self._problem.findings or not self._network.wiring.is_forest:
+            return False
+        since, home = self._run.finality.since, self.graph.holders[variable][0]
+        outgoing = self._network.wiring.outgoing[home]
+        return all(since.get(message ^ 1, math.inf) <= self.cursor for message in outgoing)
+
+    def log10_z(self) -> float:
+        """At the cursor. Under max-product it is of the largest product, not of their sum."""
+        return readout.log_z(self._network, self._at_cursor.state) / math.log(10)
+
+    def assignment(self) -> Assignment:
+        """The best that the messages at the cursor suggest, and its true value."""
+        return decode(self._network, self._at_cursor.state)
+
+    def calibration(self) -> list[float]:
+        """For each edge of the graph, how far its ends disagree at the cursor, as a residual."""
+        return readout.calibration(self._network, self._at_cursor.state)
+
+    @property
+    def _at_cursor(self) -> "_View":
+        view = self._view
+        if view.count != self.cursor:
+            self._view = _View(self._history, view.held_state, view.held_rows, self.cursor)
+        return self._view
+
+    def _history_changed(self) -> None:
+        self._verdict = None
+        self._view = _View(self._history, self._view.held_state, None, self.cursor)
+
+    def _record(self, wave: Wave, writes: list[Write]) -> None:
+        self._history.record(wave, writes)
+        self._verdict = None
+        if self._history.bytes > self._budget:
+            self._history.drop_older_half()
+            self.cursor = max(self.cursor, self.first)
+            self._history_changed()
+
+    def _row(self, number: int) -> int:
+        if not self._history.has(number):
+            raise SepsetError(f"Message {number:,} is not in the trace.")
+        return self._history.row(number)
+
+    def _potential(self, row: int, log_scale: float) -> Potential:
+        sepset = self._problem.sepsets[self._history.ids[row] >> 1]
+        return self._history.potential(row, log_scale).reordered(sepset)
+
+    def _incoming(self, rows: Rows, message: int) -> Incoming:
+        history, row = self._history, int(rows[message])
+        scale = float(history.carried(np.asarray(history.scales[row])))
+        source = self._network.wiring.sources[message]
+        return Incoming(source, self._potential(row, scale), history.number(row))
+
+
+class _View:
+    """The run after `count` messages. Each part is worked out when it is first asked for.
+
+    One state is handed from view to view, so a step rewrites only the messages that differ.
+    """
+
+    def __init__(self, history: History, state: State, rows: Rows | None, count: int) -> None:
+        self._history, self.held_state, self.held_rows, self.count = history, state, rows, count
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._history.rows_at(self.count)
+
+    @cached_property
+    def state(self) -> State:
+        self._history.restore(self.held_state, self.rows, self.held_rows)
+        self.held_rows = self.rows
+        return self.held_state
+
+    @cached_property
+    def heard(self) -> list[float]:
+        """For each cluster, the total log scale of its incoming messages."""
+        return list(map(float, self._history.heard(self.rows)))
+
+    @cached_property
+    def silent(self) -> list[int]:
+        """For each cluster with an edge, the neighbours that have not yet sent to it."""
+        return list(map(int, np.bincount(self._history.targets, self._history.unsent(self.rows))))

@@ -1,0 +1,56 @@
+"""How a run ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sepset.wording import listed
+
+Status: TypeAlias = Literal["exact", "converged", "not-converged", "contradiction", "improper"]
+Trend: TypeAlias = Literal["oscillating", "slow", "diverging", "incomplete"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`trend` says why a run did not converge.
+
+    A contradiction arose in `cluster`, a position: in the `message` of that number which it sent,
+    or else in its belief. `improper` names the variables whose beliefs can't be normalised.
+    """
+
+    status: Status
+    trend: Trend | None = None
+    cluster: int | None = None
+    message: int | None = None
+    improper: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        if self.status == "improper":
+            return f"Improper: there is too little information about {listed(self.improper)}."
+        return _DESCRIPTIONS[self.trend or self.status]
+
+
+_DESCRIPTIONS = {
+    "exact": "Exact.",
+    "converged": "Converged, to an approximate answer.",
+    "contradiction": "Contradiction: the factors and evidence rule out every assignment.",
+    "oscillating": "Not converged: the messages oscillate. Damping may settle them.",
+    "slow": "Not converged: the messages are still moving. More sweeps may settle them.",
+    "diverging": "Not converged: the messages grow without bound.",
+    "incomplete": "Not converged: the given order never sends some of the messages.",
+}
+
+
+def trend_of(residuals: Sequence[float]) -> Trend:
+    """Compare the last quarter of a run's sweeps with the quarter before it.
+
+    >>> trend_of([0.5, 0.4, 0.5, 0.4] * 4), trend_of([0.9**sweep for sweep in range(16)])
+    ('oscillating', 'slow')
+    """
+    quarter = len(residuals) // 4
+    if quarter < 2:
+        return "slow"
+    earlier, later = max(residuals[-2 * quarter : -quarter]), max(residuals[-quarter:])
+    if later > max(1, 2 * earlier):
+        return "diverging"
+    return "oscillating" if later > 0.9 * earlier else "slow"
