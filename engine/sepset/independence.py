@@ -22,7 +22,7 @@ def separated(model: Model, variable: str) -> tuple[str, ...]:
     blocks nothing.
     """
     model.variable(variable)
-    fixed = {name for name in model.evidence if _is_fixed(model, name)}
+    fixed = observed(model)
     factors: defaultdict[str, list[int]] = defaultdict(list)
     for position, factor in enumerate(model.factors):
         for name in factor.scope:
@@ -38,6 +38,10 @@ def separated(model: Model, variable: str) -> tuple[str, ...]:
     return tuple(name for name in model.sizes if name not in reached and name not in fixed)
 
 
-def _is_fixed(model: Model, name: str) -> bool:
-    variable = model.variable(name)
-    return variable.continuous or sum(map(bool, state_weights(variable, model.evidence[name]))) <= 1
+def observed(model: Model) -> set[str]:
+    """The variables whose evidence leaves no choice of state."""
+    return {
+        name
+        for name, seen in model.evidence.items()
+        if not model.sizes[name] or sum(map(bool, state_weights(model.variable(name), seen))) <= 1
+    }

@@ -57,15 +57,23 @@ def test_a_join_graph_respects_every_bound_and_ends_as_a_tree():
         for bound in bounds(model):
             graph = join_graph(model, bound)
             assert_legal(model, graph)
-            assert max(len(cluster.scope) for cluster in graph.clusters) <= bound
+            assert all(len(c.scope) <= bound or c.scope == tuple("aei") for c in graph.clusters)
         assert is_forest(graph)
 
 
-def test_a_bound_that_no_graph_could_meet_is_refused():
+def test_only_a_factor_s_own_cluster_passes_the_bound():
+    for random in map(Random, range(100)):
+        model, bound = random_model(random), random.randint(1, 2)
+        graph, scopes = join_graph(model, bound), [set(f.scope) for f in model.factors]
+        assert_legal(model, graph)
+        assert all(len(c.scope) <= bound or set(c.scope) in scopes for c in graph.clusters)
+
+
+def test_the_default_bound_fits_every_factor_and_a_senseless_one_is_refused():
     model = uniform_model("ABCDEFGHIJ", f="ABCDEFGHIJ")
     assert default_bound(model) == 10
-    with pytest.raises(ModelError, match="at least 10"):
-        join_graph(model, 9)
+    with pytest.raises(ModelError, match="at least 1"):
+        join_graph(model, 0)
 
 
 def test_a_model_too_wide_for_a_tree_has_a_small_join_graph():

@@ -28,13 +28,13 @@ class _Bucket:
 
 
 def join_graph(model: Model, bound: int | None = None) -> ClusterGraph:
-    """A legal graph with at most `bound` variables in a cluster.
+    """A legal graph with at most `bound` variables in a cluster, bar a wider factor's own.
 
-    At the top of `bounds(model)` it is the min-fill junction tree.
+    With a large enough bound it is the min-fill junction tree.
     """
     bound = default_bound(model) if bound is None else bound
-    if bound < (smallest := _smallest_bound(model)):
-        raise ModelError(f"The bound must be at least {smallest}, so that every factor fits.")
+    if bound < 1:
+        raise ModelError(f"The bound must be at least 1, not {bound}.")
     order = dict.fromkeys([*(step.variable for step in _affordable_steps(model)), *model.sizes])
     turn = {name: position for position, name in enumerate(order)}
     rank = {name: position for position, name in enumerate(model.sizes)}
@@ -67,20 +67,19 @@ def join_graph(model: Model, bound: int | None = None) -> ClusterGraph:
 
 
 def bounds(model: Model) -> range:
-    """The bounds worth trying: from the largest factor's scope, up to a junction tree."""
+    """The bounds worth trying: the last gives a junction tree, unless that is hopeless."""
     widest = max([len(step.clique) for step in _affordable_steps(model)], default=1)
-    smallest = _smallest_bound(model)
-    return range(smallest, max(smallest, widest) + 1)
+    return range(min(2, widest), max(widest, _widest_factor(model)) + 1)
 
 
 def default_bound(model: Model) -> int:
     """The largest that keeps every table small, and at least enough for every factor."""
     sizes = sorted((max(size, 2) for size in model.sizes.values()), reverse=True)
     small = list(takewhile(lambda cells: cells <= _SMALL_TABLE, accumulate(sizes, mul)))
-    return max(len(small), _smallest_bound(model))
+    return max(len(small), _widest_factor(model))
 
 
-def _smallest_bound(model: Model) -> int:
+def _widest_factor(model: Model) -> int:
     return max([1, *(len(factor.scope) for factor in model.factors)])
 
 
@@ -93,7 +92,7 @@ def _packed(contents: list[_Bucket], bound: int) -> list[_Bucket]:
     """Largest first, each into the bucket that it widens least, or a new one if none has room."""
     buckets: list[_Bucket] = []
     for part in sorted(contents, key=lambda part: -len(part.scope)):
-        roomy = [bucket for bucket in buckets if len(bucket.scope | part.scope) <= bound]
+        roomy = [b for b in buckets if len(b.scope | part.scope) <= max(bound, len(b.scope))]
         if not roomy:
             buckets.append(home := _Bucket(set()))
         else:

@@ -1,0 +1,5 @@
+import sys
+
+from sepset_editor.cli import main
+
+sys.exit(main())

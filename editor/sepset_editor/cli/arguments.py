@@ -1,0 +1,145 @@
+"""The arguments that several subcommands share, and what they stand for."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from sepset import ClusterGraph, FormatError, Model, SepsetError, formats
+from sepset.builders import BUILDERS, join_graph, junction_tree
+from sepset.builders.elimination import HEURISTICS
+from sepset.options import SCHEDULE_NAMES, OptionKeywords, Options
+from sepset.variable import Observation
+
+_BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+
+
+def add_file(parser: ArgumentParser, metavar: str = "FILE") -> None:
+    readable = ", ".join(entry.extensions[0] for entry in formats.FORMATS if entry.readable)
+    parser.add_argument("file", metavar=metavar, help=f"a model, gzipped or not: {readable}")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, for a program to read")
+
+
+def add_graph(parser: ArgumentParser, default: str) -> None:
+    add = parser.add_argument_group("graph").add_argument
+    add(
+        "--graph",
+        metavar="NAME",
+        help=f"a graph in the file, or {', '.join(BUILDERS)} (default: {default})",
+    )
+    add("--bound", type=int, metavar="N", help="a join graph's most variables per cluster")
+    add(
+        "--eliminate",
+        metavar="ORDER",
+        help=f"a junction tree's elimination order: {', '.join(HEURISTICS)}, or names as in A,B,C",
+    )
+
+
+def chosen_graph(model: Model, arguments: Namespace) -> ClusterGraph | str | None:
+    """The graph asked for, or just its builder's name if no argument tunes it."""
+    name: str | None = arguments.graph
+    drawn = [graph.name for graph in model.graphs]
+    if name is not None and name not in (*drawn, *BUILDERS):
+        raise SepsetError(f"There is no graph {name!r}. Try {', '.join([*drawn, *BUILDERS])}.")
+    bound, order = arguments.bound, arguments.eliminate
+    if bound is not None:
+        if name in drawn or name not in (None, "join-graph") or order is not None:
+            raise SepsetError("--bound is only for building a join-graph.")
+        return join_graph(model, bound)
+    if order is not None:
+        if name in drawn or name not in (None, "junction-tree"):
+            raise SepsetError("--eliminate is only for building a junction-tree.")
+        names = [variable.strip() for variable in order.split(",")]
+        return junction_tree(model, order if order in HEURISTICS else names)
+    return model.graph(name) if name is not None and name in drawn else name
+
+
+def add_evidence(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("evidence, which overrides the file's").add_argument
+    add(
+        "-e",
+        dest="observations",
+        metavar="VAR=STATE",
+        action="append",
+        default=[],
+        help="observe a state, or a continuous variable's value; repeat for more",
+    )
+    add("--evidence", metavar="FILE", type=Path, help="a UAI evidence file")
+
+
+def observed_model(arguments: Namespace) -> Model:
+    """The file's model under its own evidence, then the evidence file's, then each -e."""
+    model = formats.load(arguments.file)
+    typed: dict[str, Observation] = {}
+    for name, observation in (_observation(model, text) for text in arguments.observations):
+        if typed.setdefault(name, observation) != observation:
+            raise SepsetError(f"-e observes {name!r} as both {typed[name]!r} and {observation!r}.")
+    evidence = {**_evidence_in(arguments.evidence, model), **typed}
+    return model.observe(evidence) if evidence else model
+
+
+def _evidence_in(path: Path | None, model: Model) -> dict[str, Observation]:
+    try:
+        return formats.read_evidence(path.read_bytes(), model) if path else {}
+    except OSError as error:
+        raise FormatError(f"Can't read {path}: {error.strerror}.") from error
+
+
+def _observation(model: Model, text: str) -> tuple[str, Observation]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise SepsetError(f"-e takes VAR=STATE, but {text!r} has no '='.")
+    variable = model.variable(name if name in model.sizes else name.strip())
+    if not variable.continuous:
+        return variable.name, value if value in variable.states else value.strip()
+    try:
+        return variable.name, float(value)
+    except ValueError:
+        raise SepsetError(f"{variable.name!r} is continuous, but {value!r} is no number.") from None
+
+
+def add_run(parser: ArgumentParser) -> None:
+    add, usual = parser.add_argument_group("message passing").add_argument, Options()
+    add(
+        "--schedule",
+        choices=SCHEDULE_NAMES,
+        metavar="NAME",
+        default=usual.schedule,
+        help="the order of messages: %(choices)s (default: %(default)s)",
+    )
+    for flag, metavar, default, purpose in (
+        ("--damping", "D", usual.damping, "the old message's weight, from 0 to below 1"),
+        ("--tolerance", "T", usual.tolerance, "the residual at which a run has converged"),
+        ("--max-sweeps", "N", usual.max_sweeps, "the sweeps after which a run gives up"),
+        ("--seed", "N", usual.seed, "the seed of the random schedule"),
+    ):
+        explained = f"{purpose} (default: {default:g})"
+        add(flag, metavar=metavar, type=type(default), default=default, help=explained)
+    add(
+        "--memory",
+        metavar="SIZE",
+        type=_size_in_bytes,
+        default=usual.memory,
+        help=f"the memory budget, such as 500MB (default: {usual.memory / 1e9:g}GB)",
+    )
+
+
+def run_options(arguments: Namespace) -> OptionKeywords:
+    return OptionKeywords(
+        schedule=arguments.schedule,
+        damping=arguments.damping,
+        tolerance=arguments.tolerance,
+        max_sweeps=arguments.max_sweeps,
+        seed=arguments.seed,
+        memory=arguments.memory,
+    )
+
+
+def _size_in_bytes(text: str) -> int:
+    """A unit is required: a bare 8 is as likely to mean gigabytes as bytes."""
+    size = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?=[a-z])([kmgt]?)b?", text.strip().lower())
+    if not size:
+        raise ArgumentTypeError(f"{text!r} is not a size with a unit, such as 500MB or 8GB")
+    return round(float(size[1]) * _BYTES[size[2]])

@@ -1,0 +1,203 @@
+"""What each cluster graph costs on one model, and how far its answers are from the exact ones."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from sepset.builders import bethe, join_graph, junction_tree, ltrip
+from sepset.checks import check, is_forest
+from sepset.cost import estimate_cost
+from sepset.errors import SepsetError
+from sepset.graph import ClusterGraph
+from sepset.independence import observed
+from sepset.model import Model
+from sepset.options import OptionKeywords, Options
+from sepset.potentials import Normal
+from sepset.result import Marginal, Result
+from sepset.sharpening import sharpened
+from sepset.solver import Progress, solving
+from sepset.verdict import Verdict
+
+
+class Shape(NamedTuple):
+    """The largest cluster and sepset are counted in variables, and `cells` is per sweep."""
+
+    legal: bool
+    tree: bool
+    largest_cluster: int
+    largest_sepset: int
+    cells: int
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One graph, as far as it is known. It ends with a `verdict`, or the reason for a `refusal`.
+
+    `errors` has each unobserved variable's `distance` from exact, once both are known.
+    """
+
+    name: str
+    drawn: bool = False
+    shape: Shape | None = None
+    verdict: Verdict | None = None
+    refusal: str | None = None
+    sweeps: int | None = None
+    marginals: Mapping[str, Marginal] = field(default_factory=dict)
+    errors: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def status(self) -> str:
+        """A verdict's status, "refused" or "waiting"."""
+        return self.verdict.status if self.verdict else "refused" if self.refusal else "waiting"
+
+    @property
+    def largest_error(self) -> float | None:
+        return max(self.errors.values(), default=None)
+
+    @property
+    def mean_error(self) -> float | None:
+        return math.fsum(self.errors.values()) / len(self.errors) if self.errors else None
+
+
+class Comparison(NamedTuple):
+    """The table so far, and the name and progress of the graph that is `running`, if one is."""
+
+    rows: tuple[Row, ...]
+    running: str | None = None
+    progress: Progress | None = None
+
+    @property
+    def exact(self) -> Row | None:
+        return next((row for row in self.rows if row.status == "exact"), None)
+
+    @property
+    def why_no_errors(self) -> str | None:
+        """Why there is no exact answer to measure against, as soon as that is known."""
+        tree = self.rows[_TREE_ROW]
+        if self.exact:
+            return None
+        if tree.refusal:
+            return "The exact answer is out of reach, so the errors are unknown."
+        return f"There are no exact beliefs. {tree.verdict.describe()}" if tree.verdict else None
+
+
+_BUILT: Mapping[str, Callable[[Model], ClusterGraph]] = {
+    "Bethe": bethe,
+    "LTRIP": ltrip,
+    "Junction tree": junction_tree,
+}
+_TREE_ROW = list(_BUILT).index("Junction tree")
+
+
+def compare(
+    model: Model,
+    exponent: float = 1,
+    bounds: Iterable[int] = (),
+    **options: Unpack[OptionKeywords],
+) -> Comparison:
+    """Bethe, LTRIP, the junction tree, a join graph per bound, and every drawn graph.
+
+    All run on `sharpened(model, exponent)`. The other keywords are those of `solve`.
+    """
+    return deque(comparing(model, exponent, bounds, **options), maxlen=1).pop()
+
+
+def comparing(
+    model: Model,
+    exponent: float = 1,
+    bounds: Iterable[int] = (),
+    **options: Unpack[OptionKeywords],
+) -> Iterator[Comparison]:
+    """`compare`, a wave of messages at a time. To cancel, stop asking for more.
+
+    `rows` stays the same object until a row changes.
+    """
+    memory = Options(**options).memory
+    bare = sharpened(replace(model, graphs=()), exponent)
+    built = dict(_BUILT)
+    for bound in bounds:
+        built[f"Join graph, bound {bound}"] = partial(join_graph, bound=bound)
+    rows = (*map(Row, built), *(Row(graph.name, drawn=True) for graph in model.graphs))
+    # The exact answer comes first, so that every other row arrives with its errors.
+    for position in sorted(range(len(rows)), key=lambda position: position != _TREE_ROW):
+        row = rows[position]
+        yield Comparison(rows, row.name)
+        try:
+            if position == _TREE_ROW:
+                # A plain solve refuses a hopeless model long before its tree could be built.
+                result = yield from _watched(solving(bare, memory=memory), rows, row.name)
+                row = replace(row, shape=_shape(bare, junction_tree(bare)))
+            else:
+                graph = model.graph(row.name) if row.drawn else built[row.name](bare)
+                row = replace(row, shape=_shape(bare, graph))
+                rows = (*rows[:position], row, *rows[position + 1 :])
+                yield Comparison(rows, row.name)
+                result = yield from _watched(solving(bare, graph, **options), rows, row.name)
+            row = replace(
+                row, verdict=result.verdict, sweeps=result.sweeps, marginals=result.marginals
+            )
+        except SepsetError as refusal:
+            row = replace(row, refusal=str(refusal))
+        rows = _measured(bare, (*rows[:position], row, *rows[position + 1 :]))
+    yield Comparison(rows)
+
+
+def distance(belief: Marginal | None, exact: Marginal) -> float:
+    """The largest error in a state's probability. It is infinite for an improper belief.
+
+    For a continuous variable it is the larger of the errors in the mean and in the standard
+    deviation, in exact standard deviations.
+
+    >>> distance(np.array([0.25, 0.75]), np.array([0.5, 0.5]))
+    0.25
+    >>> distance(Normal(1, 1), Normal(0, 16))
+    0.75
+    """
+    if belief is None:
+        return math.inf
+    if isinstance(belief, Normal) and isinstance(exact, Normal):
+        spread = math.sqrt(exact.variance)
+        gap = max(abs(belief.mean - exact.mean), abs(math.sqrt(belief.variance) - spread))
+        return gap / spread if gap else 0.0
+    return float(np.abs(np.subtract(belief, exact)).max())
+
+
+def _watched(
+    slices: Generator[Progress, None, Result], rows: tuple[Row, ...], name: str
+) -> Generator[Comparison, None, Result]:
+    while True:
+        try:
+            progress = next(slices)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield Comparison(rows, name, progress)
+
+
+def _shape(model: Model, graph: ClusterGraph) -> Shape:
+    return Shape(
+        legal=not check(model, graph),
+        tree=is_forest(graph),
+        largest_cluster=max((len(cluster.scope) for cluster in graph.clusters), default=0),
+        largest_sepset=max((len(edge.sepset) for edge in graph.edges), default=0),
+        cells=estimate_cost(model, graph).cells,
+    )
+
+
+def _measured(model: Model, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """Observed variables are left out, as they would flatter the mean."""
+    if (exact := Comparison(rows).exact) is None:
+        return rows
+    known = observed(model)
+    truths = {name: truth for name, truth in exact.marginals.items() if name not in known}
+    return tuple(
+        replace(row, errors={n: distance(row.marginals.get(n), t) for n, t in truths.items()})
+        if row.marginals and not row.errors
+        else row
+        for row in rows
+    )
