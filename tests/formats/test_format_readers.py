@@ -116,7 +116,8 @@ def test_a_saved_finding_is_reported_and_not_applied():
     document = edited("garden.dne", "belief = (0.1, 0.1, 0.8)", "evidence = rain")
     assert not document.model.evidence
     assert document.notes.startswith('A "made up" garden; no more')
-    assert "Weather = rain" in document.notes
+    [remark] = formats.remarks(document)
+    assert remark.startswith("The file was saved with Weather = rain")
 
 
 def test_old_agrum_ran_the_first_parent_fastest():

@@ -128,6 +128,12 @@ def test_a_script_builds_the_same_model(tmp_path, name):
     assert native.dumps(Document(built)) == native.dumps(Document(document.model))
 
 
+def test_a_script_prints_the_marginals(tmp_path, capsys):
+    formats.save(edited("garden.bif"), tmp_path / "model.py")
+    runpy.run_path(str(tmp_path / "model.py"), run_name="__main__")
+    assert f"{0.5 * 0.6 + 0.3 * 0.25 + 0.2 * 0.01:.3f}" in capsys.readouterr().out
+
+
 def test_saving_keeps_links_and_permissions(tmp_path):
     target, link = tmp_path / "real.bif", tmp_path / "link.bif"
     target.touch(mode=0o600)

@@ -2,7 +2,7 @@
 
 from sepset.formats import native
 from sepset.formats.catalogue import FORMATS, Format
-from sepset.formats.cautions import losses, unnormalised_tables
+from sepset.formats.cautions import losses, remarks, unnormalised_tables
 from sepset.formats.files import load, load_document, read, read_evidence, save, write
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "native",
     "read",
     "read_evidence",
+    "remarks",
     "save",
     "unnormalised_tables",
     "write",

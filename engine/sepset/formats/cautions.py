@@ -10,8 +10,17 @@ from sepset.formats.catalogue import format_to_write
 from sepset.model import Model
 from sepset.wording import listed
 
+REMARK = "On opening: "
+"""Starts a paragraph that a reader has added to a document's notes."""
+
 # Published tables are rounded to as few as three decimals.
 _ROUNDING_PER_STATE = 5e-4
+
+
+def remarks(document: Document) -> list[str]:
+    """What was mended or set aside in reading the document's file."""
+    lines = document.notes.split("\n")
+    return [line.removeprefix(REMARK) for line in lines if line.startswith(REMARK)]
 
 
 def unnormalised_tables(model: Model) -> list[str]:

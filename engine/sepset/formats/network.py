@@ -9,6 +9,7 @@ import numpy as np
 from sepset.document import Document, Point, Positions
 from sepset.errors import FormatError
 from sepset.factor import Array, Factor
+from sepset.formats.cautions import REMARK
 from sepset.formats.lines import excerpt
 from sepset.formats.numbers import parse_number, parse_numbers
 from sepset.limits import MAX_STATES, Allowance, require_within
@@ -43,7 +44,7 @@ class Network:
 
     def remark(self, sentence: str) -> None:
         """Tell the user, in the document's notes, of something done in reading."""
-        self._remarks.append(sentence)
+        self._remarks.append(REMARK + sentence)
 
     def mention_finding(self, name: str, state: str) -> None:
         """A finding left in a file is the state of someone's screen, not part of the network."""
