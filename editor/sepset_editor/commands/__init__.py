@@ -1,0 +1,1 @@
+"""Everything that a gesture, key or control can ask for. See `table`."""

@@ -1,0 +1,11 @@
+"""What the page says when Python has started."""
+
+from sepset_editor.commands.table import command
+from sepset_editor.examples import EXAMPLES
+from sepset_editor.session import Session
+
+
+@command("start")
+def start(session: Session) -> None:
+    session.open(EXAMPLES["five-clusters"].build(), "legal")
+    session.emit("ready")

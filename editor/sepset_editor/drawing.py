@@ -1,0 +1,115 @@
+"""A board with its nodes in place: the geometry that painters and gestures share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sepset.document import Point, Positions
+from sepset_editor.board import Board, Link
+from sepset_editor.items import Item
+from sepset_editor.memo import memo
+from sepset_editor.viewport import Bounds, Viewport
+
+LABEL_SCALE = 0.3
+"""Below this zoom, names are too small to read and are left out."""
+DETAIL_SCALE = 0.45
+"""Below this zoom, so are beliefs, sepsets and other small print."""
+_ALWAYS_IN_SIGHT = 120
+
+
+class Place(NamedTuple):
+    """A point that follows the nodes `one` and `other` in a drag, `share` of the way along."""
+
+    x: float
+    y: float
+    one: int = -1
+    other: int = -1
+    share: float = 0
+
+    def shifted(self, right: float, down: float) -> "Place":
+        return Place(self.x + right, self.y + down, self.one, self.other, self.share)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """`nodes` and `links` are those shown, which is all of them unless the view is focused."""
+
+    board: Board
+    points: Sequence[Point]
+    nodes: Sequence[int]
+    links: Sequence[Link]
+
+    def at(self, node: int) -> Place:
+        return Place(*self.points[node], node, node)
+
+    def along(self, one: int, other: int, share: float = 0.5) -> Place:
+        (x0, y0), (x1, y1) = self.points[one], self.points[other]
+        return Place(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, one, other, share)
+
+    def angle(self, one: int, other: int) -> float:
+        (x0, y0), (x1, y1) = self.points[one], self.points[other]
+        return math.atan2(y1 - y0, x1 - x0)
+
+    def leaving(self, one: int, other: int, gap: float = 0) -> Place:
+        """The point `gap` beyond where the line to `other` leaves the outline of `one`."""
+        angle = self.angle(one, other)
+        across, down = abs(math.cos(angle)), abs(math.sin(angle))
+        half_width, half_height = (side / 2 for side in self.board.sizes[one])
+        reach = min(half_width / max(across, 1e-9), half_height / max(down, 1e-9))
+        straight = half_width - half_height
+        if self.board.items[one].kind == "variable" and reach * across > straight:
+            reach = straight * across + math.sqrt(max(half_height**2 - (straight * down) ** 2, 0))
+        length = math.dist(self.points[one], self.points[other])
+        return self.along(one, other, (reach + gap) / max(length, 1))
+
+    def bounds(self, nodes: Iterable[int]) -> Bounds | None:
+        """The box around nodes, with room for the names above and the beliefs below."""
+        boxes = [(*self.points[node], *self.board.sizes[node]) for node in nodes]
+        if not boxes:
+            return None
+        below = 50 if self.board.tab is None else 10
+        return Bounds(
+            min(x - max(width / 2, 42) for x, _, width, _ in boxes),
+            min(y - height / 2 for _, y, _, height in boxes) - 24,
+            max(x + max(width / 2, 42) for x, _, width, _ in boxes),
+            max(y + height / 2 for _, y, _, height in boxes) + below,
+        )
+
+
+class Sight(NamedTuple):
+    """The nodes and links near enough to the screen for their details to be worth drawing."""
+
+    nodes: Sequence[int] = ()
+    links: Sequence[Link] = ()
+
+
+@memo
+def drawing_of(board: Board, positions: Positions, focus: tuple[Item, ...]) -> Drawing:
+    places = {
+        "variable": positions.variables,
+        "factor": positions.factors,
+        "cluster": positions.clusters.get(board.tab or "", {}),
+    }
+    points = [places[item.kind][item.name] for item in board.items]
+    near = {node for item in focus for node in board.nodes_of(item)}
+    if not near:
+        return Drawing(board, points, range(len(points)), board.links)
+    # On a factor graph, a variable's neighbours are two edges away.
+    for _ in range(2 if board.tab is None else 1):
+        near.update([other for node in near for other in board.neighbours[node]])
+    links = [link for link in board.links if link.one in near and link.other in near]
+    return Drawing(board, points, sorted(near), links)
+
+
+@memo
+def sight_of(drawing: Drawing, viewport: Viewport) -> Sight:
+    if viewport.scale < LABEL_SCALE:
+        return Sight()
+    if len(drawing.nodes) <= _ALWAYS_IN_SIGHT:
+        return Sight(drawing.nodes, drawing.links)
+    window, points = viewport.bounds(margin=100), drawing.points
+    return Sight(
+        [node for node in drawing.nodes if window.holds(points[node])],
+        [link for link in drawing.links if window.meets(points[link.one], points[link.other])],
+    )

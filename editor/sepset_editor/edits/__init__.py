@@ -1,0 +1,1 @@
+"""Pure functions from a document to the next. Each owns its cascades."""

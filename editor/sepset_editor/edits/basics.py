@@ -1,0 +1,72 @@
+"""What all edits share."""
+
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from sepset.document import Document, Point
+from sepset.errors import ModelError
+from sepset_editor.items import Item
+
+Value = TypeVar("Value")
+
+
+def with_model(document: Document, **changes: Any) -> Document:
+    return replace(document, model=replace(document.model, **changes))
+
+
+def with_positions(document: Document, **changes: Any) -> Document:
+    return replace(document, positions=replace(document.positions, **changes))
+
+
+def place(document: Document, tab: str | None, points: Mapping[Item, Point]) -> Document:
+    """Put nodes at new points. Clusters are those of the graph named `tab`."""
+
+    def moved(kind: str, before: Mapping[str, Point]) -> Mapping[str, Point]:
+        changes = {
+            item.name: (round(x, 1), round(y, 1))
+            for item, (x, y) in points.items()
+            if item.kind == kind
+        }
+        return {**before, **changes} if changes else before
+
+    positions = document.positions
+    clusters = positions.clusters
+    if tab is not None:
+        clusters = {**clusters, tab: moved("cluster", clusters.get(tab, {}))}
+    return with_positions(
+        document,
+        variables=moved("variable", positions.variables),
+        factors=moved("factor", positions.factors),
+        clusters=clusters,
+    )
+
+
+def available(name: str, taken: Container[str], noun: str) -> str:
+    """A typed name, trimmed, if it is neither blank nor in use."""
+    name = name.strip()
+    if not name:
+        raise ModelError(f"A {noun} needs a name.")
+    if name in taken:
+        raise ModelError(f"There is already a {noun} named “{name}”.")
+    return name
+
+
+def swapped(names: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
+    return tuple(new if name == old else name for name in names)
+
+
+def rekeyed(mapping: Mapping[str, Value], old: str, new: str) -> dict[str, Value]:
+    return {new if key == old else key: value for key, value in mapping.items()}
+
+
+def without(mapping: Mapping[str, Value], keys: Container[str]) -> dict[str, Value]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def kept(names: tuple[str, ...], gone: Container[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name not in gone)
+
+
+def toggled(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return kept(names, [name]) if name in names else (*names, name)

@@ -1,0 +1,1 @@
+"""What the canvas shows, as plain data: painters turn the session into marks."""

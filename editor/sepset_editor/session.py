@@ -1,0 +1,186 @@
+"""One open editor: the history of its document, the view of it, and the run being debugged."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeVar, cast
+
+from sepset.trace import Trace
+
+from sepset.checks import Finding
+from sepset.document import Document
+from sepset.model import Model
+from sepset_editor import layout
+from sepset_editor.board import Board, board_for
+from sepset_editor.drawing import Drawing, Sight, drawing_of, sight_of
+from sepset_editor.history import Entry, History
+from sepset_editor.items import Item
+from sepset_editor.jobs import Jobs, Steps
+from sepset_editor.problems import findings_of
+from sepset_editor.run import Run, Runner
+from sepset_editor.view import Notice, View
+from sepset_editor.viewport import Viewport
+
+Part = TypeVar("Part")
+
+_NOTICE_SECONDS = {"info": 4.0, "error": 15.0}
+_LASTING: set[type] = set()
+
+
+def lasting(kind: type[Part]) -> type[Part]:
+    """Mark a kind of part as one that outlives the open document."""
+    _LASTING.add(kind)
+    return kind
+
+
+class Session:
+    """Commands change it, and painters and views read it. It needs no browser.
+
+    A feature keeps its own immutable state here as a *part*, found by its type. Parts are
+    forgotten when another document opens, unless the type is `lasting`.
+    """
+
+    def __init__(self) -> None:
+        self.history = History(Entry(Document()))
+        self.view = View()
+        self.runner = Runner()
+        self.jobs = Jobs()
+        self.effects: list[list[Any]] = []
+        self._parts: dict[type, object] = {}
+
+    @property
+    def document(self) -> Document:
+        return self.history.present.document
+
+    @property
+    def model(self) -> Model:
+        return self.document.model
+
+    @property
+    def board(self) -> Board:
+        return board_for(self.model, self.view.tab)
+
+    @property
+    def drawing(self) -> Drawing:
+        return drawing_of(self.board, self.document.positions, self.view.focus)
+
+    @property
+    def sight(self) -> Sight:
+        return sight_of(self.drawing, self.view.viewport)
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return findings_of(self.model, self.view.tab)
+
+    @property
+    def run(self) -> Run:
+        return self.runner.run(self.model, self.view.tab, self.board.graph)
+
+    @property
+    def trace(self) -> Trace | None:
+        return self.run.trace
+
+    @property
+    def subject(self) -> Item | None:
+        """The selected item, if there is exactly one."""
+        return self.view.selection[0] if len(self.view.selection) == 1 else None
+
+    def part(self, kind: type[Part]) -> Part:
+        if kind not in self._parts:
+            self._parts[kind] = kind()
+        return cast(Part, self._parts[kind])
+
+    def keep(self, part: object) -> None:
+        self._parts[type(part)] = part
+
+    def show(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def emit(self, service: str, *arguments: object) -> None:
+        """Ask one of the page's services to act once this frame is drawn."""
+        self.effects.append([service, *arguments])
+
+    def tell(self, text: str, tone: Literal["info", "error"] = "info") -> None:
+        def expire() -> Steps:
+            yield _NOTICE_SECONDS[tone]
+            self.show(notice=None)
+
+        self.show(notice=Notice(text, tone))
+        self.jobs.start("notice", expire())
+
+    def open(self, document: Document, tab: str | None = None) -> None:
+        """Start afresh on another document."""
+        self.history = History(Entry(layout.complete(document)))
+        self.runner = Runner()
+        self._parts = {kind: part for kind, part in self._parts.items() if kind in _LASTING}
+        self.view = View(viewport=self.view.viewport, dark=self.view.dark)
+        self.open_tab(tab)
+
+    def edit(
+        self,
+        document: Document,
+        label: str,
+        *,
+        select: Iterable[Item] | None = None,
+        tab: str | Literal[False] | None = False,
+        gesture: str = "",
+    ) -> None:
+        """Record an undoable edit, named as in "Undo: Add variable", and move to `tab` if given."""
+        if document is not self.document:
+            seen_on = self.view.tab if tab is False else tab
+            entry = Entry(layout.complete(document), label, seen_on, gesture)
+            self.travel(self.history.record(entry), seen_on)
+        if select is not None:
+            self.select(select)
+
+    def travel(self, history: History, tab: str | None) -> None:
+        """Make `history` current, on `tab` if it exists there, and drop what no longer does."""
+        self.history = history
+        if self._existing(tab) != self.view.tab:
+            self.open_tab(tab)
+        else:
+            # What was fitted stays put from now on, so that nothing moves under the pointer.
+            self.show(cameras={**self.view.cameras, self.view.tab: self.view.viewport})
+        self.show(hover=None)
+        self.select(self.view.selection)
+
+    def select(self, items: Iterable[Item]) -> None:
+        self.show(selection=tuple(dict.fromkeys(filter(self.has, items))))
+
+    def has(self, item: Item) -> bool:
+        if item.kind == "variable":
+            return item.name in self.model.variables_by_name
+        if item.kind == "factor":
+            return item.name in self.model.factors_by_name
+        return item in self.board.index or item in self.board.links_by_item
+
+    def open_tab(self, tab: str | None) -> None:
+        """Show a drawn graph, or the factor graph if there is none of that name."""
+        self.show(tab=self._existing(tab), stage="", selection=(), hover=None, focus=())
+        if camera := self.view.cameras.get(self.view.tab):
+            self.look(self.view.viewport._replace(x=camera.x, y=camera.y, scale=camera.scale))
+        else:
+            self.fit()
+
+    def look(self, viewport: Viewport) -> None:
+        self.show(viewport=viewport, cameras={**self.view.cameras, self.view.tab: viewport})
+        self.emit("camera", viewport.x, viewport.y, viewport.scale)
+
+    def fit(self) -> None:
+        """Show everything, and go on doing so through resizes until the user takes over."""
+        box, viewport = self.drawing.bounds(self.drawing.nodes), self.view.viewport
+        self.look(viewport.fitting(box) if box else viewport._replace(x=0, y=0, scale=1))
+        self.show(cameras={t: c for t, c in self.view.cameras.items() if t != self.view.tab})
+
+    def reveal(self, nodes: Iterable[int]) -> None:
+        """Bring nodes into view at a readable size, unless they are there already."""
+        box, viewport = self.drawing.bounds(nodes), self.view.viewport
+        if box is None:
+            return
+        window, fitted = viewport.bounds(), viewport.fitting(box)
+        wanted = min(fitted.scale, max(viewport.scale, 0.9))
+        whole = window.holds((box.left, box.top)) and window.holds((box.right, box.bottom))
+        if not whole or viewport.scale < wanted / 2:
+            self.look(fitted._replace(scale=wanted))
+
+    def _existing(self, tab: str | None) -> str | None:
+        return tab if any(graph.name == tab for graph in self.model.graphs) else None

@@ -1,0 +1,1 @@
+"""The page's HTML and plots, made from the session after every command."""

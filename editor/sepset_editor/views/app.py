@@ -1,0 +1,59 @@
+"""The editor as the worker sees it: commands in, and a frame out."""
+
+from typing import Any
+
+import htpy as h
+from panel.viewable import Viewable
+
+from sepset_editor.commands.table import COMMANDS, REACTIONS, perform
+from sepset_editor.discovery import import_all
+from sepset_editor.scene.painters import scene_of
+from sepset_editor.session import Session
+from sepset_editor.views.bridge import Region
+from sepset_editor.views.canvas import Canvas
+from sepset_editor.views.charts import CHART_SLOTS, ChartPlot
+from sepset_editor.views.dock import charts_shown
+from sepset_editor.views.slots import REGIONS, filled
+
+for _package in ("commands", "scene", "views"):
+    import_all(f"sepset_editor.{_package}")
+
+
+class App:
+    def __init__(self) -> None:
+        self.session = Session()
+        self._canvas = Canvas()
+        self._charts = [ChartPlot() for _ in range(CHART_SLOTS)]
+        self._regions = {name: Region() for name in REGIONS}  # type: ignore[no-untyped-call]
+        self.roots: dict[str, Viewable] = {
+            "canvas": self._canvas.pane,
+            **{f"chart{slot}": chart.pane for slot, chart in enumerate(self._charts)},
+            **self._regions,
+        }
+        chords = {chord: entry.name for entry in COMMANDS.values() for chord in entry.keys}
+        self.session.emit("shortcuts", chords)
+
+    def handle(self, name: str, args: list[Any]) -> None:
+        perform(self.session, name, *args)
+
+    def work(self) -> None:
+        self.session.jobs.work()
+
+    def wake_in(self) -> float | None:
+        return self.session.jobs.wake_in()
+
+    def paint(self) -> list[list[Any]]:
+        session = self.session
+        for react in REACTIONS:
+            react(session)
+        view = session.view
+        self._canvas.show(scene_of(session), view.viewport, dark=view.dark)
+        for plot, chart in zip(self._charts, charts_shown(session), strict=False):
+            plot.show(chart, dark=view.dark)
+        for name, region in self._regions.items():
+            # Markup's own str() would return Markup, which Bokeh does not serialise.
+            html = "".join(h.fragment[filled(session, name)].iter_chunks())
+            if html != region.html:
+                region.html = html
+        effects, session.effects = session.effects, []
+        return effects

@@ -1,0 +1,109 @@
+"""The top of the page: the document's name, the menus and the graphs' tabs."""
+
+import htpy as h
+from htpy import Node
+
+from sepset_editor.commands.table import COMMANDS, MENUS, offered
+from sepset_editor.memo import memo
+from sepset_editor.problems import findings_of
+from sepset_editor.session import Session
+from sepset_editor.view import Popup
+from sepset_editor.views.controls import (
+    button,
+    call,
+    command_button,
+    counted,
+    flag,
+    icon,
+    rendered,
+    text_field,
+)
+from sepset_editor.views.menus import menu
+from sepset_editor.views.slots import filled, fills
+
+
+@fills("header")
+def header(session: Session) -> Node:
+    name = session.document.name
+    return [
+        h.div(".document")[
+            h.span(".document-name", data_value=name)[
+                text_field("Document name", name, call("rename-document"), size="1")
+            ],
+            filled(session, "status"),
+        ],
+        h.nav(".menus", aria_label="Menus")[
+            [_menu(session, title) for title in MENUS[:-1]],
+            filled(session, "menus"),
+            _menu(session, MENUS[-1]),
+        ],
+        h.div(".header-end")[
+            filled(session, "header.end"),
+            command_button(session, "undo", "icon"),
+            command_button(session, "redo", "icon"),
+        ],
+    ]
+
+
+def _menu(session: Session, title: str) -> Node:
+    is_open = session.view.popup == Popup("menu", title)
+    return h.div(".menu-anchor", data_popup="")[
+        button(
+            title,
+            call("menu", title),
+            look="quiet",
+            aria_haspopup="menu",
+            aria_expanded=flag(is_open),
+        ),
+        menu(session, title, [c for c in offered() if c.menu == title]) if is_open else None,
+    ]
+
+
+@fills("tabs")
+def tabs(session: Session) -> Node:
+    model = session.model
+    graphs = [(graph.name, len(findings_of(model, graph.name))) for graph in model.graphs]
+    is_open = session.view.popup == Popup("menu", "+")
+    makers = [c for c in offered() if c.menu == "Build" and c.order < 20]
+    return [
+        _tab_list(graphs, session.view.tab),
+        h.div(".menu-anchor", data_popup="")[
+            button(
+                "New cluster graph",
+                call("menu", "+"),
+                symbol=COMMANDS["new-graph"].icon,
+                look="icon",
+                aria_haspopup="menu",
+                aria_expanded=flag(is_open),
+            ),
+            menu(session, "New cluster graph", makers) if is_open else None,
+        ],
+    ]
+
+
+@memo
+def _tab_list(graphs: list[tuple[str, int]], current: str | None) -> Node:
+    def tab(name: str | None, *content: Node) -> Node:
+        return h.button(
+            role="tab",
+            aria_selected=flag(name == current),
+            tabindex="0" if name == current else "-1",
+            data_click=call("tab", name),
+        )[content]
+
+    return rendered(
+        [
+            h.div(".graph-tabs", role="tablist", aria_label="Graphs")[
+                tab(None, h.span["Factor graph"]),
+                (tab(name, h.span[name], _verdict(problems)) for name, problems in graphs),
+            ]
+        ]
+    )
+
+
+def _verdict(problems: int) -> Node:
+    if not problems:
+        return h.span(".verdict.good", title="Legal cluster graph")[icon("check")]
+    return h.span(".verdict.danger", title=counted(problems, "problem"))[
+        icon("triangle-alert"), f"{problems:,}"
+    ]

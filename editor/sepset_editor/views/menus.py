@@ -1,0 +1,66 @@
+"""Menus of commands, and the one popup that may be open."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import htpy as h
+from htpy import Node
+
+from sepset_editor.commands.adding import PALETTE
+from sepset_editor.commands.table import Command, offered
+from sepset_editor.session import Session
+from sepset_editor.views.controls import call, chord_text, flag, icon
+from sepset_editor.views.slots import filled, fills
+
+
+def menu(session: Session, title: str, commands: Sequence[Command], *first: Node) -> Node:
+    groups = [
+        [_entry(session, entry) for entry in group]
+        for _, group in groupby(commands, key=lambda entry: (entry.menu, entry.order // 10))
+    ]
+    return h.div(".menu", role="menu", aria_label=title, tabindex="-1", data_autofocus="")[
+        (h.div(role="group")[group] for group in (first, *groups) if group)
+    ]
+
+
+def _entry(session: Session, entry: Command) -> Node:
+    reason = entry.blocked(session)
+    checked = entry.checked(session) if entry.checked else None
+    return h.button(
+        role="menuitem" if checked is None else "menuitemcheckbox",
+        aria_checked=None if checked is None else flag(checked),
+        aria_disabled="true" if reason else None,
+        title=reason,
+        tabindex="-1",
+        data_click=call(entry.name),
+    )[
+        icon("check" if checked else entry.icon),
+        h.span[entry.label],
+        h.kbd(aria_hidden="true")[chord_text(session, entry.keys[0])] if entry.keys else None,
+    ]
+
+
+def context_menu(session: Session, at: tuple[float, float]) -> Node:
+    """The commands for what is selected, or for the canvas, at a point of the drawing."""
+    selection = session.view.selection
+    kind = "many" if len(selection) > 1 else selection[0].kind if selection else "canvas"
+    commands = [c for c in offered() if kind in c.context and not c.blocked(session)]
+    adders = _adders(session, at) if kind == "canvas" and not session.view.stage else ()
+    x, y = session.view.viewport.on_screen(at)
+    return h.div(".context-anchor", style=f"left:{x:.0f}px;top:{y:.0f}px", data_popup="")[
+        menu(session, "Actions", commands, *adders)
+    ]
+
+
+def _adders(session: Session, at: tuple[float, float]) -> Iterator[Node]:
+    for kind, (title, _) in PALETTE.items():
+        if (kind == "cluster") == (session.view.tab is not None):
+            yield h.button(role="menuitem", tabindex="-1", data_click=call("add", kind, at))[
+                h.i(class_=f"icon shape {kind}"), h.span[f"Add {title.lower()} here"]
+            ]
+
+
+@fills("popup")
+def open_dialog(session: Session) -> Node:
+    popup = session.view.popup
+    return filled(session, f"dialog.{popup.name}") if popup and popup.kind == "dialog" else None

@@ -1,0 +1,122 @@
+// Panning and zooming. The last picture is moved at once, and Python redraws behind it.
+
+import { byId } from "./dom.js";
+
+const MIN_SCALE = 0.01;
+const MAX_SCALE = 4;
+// A drawing with more marks than this is redrawn only when the gesture rests.
+const LIVE_MARKS = 500;
+const REST_MS = 120;
+
+/** @typedef {{x: number, y: number}} Point */
+
+export class Camera {
+  /** The drawing's point at the centre of the canvas. */
+  x = 0;
+  y = 0;
+  scale = 1;
+  /** @type {(() => void)[]} */
+  listeners = [];
+
+  #link;
+  #surface = byId("surface");
+  #box = this.#surface.getBoundingClientRect();
+  #painted = { left: 0, top: 0, across: 1, down: 1 };
+  #resting = 0;
+
+  /** @param {import("./link.js").Link} link */
+  constructor(link) {
+    this.#link = link;
+    link.serve("camera", (x, y, scale) => {
+      clearTimeout(this.#resting);
+      Object.assign(this, { x, y, scale });
+      this.#follow();
+    });
+    this.#measure();
+    new ResizeObserver(() => this.#measure()).observe(this.#surface);
+    link.editor.ready.then(() => this.#watchPlot());
+    link.editor.onRestart(() => {
+      this.#watchPlot();
+      this.#measure();
+    });
+  }
+
+  /** @param {{clientX: number, clientY: number}} pointer */
+  toDrawing({ clientX, clientY }) {
+    const { left, top, width, height } = this.#box;
+    return {
+      x: this.x + (clientX - left - width / 2) / this.scale,
+      y: this.y + (clientY - top - height / 2) / this.scale,
+    };
+  }
+
+  /** @param {Point} point */
+  toCanvas({ x, y }) {
+    const { width, height } = this.#box;
+    return { x: (x - this.x) * this.scale + width / 2, y: (y - this.y) * this.scale + height / 2 };
+  }
+
+  /**
+   * @param {number} right In screen pixels.
+   * @param {number} down
+   */
+  pan(right, down) {
+    this.x -= right / this.scale;
+    this.y -= down / this.scale;
+    this.#moved();
+  }
+
+  /**
+   * @param {number} factor
+   * @param {{clientX: number, clientY: number}} pointer What is under it stays there.
+   */
+  zoom(factor, pointer) {
+    const before = this.toDrawing(pointer);
+    this.scale = Math.min(Math.max(this.scale * factor, MIN_SCALE), MAX_SCALE);
+    const after = this.toDrawing(pointer);
+    this.pan((after.x - before.x) * this.scale, (after.y - before.y) * this.scale);
+  }
+
+  /** Tells Python where the camera is, without waiting for the gesture to rest. */
+  settle() {
+    clearTimeout(this.#resting);
+    this.#link.sendLatest("looked", this.x, this.y, this.scale);
+  }
+
+  #moved() {
+    this.#follow();
+    /** @type {any[]} */
+    const renderers = this.#link.editor.root("canvas")?.renderers ?? [];
+    const marks = renderers.reduce((sum, { data_source }) => sum + data_source.data.x.length, 0);
+    if (marks <= LIVE_MARKS) return this.settle();
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(() => this.settle(), REST_MS);
+  }
+
+  #measure() {
+    this.#box = this.#surface.getBoundingClientRect();
+    this.#link.sendLatest("resized", this.#box.width, this.#box.height);
+    this.#follow();
+  }
+
+  #watchPlot() {
+    const view = this.#link.editor.plotView("canvas");
+    view.repainted.connect(() => {
+      const { x_range, y_range } = view.model;
+      const { width, height } = view.frame.bbox;
+      const [across, down] = [x_range.end - x_range.start, y_range.start - y_range.end];
+      this.#painted = { left: x_range.start, top: y_range.end, across: across / width, down: down / height };
+      this.#follow();
+    });
+  }
+
+  /** Moves the picture from where it was painted to where the camera is now. */
+  #follow() {
+    const { left, top, across, down } = this.#painted;
+    const { x, y } = this.toCanvas({ x: left, y: top });
+    const matrix = [across * this.scale, 0, 0, down * this.scale, x, y];
+    const still = Math.hypot(x, y) < 0.6 && Math.hypot(matrix[0] - 1, matrix[3] - 1) < 0.003;
+    byId("plot-canvas").style.transform = still ? "" : `matrix(${matrix})`;
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,181 @@
+// Tells clicks, drags, pinches and the wheel apart, and hands each to its state in drags.js.
+
+import { all, around, byId } from "./dom.js";
+import { boxing, carrying, connecting, land, moving, panning } from "./drags.js";
+import { space } from "./keyboard.js";
+import { Grip, Marks } from "./marks.js";
+import { Preview } from "./preview.js";
+
+const DRAG_PIXELS = 4;
+const WHEEL_GESTURE_MS = 200;
+
+/**
+ * @typedef {import("./drags.js").Drag} Drag
+ * @typedef {{event: PointerEvent, begin(): Drag, click?(): void, drag?: Drag}} Press
+ */
+
+/**
+ * @param {import("./link.js").Link} link
+ * @param {import("./camera.js").Camera} camera
+ */
+export function startGestures(link, camera) {
+  const surface = byId("surface");
+  const marks = new Marks(link.editor, camera);
+  const preview = new Preview(camera);
+  /** @type {import("./drags.js").Stage} */
+  const stage = { link, camera, marks, preview };
+  /** @type {Press | undefined} */
+  let press;
+  /** @type {PointerEvent | undefined} Where the pointer is, while it rests on the canvas. */
+  let resting;
+  /** @type {string | null} */
+  let hovered = null;
+
+  link.serve("landed", () => land(stage));
+  link.editor.onFrame(() => stage.lifted?.refresh());
+  camera.listeners.push(hover);
+
+  function hover() {
+    if (press?.drag) return;
+    const hit = resting && marks.at(camera.toDrawing(resting));
+    preview.show(...(hit?.grip === Grip.NODE ? preview.rim(hit) : []));
+    const grabs = hit?.grip === Grip.NODE || hit?.grip === Grip.CARRY;
+    surface.style.cursor = hit?.rim ? "crosshair" : grabs ? "grab" : hit ? "pointer" : "";
+    if ((hit?.key ?? null) !== hovered) link.sendLatest("hover", (hovered = hit?.key ?? null));
+  }
+
+  function cancel() {
+    press?.drag?.cancel();
+    press = undefined;
+    hover();
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @returns {Press}
+   */
+  function pressCanvas(event) {
+    const at = camera.toDrawing(event);
+    const hit = marks.at(at);
+    const key = hit?.key ?? null;
+    const pan = () => panning(stage, event);
+    if (event.button === 2) return { event, begin: pan, click: () => link.send("context-menu", key, at.x, at.y) };
+    if (event.button === 1 || space.held) return (space.used = true), { event, begin: pan };
+    const click = () => link.send("click", key, event.shiftKey || event.ctrlKey || event.metaKey);
+    if (hit?.rim) return { event, click, begin: () => connecting(stage, hit) };
+    if (hit?.grip === Grip.NODE) return { event, click, begin: () => moving(stage, hit, at) };
+    if (hit?.grip === Grip.CARRY) {
+      const square = Object.assign(document.createElement("i"), { className: "shape factor" });
+      return { event, click, begin: () => carrying(stage, hit.key, [square]) };
+    }
+    return { event, click, begin: event.pointerType === "touch" ? pan : () => boxing(stage, at) };
+  }
+
+  document.addEventListener("pointerdown", (event) => {
+    if (press) return cancel();
+    const carried = around(event.target, "[data-carry]");
+    if (around(event.target, "#surface") && event.isPrimary) {
+      press = pressCanvas(event);
+      surface.setPointerCapture(event.pointerId);
+    } else if (carried && event.button === 0) {
+      const parts = all(carried, ".shape, span").map((part) => part.cloneNode(true));
+      const picture = parts.length ? parts : [new Text(carried.textContent ?? "")];
+      press = { event, begin: () => carrying(stage, carried.dataset.carry ?? "", picture) };
+    }
+  });
+
+  document.addEventListener("pointermove", (event) => {
+    resting = around(event.target, "#surface") && event.pointerType !== "touch" ? event : undefined;
+    if (event.pointerId !== press?.event.pointerId) return hover();
+    const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
+    if (!press.drag && distance < DRAG_PIXELS) return;
+    if (!press.drag) preview.show();
+    (press.drag ??= press.begin()).move(event);
+  });
+
+  document.addEventListener("pointerup", (event) => {
+    if (event.pointerId !== press?.event.pointerId) return;
+    const { drag, click } = press;
+    press = undefined;
+    if (drag) drag.finish(event);
+    else click?.();
+    preview.show();
+  });
+
+  document.addEventListener("pointercancel", cancel);
+  window.addEventListener("blur", cancel);
+  window.addEventListener(
+    "keydown",
+    (event) => {
+      if (!press?.drag) return;
+      // Any command in mid-drag could change what is being dragged.
+      event.preventDefault();
+      if (event.key === "Escape") cancel();
+    },
+    true,
+  );
+
+  surface.addEventListener("dblclick", (event) => {
+    const at = camera.toDrawing(event);
+    link.send("double-click", marks.at(at)?.key ?? null, at.x, at.y);
+  });
+
+  // The right button's menu opens on release, since that button also pans. A long touch has no release.
+  byId("stage").addEventListener("contextmenu", (event) => {
+    if (around(event.target, "input")) return;
+    event.preventDefault();
+    if (!press || press.event.button !== 0 || press.drag) return;
+    const at = camera.toDrawing(press.event);
+    cancel();
+    link.send("context-menu", marks.at(at)?.key ?? null, at.x, at.y);
+  });
+
+  startWheel(surface, camera);
+  startPinch(surface, camera);
+}
+
+/**
+ * A mouse wheel and a trackpad's pinch zoom. Two fingers on a trackpad pan.
+ * @param {HTMLElement} surface
+ * @param {import("./camera.js").Camera} camera
+ */
+function startWheel(surface, camera) {
+  let [last, notched] = [-Infinity, false];
+  surface.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const { deltaMode, deltaX, deltaY, timeStamp } = event;
+      if (timeStamp - last > WHEEL_GESTURE_MS) notched = deltaMode !== 0 || (!deltaX && Math.abs(deltaY) >= 50);
+      last = timeStamp;
+      const pixels = deltaMode ? deltaY * 33 : deltaY;
+      if (notched) camera.zoom(Math.exp(-pixels / 600), event);
+      else if (event.ctrlKey || event.metaKey) camera.zoom(Math.exp(-pixels / 100), event);
+      else camera.pan(-deltaX, -deltaY);
+    },
+    { passive: false },
+  );
+}
+
+/**
+ * @param {HTMLElement} surface
+ * @param {import("./camera.js").Camera} camera
+ */
+function startPinch(surface, camera) {
+  /** @type {{clientX: number, clientY: number, spread: number} | undefined} */
+  let before;
+  for (const type of /** @type {const} */ (["touchstart", "touchmove", "touchend"])) {
+    surface.addEventListener(type, ({ touches: [one, other] }) => {
+      const now = other && {
+        clientX: (one.clientX + other.clientX) / 2,
+        clientY: (one.clientY + other.clientY) / 2,
+        spread: Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY),
+      };
+      if (now && before) {
+        camera.pan(now.clientX - before.clientX, now.clientY - before.clientY);
+        camera.zoom(now.spread / before.spread, now);
+      }
+      before = now;
+    });
+  }
+}

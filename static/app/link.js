@@ -1,0 +1,58 @@
+// The line to Python: commands go out, and each frame brings effects for the page's services.
+
+export class Link {
+  /** @type {Map<string, (...args: any[]) => unknown>} */
+  #services = new Map();
+  /** @type {Map<string, unknown[]>} The newest unsent arguments of each pointer-rate command. */
+  #waiting = new Map();
+  #answered = true;
+
+  /** @param {import("../boot/editor.js").Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    editor.onFrame((effects) => {
+      this.#answered = true;
+      for (const [service, ...args] of effects) {
+        const act = this.#services.get(service);
+        if (act) act(...args);
+        else console.error(`No service is named ${service}.`);
+      }
+      this.#flush();
+    });
+  }
+
+  /**
+   * @param {string} service What Python's `session.emit` calls it.
+   * @param {(...args: any[]) => unknown} act
+   */
+  serve(service, act) {
+    this.#services.set(service, act);
+  }
+
+  /**
+   * @param {string} name
+   * @param {...unknown} args
+   */
+  send(name, ...args) {
+    this.#flush();
+    this.editor.send(name, ...args);
+  }
+
+  /**
+   * Like `send`, but while Python is answering, a newer call replaces an older one.
+   * @param {string} name
+   * @param {...unknown} args
+   */
+  sendLatest(name, ...args) {
+    this.#waiting.set(name, args);
+    if (this.#answered) this.#flush();
+  }
+
+  #flush() {
+    for (const [name, args] of this.#waiting) {
+      this.editor.send(name, ...args);
+      this.#answered = false;
+    }
+    this.#waiting.clear();
+  }
+}

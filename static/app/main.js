@@ -1,0 +1,22 @@
+// Starts the page's services. They preview and carry messages; Python decides.
+
+import { Camera } from "./camera.js";
+import { startControls } from "./controls.js";
+import { startGestures } from "./gestures.js";
+import { startKeyboard } from "./keyboard.js";
+import { Link } from "./link.js";
+import { startPanels } from "./panels.js";
+import { startRegions } from "./regions.js";
+
+/** @param {import("../boot/editor.js").Editor} editor */
+export function start(editor) {
+  const link = new Link(editor);
+  const camera = new Camera(link);
+  startPanels(link);
+  startRegions(link);
+  startControls(link);
+  startKeyboard(link);
+  startGestures(link, camera);
+  link.serve("ready", () => (document.documentElement.dataset.state = "ready"));
+  link.send("start");
+}
