@@ -38,7 +38,7 @@ def links_carrying(drawing: Drawing, variable: str, nodes: Iterable[int]) -> set
     return {link for link in around if variable in link.sepset}
 
 
-@painter(40, passing=True)
+@painter(25, passing=True)
 def selection(session: Session) -> Sequence[Mark]:
     return _selection(session.drawing, session.view.selection)
 
@@ -57,7 +57,7 @@ def _selection(drawing: Drawing, items: tuple[Item, ...]) -> list[Mark]:
     return marks
 
 
-@painter(35, passing=True)
+@painter(24, passing=True)
 def attention(session: Session) -> Sequence[Mark]:
     """A variable's tree, or the place of whatever else is pointed at."""
     items = {session.view.hover, session.subject} - {None}
