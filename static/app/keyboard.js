@@ -5,7 +5,6 @@ import { uncommitted } from "./regions.js";
 
 const TEXT_CHORDS = ["Mod+A", "Mod+C", "Mod+V", "Mod+X"];
 const HISTORY_CHORDS = ["Mod+Z", "Mod+Shift+Z", "Mod+Y"];
-const LISTS = "[role=menu], [role=tablist], [data-arrows]";
 
 /** Space pans while it is held, so it counts as a shortcut only if it was not used for that. */
 export const space = { held: false, used: false };
@@ -21,12 +20,19 @@ export function startKeyboard(link) {
   link.serve("copy", (text) =>
     navigator.clipboard.writeText(text).catch(() => link.send("tell", "The browser refused the clipboard.")),
   );
+  link.serve("read-clipboard", () =>
+    navigator.clipboard.readText().then(
+      (text) => link.send("paste", text),
+      () => link.send("tell", "The browser refused the clipboard. Paste with the keyboard instead."),
+    ),
+  );
 
   // Listening on the window lets any control claim a key first, by preventing its default.
   window.addEventListener("keydown", (event) => {
     const chord = chordOf(event);
     if (event.defaultPrevented || event.isComposing || movesInList(event, chord)) return;
     if (!(chord in shortcuts) || belongsToControl(event.target, chord)) return;
+    // The paste event that follows needs no permission.
     if (chord === "Mod+V") return;
     event.preventDefault();
     if (chord === "Space") return Object.assign(space, { held: true, used: space.held && space.used });
@@ -76,7 +82,7 @@ function belongsToControl(target, chord) {
  * @param {string} chord
  */
 function movesInList(event, chord) {
-  const list = around(event.target, LISTS);
+  const list = around(event.target, "[data-arrows]") ?? around(event.target, "[role=menu], [role=tablist]");
   if (!list) return false;
   // A tab that was clicked leaves the arrows to the debugger.
   const across = list.role === "tablist";

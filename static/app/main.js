@@ -3,6 +3,7 @@
 import { Camera } from "./camera.js";
 import { startControls } from "./controls.js";
 import { startGestures } from "./gestures.js";
+import { startGrid } from "./grid.js";
 import { startKeyboard } from "./keyboard.js";
 import { Link } from "./link.js";
 import { startPanels } from "./panels.js";
@@ -17,6 +18,7 @@ export function start(editor) {
   startControls(link);
   startKeyboard(link);
   startGestures(link, camera);
+  startGrid(link);
   link.serve("ready", () => (document.documentElement.dataset.state = "ready"));
   link.send("start");
 }

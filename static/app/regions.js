@@ -39,6 +39,10 @@ export function startRegions(link) {
     }
   });
   link.serve("focus", (selector) => focus(all(document, selector)[0]));
+  link.serve("show-licences", () => {
+    const { content } = /** @type {HTMLTemplateElement} */ (byId("licences"));
+    document.getElementById("licence-texts")?.replaceChildren(content.cloneNode(true));
+  });
   link.serve("announce", (text) => (byId("announcer").textContent = text));
 }
 
@@ -67,7 +71,9 @@ function focus(element) {
 
 /** @param {HTMLElement} menu */
 function keepOnScreen(menu) {
-  menu.style.translate = "";
+  // Fixed, so that no scrolling panel clips it.
+  const { left, bottom: top } = /** @type {Element} */ (menu.parentElement).getBoundingClientRect();
+  Object.assign(menu.style, { left: `${left}px`, top: `${top + 4}px`, translate: "" });
   const { right, bottom } = menu.getBoundingClientRect();
   const back = (/** @type {number} */ excess) => `${-Math.max(excess + 8, 0)}px`;
   menu.style.translate = `${back(right - innerWidth)} ${back(bottom - innerHeight)}`;

@@ -8,9 +8,10 @@ import numpy as np
 
 from sepset.document import Document, Point
 from sepset.errors import LimitError, ModelError
-from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.factor import AnyFactor, Factor, GaussianFactor, Recipe
 from sepset.graph import ClusterGraph
 from sepset.model import Model
+from sepset.templates import TEMPLATES
 from sepset_editor.edits.basics import (
     available,
     place,
@@ -89,11 +90,14 @@ def rescoped(model: Model, factor: AnyFactor, scope: Sequence[str]) -> AnyFactor
     """The factor over another scope, with every number that still has a meaning.
 
     It is constant along a new variable. A variable that leaves is held at its first state, or at
-    zero, so that adding a variable and removing it again changes nothing.
+    zero, so that adding a variable and removing it again changes nothing. A Gaussian relation
+    stays one, and its last variable is the one that it explains.
     """
     continuous = _is_continuous(model, factor.name, scope)
     if scope and continuous != isinstance(factor, GaussianFactor):
         return _starting_factor(model, factor.name, scope)
+    if isinstance(factor, GaussianFactor) and factor.recipe and scope:
+        return _relation(model, factor.name, scope, _carried(factor, factor.recipe, scope))
     if isinstance(factor, GaussianFactor):
         return _rescoped_gaussian(model, factor, scope)
     shape = [model.sizes[name] for name in scope]
@@ -114,13 +118,28 @@ def _rescoped_gaussian(model: Model, factor: GaussianFactor, scope: Sequence[str
 
 
 def _starting_factor(model: Model, name: str, scope: Sequence[str]) -> AnyFactor:
-    """A factor that can be run at once: a table of ones, or a unit Gaussian."""
+    """A factor that can be run at once: a table of ones, or a relation with unit noise."""
     if _is_continuous(model, name, scope):
-        weights = np.array([-1.0] * (len(scope) - 1) + [1.0])
-        return GaussianFactor(name, scope, np.outer(weights, weights), np.zeros(len(scope)))
+        return _relation(model, name, scope, {})
     shape = [model.sizes[variable] for variable in scope]
     require_editable_size(name, math.prod(shape))
     return Factor(name, scope, np.ones(shape))
+
+
+def _relation(model: Model, name: str, scope: Sequence[str], given: dict[str, float]) -> AnyFactor:
+    template = TEMPLATES["linear" if len(scope) > 1 else "prior"]
+    variables = [model.variable(variable) for variable in scope]
+    known = {p.name: given[p.name] for p in template.parameters(variables) if p.name in given}
+    return template.make(name, variables, known)
+
+
+def _carried(factor: GaussianFactor, recipe: Recipe, scope: Sequence[str]) -> dict[str, float]:
+    """A relation's parameters, with each weight following its variable to its new position."""
+    parameters = {k: value for k, value in recipe.parameters.items() if not k.startswith("weight")}
+    for position, name in enumerate(factor.scope, 1):
+        if name in scope and f"weight{position}" in recipe.parameters:
+            parameters[f"weight{scope.index(name) + 1}"] = recipe.parameters[f"weight{position}"]
+    return parameters
 
 
 def _is_continuous(model: Model, name: str, scope: Sequence[str]) -> bool:

@@ -18,7 +18,7 @@ from sepset_editor.views.controls import (
     rendered,
     text_field,
 )
-from sepset_editor.views.menus import menu
+from sepset_editor.views.menus import menu, menu_button
 from sepset_editor.views.slots import filled, fills
 
 
@@ -46,38 +46,24 @@ def header(session: Session) -> Node:
 
 
 def _menu(session: Session, title: str) -> Node:
-    is_open = session.view.popup == Popup("menu", title)
-    return h.div(".menu-anchor", data_popup="")[
-        button(
-            title,
-            call("menu", title),
-            look="quiet",
-            aria_haspopup="menu",
-            aria_expanded=flag(is_open),
-        ),
-        menu(session, title, [c for c in offered() if c.menu == title]) if is_open else None,
-    ]
+    def opened() -> Node:
+        return menu(session, title, [entry for entry in offered() if entry.menu == title])
+
+    return menu_button(session, title, opened, look="quiet")
 
 
 @fills("tabs")
 def tabs(session: Session) -> Node:
     model = session.model
     graphs = [(graph.name, len(findings_of(model, graph.name))) for graph in model.graphs]
-    is_open = session.view.popup == Popup("menu", "+")
-    makers = [c for c in offered() if c.menu == "Build" and c.order < 20]
+    title = "New cluster graph"
+
+    def opened() -> Node:
+        return menu(session, title, [c for c in offered() if c.menu == "Build" and c.order < 20])
+
     return [
         _tab_list(graphs, session.view.tab),
-        h.div(".menu-anchor", data_popup="")[
-            button(
-                "New cluster graph",
-                call("menu", "+"),
-                symbol=COMMANDS["new-graph"].icon,
-                look="icon",
-                aria_haspopup="menu",
-                aria_expanded=flag(is_open),
-            ),
-            menu(session, "New cluster graph", makers) if is_open else None,
-        ],
+        menu_button(session, title, opened, symbol="plus", look="icon"),
     ]
 
 

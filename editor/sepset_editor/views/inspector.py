@@ -7,6 +7,7 @@ from htpy import Node
 
 from sepset import reshape
 from sepset.wording import route
+from sepset_editor.commands.arranging import ARRANGEMENTS
 from sepset_editor.items import NODE_KINDS, Item
 from sepset_editor.session import Session
 from sepset_editor.views.controls import (
@@ -283,6 +284,7 @@ def many(session: Session) -> Node:
                 filled(session, "inspector.many.combine"),
             ),
         ),
+        section("Arrange", row([command_button(session, name, "icon") for name in ARRANGEMENTS])),
     ]
 
 

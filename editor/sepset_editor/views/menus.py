@@ -1,7 +1,8 @@
 """Menus of commands, and the one popup that may be open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import htpy as h
 from htpy import Node
@@ -9,13 +10,14 @@ from htpy import Node
 from sepset_editor.commands.adding import PALETTE
 from sepset_editor.commands.table import Command, offered
 from sepset_editor.session import Session
-from sepset_editor.views.controls import call, chord_text, flag, icon
+from sepset_editor.view import Popup
+from sepset_editor.views.controls import button, call, chord_text, flag, icon
 from sepset_editor.views.slots import filled, fills
 
 
 def menu(session: Session, title: str, commands: Sequence[Command], *first: Node) -> Node:
     groups = [
-        [_entry(session, entry) for entry in group]
+        [command_entry(session, entry) for entry in group]
         for _, group in groupby(commands, key=lambda entry: (entry.menu, entry.order // 10))
     ]
     return h.div(".menu", role="menu", aria_label=title, tabindex="-1", data_autofocus="")[
@@ -23,21 +25,36 @@ def menu(session: Session, title: str, commands: Sequence[Command], *first: Node
     ]
 
 
-def _entry(session: Session, entry: Command) -> Node:
+def menu_button(session: Session, title: str, opened: Callable[[], Node], **options: Any) -> Node:
+    """A button under which `opened()` drops down. `options` are those of `button`."""
+    is_open = session.view.popup == Popup("menu", title)
+    return h.div(".menu-anchor", data_popup="")[
+        button(
+            title, call("menu", title), aria_haspopup="menu", aria_expanded=flag(is_open), **options
+        ),
+        opened() if is_open else None,
+    ]
+
+
+def menu_entry(label: str, action: str, symbol: str = "", chord: str = "", **attributes: Any) -> Node:
+    return h.button({"role": "menuitem"}, type="button", tabindex="-1", data_click=action, **attributes)[
+        icon(symbol), h.span[label], h.kbd(aria_hidden="true")[chord] if chord else None
+    ]
+
+
+def command_entry(session: Session, entry: Command) -> Node:
     reason = entry.blocked(session)
     checked = entry.checked(session) if entry.checked else None
-    return h.button(
+    return menu_entry(
+        entry.label,
+        call(entry.name),
+        "check" if checked else entry.icon,
+        chord_text(session, entry.keys[0]) if entry.keys else "",
         role="menuitem" if checked is None else "menuitemcheckbox",
         aria_checked=None if checked is None else flag(checked),
         aria_disabled="true" if reason else None,
         title=reason,
-        tabindex="-1",
-        data_click=call(entry.name),
-    )[
-        icon("check" if checked else entry.icon),
-        h.span[entry.label],
-        h.kbd(aria_hidden="true")[chord_text(session, entry.keys[0])] if entry.keys else None,
-    ]
+    )
 
 
 def context_menu(session: Session, at: tuple[float, float]) -> Node:
@@ -55,9 +72,7 @@ def context_menu(session: Session, at: tuple[float, float]) -> Node:
 def _adders(session: Session, at: tuple[float, float]) -> Iterator[Node]:
     for kind, (title, _) in PALETTE.items():
         if (kind == "cluster") == (session.view.tab is not None):
-            yield h.button(role="menuitem", tabindex="-1", data_click=call("add", kind, at))[
-                h.i(class_=f"icon shape {kind}"), h.span[f"Add {title.lower()} here"]
-            ]
+            yield menu_entry(f"Add {title.lower()} here", call("add", kind, at), "plus")
 
 
 @fills("popup")

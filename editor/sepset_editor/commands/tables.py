@@ -1,0 +1,136 @@
+"""Working in a factor's table: moving about, typing, pasting and filling."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.errors import ModelError, SepsetError
+from sepset.factor import Array, Factor
+from sepset.variable import Variable
+from sepset_editor import pasting
+from sepset_editor.commands.table import command, reaction
+from sepset_editor.edits import tables
+from sepset_editor.edits.factors import put_factor
+from sepset_editor.grid import Grid
+from sepset_editor.pasting.cells import grid_shape
+from sepset_editor.session import Session, lasting
+
+
+@lasting
+class Seed(NamedTuple):
+    value: int = 1
+
+
+def selected_table(session: Session) -> Factor | None:
+    item = session.subject
+    factor = session.model.factor(item.name) if item and item.kind == "factor" else None
+    return factor if isinstance(factor, Factor) else None
+
+
+def scope_of(session: Session, name: str) -> list[Variable]:
+    return [session.model.variable(variable) for variable in session.model.factor(name).scope]
+
+
+def grid_for(session: Session, name: str) -> Grid:
+    grid, shape = session.part(Grid), grid_shape(scope_of(session, name))
+    return grid if (grid.factor, grid.shape) == (name, shape) else Grid(name, shape)
+
+
+@reaction
+def forget_closed_grid(session: Session) -> None:
+    if session.part(Grid).factor != getattr(selected_table(session), "name", ""):
+        session.keep(Grid())
+
+
+def _go(session: Session, grid: Grid) -> None:
+    session.keep(grid)
+    session.emit("grid-moved", grid.top / (grid.hidden_rows or 1))
+
+
+def _write(session: Session, name: str, values: Array, label: str) -> None:
+    session.edit(tables.set_values(session.document, name, values), label)
+
+
+@command("grid-point")
+def grid_point(session: Session, name: str, row: int, column: int, extend: bool = False) -> None:
+    _go(session, grid_for(session, name).at(row, column, extend=extend))
+
+
+@command("grid-scroll")
+def grid_scroll(session: Session, name: str, share: float) -> None:
+    grid = grid_for(session, name)
+    session.keep(grid._replace(top=round(min(max(share, 0), 1) * grid.hidden_rows)))
+
+
+@command("grid-key")
+def grid_key(session: Session, name: str, typed: str, key: str, shift: bool, far: bool) -> None:
+    """Commit what was typed, if anything, and then move. "Fill" writes to the whole range."""
+    grid = grid_for(session, name)
+    if typed.strip():
+        try:
+            number = pasting.read_number(typed)
+        except SepsetError as error:
+            _go(session, grid.at(*grid.cursor)._replace(complaint=str(error)))
+            if key == "Leave":
+                raise
+            return
+        cells = grid.selection if key == "Fill" else pasting.Selection(*grid.cursor)
+        values = tables.table_of(session.model, name).values.reshape(grid.shape).copy()
+        values[np.ix_(cells.rows, cells.columns)] = number
+        _write(session, name, values, "Edit table")
+    _go(session, grid if key == "Fill" else grid.after(key, shift=shift, far=far))
+
+
+@command("grid-copy")
+def grid_copy(session: Session, name: str, whole: bool = False) -> None:
+    cells = None if whole else grid_for(session, name).selection
+    values = tables.table_of(session.model, name).values
+    session.emit("copy", pasting.copy(scope_of(session, name), values, cells, headers=whole))
+    if whole:
+        session.tell(f"Copied the table of {name}, with its headers.")
+
+
+@command("grid-paste")
+def grid_paste(session: Session, name: str, text: str) -> None:
+    values, cells = tables.table_of(session.model, name).values, grid_for(session, name).selection
+    _write(session, name, pasting.paste(text, scope_of(session, name), values, cells), "Paste")
+
+
+@command("normalise")
+def normalise(session: Session, name: str, over: str | None = None) -> None:
+    session.show(popup=None)
+    factor = tables.table_of(session.model, name)
+    _write(session, name, tables.normalised(factor, over), "Normalise")
+
+
+@command("uniform")
+def uniform(session: Session, name: str) -> None:
+    _write(session, name, tables.uniform(tables.table_of(session.model, name)), "Make uniform")
+
+
+@command("randomise")
+def randomise(session: Session, name: str) -> None:
+    """The seed then moves on, so that the next table differs."""
+    seed = session.part(Seed).value
+    session.keep(Seed(seed + 1))
+    values = tables.seeded_random(tables.table_of(session.model, name), seed)
+    _write(session, name, values, f"Randomise with seed {seed}")
+
+
+@command("set-seed")
+def set_seed(session: Session, text: str) -> None:
+    if not text.strip().isdecimal() or len(text.strip()) > 18:
+        raise ModelError("A seed is a whole number, 0 or more.")
+    session.keep(Seed(int(text)))
+
+
+@command("set-child")
+def set_child(session: Session, name: str, child: str) -> None:
+    factor = replace(tables.table_of(session.model, name), child=child or None)
+    session.edit(put_factor(session.document, factor), "Change how a table reads")
+
+
+@command("share-table")
+def share_table(session: Session, name: str, source: str) -> None:
+    session.edit(tables.share_table(session.document, name, source or None), "Share table")

@@ -1,0 +1,146 @@
+"""Parts of a drawing, cut out as small documents and pasted into any other."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from sepset.document import Document, Json, Point
+from sepset.factor import AnyFactor, Factor
+from sepset.graph import Cluster, ClusterGraph, Edge
+from sepset.model import Model
+from sepset.names import free_name, numbered_name
+from sepset_editor.board import Board
+from sepset_editor.edits.basics import place, with_model
+from sepset_editor.edits.graphs import add_graph, put_graph
+from sepset_editor.items import Item, named
+
+_BORROWED = "borrowed"
+"""The key under which a clip lists what it needs but does not mean to duplicate."""
+
+
+def clip(document: Document, board: Board, items: tuple[Item, ...]) -> Document:
+    """The items, the factors and edges among them, and whatever those need."""
+    model, names = document.model, set(named(items, "cluster"))
+    chosen = set(named(items, "variable"))
+    clusters = [c for c in board.clusters if c.name in names]
+    own = set(named(items, "factor"))
+    own |= {f.name for f in model.factors if f.scope and chosen.issuperset(f.scope)}
+    assigned = {name for cluster in clusters for name in cluster.factors}
+    factors = [f for f in model.factors if f.name in own or f.name in assigned]
+    needed = chosen.union(*(f.scope for f in factors), *(c.scope for c in clusters))
+    edges = [edge for edge in board.graph.edges if names.issuperset(edge.between)]
+    needed.update(*(edge.sepset for edge in edges))
+    variables = [variable for variable in model.variables if variable.name in needed]
+    evidence = {name: seen for name, seen in model.evidence.items() if name in needed}
+    graphs = [ClusterGraph(board.graph.name, clusters, edges)] if clusters else []
+    borrowed: Json = {"variables": [*sorted(needed - chosen)], "factors": [*sorted(assigned - own)]}
+    part = Model(variables, factors, evidence, graphs)
+    return Document(part, "Clip", positions=document.positions, extras={_BORROWED: borrowed})
+
+
+def paste(
+    document: Document, tab: str | None, clip: Document, offset: Point
+) -> tuple[Document, str | None, list[Item]]:
+    """The document with a clip in it, the tab on which to see that, and the new nodes there."""
+    before = document.model
+    variables = _variable_names(before, clip)
+    factors = _factor_names(before, clip, variables)
+    new_variables = [v for v in clip.model.variables if variables[v.name] not in before.sizes]
+    new_factors = [f for f in clip.model.factors if factors[f.name] not in before.factors_by_name]
+    observed = [v.name for v in new_variables if v.name in clip.model.evidence]
+    document = with_model(
+        document,
+        variables=[*before.variables, *(replace(v, name=variables[v.name]) for v in new_variables)],
+        factors=[*before.factors, *(_renamed(f, factors[f.name], variables) for f in new_factors)],
+        evidence={**before.evidence, **{variables[n]: clip.model.evidence[n] for n in observed}},
+    )
+    spots = clip.positions
+    nodes = {Item("variable", variables[v.name]): spots.variables[v.name] for v in new_variables}
+    nodes |= {Item("factor", factors[f.name]): spots.factors[f.name] for f in new_factors}
+    if not clip.model.graphs:
+        return place(document, None, _shifted(nodes, offset)), None, list(nodes)
+    if tab is None:
+        tab = free_name(clip.model.graphs[0].name, [graph.name for graph in before.graphs])
+        document = add_graph(document, ClusterGraph(tab))
+    graph, nodes = _with_clusters(document.model.graph(tab), clip, variables, factors)
+    return place(put_graph(document, graph), tab, _shifted(nodes, offset)), tab, list(nodes)
+
+
+def clip_points(clip: Document) -> list[Point]:
+    """Where the nodes that a paste would show were."""
+    model, spots = clip.model, clip.positions
+    if model.graphs:
+        return [spots.clusters[model.graphs[0].name][name] for name in model.graphs[0].index]
+    own = model.sizes.keys() - _borrowed(clip, "variables")
+    return [*(spots.variables[name] for name in own), *(spots.factors[f.name] for f in model.factors)]
+
+
+def _borrowed(clip: Document, kind: str) -> set[str]:
+    lists = clip.extras.get(_BORROWED)
+    names = lists.get(kind) if isinstance(lists, dict) else None
+    return set(map(str, names)) if isinstance(names, list) else set()
+
+
+def _fresh(name: str, taken: set[str]) -> str:
+    """The name if it is free, or else the next of its series: x3 after x2, or A1 after A."""
+    fresh = numbered_name(name.rstrip("0123456789"), taken) if name in taken else name
+    taken.add(fresh)
+    return fresh
+
+
+def _variable_names(model: Model, clip: Document) -> dict[str, str]:
+    taken, borrowed = set(model.sizes), _borrowed(clip, "variables")
+    return {
+        v.name: v.name
+        if v.name in borrowed and model.variables_by_name.get(v.name) == v
+        else _fresh(v.name, taken)
+        for v in clip.model.variables
+    }
+
+
+def _factor_names(model: Model, clip: Document, variables: Mapping[str, str]) -> dict[str, str]:
+    taken, borrowed = set(model.factors_by_name), _borrowed(clip, "factors")
+
+    def is_there(factor: AnyFactor) -> bool:
+        there = model.factors_by_name.get(factor.name)
+        scope = tuple(variables[name] for name in factor.scope)
+        return factor.name in borrowed and there is not None and there.scope == scope
+
+    return {f.name: f.name if is_there(f) else _fresh(f.name, taken) for f in clip.model.factors}
+
+
+def _renamed(factor: AnyFactor, name: str, variables: Mapping[str, str]) -> AnyFactor:
+    scope = tuple(variables[variable] for variable in factor.scope)
+    if isinstance(factor, Factor):
+        child = variables.get(factor.child or "")
+        return replace(factor, name=name, scope=scope, child=child, shared=None)
+    return replace(factor, name=name, scope=scope)
+
+
+def _with_clusters(
+    graph: ClusterGraph, clip: Document, variables: Mapping[str, str], factors: Mapping[str, str]
+) -> tuple[ClusterGraph, dict[Item, Point]]:
+    source, taken, (_, listed) = clip.model.graphs[0], set(graph.index), graph.mentions
+    names = {cluster.name: _fresh(cluster.name, taken) for cluster in source.clusters}
+    clusters = [
+        Cluster(
+            names[name],
+            tuple(variables[variable] for variable in scope),
+            tuple(factors[factor] for factor in held if factors[factor] not in listed),
+        )
+        for name, scope, held in source.clusters
+    ]
+    edges = [
+        Edge((names[one], names[other]), tuple(variables[variable] for variable in sepset))
+        for (one, other), sepset in source.edges
+    ]
+    spots = clip.positions.clusters[source.name]
+    return (
+        ClusterGraph(graph.name, [*graph.clusters, *clusters], [*graph.edges, *edges]),
+        {Item("cluster", new): spots[old] for old, new in names.items()},
+    )
+
+
+def _shifted(nodes: Mapping[Item, Point], offset: Point) -> dict[Item, Point]:
+    return {item: (x + offset[0], y + offset[1]) for item, (x, y) in nodes.items()}

@@ -1,0 +1,91 @@
+"""Edits of a factor's numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sepset.document import Document
+from sepset.errors import ModelError
+from sepset.factor import Array, Factor, GaussianFactor
+from sepset.model import Model
+from sepset.names import free_name
+from sepset_editor.edits.factors import put_factor
+
+
+def table_of(model: Model, name: str) -> Factor:
+    factor = model.factor(name)
+    if not isinstance(factor, Factor):
+        raise ModelError(f"“{name}” is Gaussian, and has no table.")
+    return factor
+
+
+def set_values(document: Document, name: str, values: Array) -> Document:
+    """Numbers that are typed no longer follow a template."""
+    factor = table_of(document.model, name)
+    values = values.reshape(factor.values.shape)
+    if np.array_equal(values, factor.values):
+        return document
+    return put_factor(document, replace(factor, values=values, recipe=None))
+
+
+def normalised(factor: Factor, over: str | None = None) -> Array:
+    """Values that sum to 1, as a whole or over one variable. What is all zero stays so."""
+    axis = None if over is None else factor.scope.index(over)
+    # Scaling by a power of two is exact, and keeps the sum from overflowing.
+    values = np.ldexp(factor.values, -np.frexp(factor.values.max(axis, keepdims=True))[1])
+    totals = values.sum(axis, keepdims=True)
+    return np.asarray(values / np.where(totals > 0, totals, 1))
+
+
+def uniform(factor: Factor) -> Array:
+    return _as_it_reads(factor, np.ones(factor.values.shape))
+
+
+def seeded_random(factor: Factor, seed: int) -> Array:
+    """Small whole numbers, which suit a calculation by hand."""
+    numbers = np.random.default_rng(seed).integers(1, 10, factor.values.shape)
+    return _as_it_reads(factor, np.asarray(numbers, dtype=float))
+
+
+def _as_it_reads(factor: Factor, values: Array) -> Array:
+    return normalised(replace(factor, values=values), factor.child) if factor.child else values
+
+
+def unnormalised_rows(factor: Factor) -> list[tuple[tuple[int, ...], float]]:
+    """The parents' states and the total of each conditional row that clearly misses 1."""
+    if factor.child is None:
+        return []
+    with np.errstate(over="ignore"):
+        totals = factor.values.sum(factor.scope.index(factor.child))
+    wrong = np.argwhere(np.abs(totals - 1) > 0.005)[:1000].tolist()
+    return [(tuple(states), float(totals[tuple(states)])) for states in wrong]
+
+
+def share_table(document: Document, name: str, source: str | None) -> Document:
+    """Make a factor use another's table from now on, or with no source, its own copy."""
+    model = document.model
+    factor = table_of(model, name)
+    if source is None:
+        return put_factor(document, replace(factor, shared=None))
+    original = table_of(model, source)
+    taken = {other.shared for other in model.factors if isinstance(other, Factor)}
+    shared = original.shared or free_name(source, taken)
+    document = put_factor(document, replace(original, shared=shared))
+    sharing = replace(factor, values=original.values, recipe=original.recipe, shared=shared)
+    return put_factor(document, sharing)
+
+
+def set_canonical(
+    document: Document, name: str, row: int | None, column: int | None, value: float
+) -> Document:
+    """Set K[row, column] and its mirror image; h[row] with no column; or g with neither."""
+    factor = document.model.factor(name)
+    assert isinstance(factor, GaussianFactor)
+    precision, shift, log_scale = factor.precision.copy(), factor.shift.copy(), factor.log_scale
+    if row is None:
+        log_scale = value
+    elif column is None:
+        shift[row] = value
+    else:
+        precision[row, column] = precision[column, row] = value
+    return put_factor(document, GaussianFactor(name, factor.scope, precision, shift, log_scale))

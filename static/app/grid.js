@@ -1,0 +1,115 @@
+// The table's pointer and keys. One field stays over the current cell, so typing never waits.
+
+import { all, around, byId } from "./dom.js";
+import { uncommitted } from "./regions.js";
+
+const MOVES = /^(Tab|Enter|Arrow|Page|Home|End)/;
+
+/** @param {import("./link.js").Link} link */
+export function startGrid(link) {
+  const field = () => /** @type {HTMLInputElement} */ (byId("cell-editor"));
+  const factor = () => byId("grid").dataset.factor;
+  /** While a cell's own text is edited, left and right move the caret. */
+  let inPlace = false;
+  let selecting = false;
+  let scrolledTo = -1;
+
+  /** @param {string} key Sent with whatever was typed. */
+  function commit(key, shift = false, far = false, typed = field().value) {
+    clear();
+    link.send("grid-key", factor(), typed, key, shift, far);
+  }
+
+  function clear() {
+    field().value = "";
+    uncommitted.delete(field());
+    inPlace = false;
+  }
+
+  function editInPlace() {
+    field().value ||= byId("grid").dataset.value ?? "";
+    uncommitted.add(field());
+    inPlace = true;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function handles({ key, shiftKey, ctrlKey, metaKey }) {
+    const [far, typing] = [ctrlKey || metaKey, field().value !== ""];
+    const shortcut = far && !typing ? key.toLowerCase() : "";
+    if (key === "Escape") typing ? clear() : leave();
+    else if (key === "F2") editInPlace();
+    else if (key === "Enter" && far) commit("Fill");
+    else if (["Delete", "Backspace"].includes(key) && !typing) commit("Fill", false, false, "0");
+    else if (shortcut === "a") commit("All");
+    else if (shortcut === "c") link.send("grid-copy", factor());
+    else if (MOVES.test(key) && !(inPlace && /Left|Right|Home|End/.test(key))) commit(key, shiftKey, far);
+    else return false;
+    return true;
+  }
+
+  /** Tab stays in the table, so Escape is the keyboard's way on to the buttons below it. */
+  function leave() {
+    all(byId("inspector"), "#grid ~ .row button")[0]?.focus();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (around(event.target, "#cell-editor") && !event.isComposing && handles(event)) event.preventDefault();
+  });
+  document.addEventListener("focusout", ({ target }) => {
+    if (around(target, "#cell-editor") && field().value) commit("Leave");
+  });
+  document.addEventListener("paste", (event) => {
+    if (!around(event.target, "#cell-editor") || field().value) return;
+    event.preventDefault();
+    link.send("grid-paste", factor(), event.clipboardData?.getData("text/plain") ?? "");
+  });
+
+  /** @param {Event} event */
+  const cellAt = ({ target }) => around(target, "#grid [data-cell]")?.dataset.cell?.split(",").map(Number);
+
+  document.addEventListener("mousedown", (event) => {
+    const cell = cellAt(event);
+    if (!cell) return;
+    event.preventDefault();
+    if (field().value) commit("Leave");
+    field().focus({ preventScroll: true });
+    link.send("grid-point", factor(), ...cell, event.shiftKey);
+    selecting = true;
+  });
+  document.addEventListener("mouseover", (event) => {
+    const cell = cellAt(event);
+    if (cell && selecting) link.sendLatest("grid-point", factor(), ...cell, true);
+  });
+  document.addEventListener("mouseup", () => (selecting = false));
+  document.addEventListener("dblclick", (event) => cellAt(event) && editInPlace());
+
+  document.addEventListener(
+    "scroll",
+    ({ target }) => {
+      const sheet = around(target, "#grid .sheet");
+      if (!sheet) return;
+      const range = sheet.scrollHeight - sheet.clientHeight;
+      if (range > 0 && sheet.scrollTop !== scrolledTo) link.sendLatest("grid-scroll", factor(), sheet.scrollTop / range);
+      scrolledTo = sheet.scrollTop;
+      coverCursor();
+    },
+    true,
+  );
+
+  link.serve("grid-moved", (share) => {
+    const [sheet] = all(document, "#grid .sheet");
+    if (!sheet) return;
+    sheet.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    sheet.scrollTop = share * (sheet.scrollHeight - sheet.clientHeight);
+    scrolledTo = sheet.scrollTop;
+  });
+  link.editor.onFrame(coverCursor);
+}
+
+function coverCursor() {
+  const [cursor] = all(document, "#grid .cursor");
+  if (!cursor) return;
+  const [cell, grid] = [cursor, byId("grid")].map((element) => element.getBoundingClientRect());
+  const place = { left: cell.left - grid.left, top: cell.top - grid.top, width: cell.width, height: cell.height };
+  for (const [name, pixels] of Object.entries(place)) byId("grid").style.setProperty(`--cell-${name}`, `${pixels}px`);
+}
