@@ -15,7 +15,8 @@ _READ_MARKS = """async () => {
       const [x1, y1] = [data.x1?.[i] ?? x, data.y1?.[i] ?? data.y[i]];
       return {
         layer: name, text: data.text?.[i], target: data.target?.[i],
-        ink: data.ink[i], fill: data.fill?.[i], ends: [data.one[i], data.one1?.[i] ?? data.other[i]],
+        ink: data.ink[i], fill: data.fill?.[i],
+        ends: [data.one[i], data.one1?.[i] ?? data.other[i]],
         x: box.left + ((x + x1) / 2 - plot.x_range.start) * scale,
         y: box.top + ((data.y[i] + y1) / 2 - plot.y_range.end) * scale,
         width: (data.width?.[i] ?? 0) * scale, height: (data.height?.[i] ?? 0) * scale,

@@ -58,7 +58,9 @@ def _add_arrangement(
 
 ARRANGEMENTS = [
     _add_arrangement("Align left", "align-start-vertical", 2, partial(align, side="left")),
-    _add_arrangement("Align in a column", "align-center-vertical", 2, partial(align, side="centre")),
+    _add_arrangement(
+        "Align in a column", "align-center-vertical", 2, partial(align, side="centre")
+    ),
     _add_arrangement("Align right", "align-end-vertical", 2, partial(align, side="right")),
     _add_arrangement("Align top", "align-start-horizontal", 2, partial(align, side="top")),
     _add_arrangement("Align in a row", "align-center-horizontal", 2, partial(align, side="middle")),

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from sepset.factor import AnyFactor, Factor
 from sepset.templates import TEMPLATES, Template
+from sepset.typed import read_real
 from sepset_editor.commands.table import command
 from sepset_editor.commands.tables import scope_of
 from sepset_editor.edits.factors import put_factor
 from sepset_editor.edits.tables import set_canonical
-from sepset_editor.pasting.cells import read_real
 from sepset_editor.session import Session
 
 

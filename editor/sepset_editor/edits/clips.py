@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from sepset.document import Document, Json, Point
 from sepset.factor import AnyFactor, Factor
 from sepset.graph import Cluster, ClusterGraph, Edge
@@ -73,7 +71,10 @@ def clip_points(clip: Document) -> list[Point]:
     if model.graphs:
         return [spots.clusters[model.graphs[0].name][name] for name in model.graphs[0].index]
     own = model.sizes.keys() - _borrowed(clip, "variables")
-    return [*(spots.variables[name] for name in own), *(spots.factors[f.name] for f in model.factors)]
+    return [
+        *(spots.variables[name] for name in own),
+        *(spots.factors[f.name] for f in model.factors),
+    ]
 
 
 def _borrowed(clip: Document, kind: str) -> set[str]:

@@ -68,7 +68,7 @@ def share_table(document: Document, name: str, source: str | None) -> Document:
     if source is None:
         return put_factor(document, replace(factor, shared=None))
     original = table_of(model, source)
-    taken = {other.shared for other in model.factors if isinstance(other, Factor)}
+    taken = {other.shared or "" for other in model.factors if isinstance(other, Factor)}
     shared = original.shared or free_name(source, taken)
     document = put_factor(document, replace(original, shared=shared))
     sharing = replace(factor, values=original.values, recipe=original.recipe, shared=shared)

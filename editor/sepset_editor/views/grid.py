@@ -87,7 +87,11 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: Grid) -> Node:
     def cell(row: int, column: int) -> Node:
         value, current = float(values[row, column]), (row, column) == grid.cursor
         return h.td(
-            class_=["zero" * (value == 0), "cursor" * current, "bad" * (current and bool(grid.complaint))],
+            class_=[
+                "zero" * (value == 0),
+                "cursor" * current,
+                "bad" * (current and bool(grid.complaint)),
+            ],
             role="gridcell",
             aria_selected=flag(row in chosen.rows and column in chosen.columns),
             data_cell=f"{row},{column}",
@@ -101,13 +105,20 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: Grid) -> Node:
     here = [*states(grid.cursor[0]), last.states[grid.cursor[1]]]
     where = ", ".join(f"{v.name} = {state}" for v, state in zip(scope, here, strict=False))
     exact = repr(float(values[grid.cursor])).removesuffix(".0")
-    sheet = h.table(role="grid", aria_label=f"Table of {factor.name}", aria_rowcount=grid.shape[0] + 2)[
+    sheet = h.table(
+        role="grid", aria_label=f"Table of {factor.name}", aria_rowcount=grid.shape[0] + 2
+    )[
         h.thead[
             h.tr[
                 (h.th(rowspan=2, scope="col", title=v.name)[v.name] for v in leading),
                 h.th(".across", colspan=len(grid.columns), scope="colgroup")[last.name],
             ],
-            h.tr[(h.th(".state", scope="col", title=last.states[c])[last.states[c]] for c in grid.columns)],
+            h.tr[
+                (
+                    h.th(".state", scope="col", title=last.states[c])[last.states[c]]
+                    for c in grid.columns
+                )
+            ],
         ],
         h.tbody[
             (

@@ -3,13 +3,11 @@
 import htpy as h
 from htpy import Node
 
-from sepset_editor.commands.table import COMMANDS, MENUS, offered
+from sepset_editor.commands.table import MENUS, offered
 from sepset_editor.memo import memo
 from sepset_editor.problems import findings_of
 from sepset_editor.session import Session
-from sepset_editor.view import Popup
 from sepset_editor.views.controls import (
-    button,
     call,
     command_button,
     counted,

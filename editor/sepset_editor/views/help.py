@@ -106,7 +106,9 @@ def shortcuts(session: Session) -> Node:
     sheets = (
         h.section[
             h.h3[title],
-            h.dl[([h.dt[what], h.dd[h.kbd[chord_text(session, how)]]] for what, how in rows.items())],
+            h.dl[
+                ([h.dt[what], h.dd[h.kbd[chord_text(session, how)]]] for what, how in rows.items())
+            ],
         ]
         for title, rows in groups.items()
     )

@@ -36,10 +36,12 @@ def menu_button(session: Session, title: str, opened: Callable[[], Node], **opti
     ]
 
 
-def menu_entry(label: str, action: str, symbol: str = "", chord: str = "", **attributes: Any) -> Node:
-    return h.button({"role": "menuitem"}, type="button", tabindex="-1", data_click=action, **attributes)[
-        icon(symbol), h.span[label], h.kbd(aria_hidden="true")[chord] if chord else None
-    ]
+def menu_entry(
+    label: str, action: str, symbol: str = "", chord: str = "", **attributes: Any
+) -> Node:
+    return h.button(
+        {"role": "menuitem"}, type="button", tabindex="-1", data_click=action, **attributes
+    )[icon(symbol), h.span[label], h.kbd(aria_hidden="true")[chord] if chord else None]
 
 
 def command_entry(session: Session, entry: Command) -> Node:

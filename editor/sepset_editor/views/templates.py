@@ -10,7 +10,16 @@ from sepset.templates import TEMPLATES, Parameter
 from sepset_editor.commands.tables import scope_of, selected_table
 from sepset_editor.commands.templates import parameters_of, template_of
 from sepset_editor.session import Session
-from sepset_editor.views.controls import button, call, choice, counted, hint, row, section, text_field
+from sepset_editor.views.controls import (
+    button,
+    call,
+    choice,
+    counted,
+    hint,
+    row,
+    section,
+    text_field,
+)
 from sepset_editor.views.slots import fills
 
 _MOST_SOURCES = 50
@@ -45,7 +54,10 @@ def template(session: Session) -> Node:
     return section(
         "Template",
         hint(f"{current.summary}."),
-        [_slider(factor.name, p, values[p.name], anchors[p.name]) for p in current.parameters(scope)],
+        [
+            _slider(factor.name, p, values[p.name], anchors[p.name])
+            for p in current.parameters(scope)
+        ],
         actions=chooser,
     )
 
@@ -88,7 +100,10 @@ def canonical_form(session: Session) -> Node:
             (
                 h.tr[
                     h.th[one],
-                    (entry(f"K of {one}, {other}", i, j, factor.precision[i, j]) for j, other in names),
+                    (
+                        entry(f"K of {one}, {other}", i, j, factor.precision[i, j])
+                        for j, other in names
+                    ),
                     entry(f"h of {one}", i, None, factor.shift[i]),
                 ]
                 for i, one in names
@@ -106,11 +121,15 @@ def reading_and_sharing(session: Session) -> Node:
     factor = selected_table(session)
     if factor is None or not factor.scope:
         return None
-    readings = {"": "A plain factor"} | {name: f"The distribution of {name}" for name in factor.scope}
+    readings = {"": "A plain factor"} | {
+        name: f"The distribution of {name}" for name in factor.scope
+    }
     alike = [
         other
         for other in session.model.factors
-        if isinstance(other, Factor) and other.values.shape == factor.values.shape and other is not factor
+        if isinstance(other, Factor)
+        and other.values.shape == factor.values.shape
+        and other is not factor
     ]
     partners = [other for other in alike if factor.shared and other.shared == factor.shared]
     sources = {"": "Its own"} | {f.name: f"That of {f.name}" for f in alike[:_MOST_SOURCES]}
