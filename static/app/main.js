@@ -4,10 +4,12 @@ import { Camera } from "./camera.js";
 import { startControls } from "./controls.js";
 import { startGestures } from "./gestures.js";
 import { startGrid } from "./grid.js";
+import { startKeeping } from "./keeping.js";
 import { startKeyboard } from "./keyboard.js";
 import { Link } from "./link.js";
 import { startPanels } from "./panels.js";
 import { startRegions } from "./regions.js";
+import { startStepping } from "./stepping.js";
 
 /** @param {import("../boot/editor.js").Editor} editor */
 export function start(editor) {
@@ -19,6 +21,6 @@ export function start(editor) {
   startKeyboard(link);
   startGestures(link, camera);
   startGrid(link);
-  link.serve("ready", () => (document.documentElement.dataset.state = "ready"));
-  link.send("start");
+  startStepping(link, camera);
+  startKeeping(link, camera);
 }

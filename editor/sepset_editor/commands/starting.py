@@ -1,5 +1,6 @@
 """What the page says when Python has started."""
 
+from sepset.document import Document
 from sepset_editor.commands.table import command
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.session import Session
@@ -9,3 +10,8 @@ from sepset_editor.session import Session
 def start(session: Session) -> None:
     session.open(EXAMPLES["five-clusters"].build(), "legal")
     session.emit("ready")
+
+
+@command("new", "New", menu="File", icon="file-plus")
+def new(session: Session) -> None:
+    session.open(Document())
