@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sepset.options import Options
-from sepset.trace import Trace
-
 from sepset.errors import SepsetError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
+from sepset.options import Options
+from sepset.trace import Trace
 
 PAGE_MEMORY = 10**9
 

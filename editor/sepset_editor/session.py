@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, cast
 
-from sepset.trace import Trace
-
 from sepset.checks import Finding
 from sepset.document import Document
 from sepset.model import Model
+from sepset.trace import Trace
 from sepset_editor import layout
 from sepset_editor.board import Board, board_for
 from sepset_editor.drawing import Drawing, Sight, drawing_of, sight_of
