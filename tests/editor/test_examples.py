@@ -10,11 +10,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sepset import Model
+from sepset import Model, Options, solve
 from sepset.builders import bethe
 from sepset.checks import check, is_forest
 from sepset.formats import native
-from sepset.generators import denoising, read_job
+from sepset.generators import denoising, marginal, read_job
+from sepset.templates import TEMPLATES
+from sepset.trace import Trace
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.layout import complete
 from tests import oracle
@@ -59,6 +61,41 @@ def test_an_example_is_laid_out_and_survives_saving(key):
     assert broken == (["no-path", "two-paths"] if key == "five-clusters" else [])
 
 
+def opened(key, tab=None, **changes):
+    """The run that the example opens with, or on another tab; "" is the factor graph."""
+    model, view = example(key).model, example(key).extras["view"]
+    tab = view.get("tab") if tab is None else tab
+    return model, model.graph(tab) if tab else bethe(model), view.get("run", {}) | changes
+
+
+def run(key, tab=None, **changes):
+    model, graph, options = opened(key, tab, **changes)
+    return solve(model, graph, **options)
+
+
+def traced(key):
+    model, graph, options = opened(key)
+    return Trace(model, graph, Options(**options))
+
+
+@pytest.mark.parametrize("key", [key for key in EXAMPLES if key != "frustrated-grid"])
+def test_the_run_that_an_example_opens_with_ends_where_the_reference_does(key):
+    model, graph, options = opened(key)
+    result = run(key)
+    assert result.status == ("exact" if is_forest(graph) else "converged")
+    found = [result.marginals[name] for name in model.sizes]
+    if model.variables[0].continuous:
+        assert np.allclose(np.transpose(found), flood_gaussian(model, 300), 0, 1e-6)
+        return
+    tab, reduce = (
+        example(key).extras["view"].get("tab"),
+        getattr(np, options.get("reduction", "sum")),
+    )
+    sweeps = {"misconception": 500, "feedback": 300, "hamming": 150, "map-colouring": 150}
+    beliefs = settled(model, tab, sweeps.get(key, 40), reduce=reduce)
+    assert np.allclose(np.hstack(found), np.hstack([*map(beliefs, model.sizes)]), 0, 1e-4)
+
+
 def plain_names(model):
     return model.variables, [(f.name, f.scope, f.recipe) for f in model.factors], model.graphs
 
@@ -98,6 +135,9 @@ def test_markov_chain():
     model = example("markov-chain").model
     days = [exact(model, f"Day{day}", "rain") for day in range(2, 6)]
     assert_figures("markov-chain", *days, exact(model, "Day4", "rain", Day5="rain"))
+    trace = traced("markov-chain")
+    assert trace.seek(99) == 18
+    assert np.allclose([trace.message(n).probabilities for n in range(10, 19)], 0.5)
     assert np.linalg.matrix_power(model.factor("T2").values, 99)[0, 1] == pytest.approx(1 / 6)
 
 
@@ -147,6 +187,12 @@ def test_umbrella():
     assert_figures("umbrella", *filtered, exact(model, "Sky2", "rain"))
     best, _ = max(oracle.weights(plain(model)), key=lambda pair: pair[1])
     assert [best[f"Sky{day}"] for day in (1, 2, 3)] == ["rain", "rain", "dry"]
+    trace = traced("umbrella")
+    trace.seek(len(trace.graph.edges))
+    halfway = read_job(example("umbrella"), lambda name: marginal(trace.belief(name)))
+    assert halfway.current[:, 0] == pytest.approx(filtered)
+    assert halfway.filtered[:, 0] == pytest.approx(filtered)
+    assert halfway.path == ["rain", "rain", "dry"]
 
 
 def test_hamming():
@@ -187,11 +233,13 @@ def test_frustrated_grid():
     model = example("frustrated-grid").model
 
     def swing(damping):
-        run = enumerate(flood(model, bethe(model), 150, damping))
-        return np.ptp([belief("x2_2", "x2_2")[1] for sweep, belief in run if sweep > 120])
+        sweeps = enumerate(flood(model, bethe(model), 150, damping))
+        return np.ptp([belief("x2_2", "x2_2")[1] for sweep, belief in sweeps if sweep > 120])
 
     assert swing(0) > 0.5
     assert swing(0.5) < 1e-5
+    assert run("frustrated-grid").verdict.trend == "oscillating"
+    assert run("frustrated-grid", damping=0.5).status == "converged"
     assert_figures("frustrated-grid", 0.5)
     spins = dict(zip(model.sizes, np.indices([2] * 16).reshape(16, -1), strict=True))
     tables = [(f, f.values[tuple(spins[name] for name in f.scope)]) for f in model.factors]
@@ -228,6 +276,11 @@ def test_large_sudoku():
     boxes = digits.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)
     assert (np.sort([digits, digits.T, boxes]) == np.arange(1, 10)).all()
     assert (stalled.status(True), board.status(True)) == ("stalled", "solved")
+    for tab, reference in (("", stalled), ("ltrip", board)):
+        found = read_job(document, run("sudoku-9", tab).marginals.get)
+        assert [[*s.candidates] for s in found.squares] == [
+            [*s.candidates] for s in reference.squares
+        ]
 
 
 def test_kalman():
@@ -236,6 +289,9 @@ def test_kalman():
     (*_, filtered), (*_, spread) = dense_gaussian(Model(model.variables[:5], early))
     means, variances = dense_gaussian(model)
     assert_figures("kalman", filtered, spread**0.5, means[4], variances[4] ** 0.5)
+    moved = TEMPLATES["measurement"].make("y8", model.variables[-1:], {"value": 9})
+    new_means, new_variances = dense_gaussian(Model(model.variables, [*model.factors[:-1], moved]))
+    assert ((new_means > means).all(), (new_variances == variances).all()) == (True, True)
 
 
 def test_gaussian_grid():

@@ -1,5 +1,6 @@
 """The generated models against their definitions, and the readers on brute-force beliefs."""
 
+import doctest
 import math
 import random
 from dataclasses import replace
@@ -8,7 +9,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sepset import Model, SepsetError, Variable
+from sepset import Factor, Likelihood, Model, SepsetError, Variable
 from sepset.checks import check
 from sepset.formats import native
 from sepset.generators import (
@@ -16,6 +17,7 @@ from sepset.generators import (
     denoising,
     hidden_markov,
     ising_grid,
+    kalman_chain,
     map_colouring,
     parity_code,
     read_job,
@@ -84,6 +86,84 @@ def test_an_hmm_has_the_textbook_joint_and_shares_its_tables():
         assert weight == pytest.approx(start[a] * move[a][b] * move[b][c] * emitted)
     assert [factor.shared for factor in model.factors] == [None, "T", "T", "E", "E", "E"]
     assert model.factor("T2").values is model.factor("T3").values
+
+
+def forward_backward(start, move, likelihoods):
+    filtered, ahead = [], np.ones(len(start))
+    for likelihood in likelihoods:
+        belief = (filtered[-1] @ move if filtered else start) * likelihood
+        filtered.append(belief / belief.sum())
+    smoothed = []
+    for belief, likelihood in zip(filtered[::-1], likelihoods[::-1], strict=True):
+        smoothed.append(belief * ahead / (belief @ ahead))
+        ahead = move @ (likelihood * ahead) / ahead.sum()
+    return np.array(filtered), np.array(smoothed[::-1])
+
+
+@pytest.mark.parametrize("steps", [1, 2, 5, 6, 7, 1000])
+def test_curves_match_forward_backward_and_the_path_is_the_best(steps):
+    chance = np.random.default_rng(steps)
+    start, move, emit = (chance.dirichlet([0.6] * 3, size) for size in (None, 3, 3))
+    seen = chance.choice([*"012?"], steps).tolist()
+    likelihoods = [np.ones(3) if y == "?" else emit[:, int(y)] for y in seen]
+    curves = read_job(hidden_markov(seen, move, emit, start), lambda name: None)
+    filtered, smoothed = forward_backward(start, move, likelihoods)
+    assert np.allclose([curves.filtered, curves.smoothed], [filtered, smoothed], 0, 1e-9)
+    assert [y or "?" for y in curves.observed] == seen
+    assert np.isnan(curves.current).all()
+
+    def score(path):
+        steps = [start[path[0]], *move[path[:-1], path[1:]]]
+        return np.log([*steps, *(row[x] for row, x in zip(likelihoods, path, strict=True))]).sum()
+
+    rivals = product(range(3), repeat=steps) if steps < 8 else [smoothed.argmax(axis=1)]
+    assert score([*map(int, curves.path)]) >= max(score([*path]) for path in rivals) - 1e-9
+
+
+def test_curves_follow_edits_while_the_model_is_still_a_chain():
+    document = hidden_markov("0?1", [[0.6, 0.4], [0.4, 0.6]], [[1, 0], [0, 1]])
+
+    def curves(variables=(), factors=(), **evidence):
+        old = document.model
+        new = Model([*old.variables, *variables], [*old.factors, *factors], old.evidence | evidence)
+        return read_job(replace(document, model=new), lambda name: None)
+
+    soft = curves([Variable("loose")], Y2=Likelihood((1, 3)))
+    assert soft.smoothed[1] == pytest.approx([0.25, 0.75])
+    impossible = curves(X3="0")
+    assert (impossible.path, np.isnan(impossible.smoothed).all()) == (None, True)
+    assert impossible.filtered[1] == pytest.approx([0.6, 0.4])
+    assert curves(factors=[Factor("skip", ["X1", "X3"], [1, 2, 3, 4])]) is None
+    assert curves(factors=[Factor("tie", ["Y1", "Y2"], [1, 2, 3, 4])]) is None
+
+
+def test_a_kalman_chain_matches_the_filter_and_the_smoother():
+    readings, gain, drift, process, noise = [1.0, None, 2.5, 2.0, None], 0.9, 0.3, 0.5, 1.5
+    predicted, filtered = [(1.0, 4.0)], []
+    for reading in readings:
+        mean, variance = predicted[-1]
+        if reading is not None:
+            trust = variance / (variance + noise**2)
+            mean, variance = mean + trust * (reading - mean), (1 - trust) * variance
+        filtered.append((mean, variance))
+        predicted.append((gain * mean + drift, gain**2 * variance + process**2))
+    smoothed = filtered[-1:]
+    for (mean, variance), guess in zip(filtered[-2::-1], predicted[-2:0:-1], strict=True):
+        back, (shift, shrink) = variance * gain / guess[1], np.subtract(smoothed[0], guess)
+        smoothed.insert(0, (mean + back * shift, variance + back**2 * shrink))
+    document = kalman_chain(readings, process, noise, gain, drift, 1, 2)
+    curves = read_job(document, lambda name: None)
+    assert np.allclose([curves.filtered, curves.smoothed], [filtered, smoothed], 0, 1e-9)
+    assert (curves.observed, curves.path) == (readings, None)
+    pinned = read_job(replace(document, model=document.model.observe({"x2": 7.0})), lambda n: None)
+    assert pinned.filtered[1].tolist() == pinned.smoothed[1].tolist() == [7, 0]
+    assert pinned.filtered[0] == pytest.approx(filtered[0])
+
+
+def test_the_manual():
+    page = oracle.CASES.parents[1] / "docs" / "generators.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 10) == (0, True)
 
 
 @pytest.mark.parametrize("states", [2, 3])

@@ -10,7 +10,7 @@ from sepset.generators.colouring import Colouring, map_colouring, read_colouring
 from sepset.generators.curves import Curves, read_chain
 from sepset.generators.forms import GENERATORS, Field, Generator
 from sepset.generators.grids import Image, Surface, denoising, gaussian_grid, ising_grid, read_grid
-from sepset.generators.jobs import Beliefs, Job, Mismatch
+from sepset.generators.jobs import Beliefs, Job, Mismatch, marginal
 from sepset.generators.puzzles import Board, read_sudoku, sudoku
 from sepset.model import Model
 
@@ -31,6 +31,7 @@ __all__ = [
     "ising_grid",
     "kalman_chain",
     "map_colouring",
+    "marginal",
     "markov_chain",
     "parity_code",
     "read_job",

@@ -1,63 +1,125 @@
-"""A chain's results over time."""
+"""A chain's results over time: beliefs so far, filtered and smoothed curves, and the best path."""
 
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from sepset.factor import Array
-from sepset.generators.jobs import Beliefs, Job, Mismatch, common_states, listed, stacked
+import numpy as np
+
+from sepset.errors import SepsetError
+from sepset.factor import AnyFactor, Array, Factor
+from sepset.generators.jobs import (
+    Beliefs,
+    Job,
+    Mismatch,
+    common_states,
+    listed,
+    marginal,
+    stacked,
+)
 from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
+from sepset.options import DEFAULT_MEMORY, Options
+from sepset.potentials import Normal
+from sepset.solver import solve
+from sepset.trace import Trace
+from sepset.variable import state_weights
 
 
 class Curves(NamedTuple):
-    """Each curve is (steps, states), or (steps, 2) of mean and variance if there are no `states`.
+    """A curve is (steps, states), or (steps, 2) of mean and variance if there are no `states`.
 
-    `current` follows the beliefs that were given. `observed` is what was seen at each step.
+    `current` is the beliefs that were given. The rest is exact, wherever a run has got to: a step
+    is `filtered` by the observations up to it, and `smoothed` by all of them. NaN stands for no
+    belief. The Viterbi `path` is None for continuous variables, and for impossible observations.
     """
 
     states: tuple[str, ...]
     observed: list[str | float | None]
     current: Array
+    filtered: Array
+    smoothed: Array
+    path: list[str] | None
 
 
 def read_chain(model: Model, job: Job, beliefs: Beliefs) -> Curves:
-    names = listed(job, "variables")
+    names = tuple(listed(job, "variables"))
     states = common_states(model, names)
-    steps = _timeline(model, names).clusters[:-1]
-    return Curves(
-        states, [_observed(model, step) for step in steps], stacked(beliefs, names, states)
-    )
+    current = stacked(beliefs, names, states)
+    try:
+        return _solved(model, names, states)._replace(current=current)
+    except SepsetError:
+        raise Mismatch from None
 
 
-def _timeline(model: Model, names: list[str]) -> ClusterGraph:
-    """A cluster per step, with all that happens by then, and an empty one to end on.
-
-    Each sepset is that step's variable, so the message that leaves a step is its filtered belief.
-    """
+@lru_cache(maxsize=1)
+def _solved(model: Model, names: tuple[str, ...], states: tuple[str, ...]) -> Curves:
+    """Kept, because stepping asks again and again about the same model."""
     times = {name: time for time, name in enumerate(names)}
-    owners = dict(times)
-    scopes = [dict.fromkeys(names[max(time - 1, 0) : time + 1]) for time in range(len(names))]
-    factors: list[list[str]] = [[] for _ in names]
-    for factor in model.factors:
-        touched = sorted(times[name] for name in factor.scope if name in times)
-        if not touched or touched[-1] - touched[0] > 1:
-            raise Mismatch
-        time = touched[-1]
-        if any(owners.setdefault(name, time) != time for name in factor.scope if name not in times):
-            raise Mismatch
-        scopes[time].update(dict.fromkeys(factor.scope))
-        factors[time].append(factor.name)
-    clusters = [Cluster(str(t), tuple(scopes[t]), tuple(factors[t])) for t in range(len(names))]
-    clusters.append(Cluster(str(len(names)), (names[-1],)))
-    edges = [Edge((str(time), str(time + 1)), (name,)) for time, name in enumerate(names)]
+    chain = _hidden_chain(model, times)
+    graph = _timeline(chain, times)
+    options = Options(schedule="two-pass", root=graph.clusters[-1].name)
+    trace = Trace(chain, graph, options, budget=DEFAULT_MEMORY)
+    trace.seek(2 * len(names))
+
+    def filtered(name: str) -> Array | Normal | None:
+        if isinstance(value := model.evidence.get(name), int | float):
+            return Normal(value, 0.0)
+        number = trace.latest(times[name], times[name] + 1)
+        return None if number is None else marginal(trace.message(number))
+
+    possible = trace.verdict is None or trace.verdict.status != "contradiction"
+    ends = {n: marginal(belief) for n, belief in trace.beliefs(names).items()} if possible else {}
+    smoothed = stacked(ends.get, names, states)
+    best = solve(chain, graph, reduction="max").map if states and possible else None
+    path = [str(best[name]) for name in names] if best else None
+    observed = _observed(model, times)
+    return Curves(states, observed, smoothed, stacked(filtered, names, states), smoothed, path)
+
+
+def _hidden_chain(model: Model, times: Mapping[str, int]) -> Model:
+    """The model of the chain's variables alone. Viterbi must sum over a gap, not maximise."""
+    uses = Counter(name for factor in model.factors for name in factor.scope)
+
+    def without_leaves(factor: AnyFactor) -> AnyFactor:
+        for name in [name for name in factor.scope if name not in times]:
+            if uses[name] > 1 or not isinstance(factor, Factor):
+                raise Mismatch
+            variable, seen = model.variable(name), model.evidence.get(name)
+            weights = np.ones(model.sizes[name]) if seen is None else state_weights(variable, seen)
+            with np.errstate(over="ignore"):
+                table = np.moveaxis(factor.values, factor.scope.index(name), -1) @ weights
+            factor = Factor(factor.name, [other for other in factor.scope if other != name], table)
+        return factor
+
+    attached = [f for f in model.factors if any(name in times for name in f.scope)]
+    evidence = {name: seen for name, seen in model.evidence.items() if name in times}
+    return Model(map(model.variable, times), map(without_leaves, attached), evidence)
+
+
+def _timeline(chain: Model, times: Mapping[str, int]) -> ClusterGraph:
+    """A cluster per step, and one to end on. What a step sends forward is its filtered belief."""
+    names = tuple(times)
+    factors: list[list[str]] = [[] for _ in range(len(names) + 1)]
+    for factor in chain.factors:
+        factors[max(times[name] for name in factor.scope)].append(factor.name)
+    clusters = [
+        Cluster(str(time), names[max(time - 1, 0) : time + 1], tuple(held))
+        for time, held in enumerate(factors)
+    ]
+    edges = [Edge((str(time), str(time + 1)), (name,)) for name, time in times.items()]
     return ClusterGraph("timeline", clusters, edges)
 
 
-def _observed(model: Model, step: Cluster) -> str | float | None:
-    """The step's measurement, or else the evidence on what it emits, or on its own variable."""
-    for factor in map(model.factor, step.factors):
+def _observed(model: Model, times: Mapping[str, int]) -> list[str | float | None]:
+    """Each step's measurement, or the evidence on what it emits, or else on its own variable."""
+    known = {n: seen for n, seen in model.evidence.items() if isinstance(seen, str | int | float)}
+    observed: list[str | float | None] = [known.get(name) for name in times]
+    for factor in model.factors:
+        readings = [known[name] for name in factor.scope if name in known and name not in times]
         if factor.recipe and factor.recipe.template == "measurement":
-            return factor.recipe.parameters.get("value")
-    for name in reversed(step.scope[step.name != "0" :]):
-        if isinstance(seen := model.evidence.get(name), str | int | float):
-            return seen
-    return None
+            readings += [value for key, value in factor.recipe.parameters.items() if key == "value"]
+        if readings and (steps := [times[name] for name in factor.scope if name in times]):
+            observed[max(steps)] = readings[0]
+    return observed

@@ -14,6 +14,7 @@ from sepset.document import Json
 from sepset.errors import LimitError, ModelError
 from sepset.factor import Array, Factor
 from sepset.model import Model
+from sepset.potentials import Normal, Potential, Table
 from sepset.variable import Variable
 
 MAX_VARIABLES = 50_000
@@ -66,6 +67,13 @@ def variable_of(model: Model, name: str) -> Variable:
     if name not in model.variables_by_name:
         raise Mismatch
     return model.variables_by_name[name]
+
+
+def marginal(belief: Potential) -> Array | Normal | None:
+    """A trace's belief about one variable, in the form that the readers take."""
+    if isinstance(belief, Table):
+        return belief.probabilities
+    return Normal(belief.mean.item(), belief.covariance.item()) if belief.is_proper else None
 
 
 def stacked(beliefs: Beliefs, names: Sequence[str], states: Sequence[str]) -> Array:

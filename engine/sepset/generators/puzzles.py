@@ -12,10 +12,9 @@ from sepset.errors import FormatError, LimitError, ModelError
 from sepset.generators.jobs import PITCH, Beliefs, Job, Mismatch, stacked, variable_of
 from sepset.graph import Cluster, ClusterGraph
 from sepset.model import Model
-from sepset.templates import TEMPLATES
+from sepset.templates import MAX_CELLS, TEMPLATES
 from sepset.variable import Variable
 
-MAX_CELLS = 1_000_000
 SURE = 0.99
 """Sum-product only approaches certainty, so a candidate this likely counts as the answer."""
 
