@@ -50,7 +50,9 @@ def test_gestures_on_the_canvas(user):
     assert "<b>Rain</b>" in user.texts()
     expect(user.outline).to_contain_text("<b>Rain</b>")
     user.click(X2)
-    user.press("Control+c", "Control+v")
+    user.press("Control+c")
+    page.wait_for_function("navigator.clipboard.readText()")
+    user.press("Control+v")
     assert ("x1",) in user.items("variable")
     user.click(X2, button="right")
     page.get_by_role("menuitem", name="Delete").click()
@@ -62,7 +64,7 @@ def test_the_table_behaves_like_a_spreadsheet(user):
     user.outline.get_by_role("button", name="φ1").click()
     cells = user.inspector.get_by_role("gridcell")
     cells.first.click()
-    user.type("1/4\t2e-3\t50%\n")
+    user.press(*"1/4", "Tab", *"2e-3", "Tab", *"50%", "Enter")
     expect(cells).to_have_text(["0.25", "0.002", "0.5", "4", "5", "6", "7", "8"])
 
     for bad, cause in (("-1", "negative"), ("inf", "finite"), ("lots", "number")):
