@@ -138,9 +138,9 @@ def comparing(
                 rows = (*rows[:position], row, *rows[position + 1 :])
                 yield Comparison(rows, row.name)
                 result = yield from _watched(solving(bare, graph, **options), rows, row.name)
-            row = replace(
-                row, verdict=result.verdict, sweeps=result.sweeps, marginals=result.marginals
-            )
+            # A graph of one cluster sends nothing, which is still one look at its table.
+            sweeps = max(result.sweeps, 1)
+            row = replace(row, verdict=result.verdict, sweeps=sweeps, marginals=result.marginals)
         except SepsetError as refusal:
             row = replace(row, refusal=str(refusal))
         rows = _measured(bare, (*rows[:position], row, *rows[position + 1 :]))

@@ -239,7 +239,7 @@ def test_a_terminal_without_unicode_still_gets_the_answer(saved):
         printed, complaint = process.communicate()
     assert (process.returncode, complaint) == (0, b"")
     assert b"\\u03c6" in printed
-    assert b"##########" in printed
+    assert b"0.500000  #####\n" in printed
 
 
 def test_json_loads_no_drawing_library():

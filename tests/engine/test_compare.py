@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sepset import Factor, GaussianFactor, LimitError, Model, ModelError, Variable, formats
+from sepset.builders import bounds
 from sepset.compare import compare, comparing
 from sepset.sharpening import sharpened
 from tests import oracle
@@ -72,6 +73,13 @@ def test_observed_variables_do_not_dilute_the_mean():
     row = rows_by_name(load("five-clusters").observe({"A": "1"}), 1, [4])["Join graph, bound 4"]
     assert set(row.errors) == set("BCDEF")
     assert row.largest_error < 1e-12
+
+
+def test_a_growing_bound_ends_at_no_error():
+    model = load("misconception")
+    *_, first, last = (row for row in compare(model, 1, bounds(model)).rows if not row.drawn)
+    assert (first.name, last.status) == ("Join graph, bound 2", "exact")
+    assert last.largest_error < 1e-12 < 0.1 < first.largest_error
 
 
 def test_rows_fill_in_slice_by_slice():

@@ -4,9 +4,10 @@ from random import Random
 import networkx as nx
 import pytest
 
-from sepset import Factor, Model, ModelError, Variable
+from sepset import Factor, Model, ModelError, Variable, formats, solve
 from sepset.checks import is_forest
 from sepset.triangulation import Triangulation
+from tests import oracle
 from tests.structures import assert_legal, random_model, uniform_model
 
 
@@ -28,6 +29,16 @@ def test_any_order_ends_chordal_with_the_cliques_that_networkx_finds():
         assert sorted(sorted(cluster.scope) for cluster in tree.clusters) == cliques
         assert is_forest(tree)
         assert_legal(model, tree)
+
+
+def test_eliminating_by_hand_gives_exact_beliefs():
+    state = Triangulation(formats.load(oracle.CASES / "five-clusters.sepset.json"))
+    for name in "DBAFEC":
+        state = state.eliminate(name)
+    result = solve(state.model, state.junction_tree())
+    assert result.status == "exact"
+    for name, truth in oracle.marginals(oracle.case("five-clusters")).items():
+        assert result.marginals[name] == pytest.approx(truth)
 
 
 def test_following_suggestions_is_finishing_by_that_heuristic():

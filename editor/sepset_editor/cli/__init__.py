@@ -1,27 +1,11 @@
-"""The `sepset` command. A subcommand is a module with `configure`, `run` and its help on top."""
+"""The `sepset` command."""
 
-import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, solve
-from sepset_editor.cli.terminal import warn
-
 __all__ = ["main"]
-
-_COMMANDS = {"edit": edit, "solve": solve, "check": check, "compare": compare, "convert": convert}
-
-_EPILOG = """\
-`sepset` alone opens the editor, and `sepset FILE` opens a file in it.
-`sepset COMMAND --help` says more.
-
-exit status:
-  0  an answer, or no findings
-  1  findings, a contradiction, or no convergence
-  2  bad input, or a job past a limit"""
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -31,59 +15,20 @@ def main(words: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = _parser().parse_args(_with_command(sys.argv[1:] if words is None else words))
     try:
-        status: int = _COMMANDS[arguments.command].run(arguments)
-        sys.stdout.flush()
+        # Imported here, so that Ctrl-C is quiet while numpy loads too.
+        from sepset_editor.cli.parser import dispatch
+
+        try:
+            return dispatch(sys.argv[1:] if words is None else words)
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes once more as it exits, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
-    except (SepsetError, OSError) as error:
-        warn(f"sepset: {error}")
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        print(f"sepset: {error}", file=sys.stderr)
         return 2
-    except MemoryError:
-        warn("sepset: This machine ran out of memory. Try a smaller graph, such as --graph bethe.")
-        return 2
-    return status
-
-
-def _with_command(words: Sequence[str]) -> Sequence[str]:
-    """No command means `edit`. A bare word that names no file is a mistyped command."""
-    if not words:
-        return ["edit"]
-    first = words[0]
-    mistyped = first.isalpha() and not os.path.exists(first)
-    return words if first in _COMMANDS or first.startswith("-") or mistyped else ["edit", *words]
-
-
-def _parser() -> argparse.ArgumentParser:
-    layout = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(
-        prog="sepset",
-        description="Edit, check and solve factor graphs and cluster graphs.",
-        epilog=_EPILOG,
-        formatter_class=layout,
-    )
-    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
-        summary, _, examples = (module.__doc__ or "").partition("\n\n")
-        module.configure(
-            commands.add_parser(
-                name, help=summary, description=summary, epilog=examples, formatter_class=layout
-            )
-        )
-    return parser
-
-
-class _ShowVersion(argparse.Action):
-    """Looks the version up only when asked, as that would slow every start."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print("sepset", version("sepset"))
-        parser.exit()

@@ -29,11 +29,13 @@ def add_graph(parser: ArgumentParser, default: str) -> None:
         metavar="NAME",
         help=f"a graph in the file, or {', '.join(BUILDERS)} (default: {default})",
     )
-    add("--bound", type=int, metavar="N", help="a join graph's most variables per cluster")
+    add(
+        "--bound", type=int, metavar="N", help="build a join graph with up to N variables a cluster"
+    )
     add(
         "--eliminate",
         metavar="ORDER",
-        help=f"a junction tree's elimination order: {', '.join(HEURISTICS)}, or names as in A,B,C",
+        help=f"build a junction tree by {', '.join(HEURISTICS)}, or an order such as A,B,C",
     )
 
 

@@ -20,7 +20,7 @@ _HEADINGS = (
     "Shape",
     "Largest\ncluster",
     "Largest\nsepset",
-    "Cells per\nsweep",
+    "Cells a\nsweep",
     "Sweeps",
     "Largest\nerror",
     "Mean\nerror",

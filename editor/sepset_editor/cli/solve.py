@@ -110,7 +110,7 @@ def _print_marginals(result: Result) -> None:
             pairs = zip(result.model.variable(name).states, marginal.tolist(), strict=True)
             states += [(name, state, _probability(p), bar(p)) for state, p in pairs]
     print_table(["Variable", "State", "Probability", ""], states, numbers=[2])
-    print_table(["Variable", "Mean", "Deviation", "Variance"], normals, numbers=[1, 2, 3])
+    print_table(["Variable", "Mean", "Standard deviation", "Variance"], normals, numbers=[1, 2, 3])
 
 
 def _probability(value: float) -> str:

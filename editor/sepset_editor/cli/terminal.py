@@ -67,8 +67,8 @@ def print_table(
 
 
 def bar(probability: float) -> str:
-    """A bar twenty characters long at 1, in eighths where the terminal has them."""
-    whole, eighths = divmod(round(160 * probability), 8)
+    """A bar ten characters long at 1, in eighths where the terminal has them."""
+    whole, eighths = divmod(round(80 * probability), 8)
     if not (sys.stdout.encoding or "").lower().startswith("utf"):
         return "#" * whole
     return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()

@@ -1,0 +1,72 @@
+"""The command line. A subcommand is a module with `configure`, `run` and its help on top."""
+
+import argparse
+import os
+from collections.abc import Sequence
+
+from sepset import SepsetError
+from sepset_editor.cli import check, compare, convert, edit, solve
+from sepset_editor.cli.terminal import warn
+
+_COMMANDS = {"edit": edit, "solve": solve, "check": check, "compare": compare, "convert": convert}
+
+_EPILOG = """\
+`sepset` alone opens the editor, and `sepset FILE` opens a file in it.
+`sepset COMMAND --help` says more.
+
+exit status:
+  0  an answer, or no findings
+  1  findings, a contradiction, or no convergence
+  2  bad input, or a job past a limit"""
+
+
+def dispatch(words: Sequence[str]) -> int:
+    arguments = _parser().parse_args(_with_command(words))
+    try:
+        status: int = _COMMANDS[arguments.command].run(arguments)
+    except SepsetError as error:
+        warn(f"sepset: {error}")
+        return 2
+    except MemoryError:
+        warn("sepset: This machine ran out of memory. Try a smaller graph, such as --graph bethe.")
+        return 2
+    return status
+
+
+def _with_command(words: Sequence[str]) -> Sequence[str]:
+    """No command means `edit`. A bare word that names no file is a mistyped command."""
+    if not words:
+        return ["edit"]
+    first = words[0]
+    mistyped = first.isalpha() and not os.path.exists(first)
+    return words if first in _COMMANDS or first.startswith("-") or mistyped else ["edit", *words]
+
+
+def _parser() -> argparse.ArgumentParser:
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        prog="sepset",
+        description="Edit, check and solve factor graphs and cluster graphs.",
+        epilog=_EPILOG,
+        formatter_class=layout,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        summary, _, examples = (module.__doc__ or "").partition("\n\n")
+        module.configure(
+            commands.add_parser(
+                name, help=summary, description=summary, epilog=examples, formatter_class=layout
+            )
+        )
+    return parser
+
+
+class _ShowVersion(argparse.Action):
+    """Looks the version up only when asked, as that would slow every start."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("sepset", version("sepset"))
+        parser.exit()
