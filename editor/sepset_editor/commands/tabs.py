@@ -1,13 +1,13 @@
 """The document's cluster graphs, each of which is a tab."""
 
-from dataclasses import replace
-
 from sepset import reshape
 from sepset.graph import ClusterGraph
 from sepset.names import free_name
+from sepset_editor import recipes
 from sepset_editor.commands.table import command, needs_cluster_graph
 from sepset_editor.edits import graphs
-from sepset_editor.edits.basics import with_positions
+from sepset_editor.edits.basics import rekeyed, with_positions, without
+from sepset_editor.edits.building import with_recipes
 from sepset_editor.session import Session
 
 
@@ -28,17 +28,12 @@ def previous_tab(session: Session) -> None:
     next_tab(session, -1)
 
 
-def open_graph(session: Session, graph: ClusterGraph, label: str) -> None:
-    """Add a graph under a free name, laid out, and show it."""
-    taken = [other.name for other in session.model.graphs]
-    graph = replace(graph, name=free_name(graph.name, taken))
-    session.edit(graphs.add_graph(session.document, graph), label, tab=graph.name)
-    session.fit()
-
-
 @command("new-graph", "Empty cluster graph", menu="Build", icon="plus")
 def new_graph(session: Session) -> None:
-    open_graph(session, ClusterGraph("Cluster graph"), "New cluster graph")
+    name = free_name("Cluster graph", [graph.name for graph in session.model.graphs])
+    document = graphs.add_graph(session.document, ClusterGraph(name))
+    session.edit(document, "New cluster graph", tab=name)
+    session.fit()
 
 
 @command(
@@ -54,6 +49,8 @@ def duplicate_graph(session: Session) -> None:
     copy = reshape.duplicate(session.model, graph)
     places = {**clusters, copy.name: clusters.get(graph.name, {})}
     document = with_positions(graphs.add_graph(session.document, copy), clusters=places)
+    if graph.name in (built := recipes.entries(document)):
+        document = with_recipes(document, {**built, copy.name: built[graph.name]})
     session.edit(document, "Duplicate graph", tab=copy.name)
 
 
@@ -66,10 +63,13 @@ def duplicate_graph(session: Session) -> None:
     blocked=needs_cluster_graph,
 )
 def delete_graph(session: Session) -> None:
-    session.edit(graphs.remove_graph(session.document, session.board.graph.name), "Delete graph")
+    name = session.board.graph.name
+    document = graphs.remove_graph(session.document, name)
+    session.edit(with_recipes(document, without(recipes.entries(document), [name])), "Delete graph")
 
 
 @command("rename-graph")
 def rename_graph(session: Session, old: str, new: str) -> None:
     document = graphs.rename_graph(session.document, old, new)
+    document = with_recipes(document, rekeyed(recipes.entries(document), old, new.strip()))
     session.edit(document, "Rename graph", tab=new.strip() if old == session.view.tab else False)

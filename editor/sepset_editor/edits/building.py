@@ -1,0 +1,61 @@
+"""Edits that put a built graph in the document, with its recipe."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from sepset.document import Document, Json, Point
+from sepset.graph import ClusterGraph
+from sepset_editor import recipes
+from sepset_editor.board import structure_of
+from sepset_editor.edits.basics import with_positions, without
+from sepset_editor.edits.graphs import add_graph, put_graph
+from sepset_editor.layout.diagram import graph_diagram
+from sepset_editor.layout.extend import as_points
+from sepset_editor.layout.overlaps import CLEARANCE, parting_scales
+from sepset_editor.recipes import Recipe
+
+_MOST_SPREAD = 3
+_STRETCHES = (1, 1.4, 2)
+
+
+def with_recipes(document: Document, entries: Mapping[str, Json]) -> Document:
+    if entries == recipes.entries(document):
+        return document
+    extras = without(document.extras, [recipes.KEY])
+    return replace(document, extras={**extras, recipes.KEY: dict(entries)} if entries else extras)
+
+
+def put_built(document: Document, graph: ClusterGraph, recipe: Recipe, source: str) -> Document:
+    """Add the graph, or replace the one of its name. `source` is the tab it was built from."""
+    model, clusters = document.model, document.positions.clusters
+    old = next((other for other in model.graphs if other.name == graph.name), None)
+    if graph != old:
+        # Numbered clusters of two builds share names and nothing else, so their places go too.
+        places = clusters.get(source, {}) if recipe.method == "reconnect" else {}
+        if recipe.method == "bethe":
+            places = _as_in_factor_graph(document, graph)
+        document = (put_graph if old else add_graph)(document, graph)
+        document = with_positions(document, clusters={**clusters, graph.name: places})
+    entry = recipe._replace(scopes=recipes.checksum(structure_of(model))).as_json()
+    return with_recipes(document, {**recipes.entries(document), graph.name: entry})
+
+
+def _as_in_factor_graph(document: Document, graph: ClusterGraph) -> dict[str, Point]:
+    """The factor graph's arrangement, spread until nothing overlaps, unless that takes too much."""
+    model, positions, diagram = document.model, document.positions, graph_diagram(graph)
+    points = np.array(
+        [positions.variables[name] for name in model.variables_by_name]
+        + [positions.factors[name] for name in model.factors_by_name]
+    )
+    centres = np.vstack([points, points[diagram.ends].mean(axis=1)])
+    boxes = np.vstack([diagram.boxes, diagram.chips]) + CLEARANCE * np.array([-1, -1, 1, 1]) / 2
+    spreads = [
+        np.array([stretch, 1]) * parting_scales(boxes, centres * (stretch, 1)).max(initial=1)
+        for stretch in _STRETCHES
+    ]
+    spread = max(spreads, key=lambda spread: diagram.zoom(points * spread))
+    if spread.prod() > _MOST_SPREAD**2:
+        return {}
+    return dict(zip(graph.index, as_points((points * spread).round()), strict=True))
