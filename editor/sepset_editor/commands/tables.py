@@ -9,6 +9,7 @@ from sepset.errors import ModelError, SepsetError
 from sepset.factor import Array, Factor
 from sepset.variable import Variable
 from sepset_editor import pasting
+from sepset_editor.commands.appearance import appearance
 from sepset_editor.commands.table import command, reaction
 from sepset_editor.edits import tables
 from sepset_editor.edits.factors import put_factor
@@ -134,3 +135,18 @@ def set_child(session: Session, name: str, child: str) -> None:
 @command("share-table")
 def share_table(session: Session, name: str, source: str) -> None:
     session.edit(tables.share_table(session.document, name, source or None), "Share table")
+
+
+@command(
+    "edit-table",
+    "Edit table",
+    menu="Edit",
+    order=20,
+    keys=("T",),
+    icon="table-2",
+    context=("factor",),
+    blocked=lambda session: None if selected_table(session) else "Select a factor first.",
+)
+def edit_table(session: Session) -> None:
+    appearance(session, {"panel": "open"})
+    session.emit("focus", "#cell-editor")
