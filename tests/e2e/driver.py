@@ -131,8 +131,6 @@ class User:
 
     def open(self, path):
         self.page.locator("input[type=file]").set_input_files(path)
-        name = path.name.split(".")[0]
-        self.page.wait_for_function("(name) => document.title.startsWith(name)", arg=name)
         self.wait()
 
     def reload(self):

@@ -1,0 +1,80 @@
+// Files in, by the page's one input or by a drop, and files out, as downloads.
+
+import { holdBusy } from "./busy.js";
+import { byId } from "./dom.js";
+
+const DOWNLOAD_LIFE_MS = 60_000;
+
+/** @param {import("./link.js").Link} link */
+export function startFiles(link) {
+  const input = /** @type {HTMLInputElement} */ (byId("file-input"));
+  /** @type {PromiseWithResolvers<number>} */
+  const mostBytes = Promise.withResolvers();
+  /** @type {string | null} The command that asked for a file. With none, files are opened. */
+  let asker = null;
+
+  /**
+   * @param {string | null} command
+   * @param {File[]} files
+   */
+  async function deliver(command, files) {
+    const limit = await mostBytes.promise;
+    const sent = files.map(async (file) => {
+      const base64 = file.size > limit ? null : await base64Of(file).catch(() => null);
+      return [file.name, file.size, base64];
+    });
+    link.send("receive-files", command, await Promise.all(sent));
+  }
+
+  function reset() {
+    asker = null;
+    Object.assign(input, { value: "", accept: "", multiple: true });
+  }
+
+  reset();
+  link.serve("file-limit", mostBytes.resolve);
+  link.serve("choose-file", (command, accept) => {
+    asker = command;
+    Object.assign(input, { accept, multiple: !command }).click();
+  });
+  input.addEventListener("cancel", reset);
+  input.addEventListener("change", () => {
+    holdBusy(link, deliver(asker, [...(input.files ?? [])]));
+    reset();
+  });
+  watchDrops((files) => holdBusy(link, deliver(null, files)));
+
+  link.serve("download", (filename, base64) => download(filename, new Blob([Uint8Array.fromBase64(base64)])));
+}
+
+/**
+ * @param {string} filename
+ * @param {Blob} content
+ */
+export function download(filename, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
+}
+
+/** @param {Blob} content */
+async function base64Of(content) {
+  return new Uint8Array(await content.arrayBuffer()).toBase64();
+}
+
+/** @param {(files: File[]) => void} receive */
+function watchDrops(receive) {
+  /** @type {EventTarget | null} */
+  let entered = null;
+  const hint = (/** @type {boolean} */ shown) => document.documentElement.toggleAttribute("data-dropping", shown);
+  for (const type of /** @type {const} */ (["dragenter", "dragover", "dragleave", "drop"])) {
+    window.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (type === "dragenter") entered = event.target;
+      // Moving from one element to the next leaves the first after entering the second.
+      hint(type === "dragleave" ? event.target !== entered : type !== "drop");
+      if (type === "drop") receive([...event.dataTransfer.files]);
+    });
+  }
+}
