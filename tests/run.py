@@ -37,7 +37,7 @@ def install_from_apt():
         and os.geteuid() == 0
         and succeeds("apt-get", "update", "-qq")
         and succeeds(
-            *("apt-get", "install", "-qq", "--no-install-recommends", "chromium"),
+            *("apt-get", "install", "-qq", "--no-install-recommends", "chromium", "firefox-esr"),
             env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
             stdout=subprocess.DEVNULL,
         )
@@ -51,7 +51,7 @@ def install_from_playwright():
 def provide_browser():
     if browser_starts():
         return True
-    print("Installing Chromium...", flush=True)
+    print("Installing a browser...", flush=True)
     installers = (install_from_apt, install_from_playwright)
     return any(install() and browser_starts() for install in installers)
 

@@ -1,0 +1,26 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from sepset_editor.page import build_page
+
+ROOT = Path(__file__).parents[2]
+OPEN = """
+import webbrowser, sepset_editor.page
+webbrowser.open = id
+print(sepset_editor.page.open_editor())
+"""
+
+
+def without_stamp(page):
+    return re.sub(rb'<meta name="sepset-build"[^>]*>', b"", page.read_bytes())
+
+
+def test_the_installed_package_builds_the_same_editor_as_the_checkout(tmp_path):
+    install = ["pip", "install", "--quiet", "--no-deps", "--target", tmp_path, ROOT]
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    # Without site-packages, only the installed copy can be imported.
+    page = subprocess.check_output([sys.executable, "-S", "-c", OPEN], cwd=tmp_path, text=True)
+    same = without_stamp(Path(page.strip())) == without_stamp(build_page(ROOT / "dist/sepset.html"))
+    assert same
