@@ -17,10 +17,11 @@ export function unpack(bytes) {
 }
 
 /**
- * An address from which one of the files can be run.
+ * An address from which one of the files can be run. On an HTTPS host, Chromium would refuse the
+ * worker a blob: URL as insecure.
  * @param {Files} files
  * @param {string} path
  */
 export function scriptUrl(files, path) {
-  return URL.createObjectURL(new Blob([files.get(path) ?? ""], { type: "text/javascript" }));
+  return `data:text/javascript;charset=utf-8;base64,${files.get(path)?.toBase64()}`;
 }

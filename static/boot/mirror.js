@@ -5,7 +5,7 @@ import { inflate } from "./payload.js";
 
 /** BokehJS and the canvas's font, which a plot must not be drawn without. */
 export async function loadDrawingTools() {
-  const src = scriptUrl(unpack(await inflate("bokehjs")), "bokeh.js");
+  const src = scriptUrl(unpack(await inflate("bokehjs")), "bokeh.min.js");
   const loaded = new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
   );

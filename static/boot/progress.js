@@ -11,6 +11,7 @@ const STAGES = {
 
 /** @param {keyof typeof STAGES} stage */
 export function showStage(stage) {
+  if (document.documentElement.dataset.state === "failed") return;
   show(STAGES[stage].words, STAGES[stage].done);
 }
 

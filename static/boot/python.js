@@ -20,7 +20,7 @@ export async function startPython(load, options, [standard, ...packages]) {
     fsInit: async (fileSystem) => install(fileSystem, await standard),
   });
   for (const archive of packages) install(python.FS, await archive);
-  python.pyimport("importlib").invalidate_caches();
+  python.runPython("import sys; sys.path_importer_cache.clear()");
   return python;
 }
 

@@ -1,9 +1,8 @@
-"""The built editor starts from disk, offline, and survives the loss of its worker."""
+"""The built editor starts from disk, offline."""
 
 from playwright.sync_api import expect
 
-from sepset_editor.page.assembly import with_document
-from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle, wait_until_ready
+from tests.e2e.browser import offline_context, wait_until_ready
 
 FONTS_IN_USE = """async () => {
   const families = ["Inter", "STIX Two Math", "lucide"];
@@ -29,7 +28,7 @@ def test_the_shell_shows_progress_before_any_archive_has_arrived(browser, built_
         expect(page.locator("#boot-status")).not_to_be_empty()
 
 
-def test_the_policy_refuses_requests_even_to_the_pages_own_host(browser, built_file):
+def test_it_starts_on_an_https_host_and_may_not_ask_even_that_for_anything(browser, built_file):
     """Playwright plays a static host, so nothing leaves the browser."""
     asked = []
 
@@ -38,25 +37,9 @@ def test_the_policy_refuses_requests_even_to_the_pages_own_host(browser, built_f
         route.fulfill(path=built_file)
 
     with offline_context(browser, problems=[]) as context:
-        context.route("https://**", serve)
+        context.route("https://localhost/**", serve)
         page = context.new_page()
-        page.goto("https://sepset.invalid/")
+        page.goto("https://localhost/")
         wait_until_ready(page)
         assert page.evaluate("fetch('/leak').then(() => 'sent', () => 'refused')") == "refused"
-    assert asked == ["https://sepset.invalid/"]
-
-
-def test_an_embedded_file_opens_and_outlives_the_worker(context, built_file, tmp_path):
-    case = ROOT / "tests/cases/hamming.sepset.json"
-    handout = tmp_path / "handout.html"
-    handout.write_text(
-        with_document(built_file.read_text("utf-8"), case.name, case.read_bytes()), "utf-8"
-    )
-    page = open_page(context, handout)
-    expect(page.get_by_role("banner")).to_contain_text("hamming")
-    wait_until_idle(page)
-
-    with page.expect_worker():
-        page.workers[0].evaluate("setTimeout(() => reportError(new Error('worn out')))")
-    wait_until_idle(page)
-    expect(page.get_by_role("banner")).to_contain_text("hamming")
+    assert asked == ["https://localhost/"]

@@ -56,4 +56,4 @@ def test_the_editor_starts_and_draws_in_firefox(built_file, tmp_path):
     assert line, "Firefox never drew the graph"
     report = json.loads(line.removeprefix("report "))
     assert report["problems"] == []
-    assert "five-clusters" in report["text"]
+    assert "Legal cluster graph" in report["text"]

@@ -14,7 +14,7 @@ from sepset_editor.page.tools import announce, require_node
 
 # No source names a host or 'self', so the browser refuses every request.
 CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; "
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; "
     "style-src 'unsafe-inline'; img-src blob: data:; font-src data:; connect-src blob: data:; "
     "base-uri 'none'; form-action 'none'"
 )

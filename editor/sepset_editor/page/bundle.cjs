@@ -19,7 +19,8 @@ async function bundle(entry, options) {
 }
 
 async function main() {
-  const worker = await bundle("boot/worker.js", { format: "esm" });
+  const footer = { js: "//# sourceURL=worker.js" };
+  const worker = await bundle("boot/worker.js", { format: "esm", footer });
   const define = { WORKER_SOURCE: JSON.stringify(worker) };
   process.stdout.write(await bundle("boot/main.js", { define, banner: { js: '"use strict";' } }));
 }

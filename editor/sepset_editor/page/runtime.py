@@ -87,15 +87,24 @@ def _pack_third_party(folder: Path) -> None:
         archives=[],
     )
     libraries = {path: data for path, data in compiled.items() if path.startswith(SITE_PACKAGES)}
-    interpreter = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
     archives = {
-        "interpreter": {name: (pyodide / name).read_bytes() for name in interpreter},
+        "interpreter": {
+            "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+            **_scripts(pyodide / "pyodide.mjs", pyodide / "pyodide.asm.mjs"),
+        },
         "standard": {path: data for path, data in compiled.items() if path not in libraries},
         "libraries": libraries,
-        "bokehjs": {"bokeh.js": installed["bokeh/server/static/js/bokeh.min.js"]},
+        "bokehjs": _scripts(site / "bokeh/server/static/js/bokeh.min.js"),
     }
     for name, files in archives.items():
         (folder / name).write_bytes(pack(files))
+
+
+def _scripts(*files: Path) -> dict[str, bytes]:
+    """Each names itself, or stack traces would quote its whole data: URL."""
+    return {
+        file.name: file.read_bytes() + f"\n//# sourceURL={file.name}".encode() for file in files
+    }
 
 
 def _by_path(folder: Path) -> dict[str, Path]:

@@ -2,10 +2,10 @@
 
 import base64
 import re
-from importlib import import_module
 from pathlib import Path
 
 from sepset_editor.page.parts import STATIC, npm_packages
+from sepset_editor.theme import css_variables
 
 INTER_SUBSETS = ("latin", "latin-ext", "greek")
 FONT_FACE = re.compile(r"@font-face \{.*?\}", re.DOTALL)
@@ -22,7 +22,7 @@ def style_sheet() -> str:
             _font_face("STIX Two Math", mathematics),
             _font_face("lucide", icons / "lucide.woff2"),
             FONT_FACE.sub("", (icons / "lucide.css").read_text("utf-8")),
-            import_module("sepset_editor.theme").css_variables(),
+            css_variables(),
             *(file.read_text("utf-8") for file in sorted(STATIC.glob("styles/*.css"))),
         ]
     )

@@ -96,8 +96,9 @@ class Bridge:
 
     def _post_document(self) -> None:
         roots = {name: self._render(root) for name, root in self._application.roots.items()}
-        for model in roots.values():
-            self._document.add_root(model)
+        with self._document.models.freeze():  # Or each new root would walk all the models again.
+            for model in roots.values():
+                self._document.add_root(model)
         ids = {name: model.id for name, model in roots.items()}
         self._send({"document": self._document.to_json().content, "roots": ids})
 
