@@ -1,0 +1,2 @@
+"""Accounts of a recorded run: how a message came about, why a state is impossible, and where
+somebody else's calculation parts from ours."""

@@ -1,0 +1,92 @@
+"""Numbers as they were written down: rounded, and perhaps beyond the range of a double."""
+
+import math
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.factor import Array
+from sepset.typed import decimal_mark, read_real
+
+_LOG_10 = math.log(10)
+_LARGEST_LOG = 700.0
+_NOISE = 1e-5
+"""The relative error that is forgiven, so that code in single precision passes."""
+_FEWEST_DIGITS = 2
+_DECIMAL = re.compile(r"([-+−]?(\d*)(?:[.,](\d*))?)(?:[eE]([-+−]?\d{1,9}))?")
+_UNDEFINED = re.compile(r"[-+−]?(nan|inf|infinity|∞)", re.IGNORECASE)
+
+
+def write_exp(log: float, digits: int) -> str:
+    """exp(log), to that many significant digits, however large or small.
+
+    >>> write_exp(math.log(0.25), 3), write_exp(-1000, 3), write_exp(-math.inf, 3)
+    ('0.25', '5.08e-435', '0')
+    """
+    if abs(log) < _LARGEST_LOG or not math.isfinite(log):
+        return f"{math.exp(log):.{digits}g}"
+    power = math.floor(log / _LOG_10)
+    mantissa, carry = f"{math.exp(log - power * _LOG_10):.{digits - 1}e}".split("e")
+    return f"{float(mantissa):.{digits}g}e{power + int(carry):+}"
+
+
+class Figures(NamedTuple):
+    """Numbers, each with the bounds of what might have been rounded to it. All are flat."""
+
+    values: Array
+    low: Array
+    high: Array
+
+
+class Notation:
+    """The decimal mark and the rounding that some written numbers share.
+
+    A lone 0.5 says little about rounding, so the most digits that any of them has are used.
+    """
+
+    def __init__(self, texts: Collection[str]) -> None:
+        self._mark = decimal_mark(texts)
+        digits, places = _FEWEST_DIGITS, 0
+        for written in filter(None, map(_DECIMAL.fullmatch, texts)):
+            _, whole, fraction, power = written.groups("")
+            digits = max(digits, len((whole + fraction).lstrip("0")))
+            places = max(places, len(fraction) - _exponent(power))
+        self._digits = digits
+        self._step = 10.0 ** -min(max(places, _FEWEST_DIGITS), 307)
+        self._exact = places == 0
+
+    def real(self, text: str) -> tuple[float, float, float]:
+        """A number and its bounds. Another program's NaN or infinity is read as it stands."""
+        if _UNDEFINED.fullmatch(text):
+            value = float(text.replace("−", "-").replace("∞", "inf"))
+            return value, value, value
+        value = read_real(text, self._mark)
+        slack = _NOISE * abs(value)
+        if not self._exact and "/" not in text:
+            last = 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self._digits) if value else 0
+            slack += max(last, self._step) / 2
+        return value, value - slack, value + slack
+
+    def log(self, text: str) -> tuple[float, float, float]:
+        """The logs of a number and its bounds. They are NaN if it is negative."""
+        written = _DECIMAL.fullmatch(text)
+        if written and abs(power := _exponent(written[4] or "")) > 290:
+            log = _log(read_real(written[1], self._mark)) + power * _LOG_10
+            slack = _NOISE + 5 * 10.0**-self._digits
+            return log, log - slack, log + slack
+        value, low, high = self.real(text)
+        return (_log(value), _log(max(low, 0)), _log(high)) if value >= 0 else (math.nan,) * 3
+
+
+def figures_of(numbers: Collection[tuple[float, float, float]]) -> Figures:
+    return Figures(*np.array(numbers, dtype=np.float64).reshape(-1, 3).T)
+
+
+def _exponent(text: str) -> int:
+    return int(text.replace("−", "-") or 0)
+
+
+def _log(value: float) -> float:
+    return math.log(value) if value > 0 else -math.inf if value == 0 else math.nan

@@ -1,0 +1,192 @@
+"""A run's messages as CSV, one to a row. docs/exercises.md describes the columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from reprlib import repr as quoted
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.errors import FormatError, SepsetError
+from sepset.explain.figures import Figures, Notation, figures_of, write_exp
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.potentials import Potential, Table
+from sepset.trace import Trace
+from sepset.typed import write_real
+from sepset.wording import braced
+
+_HEADINGS = {
+    "from": re.compile(r"from|source|src|sender"),
+    "to": re.compile(r"to|target|dst|dest|destination|receiver|recipient"),
+    "sweep": re.compile(r"sweep|round|iteration|iter"),
+    "variables": re.compile(r"variables?|sepset|scope"),
+    "value": re.compile(r"(values?|[vp])[\s_]*\d*"),
+    "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d*"),
+}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
+_MOST_TITLE_LINES = 50
+
+
+class Logged(NamedTuple):
+    """A message from the `line` of a file. Clusters are given by position.
+
+    The `figures` are a table's logs, or a Gaussian's K and then h. They may be too few or many.
+    """
+
+    line: int
+    sweep: str
+    source: int
+    target: int
+    scope: tuple[str, ...]
+    figures: Figures
+
+
+def write_log(trace: Trace) -> str:
+    """Every message that the trace holds, normalised."""
+    return "".join(log_lines(trace))
+
+
+def log_lines(trace: Trace) -> Iterator[str]:
+    """The lines of `write_log`, for a caller that must stay live."""
+    line = csv.writer(_Echo()).writerow
+    names = [_inert(cluster.name) for cluster in trace.graph.clusters]
+    width = max((_width(trace.model, edge.sepset) for edge in trace.graph.edges), default=1)
+    values = (f"value {column}" for column in range(1, width + 1))
+    yield line(["message", "sweep", "from", "to", "variables", *values])
+    for number in range(max(trace.first, 1), trace.length + 1):
+        sent, message = trace.sent(number), trace.message(number)
+        ends, scope = (names[sent.source], names[sent.target]), _inert(" ".join(message.scope))
+        yield line([number, sent.sweep, *ends, scope, *_written(message)])
+
+
+class _Echo:
+    """A file that hands back what is written to it, so that `writerow` returns its line."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula."""
+    return f"'{name}" if name.startswith(_FORMULA_STARTS) or name != name.lstrip() else name
+
+
+def _width(model: Model, sepset: Sequence[str]) -> int:
+    sizes = [model.sizes[name] for name in sepset]
+    return int(np.prod(sizes)) or len(sizes) * (len(sizes) + 1)
+
+
+def _written(message: Potential) -> list[str]:
+    if not isinstance(message, Table):
+        return [write_real(value) for value in (*message.precision.flat, *message.shift)]
+    return [write_exp(log, 15) for log in message.logs.ravel().tolist()]
+
+
+def read_log(data: bytes, model: Model, graph: ClusterGraph) -> list[Logged]:
+    """The messages of a log, in its order, as messages on this graph."""
+    from sepset.formats.decoding import decode
+
+    columns, rows = _table(decode(data))
+    notation = Notation({text for _, row in rows for text in columns.numbers(row)})
+    real, log = cache(notation.real), cache(notation.log)
+    messages = []
+    for line, row in rows:
+        try:
+            source, target = (_position(graph, columns.cell(row, end)) for end in ("from", "to"))
+            scope = _scope(model, graph, source, target, columns.cell(row, "variables"))
+            continuous = any(not model.sizes[name] for name in graph.clusters[source].scope)
+            read = real if continuous or columns.are_logs else log
+            figures = figures_of([read(text) for text in columns.numbers(row)])
+        except SepsetError as error:
+            raise FormatError(f"Line {line:,}: {error}") from None
+        messages.append(Logged(line, columns.cell(row, "sweep"), source, target, scope, figures))
+    if not messages:
+        raise FormatError("The log has a header, but no messages.")
+    return messages
+
+
+class _Columns:
+    """The values start at the first column named for them, and run on until another is named."""
+
+    def __init__(self, header: list[str]) -> None:
+        self.header = header
+        kinds = [
+            next((kind for kind, form in _HEADINGS.items() if form.fullmatch(text.lower())), text)
+            for text in header
+        ]
+        self.places = {kind: kinds.index(kind) for kind in _HEADINGS if kind in kinds}
+        self.are_logs = "log" in self.places and "value" not in self.places
+        kind = "log" if self.are_logs else "value"
+        start = self.places.get(kind, len(kinds))
+        others = (n for n in range(start, len(kinds)) if kinds[n] not in (kind, "", "..."))
+        self._values = slice(start, next(others, None))
+        self.is_complete = {"from", "to", kind} <= self.places.keys()
+        self.is_scattered = kind in kinds[self._values.stop or len(kinds) :]
+
+    def cell(self, row: list[str], kind: str) -> str:
+        place = self.places.get(kind, len(row))
+        return row[place] if place < len(row) else ""
+
+    def numbers(self, row: list[str]) -> list[str]:
+        texts = row[self._values]
+        while texts and not texts[-1]:
+            texts.pop()
+        return texts
+
+
+def _table(text: str) -> tuple[_Columns, list[tuple[int, list[str]]]]:
+    """The header is the first line that names the columns, and it settles the delimiter."""
+    for delimiter in ",;\t|":
+        rows = _rows(text, delimiter)
+        for _, header in islice(rows, _MOST_TITLE_LINES):
+            columns = _Columns(header)
+            if columns.is_complete and columns.is_scattered:
+                raise FormatError("The columns of values must stand side by side.")
+            if columns.is_complete:
+                return columns, [(line, row) for line, row in rows if row != header]
+    raise FormatError("A message log needs a header line, such as: from,to,values")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise FormatError(f"Line {reader.line_num:,} is not CSV: {error}.") from None
+
+
+def _position(graph: ClusterGraph, cell: str) -> int:
+    for name in (cell.removeprefix("'"), cell):
+        if name in graph.index:
+            return graph.index[name]
+    for name, position in graph.index.items():
+        if name.strip() == cell.removeprefix("'").strip():
+            return position
+    raise FormatError(f"The graph has no node {quoted(cell)}. It has {braced(list(graph.index))}.")
+
+
+def _scope(
+    model: Model, graph: ClusterGraph, source: int, target: int, cell: str
+) -> tuple[str, ...]:
+    """The sepset, in the order of the `variables` cell. An observed number is no variable."""
+    one, other = graph.clusters[source].name, graph.clusters[target].name
+    edge = graph.edge(one, other)
+    if edge is None:
+        raise FormatError(f"No edge joins {one!r} to {other!r}.")
+    sepset = tuple(n for n in edge.sepset if model.sizes[n] or n not in model.evidence)
+    cell = cell.removeprefix("'").strip()
+    if cell in ("", " ".join(sepset).strip()):
+        return sepset
+    stated = tuple(re.split(r"[\s,;]+", cell))
+    if sorted(stated) != sorted(sepset):
+        raise FormatError(
+            f"The edge from {one!r} to {other!r} carries {braced(sepset)}, not {quoted(cell)}."
+        )
+    return stated
