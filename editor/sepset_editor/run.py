@@ -1,46 +1,159 @@
 """The debugger's timeline: one recorded run of the open tab, kept in step with edits."""
 
-from collections.abc import Mapping
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from sepset.cost import estimate_cost
 from sepset.errors import SepsetError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import Options
-from sepset.trace import Trace
+from sepset.trace import HandSend, Trace
+from sepset.verdict import Verdict
 
 PAGE_MEMORY = 10**9
+HISTORY_BYTES = 96_000_000
+PROMPT_SECONDS = 0.02
+"""Work that takes no longer than this is done before the next frame, so that nothing flickers."""
+_PROMPT_CLUSTERS, _PROMPT_CELLS = 200, 200_000
+
+
+class Position(NamedTuple):
+    """Where a tab's run stands. With the model, this decides every number on the screen.
+
+    A `finished` run stays at its end, wherever an edit moves that to.
+    """
+
+    options: Options = Options(memory=PAGE_MEMORY)
+    script: tuple[HandSend, ...] = ()
+    step: int = 0
+    finished: bool = False
 
 
 class Run(NamedTuple):
-    """A trace, or the reason why the graph can't run."""
+    """A trace, or the reason why the graph can't run. With neither, a rerun is under way."""
 
     trace: Trace | None
     refusal: str = ""
 
+    @property
+    def pending(self) -> bool:
+        return self.trace is None and not self.refusal
+
+
+def last_message(trace: Trace) -> float:
+    """Where the run ends, which is infinitely far until that has been recorded."""
+    verdict = trace.verdict
+    return math.inf if verdict is None else verdict.message or trace.length
+
+
+def verdict_at_cursor(trace: Trace) -> Verdict | None:
+    return trace.verdict if trace.cursor >= last_message(trace) else None
+
+
+def work_for(steps: Iterator[object], seconds: float) -> bool:
+    """Take steps until the time is up. True if there were no more to take."""
+    end = time.monotonic() + seconds
+    return all(time.monotonic() < end for _ in steps)
+
 
 class Runner:
-    """Holds the run of the open tab. Results never depend on the history of edits."""
+    """Holds each tab's position, and the open tab's run, which never depends on past edits."""
 
     def __init__(self) -> None:
-        self.options: Mapping[str | None, Options] = {}
+        self._positions: dict[str | None, Position] = {}
         self._inputs: tuple[object, ...] = ()
-        self._run = Run(None)
         self._tab: str | None = None
+        self._run = Run(None)
+        self._rerun: Iterator[None] = iter(())
+        self._arrival: tuple[int, tuple[HandSend, ...]] = (0, ())
+        self.reached = 0
+
+    def position(self, tab: str | None) -> Position:
+        """An edit that cuts a run short leaves this alone, so undo goes back to the same step."""
+        position, trace = self._positions.get(tab, Position()), self._run.trace
+        if tab == self._tab and trace and (trace.cursor, trace.script) != self._arrival:
+            finished = trace.cursor > 0 and verdict_at_cursor(trace) is not None
+            position = Position(position.options, trace.script, trace.cursor, finished)
+            self._positions[tab], self._arrival = position, (trace.cursor, trace.script)
+        return position
 
     def options_for(self, tab: str | None) -> Options:
-        return self.options.get(tab, Options(memory=PAGE_MEMORY))
+        return self.position(tab).options
+
+    def place(self, tab: str | None, position: Position) -> None:
+        """Have a tab run afresh to this position."""
+        self._positions[tab] = position
+        if tab == self._tab:
+            self._inputs, self._run = (), Run(None)
 
     def run(self, model: Model, tab: str | None, graph: ClusterGraph) -> Run:
-        options = self.options_for(tab)
-        inputs = (model.variables, model.factors, model.evidence, graph, options)
-        if inputs != self._inputs:
-            before = self._run.trace if tab == self._tab else None
-            self._inputs, self._tab = inputs, tab
-            try:
-                trace = Trace(model, graph, options)
-                trace.seek(before.cursor if before else 0)
-                self._run = Run(trace)
-            except SepsetError as refusal:
-                self._run = Run(None, str(refusal))
+        inputs = (model.variables, model.factors, model.evidence, tab, graph)
+        stale, self._inputs = inputs != self._inputs, inputs
+        if stale:
+            before = self.position(self._tab)
+            if _was_renamed(self._tab, self._run.trace, model, graph):
+                self._positions[tab] = before
+            self._tab, self._run, self.reached = tab, Run(None), 0
+            self._rerun = self._rerunning(model, graph)
+            if _is_small(model, graph):
+                work_for(self._rerun, PROMPT_SECONDS)
         return self._run
+
+    def catch_up(self) -> None:
+        """Take the rerun one step further."""
+        next(self._rerun, None)
+
+    def stop_short(self) -> None:
+        """End the rerun where it has got to."""
+        position = self.position(self._tab)
+        script = tuple(sends for sends in position.script if sends.at < self.reached)
+        self._positions[self._tab] = Position(position.options, script, self.reached)
+
+    def _rerunning(self, model: Model, graph: ClusterGraph) -> Iterator[None]:
+        options, script = self.position(self._tab)[:2]
+        try:
+            trace = Trace(model, graph, _fitted(options, graph), HISTORY_BYTES)
+            for sends in script:
+                while trace.length < sends.at and self._wants(sends) and trace.extend():
+                    self.reached = trace.length
+                    yield
+                if self._wants(sends):
+                    trace.seek(sends.at)
+                    trace.send([pair for pair in sends.pairs if graph.edge(*pair)])
+            while trace.length < self._goal() and trace.extend():
+                self.reached = trace.length
+                yield
+            trace.seek(int(min(self._goal(), last_message(trace))))
+        except SepsetError as refusal:
+            self._run = Run(None, str(refusal))
+        else:
+            self._run, self._arrival = Run(trace), (trace.cursor, trace.script)
+
+    def _wants(self, sends: HandSend) -> bool:
+        return sends in self.position(self._tab).script
+
+    def _goal(self) -> float:
+        position = self.position(self._tab)
+        return math.inf if position.finished else position.step
+
+
+def _is_small(model: Model, graph: ClusterGraph) -> bool:
+    few = len(graph.clusters) <= _PROMPT_CLUSTERS
+    return few and estimate_cost(model, graph).cells <= _PROMPT_CELLS
+
+
+def _was_renamed(tab: str | None, trace: Trace | None, model: Model, graph: ClusterGraph) -> bool:
+    gone = tab is not None and all(drawn.name != tab for drawn in model.graphs)
+    before = trace and (trace.graph.clusters, trace.graph.edges, len(trace.model.graphs))
+    return gone and before == (graph.clusters, graph.edges, len(model.graphs))
+
+
+def _fitted(options: Options, graph: ClusterGraph) -> Options:
+    """The options, without the clusters and edges that this graph no longer has."""
+    order = tuple(pair for pair in options.order or () if graph.edge(*pair))
+    root = options.root if options.root in graph.index else None
+    return replace(options, root=root, order=order or None)
