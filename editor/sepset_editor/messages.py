@@ -27,7 +27,7 @@ def ends_of(board: Board, item: Item | None) -> tuple[int, int] | None:
 
 def directions_from(board: Board, item: Item | None) -> list[tuple[int, int]]:
     """All that a node can send, or the two ways along an edge."""
-    if item in board.index:
+    if item and item in board.index:
         node = board.index[item]
         return [(node, neighbour) for neighbour in board.neighbours[node]]
     link = board.links_by_item.get(item) if item else None

@@ -121,7 +121,7 @@ def step(session: Session) -> None:
     blocked=at_the_end,
 )
 def sweep(session: Session) -> None:
-    _start(session, _advancing(session, math.inf, breakpoints_of(session), one_sweep=True))
+    _start(session, _advancing(session, one_sweep=True))
 
 
 @command(
@@ -167,7 +167,7 @@ def pause(session: Session) -> None:
     "run", "Run", menu="Run", order=5, keys=("R", "End"), icon="fast-forward", blocked=at_the_end
 )
 def run(session: Session) -> None:
-    _start(session, _advancing(session, math.inf, breakpoints_of(session)))
+    _start(session, _advancing(session))
 
 
 @command("seek", blocked=cannot_run)
@@ -178,7 +178,7 @@ def seek(session: Session, number: float) -> None:
         take_over(session)
         runner.place(tab, runner.position(tab)._replace(step=goal, finished=False))
     else:
-        _start(session, _advancing(session, goal, ()))
+        _start(session, _advancing(session, goal))
 
 
 def take_over(session: Session) -> None:
@@ -207,7 +207,7 @@ def announce(session: Session) -> None:
         source, target = (session.board.items[end].name for end in (sent.source, sent.target))
         words += f", from {source} to {target}"
     verdict, reason = verdict_at_cursor(trace), stop_reason(session)
-    parts = [f"{words}.", reason and f"{reason}.", verdict and verdict.describe()]
+    parts = [f"{words}.", reason and f"{reason}.", verdict.describe() if verdict else ""]
     session.emit("announce", " ".join(filter(None, parts)))
 
 
@@ -263,14 +263,14 @@ def _playing(session: Session) -> Steps:
 
 
 def _advancing(
-    session: Session, goal: float, breakpoints: Sequence[Breakpoint], *, one_sweep: bool = False
+    session: Session, goal: float = math.inf, *, one_sweep: bool = False
 ) -> Iterator[None]:
-    """Go towards a goal. After an edit, this goes on from where the rerun arrives."""
+    """Go to a given message, or else as far as breakpoints allow. An edit only interrupts this."""
     while not cannot_run(session):
         if (trace := session.trace) is None:
             yield
             continue
-        wanted = breakpoints_of(session) if breakpoints else ()
+        wanted = breakpoints_of(session) if goal == math.inf else ()
         for _ in _towards(session, trace, goal, wanted, one_sweep):
             yield
             if session.trace is not trace:
