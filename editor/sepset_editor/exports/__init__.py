@@ -1,0 +1,1 @@
+"""The drawing as SVG and TikZ, and beliefs as CSV."""
