@@ -2,6 +2,7 @@
 
 import { holdBusy } from "./busy.js";
 import { byId } from "./dom.js";
+import { rasterised } from "./picture.js";
 
 const DOWNLOAD_LIFE_MS = 60_000;
 
@@ -45,6 +46,16 @@ export function startFiles(link) {
   watchDrops((files) => holdBusy(link, deliver(null, files)));
 
   link.serve("download", (filename, base64) => download(filename, new Blob([Uint8Array.fromBase64(base64)])));
+  link.serve("download-page", (filename, base64) => {
+    download(filename, link.editor.copyOfPage(filename.replace(/html$/, "sepset.json"), base64));
+  });
+  link.serve("download-picture", (filename, base64) => {
+    const saved = rasterised(new TextDecoder().decode(Uint8Array.fromBase64(base64))).then(
+      (picture) => download(filename, picture),
+      () => link.send("tell", "The browser could not make the picture. Export it as SVG instead."),
+    );
+    holdBusy(link, saved);
+  });
 }
 
 /**

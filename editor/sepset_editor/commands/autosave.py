@@ -1,14 +1,18 @@
-"""Sending each edit to the page's storage, in the frame that shows it."""
+"""Sending each edit to the page's storage, as the lines of the native file that it changes."""
 
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from sepset.document import Document, Json
+from sepset_editor.bookmark import bookmark
 from sepset_editor.commands.table import command, reaction
+from sepset_editor.jobs import Steps
 from sepset_editor.session import Session, lasting
 
 Changes: TypeAlias = list[str | list[int]]
+
+_MOST_PROMPT_LINES = 400
 
 
 class Kept(NamedTuple):
@@ -27,15 +31,6 @@ class Storage(NamedTuple):
     failure: str = ""
 
 
-def bookmark(session: Session) -> Json:
-    return {"tab": session.view.tab}
-
-
-def resume(session: Session, view: Json) -> None:
-    if isinstance(view, dict) and isinstance(tab := view.get("tab"), str):
-        session.open_tab(tab)
-
-
 @command("storage")
 def storage(session: Session, failure: str) -> None:
     session.keep(session.part(Storage)._replace(failure=failure))
@@ -47,6 +42,21 @@ def ping(session: Session) -> None:
 
 
 @reaction
+def autosave_in_time(session: Session) -> None:
+    """A long document is spelt while the page is drawing the edit, and never any later."""
+    kept = session.part(Kept)
+    is_long = len(kept.lines) > _MOST_PROMPT_LINES
+    if is_long and session.document is not kept.document and "autosave" not in session.jobs:
+        session.jobs.start("autosave", _autosaving(session))
+    else:
+        autosave(session)
+
+
+def _autosaving(session: Session) -> Steps:
+    autosave(session)
+    yield from ()
+
+
 def autosave(session: Session) -> None:
     if not session.part(Storage).started:
         return

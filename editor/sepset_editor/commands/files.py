@@ -3,15 +3,14 @@
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sepset import limits
 from sepset.document import Document
 from sepset.errors import FormatError
-from sepset_editor.commands.autosave import bookmark
 from sepset_editor.commands.starting import Cautions, open_document
 from sepset_editor.commands.table import command, perform
 from sepset_editor.edits.basics import with_model
+from sepset_editor.exports.catalogue import bookmarked
 from sepset_editor.session import Session
 
 NATIVE = ".sepset.json"
@@ -42,12 +41,6 @@ def filename_for(name: str, ending: str) -> str:
     """
     stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', "-", name)[:100].strip(" .-")
     return (stem or Document.name) + ending
-
-
-def bookmarked(session: Session) -> Document:
-    """The open document, noting the tab and step at which it is seen."""
-    document = session.document
-    return replace(document, extras={**document.extras, "view": bookmark(session)})
 
 
 @command("open", "Open…", menu="File", order=1, keys=("Mod+O",), icon="folder-open")

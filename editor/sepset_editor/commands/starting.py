@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from sepset import limits
 from sepset.document import Document, Json
 from sepset.errors import SepsetError
-from sepset_editor.commands.autosave import Kept, Storage, autosave, resume
+from sepset_editor.bookmark import resume
+from sepset_editor.commands.autosave import Kept, Storage, autosave
 from sepset_editor.commands.table import command, perform
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.session import Session

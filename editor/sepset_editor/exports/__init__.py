@@ -1,1 +1,1 @@
-"""The drawing as SVG and TikZ, and beliefs as CSV."""
+"""What the editor writes besides its own file: drawings, results and other formats."""

@@ -23,15 +23,10 @@ _POINTS_PER_PIXEL = 0.6
 _LONGEST_SIDE = 8000
 _ANCHORS = {"left": "base west", "center": "base", "right": "base east"}
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρςστυφχψωϕϵΓΔΘΛΞΠΣΥΦΨΩ",
-        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho
-        varsigma sigma tau upsilon varphi chi psi omega phi epsilon Gamma Delta Theta Lambda Xi
-        Pi Sigma Upsilon Phi Psi Omega""".split(),
-        strict=True,
-    )
-)
+_GREEK = "αβγδεζηθικλμνξπρςστυφχψωϕϵΓΔΘΛΞΠΣΥΦΨΩ"
+_GREEK_NAMES = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho
+    varsigma sigma tau upsilon varphi chi psi omega phi epsilon Gamma Delta Theta Lambda Xi Pi Sigma
+    Upsilon Phi Psi Omega"""
 _SYMBOLS = {
     "∅": "emptyset", "→": "rightarrow", "←": "leftarrow", "↔": "leftrightarrow", "≈": "approx",
     "≤": "leq", "≥": "geq", "≠": "neq", "∞": "infty", "∝": "propto", "⊕": "oplus", "⊥": "perp",
@@ -40,7 +35,8 @@ _SYMBOLS = {
 _SPELLINGS = {
     **{letter: rf"\{letter}" for letter in "#$%&_{}"},
     **{letter: f"${letter}$" for letter in "<>|"},
-    **{letter: rf"$\{name}$" for letter, name in (_GREEK | _SYMBOLS).items()},
+    **{letter: rf"$\{name}$" for letter, name in _SYMBOLS.items()},
+    **{letter: rf"$\{name}$" for letter, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
     **{letter: f"$_{digit}$" for digit, letter in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{letter: f"$^{digit}$" for digit, letter in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
@@ -68,7 +64,8 @@ def as_latex(text: str) -> str:
 
 def write_tikz(figure: Figure) -> str:
     left, top, right, bottom = figure.bounds
-    pen = _Pen((left, bottom), min(_POINTS_PER_PIXEL, _LONGEST_SIDE / max(right - left, bottom - top)))
+    longest = max(right - left, bottom - top)
+    pen = _Pen((left, bottom), min(_POINTS_PER_PIXEL, _LONGEST_SIDE / longest))
     paths = [pen.path(mark) for mark in figure.marks]
     return "\n".join(
         [
@@ -108,7 +105,9 @@ class _Pen:
 
     def _node(self, mark: Text, size: float) -> str:
         font = rf"font=\sffamily\fontsize{{{self._length(size)}}}{{0pt}}\selectfont"
-        options = ", ".join([f"anchor={_ANCHORS[mark.align]}", *self._paint("text", mark.ink), font])
+        options = ", ".join(
+            [f"anchor={_ANCHORS[mark.align]}", *self._paint("text", mark.ink), font]
+        )
         place = self._at(mark.at.x, mark.at.y + BASELINE * size)
         return rf"\node[{options}] at {place} {{{as_latex(mark.text)}}};"
 

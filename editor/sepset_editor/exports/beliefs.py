@@ -1,0 +1,67 @@
+"""The beliefs at the debugger's cursor as CSV, with how far each can be trusted."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+import numpy as np
+
+from sepset.explain.figures import write_exp
+from sepset.explain.message_log import _inert
+from sepset.potentials import Gaussian, Table
+from sepset.trace import Trace
+from sepset.typed import write_real
+from sepset_editor.run import verdict_at_cursor
+
+_DIGITS = 15
+_ENDINGS = {
+    "exact": "exact",
+    "converged": "approximate",
+    "not-converged": "approximate (not converged)",
+    "contradiction": "contradiction",
+    "improper": "approximate (improper model)",
+}
+
+
+def write_beliefs(trace: Trace) -> str:
+    """A row for each state of a discrete variable, and one for each continuous variable."""
+    variables = trace.model.variables
+    columns = ["variable"]
+    if not all(variable.continuous for variable in variables):
+        columns += ["state", "max-marginal" if trace.options.reduction == "max" else "probability"]
+    if any(variable.continuous for variable in variables):
+        columns += ["mean", "variance"]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*columns, "status"])
+    writer.writeheader()
+    for name, belief in trace.beliefs(variable.name for variable in variables).items():
+        common = {"variable": _inert(name), "status": _status(trace, name)}
+        if isinstance(belief, Table):
+            rows = _states(belief, trace.model.variable(name).states, columns[2])
+            writer.writerows(common | row for row in rows)
+        else:
+            writer.writerow(common | _moments(belief))
+    return text.getvalue()
+
+
+def _status(trace: Trace, variable: str) -> str:
+    if verdict := verdict_at_cursor(trace):
+        return _ENDINGS[verdict.status]
+    return "exact" if trace.is_exact(variable) else "partial"
+
+
+def _states(belief: Table, states: tuple[str, ...], column: str) -> Iterator[dict[str, str]]:
+    # From the logs, so that a state too rare for a double is not written as impossible.
+    total = float(np.logaddexp.reduce(belief.logs))
+    for state, log in zip(states, belief.logs.tolist(), strict=True):
+        figure = {} if belief.is_zero else {column: write_exp(log - total, _DIGITS)}
+        yield {"state": _inert(state), **figure}
+
+
+def _moments(belief: Gaussian) -> dict[str, str]:
+    if not belief.is_proper:
+        return {"status": "too little information"}
+    return {
+        "mean": write_real(belief.mean.item()),
+        "variance": write_real(belief.covariance.item()),
+    }
