@@ -17,6 +17,7 @@ UNUSED_IN_WHEELS = re.compile(
     | .*\.(pyi|pxd|pyx|typed|h|c|a|ts|map)$ | .*-linux-gnu\.so$ | .*_tests\..*\.so$ | .*/conftest
     | numpy/(f2py|_pyinstaller|_core/lib|_core/include)/
     | bokeh/(server/static|server/views|command|sphinxext|sampledata)/
+    | bokeh/models/widgets/(?!(__init__|markups|widget)\.py)
     | panel/(dist|command|ui|assets|chat|template|pane/vtk)/
     | panel/widgets/(?!(__init__|base)\.py)
     | panel/io/(server|asgi|sticky|handlers|convert|jupyter|admin|auth|fastapi|compile|proxy)

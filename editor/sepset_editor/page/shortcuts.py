@@ -1,18 +1,32 @@
-"""Changes to the pinned Bokeh and Panel that halve the time to import them.
+"""Changes to the pinned libraries that halve the time to import them.
 
 They skip work for notebooks, servers and documentation, none of which the page has.
 """
 
+import re
+
+from sepset_editor.page.parts import WHEEL_PINS
 from sepset_editor.page.tools import BuildError
 
-# These packages import every widget, pane and theme. The page shows only plots and regions.
+BOKEH_VERSION = re.findall(r"bokeh==(\S+)", WHEEL_PINS.read_text("utf-8"))[0]
+
+# These bring in every widget, pane, theme or docstring. The page shows only plots and regions.
 SHORTER_MODULES = {
+    "bokeh/models/widgets/__init__.py": "from .markups import Markup\n__all__ = ()\n",
+    "numpy/_core/_add_newdocs.py": "",
+    "numpy/_core/_add_newdocs_scalars.py": "",
     "panel/__init__.py": (
         "from . import reactive, viewable, layout, pane\n"
         "from .config import __version__, config\n"
         "from .io import state\n"
     ),
     "panel/layout/__init__.py": "from .base import Column, Panel, Row\n",
+    "panel/models/__init__.py": (
+        "from .esm import AnyWidgetComponent, ReactComponent, ReactiveESM\n"
+        "from .ipywidget import IPyWidget\n"
+        "from .markup import PDF\n"
+        "from .reactive_html import ReactiveHTML\n"
+    ),
     "panel/pane/__init__.py": "from .base import Pane, panel\nfrom .plot import Bokeh\n",
     "panel/theme/__init__.py": "from .base import Design\n",
     "panel/theme/native.py": "from .base import Design as Native\n",
@@ -40,6 +54,21 @@ REPLACEMENTS = (
         "kws = set(cls.properties()) - set(cls._args) - omissions",
         "kws = ()",
     ),
+    # Whether a type can hold a model is worked out again for each class that inherits it.
+    (
+        "bokeh/core/property/bases.py",
+        "@property\n    def has_ref(self) -> bool:\n        return any(",
+        '@__import__("functools").cached_property\n    def has_ref(self):\n        return any(',
+    ),
+    # Reading a package's metadata imports the email package. (Bokeh deletes the name later.)
+    (
+        "bokeh/__init__.py",
+        "import importlib.metadata as importlib_metadata",
+        "importlib_metadata = 0",
+    ),
+    ("bokeh/__init__.py", 'importlib_metadata.version("bokeh")', repr(BOKEH_VERSION)),
+    ("panel/entry_points.py", "import importlib.metadata", ""),
+    ("panel/entry_points.py", "importlib.metadata.entry_points(group=group)", "()"),
     # YAML is for settings and themes on disk.
     ("bokeh/settings.py", "import yaml", ""),
     ("bokeh/themes/theme.py", "import yaml", ""),
