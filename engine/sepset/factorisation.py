@@ -18,7 +18,7 @@ from sepset.variable import Variable
 
 def terms(model: Model) -> dict[str, Term]:
     """Each factor's term, by the factor's name, in the model's order."""
-    return {factor.name: _term(factor) for factor in model.factors}
+    return {factor.name: term_of(factor) for factor in model.factors}
 
 
 def write(model: Model) -> str:
@@ -57,7 +57,7 @@ def parse(text: str, keep: Model | None = None) -> Model:
     return Model(variables.values(), factors, evidence, graphs)
 
 
-def _term(factor: AnyFactor) -> Term:
+def term_of(factor: AnyFactor) -> Term:
     if isinstance(factor, Factor) and factor.child:
         return Term("p", (factor.child,), tuple(v for v in factor.scope if v != factor.child))
     if factor.name.endswith(")"):
@@ -89,7 +89,7 @@ def _kept_factors(wanted: Sequence[Term], old: Model) -> list[AnyFactor | None]:
 
     unused: dict[object, list[AnyFactor]] = {}
     for factor in reversed(old.factors):
-        unused.setdefault(key(_term(factor)), []).append(factor)
+        unused.setdefault(key(term_of(factor)), []).append(factor)
     kept = [found.pop() if (found := unused.get(key(term))) else None for term in wanted]
     return [
         _reordered(factor, term.scope) if factor and not term.is_probability else factor

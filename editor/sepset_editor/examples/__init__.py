@@ -108,3 +108,12 @@ EXAMPLES: Mapping[str, Example] = {
         ),
     )
 }
+
+SHELVES: Mapping[str, tuple[str, ...]] = {
+    "Exact answers": ("three-factors", "markov-chain", "student", "asia", "umbrella", "kalman"),
+    "Loops and cluster graphs": (
+        *("five-clusters", "feedback", "misconception"),
+        *("denoising", "frustrated-grid", "gaussian-grid"),
+    ),
+    "Codes and puzzles": ("hamming", "ldpc", "map-colouring", "sudoku-4", "sudoku-9"),
+}

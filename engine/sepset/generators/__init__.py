@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 from sepset.document import Document
 from sepset.generators.chains import hidden_markov, kalman_chain, markov_chain
-from sepset.generators.codes import Decoding, parity_code, read_code
+from sepset.generators.codes import Decoding, is_bare_code, parity_code, read_code, transmitted
 from sepset.generators.colouring import Colouring, map_colouring, read_colouring
 from sepset.generators.curves import Curves, read_chain
-from sepset.generators.forms import GENERATORS, Field, Generator
+from sepset.generators.forms import GENERATORS, Field, Generator, channel_for
 from sepset.generators.grids import Image, Surface, denoising, gaussian_grid, ising_grid, read_grid
 from sepset.generators.jobs import Beliefs, Job, Mismatch, marginal
 from sepset.generators.puzzles import Board, read_sudoku, sudoku
@@ -25,9 +25,11 @@ __all__ = [
     "Image",
     "Reading",
     "Surface",
+    "channel_for",
     "denoising",
     "gaussian_grid",
     "hidden_markov",
+    "is_bare_code",
     "ising_grid",
     "kalman_chain",
     "map_colouring",
@@ -36,6 +38,7 @@ __all__ = [
     "parity_code",
     "read_job",
     "sudoku",
+    "transmitted",
 ]
 
 Reading: TypeAlias = Board | Colouring | Curves | Decoding | Image | Surface

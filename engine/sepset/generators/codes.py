@@ -4,6 +4,8 @@ import math
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from sepset.document import Document, Json, Positions
 from sepset.errors import FormatError, ModelError
-from sepset.factor import Array, Factor
+from sepset.factor import AnyFactor, Array, Factor
 from sepset.formats.alist import parity_checks
 from sepset.generators.jobs import (
     PITCH,
@@ -47,6 +49,30 @@ def parity_code(
 ) -> Document:
     """The code of a parity-check matrix, or of the text of one or of an alist file.
 
+    The other arguments are those of `transmitted`.
+    """
+    length, members = _members(checks)
+    require_size(length, "bits")
+    bits = [Variable(f"b{number + 1}") for number in range(length)]
+    code = Document(Model(bits, _parity_factors(bits, members)), "Code")
+    return transmitted(code, received, channel, noise, seed)
+
+
+def is_bare_code(model: Model) -> bool:
+    """Whether the model is bits and parity checks and nothing else, as an alist file's is."""
+    checks = (f.recipe is not None and f.recipe.template == "parity" for f in model.factors)
+    return bool(model.factors) and all(checks) and set(model.sizes.values()) == {2}
+
+
+def transmitted(
+    code: Document,
+    received: str | Sequence[float | None] | None = None,
+    channel: str = CHANNELS[0],
+    noise: float = 0.1,
+    seed: int = 0,
+) -> Document:
+    """A bare code, drawn as a Tanner graph, with a factor for what the channel says of each bit.
+
     The binary symmetric channel flips a bit with chance `noise`. The Gaussian one sends 0 as +1
     and 1 as −1, and adds noise of that standard deviation. None or "?" is an erasure. With no
     received word, the all-zero word is sent through the channel.
@@ -55,28 +81,30 @@ def parity_code(
         raise ModelError(f"The channel is {' or '.join(CHANNELS)}, not {channel!r}.")
     gaussian = channel == "Gaussian"
     (_DEVIATION if gaussian else _FLIP).checked(noise)
-    length, members = _members(checks)
-    require_size(length, "bits")
+    bits, checks = code.model.variables, code.model.factors
     word = _word(received, gaussian) if isinstance(received, str) else received
     if word is None or len(word) == 0:
-        word = _simulated(length, gaussian, noise, random.Random(seed))
-    if len(word) != length:
-        raise ModelError(f"The code has {length} bits, but the received word has {len(word)}.")
-    bits = [Variable(f"b{number + 1}") for number in range(length)]
-    parities = _parity_factors(bits, members)
+        word = _simulated(len(bits), gaussian, noise, random.Random(seed))
+    if len(word) != len(bits):
+        raise ModelError(f"The code has {len(bits)} bits, but the received word has {len(word)}.")
     likelihood = _gaussian_likelihood if gaussian else _flip_likelihood
+    names = (name for n in count(1) if (name := f"channel{n}") not in code.model.factors_by_name)
     readings = [
-        Factor(f"channel{n + 1}", [bits[n].name], [0.5, 0.5] if y is None else likelihood(y, noise))
-        for n, y in enumerate(word)
+        Factor(name, [bit.name], [0.5, 0.5] if y is None else likelihood(y, noise))
+        for bit, y, name in zip(bits, word, names, strict=False)
     ]
     job: Json = {
         "kind": "code",
         "variables": [bit.name for bit in bits],
-        "checks": [factor.name for factor in parities],
+        "checks": [factor.name for factor in checks],
         "channel": [factor.name for factor in readings],
     }
-    model = Model(bits, parities + readings)
-    return Document(model, "Code", "", _tanner_layout(bits, readings, parities), {"job": job})
+    return replace(
+        code,
+        model=replace(code.model, factors=(*checks, *readings)),
+        positions=replace(_tanner_layout(bits, readings, checks), clusters=code.positions.clusters),
+        extras={**code.extras, "job": job},
+    )
 
 
 def _members(checks: str | ArrayLike) -> tuple[int, list[list[int]]]:
@@ -137,7 +165,9 @@ def _parity_factors(bits: list[Variable], members: list[list[int]]) -> list[Fact
     return factors
 
 
-def _tanner_layout(bits: list[Variable], readings: list[Factor], checks: list[Factor]) -> Positions:
+def _tanner_layout(
+    bits: Sequence[Variable], readings: Sequence[Factor], checks: Sequence[AnyFactor]
+) -> Positions:
     """The channel, the bits and the checks in three rows, each check near its bits."""
     step = 0.6 * PITCH
     across = {bit.name: number * step for number, bit in enumerate(bits)}
@@ -156,6 +186,7 @@ class Decoding(NamedTuple):
     A check has `failed` if the bits break it, and is `undecided` while one of them is a tie.
     """
 
+    variables: list[str]
     received: str
     bits: str
     ratios: Array
@@ -190,7 +221,7 @@ def read_code(model: Model, job: Job, beliefs: Beliefs) -> Decoding:
         "?" if a == b else "01"[b > a] for a, b in (r.values.tolist() for r in readings)
     )
     bits = "".join("?" if state is None else str(state) for state in decided.values())
-    return Decoding(received, bits, ratios, tuple(failed), tuple(undecided))
+    return Decoding(names, received, bits, ratios, tuple(failed), tuple(undecided))
 
 
 def _tables(model: Model, names: list[str]) -> list[Factor]:

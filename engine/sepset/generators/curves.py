@@ -1,8 +1,7 @@
 """A chain's results over time: beliefs so far, filtered and smoothed curves, and the best path."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Generator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
 from sepset.options import DEFAULT_MEMORY, Options
 from sepset.potentials import Normal
-from sepset.solver import solve
+from sepset.solver import solving
 from sepset.trace import Trace
 from sepset.variable import state_weights
 
@@ -35,6 +34,7 @@ class Curves(NamedTuple):
     belief. The Viterbi `path` is None for continuous variables, and for impossible observations.
     """
 
+    variables: tuple[str, ...]
     states: tuple[str, ...]
     observed: list[str | float | None]
     current: Array
@@ -42,40 +42,57 @@ class Curves(NamedTuple):
     smoothed: Array
     path: list[str] | None
 
+    def given(self, beliefs: Beliefs) -> "Curves":
+        """The same exact curves, beside other `current` beliefs."""
+        return self._replace(current=stacked(beliefs, self.variables, self.states))
+
 
 def read_chain(model: Model, job: Job, beliefs: Beliefs) -> Curves:
+    slices = solving_chain(model, job)
+    while True:
+        try:
+            next(slices)
+        except StopIteration as end:
+            curves: Curves = end.value
+            return curves.given(beliefs)
+
+
+def solving_chain(model: Model, job: Job) -> Generator[object, None, Curves]:
+    """The exact curves, a little at a time, for a caller that has other things to do in between."""
     names = tuple(listed(job, "variables"))
     states = common_states(model, names)
-    current = stacked(beliefs, names, states)
     try:
-        return _solved(model, names, states)._replace(current=current)
+        return (yield from _solving(model, names, states))
     except SepsetError:
         raise Mismatch from None
 
 
-@lru_cache(maxsize=1)
-def _solved(model: Model, names: tuple[str, ...], states: tuple[str, ...]) -> Curves:
-    """Kept, because stepping asks again and again about the same model."""
+def _solving(
+    model: Model, names: tuple[str, ...], states: tuple[str, ...]
+) -> Generator[object, None, Curves]:
     times = {name: time for time, name in enumerate(names)}
     chain = _hidden_chain(model, times)
+    yield None
     graph = _timeline(chain, times)
     options = Options(schedule="two-pass", root=graph.clusters[-1].name)
     trace = Trace(chain, graph, options, budget=DEFAULT_MEMORY)
-    trace.seek(2 * len(names))
-
-    def filtered(name: str) -> Array | Normal | None:
+    while trace.extend():
+        yield None
+    trace.seek(trace.length)
+    forward: dict[str, Array | Normal | None] = {}
+    for name, time in times.items():
         if isinstance(value := model.evidence.get(name), int | float):
-            return Normal(value, 0.0)
-        number = trace.latest(times[name], times[name] + 1)
-        return None if number is None else marginal(trace.message(number))
-
+            forward[name] = Normal(value, 0.0)
+        elif (number := trace.latest(time, time + 1)) is not None:
+            forward[name] = marginal(trace.message(number))
+        yield None
     possible = trace.verdict is None or trace.verdict.status != "contradiction"
     ends = {n: marginal(belief) for n, belief in trace.beliefs(names).items()} if possible else {}
-    smoothed = stacked(ends.get, names, states)
-    best = solve(chain, graph, reduction="max").map if states and possible else None
+    yield None
+    best = (yield from solving(chain, graph, reduction="max")).map if states and possible else None
     path = [str(best[name]) for name in names] if best else None
-    observed = _observed(model, times)
-    return Curves(states, observed, smoothed, stacked(filtered, names, states), smoothed, path)
+    filtered, smoothed = stacked(forward.get, names, states), stacked(ends.get, names, states)
+    return Curves(names, states, _observed(model, times), smoothed, filtered, smoothed, path)
 
 
 def _hidden_chain(model: Model, times: Mapping[str, int]) -> Model:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from reprlib import repr as quoted
 from typing import Literal, NamedTuple, TypeAlias
 
 from sepset.document import Document
 from sepset.errors import FormatError, ModelError, SepsetError
 from sepset.generators.chains import hidden_markov, kalman_chain, markov_chain
-from sepset.generators.codes import CHANNELS, parity_code
+from sepset.generators.codes import CHANNELS, parity_code, transmitted
 from sepset.generators.colouring import map_colouring
 from sepset.generators.grids import denoising, gaussian_grid, ising_grid
 from sepset.generators.puzzles import sudoku
 from sepset.typed import read_list, read_matrix, read_real
 
 Kind: TypeAlias = Literal[
-    "integer", "number", "choice", "text", "names", "numbers", "pairs", "matrix", "lines"
+    "integer", "number", "choice", "text", "names", "symbols", "numbers", "pairs", "matrix", "lines"
 ]
 
 
@@ -87,6 +88,7 @@ _READERS: Mapping[Kind, Callable[[str], object]] = {
     "integer": _integer,
     "number": read_real,
     "names": _names,
+    "symbols": _names,
     "numbers": read_list,
     "pairs": _pairs,
     "matrix": read_matrix,
@@ -105,6 +107,29 @@ _INITIAL = Field("initial", "First step", "matrix", "", "Empty for uniform.", op
 _COUPLING = Field("coupling", "Coupling", "number", "0.5", "Positive makes neighbours agree.")
 _NOISE = Field("measurement_noise", "Measurement noise", "number", "1", _DEVIATION)
 _SEED = Field("seed", "Seed", "integer", "0", "The same seed makes the same model.")
+_CHANNEL = Field("channel", "Channel", "choice", CHANNELS[0], "Gaussian sends 0 as +1.", CHANNELS)
+_CHANNEL_NOISE = Field(
+    "noise", "Noise", "number", "0.1", "A flip's chance, or a standard deviation."
+)
+_RECEIVED = Field(
+    "received",
+    "Received word",
+    "text",
+    "",
+    "? for an erasure. Empty to send all zeros through the channel.",
+    optional=True,
+)
+
+
+def channel_for(code: Document) -> Generator:
+    """The form that gives a bare code, such as an alist file's, something to decode."""
+    return Generator(
+        "Channel",
+        "These parity checks have nothing to decode yet",
+        partial(transmitted, code),
+        (_CHANNEL, _CHANNEL_NOISE, _RECEIVED, _SEED),
+    )
+
 
 GENERATORS: Mapping[str, Generator] = {
     "markov-chain": Generator(
@@ -123,7 +148,7 @@ GENERATORS: Mapping[str, Generator] = {
         "A chain of hidden states, with an observation at each step",
         hidden_markov,
         (
-            Field("observations", "Observations", "names", "yes yes no ? no", "? for a gap."),
+            Field("observations", "Observations", "symbols", "yes yes no ? no", "? for a gap."),
             _STATES,
             _STATES._replace(name="symbols", label="Symbols", default="yes, no"),
             _TRANSITION,
@@ -170,16 +195,9 @@ GENERATORS: Mapping[str, Generator] = {
             Field(
                 "checks", "Checks", "lines", "1110100\n0111010\n1011001", "A matrix, or an alist."
             ),
-            Field("channel", "Channel", "choice", CHANNELS[0], "Gaussian sends 0 as +1.", CHANNELS),
-            Field("noise", "Noise", "number", "0.1", "A flip's chance, or a standard deviation."),
-            Field(
-                "received",
-                "Received word",
-                "text",
-                "1100101",
-                "? for an erasure. Empty to send all zeros through the channel.",
-                optional=True,
-            ),
+            _CHANNEL,
+            _CHANNEL_NOISE,
+            _RECEIVED._replace(default="1100101"),
             _SEED,
         ),
     ),

@@ -55,7 +55,10 @@ def sudoku(puzzle: str) -> Document:
         replace(model, graphs=(graph,)),
         f"Sudoku {size}×{size}",
         positions=_layout(size, variables, graph),
-        extras={"job": {"kind": "sudoku", "puzzle": cells}},
+        extras={
+            "job": {"kind": "sudoku", "puzzle": cells},
+            "view": {"tab": graph.name, "run": {"reduction": "max"}},
+        },
     )
 
 

@@ -1,0 +1,120 @@
+"""The model as a product of factors, over the canvas: typeset, or in a field while it is typed."""
+
+from collections.abc import Sequence
+
+import htpy as h
+from htpy import Node
+
+from sepset import factorisation
+from sepset.factor import AnyFactor
+from sepset.model import Model
+from sepset.typed.products import Term
+from sepset_editor import typeset
+from sepset_editor.board import Structure, structure_of
+from sepset_editor.commands.factorising import TYPING, Refused
+from sepset_editor.items import Item
+from sepset_editor.memo import memo
+from sepset_editor.session import Session
+from sepset_editor.typeset import Formula
+from sepset_editor.views.controls import (
+    button,
+    call,
+    command_button,
+    counted,
+    flag,
+    pointing_at,
+    rendered,
+    text_field,
+)
+from sepset_editor.views.slots import fills
+
+_LETTER_PIXELS = 7
+_FRAME_PIXELS = 200
+_MOST_ARGUMENTS = 5
+_written = memo(factorisation.write)
+
+
+@fills("canvas.top", 10)
+def bar(session: Session) -> Node:
+    view, model = session.view, session.model
+    if view.stage:
+        return None
+    if view.popup == TYPING or (not model.variables and view.tab is None):
+        return _field(session)
+    subject = session.subject
+    selected = subject.name if subject and subject.kind == "factor" else None
+    letters = (view.viewport.width - _FRAME_PIXELS) // _LETTER_PIXELS
+    return h.div("#factorisation.card", role="group", aria_label="Factorisation")[
+        h.div(".product")[_product(structure_of(model), selected, letters)],
+        command_button(session, "edit-factorisation", "icon"),
+    ]
+
+
+def _field(session: Session) -> Node:
+    typing = session.view.popup == TYPING
+    text, reason = session.part(Refused) if typing else Refused()
+    leave = call("leave-factorisation")
+    return h.form("#factorisation-form.card", data_submit=leave, data_done=leave)[
+        typeset.mathml([typeset.Letter("p"), "∝"]),
+        text_field(
+            "Factorisation",
+            text if reason else _written(session.model),
+            call("set-factorisation"),
+            placeholder="Type a model, such as p(A) p(B|A) p(C|A,B)",
+            aria_invalid=flag(bool(reason)),
+            data_autofocus="end" if typing else None,
+        ),
+        button("Cancel", call("dismiss"), symbol="x", look="icon") if reason else None,
+        h.p(".objection", role="alert")[reason] if reason else None,
+    ]
+
+
+@memo
+def _product(structure: Structure, selected: str | None, letters: float) -> Node:
+    model = structure.model
+    factors, shown = model.factors, _fitting(model, selected, letters)
+    pieces: list[Node] = [typeset.mathml([typeset.Letter("p"), "∝", *([] if factors else ["1"])])]
+    for before, position in zip([-1, *shown], [*shown, len(factors)], strict=True):
+        if position > before + 1:
+            pieces.append(typeset.mathml("⋯"))
+        if position < len(factors):
+            pieces.append(_term_button(factors[position], selected))
+    if len(shown) < len(factors):
+        pieces.append(h.span(".hint")[counted(len(factors), "factor")])
+    return rendered(pieces)
+
+
+def _fitting(model: Model, selected: str | None, letters: float) -> list[int]:
+    """The positions of the terms to show: the selected one, the ends, then more from the start."""
+    factors = model.factors
+    chosen = [factors.index(model.factor(selected))] if selected else []
+    wanted = [*chosen, 0, len(factors) - 1, *range(min(len(factors), 40))] if factors else []
+    shown: list[int] = []
+    for position in dict.fromkeys(wanted):
+        term = factorisation.term_of(factors[position])
+        letters -= len(term.symbol) + 3 + sum(len(n) + 1.5 for n in term.scope[:_MOST_ARGUMENTS])
+        if letters < 0 and shown:
+            break
+        shown.append(position)
+    return sorted(shown)
+
+
+def _term_button(factor: AnyFactor, selected: str | None) -> Node:
+    item, term = Item("factor", factor.name), factorisation.term_of(factor)
+    return h.button(
+        pointing_at(item),
+        type="button",
+        aria_label=term.text,
+        aria_pressed=flag(factor.name == selected),
+        data_click=call("pick", item.key),
+    )[typeset.mathml(_formula(term))]
+
+
+def _formula(term: Term) -> Formula:
+    def names(side: Sequence[str]) -> Formula:
+        if len(side) <= _MOST_ARGUMENTS:
+            return typeset.joined(map(typeset.name, side))
+        return typeset.joined([*map(typeset.name, side[:3]), "…", typeset.name(side[-1])])
+
+    sides = [names(side) for side in (term.head, term.given) if side]
+    return [typeset.name(term.symbol), "(", *typeset.joined(sides, "|"), ")"]

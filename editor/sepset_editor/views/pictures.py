@@ -1,0 +1,140 @@
+"""Small SVG pictures: a document's drawing, and a grid of shades."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+import htpy as h
+import numpy as np
+from htpy import Element, Node
+from numpy.typing import ArrayLike
+
+from sepset.document import Document, Point
+
+_WIDTH, _HEIGHT, _MARGIN = 180, 112, 18
+_SHADES = 24
+
+
+def thumbnail(document: Document) -> Node:
+    """An example as one would know it: its puzzle or picture, or else the graph it opens on."""
+    job, view = (document.extras.get(key) for key in ("job", "view"))
+    match job, view:
+        case {"puzzle": str(cells)}, _:
+            return _puzzle(cells)
+        case {"picture": list(pixels), "columns": int(columns)}, _:
+            return shaded(np.array(pixels).reshape(-1, columns), "A noisy picture")
+        case _, {"tab": str(tab)}:
+            return _cluster_graph(document, tab)
+    return _factor_graph(document)
+
+
+def shaded(shades: ArrayLike, description: str) -> Element:
+    """(rows, columns) from 0 to 1, as a path for each shade. NaN is drawn as unknown."""
+    levels = np.nan_to_num(np.rint(np.multiply(shades, _SHADES)), nan=-1).astype(int)
+    runs: defaultdict[int, list[str]] = defaultdict(list)
+    for y, row in enumerate(levels.tolist()):
+        x = 0
+        for level, run in groupby(row):
+            length = len(list(run))
+            runs[level].append(f"M{x} {y}h{length}v1h-{length}z")
+            x += length
+    rows, columns = levels.shape
+    return h.svg(".shaded", viewBox=f"0 0 {columns} {rows}", role="img", aria_label=description)[
+        (
+            h.path(d="".join(paths), fill_opacity=f"{level / _SHADES:.2f}")
+            if level >= 0
+            else h.path(".unknown", d="".join(paths))
+            for level, paths in runs.items()
+        )
+    ]
+
+
+def fitted(
+    points: Sequence[Point], left: float, top: float, right: float, bottom: float
+) -> list[Point]:
+    """The points in the middle of a box, as large as they fit with their shape kept."""
+    array = np.array(points, dtype=float)
+    low, high = array.min(axis=0), array.max(axis=0)
+    scale = np.min(np.array([right - left, bottom - top]) / np.maximum(high - low, 1))
+    placed = (array - (low + high) / 2) * scale + [(left + right) / 2, (top + bottom) / 2]
+    return [(x, y) for x, y in placed.round(1).tolist()]
+
+
+def strokes(ends: Iterable[tuple[Point, Point]], kind: str = "edges") -> Element:
+    return h.path(class_=kind, d="".join(f"M{a} {b}L{c} {d}" for (a, b), (c, d) in ends))
+
+
+def _factor_graph(document: Document) -> Node:
+    model, positions = document.model, document.positions
+    at = _placed(
+        {("variable", name): positions.variables[name] for name in model.sizes}
+        | {("factor", name): positions.factors[name] for name in model.factors_by_name}
+    )
+    size = min(max(70 / len(at) ** 0.6, 6), 15)
+    links = ((at["factor", f.name], at["variable", n]) for f in model.factors for n in f.scope)
+    return _sheet(
+        strokes(links),
+        [_box("factor", at["factor", f.name], size * 0.6, size * 0.6, 1) for f in model.factors],
+        [
+            _box(
+                "observed" if name in model.evidence else "node",
+                at["variable", name],
+                size,
+                size,
+                size,
+            )
+            for name in model.sizes
+        ],
+    )
+
+
+def _cluster_graph(document: Document, tab: str) -> Node:
+    graph, places = document.model.graph(tab), document.positions.clusters[tab]
+    at = _placed({("cluster", name): point for name, point in places.items()})
+    links = [(at["cluster", one], at["cluster", other]) for (one, other), _ in graph.edges]
+    return _sheet(
+        strokes(links),
+        [_box("sepset", ((a + c) / 2, (b + d) / 2), 9, 7, 2) for (a, b), (c, d) in links],
+        [_box("node", point, 28, 16, 5) for point in at.values()],
+    )
+
+
+def _puzzle(cells: str) -> Node:
+    size = round(len(cells) ** 0.5)
+    side = _HEIGHT - _MARGIN
+    pitch, left, top = side / size, (_WIDTH - side) / 2, _MARGIN / 2
+
+    def rules(count: int) -> list[tuple[Point, Point]]:
+        offsets = [round(side * n / count, 1) for n in range(1, count)]
+        across = [((left, top + offset), (left + side, top + offset)) for offset in offsets]
+        return across + [((left + offset, top), (left + offset, top + side)) for offset in offsets]
+
+    return _sheet(
+        _box("node", (_WIDTH / 2, _HEIGHT / 2), side, side, 3),
+        strokes(rules(size), "rules"),
+        strokes(rules(round(size**0.5))),
+        [
+            h.text(
+                x=f"{left + (cell % size + 0.5) * pitch:.1f}",
+                y=f"{top + (cell // size + 0.5) * pitch:.1f}",
+                font_size=f"{pitch * 0.7:.1f}",
+            )[digit]
+            for cell, digit in enumerate(cells)
+            if digit != "."
+        ],
+    )
+
+
+def _placed(points: Mapping[tuple[str, str], Point]) -> dict[tuple[str, str], Point]:
+    inside = fitted([*points.values()], _MARGIN, _MARGIN, _WIDTH - _MARGIN, _HEIGHT - _MARGIN)
+    return dict(zip(points, inside, strict=True))
+
+
+def _box(kind: str, centre: Point, width: float, height: float, radius: float) -> Node:
+    numbers = {"x": centre[0] - width / 2, "y": centre[1] - height / 2, "rx": radius}
+    numbers |= {"width": width, "height": height}
+    return h.rect({name: f"{value:.1f}" for name, value in numbers.items()}, class_=kind)
+
+
+def _sheet(*content: Node) -> Node:
+    return h.svg(".sketch", viewBox=f"0 0 {_WIDTH} {_HEIGHT}")[content]

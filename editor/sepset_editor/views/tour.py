@@ -1,0 +1,93 @@
+"""A short tour. Its card floats on the canvas, beside the part of the screen that it is about."""
+
+from typing import NamedTuple
+
+import htpy as h
+from htpy import Node
+
+from sepset_editor.commands.table import command
+from sepset_editor.session import Session, lasting
+from sepset_editor.views.controls import button, call
+from sepset_editor.views.slots import fills
+
+
+class Stop(NamedTuple):
+    """`place` is what the style sheet outlines, and sets the card beside."""
+
+    place: str
+    title: str
+    text: str
+
+
+STOPS = (
+    Stop(
+        "palette",
+        "Draw a model",
+        "Drag shapes onto the canvas, or double-click it. Drag from a node's rim to connect it."
+        " Everything can be undone.",
+    ),
+    Stop(
+        "tabs",
+        "Choose a graph",
+        "Each tab is another way to pass the same model's messages. The plus builds a junction"
+        " tree, or a cluster graph for you to draw.",
+    ),
+    Stop(
+        "transport",
+        "Pass the messages",
+        "Step sends one message, and Run sends them all. Go back to any of them at any time.",
+    ),
+    Stop(
+        "panel",
+        "Look inside",
+        "This shows the table of whatever is selected, or else how the last message was worked"
+        " out. Below it are the problems and the beliefs.",
+    ),
+    Stop(
+        "examples",
+        "Try an example",
+        "Each has a few sentences on what to try, from a three-factor tree to a Sudoku.",
+    ),
+)
+
+
+@lasting
+class Tour(NamedTuple):
+    stop: int | None = None
+
+
+@command("tour", "Tour", menu="Help", order=2, icon="compass")
+def start_tour(session: Session) -> None:
+    go_to_stop(session, 0)
+
+
+@command("tour-stop")
+def go_to_stop(session: Session, stop: int | None) -> None:
+    session.keep(Tour(stop))
+    session.emit("focus", "#surface" if stop is None else "#tour .primary")
+
+
+@fills("overlay", 60)
+def card(session: Session) -> Node:
+    number = session.part(Tour).stop
+    if number is None:
+        return None
+    stop, last = STOPS[number], number == len(STOPS) - 1
+    return h.section("#tour.card", aria_label="Tour", data_place=stop.place)[
+        h.div(aria_live="polite")[h.h2[stop.title], h.p[stop.text]],
+        h.footer[
+            h.span(".hint")[f"{number + 1} of {len(STOPS)}"],
+            None if last else button("Skip", call("tour-stop", None), look="quiet"),
+            button("Previous", call("tour-stop", number - 1)) if number else None,
+            button(
+                "Done" if last else "Next",
+                call("tour-stop", None if last else number + 1),
+                look="primary",
+            ),
+        ],
+    ]
+
+
+@fills("welcome")
+def offer(session: Session) -> Node:
+    return button("Tour", call("tour"), look="quiet")
