@@ -43,30 +43,28 @@ def _junction_tree(model: Model, recipe: Recipe, _: ClusterGraph) -> ClusterGrap
 def _reconnected(model: Model, _: Recipe, graph: ClusterGraph) -> ClusterGraph:
     from sepset.repair import repair_all
 
-    return ltrip(model, repair_all(model, graph).clusters)
+    return ltrip(model, repair_all(model, graph).clusters if graph.clusters else None)
 
 
 METHODS: Mapping[str, Method] = {
     "bethe": Method(
-        "Bethe", "A cluster for each factor and each variable.", lambda model, *_: bethe(model)
+        "Bethe", "a cluster for each factor and each variable", lambda model, *_: bethe(model)
     ),
     "bethe-absorbed": Method(
         "Bethe, absorbed",
-        "A Bethe graph in which a factor joins any other that has all of its variables.",
+        "a Bethe graph with subset factors absorbed",
         lambda model, *_: bethe(model, absorb=True),
     ),
     "ltrip": Method(
-        "LTRIP", "The factors' scopes, connected by LTRIP.", lambda model, *_: ltrip(model)
+        "LTRIP", "the factors' scopes, connected by LTRIP", lambda model, *_: ltrip(model)
     ),
-    "reconnect": Method("LTRIP", "These clusters, connected by LTRIP.", _reconnected),
+    "reconnect": Method("LTRIP", "given clusters, connected by LTRIP", _reconnected),
     "join-graph": Method(
         "Join graph",
-        "Elimination, with any cluster split that would pass the bound.",
+        "a join graph",
         lambda model, recipe, _: join_graph(model, recipe.bound or None),
     ),
-    "junction-tree": Method(
-        "Junction tree", "The cliques of an elimination order.", _junction_tree
-    ),
+    "junction-tree": Method("Junction tree", "a junction tree", _junction_tree),
 }
 
 

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from sepset.checks import Finding
-from sepset_editor.board import Board
+from sepset.checks import Finding, UncoveredFactor
 from sepset_editor.commands.table import command
-from sepset_editor.items import Item
 from sepset_editor.session import Session
 
 
@@ -24,13 +22,18 @@ def focus_problem(session: Session, position: int) -> None:
         return
     finding = session.findings[position]
     session.keep(Diagnosis(None if finding == focused_finding(session) else finding))
-    session.reveal(_nodes_at_fault(session.board, finding))
+    session.reveal(nodes_at_fault(session, finding))
 
 
-def _nodes_at_fault(board: Board, finding: Finding) -> list[int]:
+def nodes_at_fault(session: Session, finding: Finding) -> list[int]:
+    """For a factor that fits nowhere, these are the clusters that hold part of it."""
+    graph = session.board.graph
+    if isinstance(finding, UncoveredFactor):
+        scope = session.model.factor(finding.factor).scope
+        return sorted({node for name in scope for node in graph.holders.get(name, ())})
     names = [name for group in getattr(finding, "groups", ()) for name in group]
     for field in ("cycle", "between", "clusters"):
         names += getattr(finding, field, ())
     if cluster := getattr(finding, "cluster", None):
         names.append(cluster)
-    return [board.index[Item("cluster", name)] for name in names]
+    return [graph.index[name] for name in names]

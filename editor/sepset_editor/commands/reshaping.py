@@ -1,11 +1,14 @@
 """Merging, splitting and making clusters, each of which leaves a legal graph legal."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sepset import reshape
+from sepset.builders import ltrip
 from sepset.graph import ClusterGraph
+from sepset.names import free_name
 from sepset_editor.commands.table import command, needs_cluster_graph
-from sepset_editor.edits.graphs import put_graph
+from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.items import Item, named
 from sepset_editor.session import Session
 
@@ -88,3 +91,33 @@ def absorb_subsets(session: Session) -> None:
         session.tell("No cluster lies inside another.")
     else:
         session.edit(put_graph(session.document, graph), "Absorb subsets")
+
+
+def _gathered(session: Session) -> tuple[list[str], list[str]]:
+    return named(session.view.selection, "variable"), named(session.view.selection, "factor")
+
+
+@command(
+    "gather",
+    "Gather in a cluster",
+    menu="Build",
+    order=43,
+    icon="group",
+    context=("many", "factor"),
+    blocked=lambda s: None if any(_gathered(s)) else "Select variables or factors first.",
+)
+def gather(session: Session) -> None:
+    """From the factor graph, this opens a new graph with LTRIP's clusters for everything else."""
+    model, label = session.model, "Gather in a cluster"
+    base = ltrip(model) if session.view.tab is None else session.board.graph
+    graph = reshape.add_cluster(model, base, *_gathered(session))
+    new = graph.clusters[-1]
+    if session.view.tab is not None:
+        _put(session, graph, label, new.name)
+        return
+    name = free_name("Cluster graph", [other.name for other in model.graphs])
+    graph = replace(ltrip(model, reshape.absorb_subsets(graph).clusters), name=name)
+    home = next(c.name for c in graph.clusters if set(new.scope) <= set(c.scope))
+    document = add_graph(session.document, graph)
+    session.edit(document, label, select=[Item("cluster", home)], tab=name)
+    session.fit()

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sepset.checks import Cycle, Disconnected, Finding, StraySepset
-from sepset_editor.commands.diagnosing import focused_finding
+from sepset.checks import Cycle, Disconnected, Finding, RepeatedFactor, StraySepset, UncoveredFactor
+from sepset_editor.commands.diagnosing import focused_finding, nodes_at_fault
 from sepset_editor.drawing import Drawing
-from sepset_editor.layout.sizes import shown
+from sepset_editor.edits.basics import kept
+from sepset_editor.layout.sizes import scope_label, shown
 from sepset_editor.memo import memo
 from sepset_editor.scene.highlights import halo, links_carrying, stroke
 from sepset_editor.scene.marks import Layer, Mark, badge
@@ -22,7 +23,20 @@ _MOST_BADGES = 3
 @painter(30)
 def violations(session: Session) -> Sequence[Mark]:
     focused = focused_finding(session)
+    if isinstance(focused, UncoveredFactor):
+        return _near_misses(session, focused)
     return _violations(session.drawing, [focused] if focused else session.findings[:_MOST_DRAWN])
+
+
+def _near_misses(session: Session, finding: UncoveredFactor) -> list[Mark]:
+    """What each cluster that holds part of a factor lacks of the rest."""
+    drawing, scope = session.drawing, session.model.factor(finding.factor).scope
+    marks: list[Mark] = []
+    for node in nodes_at_fault(session, finding)[:_MOST_DRAWN]:
+        missing = scope_label(kept(scope, drawing.board.clusters[node].scope))
+        marks.append(_outline(drawing, node))
+        marks += _badge(drawing, node, f"Lacks {missing}")
+    return marks
 
 
 @memo
@@ -34,9 +48,7 @@ def _violations(drawing: Drawing, findings: Sequence[Finding]) -> list[Mark]:
             if not isinstance(part, _Caption):
                 marks.append(part)
             elif stacked[part.node] < _MOST_BADGES:
-                rise = drawing.board.sizes[part.node][1] / 2 + 22 + 23 * stacked[part.node]
-                at = drawing.at(part.node).shifted(0, -rise)
-                marks += badge(at, part.text, Ink.DANGER, Ink.ON_ACCENT)
+                marks += _badge(drawing, part.node, part.text, stacked[part.node])
                 stacked[part.node] += 1
     # Translucent marks would darken where findings overlap.
     return list(dict.fromkeys(marks))
@@ -61,8 +73,7 @@ def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
                 island = [index[name] for name in group]
                 for link in links_carrying(drawing, finding.variable, island):
                     yield stroke(drawing, link.one, link.other, Ink.DANGER_GLOW)
-                for node in island:
-                    yield halo(drawing, node, Ink.DANGER_SOFT, Ink.DANGER, dashed=True)
+                yield from (_outline(drawing, node) for node in island)
                 count = len(finding.groups)
                 yield _Caption(
                     drawing, island, f"{shown(finding.variable)}: island {number} of {count}"
@@ -71,8 +82,12 @@ def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
             ends = [index[name] for name in finding.between]
             yield from _faulty_path(drawing, ends)
             yield _Caption(drawing, ends, f"{shown(finding.variable)} is not shared")
+        case RepeatedFactor():
+            for name in finding.clusters:
+                yield _outline(drawing, index[name])
+                yield _Caption(drawing, [index[name]], f"{shown(finding.factor)} is repeated")
         case _ if cluster := getattr(finding, "cluster", None):
-            yield halo(drawing, index[cluster], Ink.DANGER_SOFT, Ink.DANGER, dashed=True)
+            yield _outline(drawing, index[cluster])
             factor = getattr(finding, "factor", None)
             text = f"{shown(factor)} does not fit" if factor else "Discrete and continuous"
             yield _Caption(drawing, [index[cluster]], text)
@@ -82,3 +97,12 @@ def _faulty_path(drawing: Drawing, nodes: Sequence[int]) -> Iterator[Mark]:
     for one, other in map(sorted, pairwise(nodes)):
         yield stroke(drawing, one, other, Ink.DANGER_GLOW)
         yield stroke(drawing, one, other, Ink.DANGER, Layer.STRONG)
+
+
+def _outline(drawing: Drawing, node: int) -> Mark:
+    return halo(drawing, node, Ink.DANGER_SOFT, Ink.DANGER, dashed=True)
+
+
+def _badge(drawing: Drawing, node: int, text: str, row: int = 0) -> list[Mark]:
+    rise = drawing.board.sizes[node][1] / 2 + 22 + 23 * row
+    return badge(drawing.at(node).shifted(0, -rise), text, Ink.DANGER, Ink.ON_ACCENT)

@@ -1,0 +1,93 @@
+"""Putting problems right, and following advice. Each change can be previewed first."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from sepset.document import Document
+from sepset.graph import ClusterGraph
+from sepset_editor import layout
+from sepset_editor.board import structure_of
+from sepset_editor.commands.table import command
+from sepset_editor.edits.graphs import put_graph
+from sepset_editor.problems import advice_on, fixes_of
+from sepset_editor.session import Session
+
+
+class Preview(NamedTuple):
+    """The document as a change to the graph `tab` would leave it."""
+
+    before: Document | None = None
+    after: Document | None = None
+    tab: str | None = None
+
+
+def previewed(session: Session) -> Document | None:
+    before, after, tab = session.part(Preview)
+    return after if before is session.document and tab == session.view.tab else None
+
+
+def _fixed(session: Session, position: int, choice: int) -> ClusterGraph | None:
+    """None if the list has moved on since the page drew it."""
+    if position >= len(session.findings):
+        return None
+    fixes = fixes_of(structure_of(session.model), session.board.graph, session.findings[position])
+    return fixes[choice].graph if choice < len(fixes) else None
+
+
+def _all_fixed(session: Session) -> ClusterGraph | None:
+    from sepset.repair import repair_all
+
+    return repair_all(session.model, session.board.graph) if session.findings else None
+
+
+def _widened(session: Session, position: int) -> ClusterGraph | None:
+    advice = () if session.findings else advice_on(session.board.graph)
+    return advice[position].fix.graph if position < len(advice) else None
+
+
+_CHANGES: Mapping[str, Callable[..., ClusterGraph | None]] = {
+    "repair": _fixed,
+    "repair-all": _all_fixed,
+    "widen-sepset": _widened,
+}
+
+
+@command("preview-change")
+def preview_change(session: Session, name: str = "", *arguments: int) -> None:
+    """Show what the command of that name would do, or with no name stop showing it."""
+    session.keep(Preview())
+    if name and (graph := _CHANGES[name](session, *arguments)):
+        after = layout.complete(put_graph(session.document, graph))
+        session.keep(Preview(session.document, after, session.view.tab))
+
+
+def _apply(session: Session, graph: ClusterGraph | None, label: str) -> None:
+    session.keep(Preview())
+    if graph is not None:
+        known = session.board.graph.index
+        session.edit(put_graph(session.document, graph), label)
+        if not graph.index.keys() <= known.keys():
+            session.reveal(node for name, node in graph.index.items() if name not in known)
+
+
+@command("repair")
+def repair(session: Session, position: int, choice: int) -> None:
+    _apply(session, _fixed(session, position, choice), "Repair")
+
+
+@command(
+    "repair-all",
+    "Repair all",
+    menu="Build",
+    order=30,
+    icon="wrench",
+    context=("canvas",),
+    blocked=lambda session: None if session.findings else "This graph has no problems.",
+)
+def repair_everything(session: Session) -> None:
+    _apply(session, _all_fixed(session), "Repair all")
+
+
+@command("widen-sepset")
+def widen_sepset(session: Session, position: int) -> None:
+    _apply(session, _widened(session, position), "Widen sepset")

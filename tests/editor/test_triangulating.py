@@ -1,0 +1,79 @@
+"""Triangulation step by step, against networkx."""
+
+import random
+
+import networkx as nx
+import pytest
+from bs4 import BeautifulSoup
+
+from sepset import Document
+from sepset_editor.commands.triangulating import moment_of
+from tests.editor.sessions import Editor, key
+from tests.structures import assert_legal, random_model, uniform_model
+
+
+def square():
+    editor = Editor(Document(uniform_model("ABCD", f="AB", g="BC", h="CD", i="DA")))
+    editor.do("triangulate")
+    return editor
+
+
+def totals(editor):
+    """Fill edges, cliques and table cells."""
+    return [int(n.text) for n in BeautifulSoup(editor.html("inspector"), "html.parser")("dd")]
+
+
+def test_back_keeps_the_future_until_another_choice_replaces_it():
+    editor = square()
+    editor.do("click", key("eliminable", "C"))
+    assert totals(editor) == [1, 1, 8]
+    assert "It filled in B–D." in editor.html("inspector")
+    editor.do("eliminate", "D")
+    assert totals(editor) == [1, 2, 16]
+    editor.do("triangulation-back")
+    editor.do("triangulation-back")
+    assert totals(editor) == [0, 0, 0]
+    editor.do("triangulation-step")
+    editor.do("triangulation-step")
+    assert moment_of(editor.session).order == ("C", "D")
+    editor.do("triangulation-back")
+    editor.do("eliminate", "B")
+    assert moment_of(editor.session).order == ("C", "B")
+    assert not editor.session.history.past
+
+
+def test_an_edit_meanwhile_is_followed_and_escape_leaves():
+    editor = square()
+    editor.do("triangulation-run")
+    editor.do("triangulation-run")
+    assert "The junction tree is complete" in editor.html("inspector")
+    editor.do("add-variable")
+    assert "4 of 5 eliminated" in editor.html("transport")
+    editor.do("triangulation-step")
+    editor.do("undo")
+    assert "4 of 4 eliminated" in editor.html("transport")
+    editor.do("escape")
+    assert not editor.session.view.stage
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_order_gives_the_tree_of_the_chordal_graphs_cliques(seed):
+    chance = random.Random(seed)
+    model = random_model(chance)
+    editor = Editor(Document(model))
+    editor.do("triangulate")
+    for name in chance.sample(list(model.sizes), len(model.sizes)):
+        editor.do("hover", key("eliminable", name))
+        editor.do("eliminate", name)
+    chordal = nx.Graph(moment_of(editor.session).triangulation.fill_edges)
+    chordal.add_nodes_from(model.sizes)
+    for factor in model.factors:
+        chordal.update(nx.complete_graph(factor.scope))
+    assert nx.is_chordal(chordal)
+    cliques = set(map(frozenset, nx.find_cliques(chordal)))
+    assert totals(editor)[1] == len(cliques)
+    while not moment_of(editor.session).finished:
+        editor.do("triangulation-step")
+    editor.do("open-triangulation")
+    assert {frozenset(cluster.scope) for cluster in editor.session.board.clusters} == cliques
+    assert_legal(model, editor.session.board.graph)
