@@ -14,8 +14,9 @@ _LOG_10 = math.log(10)
 _LARGEST_LOG = 700.0
 _NOISE = 1e-5
 """The relative error that is forgiven, so that code in single precision passes."""
+_SINGLE = 2e-7
 _FEWEST_DIGITS = 2
-_DECIMAL = re.compile(r"([-+−]?(\d*)(?:[.,](\d*))?)(?:[eE]([-+−]?\d{1,9}))?")
+_DECIMAL = re.compile(r"([-+−]?(\d*)(?:[.,](\d*))?)(?:[eE]([-+−]?\d{1,9}))?\s*(%?)")
 _UNDEFINED = re.compile(r"[-+−]?(nan|inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -46,27 +47,27 @@ class Notation:
     A lone 0.5 says little about rounding, so the most digits that any of them has are used.
     """
 
-    def __init__(self, texts: Collection[str]) -> None:
-        self._mark = decimal_mark(texts)
+    def __init__(self, texts: Collection[str], noise: float = _NOISE) -> None:
+        self._mark, self._noise = decimal_mark(texts), noise
         digits, places = _FEWEST_DIGITS, 0
         for written in filter(None, map(_DECIMAL.fullmatch, texts)):
-            _, whole, fraction, power = written.groups("")
+            _, whole, fraction, power, percent = written.groups("")
             digits = max(digits, len((whole + fraction).lstrip("0")))
-            places = max(places, len(fraction) - _exponent(power))
+            places = max(places, len(fraction) - _exponent(power) + 2 * len(percent))
         self._digits = digits
         self._step = 10.0 ** -min(max(places, _FEWEST_DIGITS), 307)
         self._exact = places == 0
 
     def real(self, text: str) -> tuple[float, float, float]:
         """A number and its bounds. Another program's NaN or infinity is read as it stands."""
-        if _UNDEFINED.fullmatch(text):
-            value = float(text.replace("−", "-").replace("∞", "inf"))
-            return value, value, value
-        value = read_real(text, self._mark)
-        slack = _NOISE * abs(value)
-        if not self._exact and "/" not in text:
-            last = 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self._digits) if value else 0
-            slack += max(last, self._step) / 2
+        value, slack = self._rounded(text)
+        slack += self._noise * abs(value) if math.isfinite(value) else 0
+        return value, value - slack, value + slack
+
+    def logged(self, text: str) -> tuple[float, float, float]:
+        """A number that was written as a log already, and its bounds."""
+        value, slack = self._rounded(text)
+        slack += self._noise + _SINGLE * abs(value) if math.isfinite(value) else 0
         return value, value - slack, value + slack
 
     def log(self, text: str) -> tuple[float, float, float]:
@@ -74,10 +75,19 @@ class Notation:
         written = _DECIMAL.fullmatch(text)
         if written and abs(power := _exponent(written[4] or "")) > 290:
             log = _log(read_real(written[1], self._mark)) + power * _LOG_10
-            slack = _NOISE + 5 * 10.0**-self._digits
+            slack = self._noise + 5 * 10.0**-self._digits
             return log, log - slack, log + slack
         value, low, high = self.real(text)
         return (_log(value), _log(max(low, 0)), _log(high)) if value >= 0 else (math.nan,) * 3
+
+    def _rounded(self, text: str) -> tuple[float, float]:
+        if _UNDEFINED.fullmatch(text):
+            return float(text.replace("−", "-").replace("∞", "inf")), 0.0
+        value = read_real(text, self._mark)
+        if self._exact or "/" in text:
+            return value, 0.0
+        last = 10.0 ** (math.floor(math.log10(abs(value))) + 1 - self._digits) if value else 0
+        return value, max(last, self._step) / 2
 
 
 def figures_of(numbers: Collection[tuple[float, float, float]]) -> Figures:

@@ -2,20 +2,21 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from reprlib import repr as quoted
 from typing import NamedTuple
 
-import numpy as np
-
 from sepset.errors import FormatError, SepsetError
+from sepset.explain.derivation import free_scope
 from sepset.explain.figures import Figures, Notation, figures_of, write_exp
+from sepset.explain.terms import shares
 from sepset.graph import ClusterGraph
 from sepset.model import Model
-from sepset.potentials import Potential, Table
+from sepset.potentials import Gaussian, Potential
 from sepset.trace import Trace
 from sepset.typed import write_real
 from sepset.wording import braced
@@ -77,34 +78,37 @@ def _inert(name: str) -> str:
 
 
 def _width(model: Model, sepset: Sequence[str]) -> int:
-    sizes = [model.sizes[name] for name in sepset]
-    return int(np.prod(sizes)) or len(sizes) * (len(sizes) + 1)
+    sizes = [model.sizes[name] for name in free_scope(model, sepset)]
+    return math.prod(sizes) or len(sizes) * (len(sizes) + 1)
 
 
 def _written(message: Potential) -> list[str]:
-    if not isinstance(message, Table):
+    if isinstance(message, Gaussian) and message.scope:
         return [write_real(value) for value in (*message.precision.flat, *message.shift)]
-    return [write_exp(log, 15) for log in message.logs.ravel().tolist()]
+    return [write_exp(log, 15) for log in shares(message).tolist()]
 
 
-def read_log(data: bytes, model: Model, graph: ClusterGraph) -> list[Logged]:
+def reading_log(
+    data: bytes, model: Model, graph: ClusterGraph
+) -> Generator[None, None, list[Logged]]:
     """The messages of a log, in its order, as messages on this graph."""
     from sepset.formats.decoding import decode
 
     columns, rows = _table(decode(data))
     notation = Notation({text for _, row in rows for text in columns.numbers(row)})
-    real, log = cache(notation.real), cache(notation.log)
+    real, log = cache(notation.real), cache(notation.logged if columns.are_logs else notation.log)
     messages = []
     for line, row in rows:
         try:
             source, target = (_position(graph, columns.cell(row, end)) for end in ("from", "to"))
             scope = _scope(model, graph, source, target, columns.cell(row, "variables"))
-            continuous = any(not model.sizes[name] for name in graph.clusters[source].scope)
-            read = real if continuous or columns.are_logs else log
+            continuous = any(not model.sizes[name] for name in scope)
+            read = real if continuous else log
             figures = figures_of([read(text) for text in columns.numbers(row)])
         except SepsetError as error:
             raise FormatError(f"Line {line:,}: {error}") from None
         messages.append(Logged(line, columns.cell(row, "sweep"), source, target, scope, figures))
+        yield
     if not messages:
         raise FormatError("The log has a header, but no messages.")
     return messages
@@ -175,12 +179,12 @@ def _position(graph: ClusterGraph, cell: str) -> int:
 def _scope(
     model: Model, graph: ClusterGraph, source: int, target: int, cell: str
 ) -> tuple[str, ...]:
-    """The sepset, in the order of the `variables` cell. An observed number is no variable."""
+    """The sepset, in the order of the `variables` cell."""
     one, other = graph.clusters[source].name, graph.clusters[target].name
     edge = graph.edge(one, other)
     if edge is None:
         raise FormatError(f"No edge joins {one!r} to {other!r}.")
-    sepset = tuple(n for n in edge.sepset if model.sizes[n] or n not in model.evidence)
+    sepset = free_scope(model, edge.sepset)
     cell = cell.removeprefix("'").strip()
     if cell in ("", " ".join(sepset).strip()):
         return sepset

@@ -1,0 +1,93 @@
+"""Answers to "why?" on the canvas: the way that zeros took, or that a factor's information has."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from sepset.explain.causes import Causes
+from sepset.explain.spread import Hop, Spread
+from sepset_editor.commands.exercises import Checked
+from sepset_editor.commands.questioning import Question, spread_of
+from sepset_editor.drawing import DETAIL_SCALE, Drawing, Sight
+from sepset_editor.layout.sizes import shown
+from sepset_editor.memo import memo
+from sepset_editor.scene.highlights import halo, stroke
+from sepset_editor.scene.marks import Layer, Mark, badge
+from sepset_editor.scene.painters import painter
+from sepset_editor.session import Session
+from sepset_editor.theme import Ink
+
+
+@painter(32)
+def reasons(session: Session) -> Sequence[Mark]:
+    if causes := session.part(Question).causes:
+        detailed = session.view.viewport.scale >= DETAIL_SCALE
+        return _causes(session.drawing, session.sight if detailed else Sight(), causes)
+    if spread := spread_of(session):
+        cursor = spread.trace.cursor
+        back = [None, *spread.returns_by(cursor)][-1]
+        return _spread(session.drawing, spread, spread.hops_by(cursor), back)
+    return _suspect(session.drawing, session.part(Checked))
+
+
+@memo
+def _suspect(drawing: Drawing, checked: Checked) -> list[Mark]:
+    """The edge of a log's first wrong message."""
+    if not (checked.audit and checked.audit.marking):
+        return []
+    index, rule = drawing.board.graph.index, checked.audit.marking.rule
+    return list(_along(drawing, [(index[rule.source], index[rule.target])], Ink.DANGER_GLOW))
+
+
+@memo
+def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark]:
+    board, in_sight = drawing.board, set(sight.nodes)
+    index = board.graph.index
+    path = [(index[zeros.operand.name], index[zeros.at]) for zeros in causes.messages]
+    marks = list(_along(drawing, path, Ink.DANGER_GLOW))
+    blamed: dict[int, list[str]] = {}
+    for (kind, name, *_), at, _ in causes.origins:
+        on_factor_graph = "zeros" if kind == "factor" else "evidence"
+        in_cluster = name if kind == "factor" else f"evidence on {name}"
+        blamed.setdefault(index[at], []).append(in_cluster if board.tab else on_factor_graph)
+    for node, names in blamed.items():
+        if node in drawing.nodes:
+            marks.append(halo(drawing, node, Ink.DANGER_GLOW, Ink.DANGER))
+        if node in in_sight:
+            marks += _caption(drawing, node, shown(", ".join(names)), Ink.DANGER)
+    return marks
+
+
+@memo
+def _spread(drawing: Drawing, spread: Spread, reached: int, back: Hop | None) -> list[Mark]:
+    hops, origin = spread.hops[:reached], spread.origin
+    marks = list(_along(drawing, ((hop.source, hop.target) for hop in hops), Ink.CAUTION_GLOW))
+    nodes = {hop.target for hop in hops} - {origin}
+    marks += [halo(drawing, node, Ink.CAUTION_GLOW) for node in nodes if node in drawing.nodes]
+    text, ink = "starts here", Ink.CAUTION
+    if back:
+        text = f"back at message {back.number:,}"
+        if back.variable is not None:
+            text, ink = f"{shown(back.variable)} is {text}", Ink.DANGER
+        marks += _along(drawing, pairwise(back.route), ink, Layer.STRONG)
+    if origin in drawing.nodes:
+        marks += [
+            halo(drawing, origin, Ink.CAUTION_GLOW, ink),
+            *_caption(drawing, origin, text, ink),
+        ]
+    return marks
+
+
+def _along(
+    drawing: Drawing, pairs: Iterable[tuple[int, int]], ink: Ink, layer: Layer = Layer.GLOW
+) -> Iterator[Mark]:
+    """Each edge once, since translucent marks would darken where they overlap."""
+    for one, other in {(min(pair), max(pair)) for pair in pairs}:
+        if one in drawing.nodes and other in drawing.nodes:
+            yield stroke(drawing, one, other, ink, layer)
+
+
+def _caption(drawing: Drawing, node: int, text: str, fill: Ink) -> list[Mark]:
+    """On the side that has no beliefs, name or problem."""
+    side = -1 if drawing.board.items[node].kind == "variable" else 1
+    at = drawing.at(node).shifted(0, side * (drawing.board.sizes[node][1] / 2 + 20))
+    return badge(at, text, fill, Ink.ON_ACCENT)

@@ -1,0 +1,169 @@
+"""Why something is impossible: the zeros in factors and evidence that force a zero in a belief.
+
+A cell of a message is zero when every term of its sum is, and a term is zero when one of its
+operands is. So choose operands that cover those terms, and ask the same of each chosen message.
+"""
+
+import heapq
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset.errors import SepsetError
+from sepset.explain.arithmetic import normalised, spread_over
+from sepset.explain.derivation import Operand, as_table, rule_of
+from sepset.explain.figures import write_exp
+from sepset.explain.replay import own_operands
+from sepset.explain.terms import assignment_at
+from sepset.model import Model
+from sepset.potentials import Table
+from sepset.trace import Trace
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+_MOST_CELLS = 2_000_000
+"""In a larger product, every zero of every operand is blamed: enough, but more than is needed."""
+_MOST_NAMED = 3
+
+
+class Zeros(NamedTuple):
+    """Some of the zero cells of an operand, which the cluster named `at` multiplied in."""
+
+    operand: Operand
+    at: str
+    cells: Mask
+
+    def describe(self, model: Model) -> str:
+        """Such as "A = 0, B = 1 and 3 more cells"."""
+        scope, cells = self.operand.potential.scope, np.flatnonzero(self.cells).tolist()
+        if len(cells) == self.cells.size:
+            return "everything"
+        named = [assignment_at(model, scope, cell) for cell in cells[:_MOST_NAMED]]
+        named = [f"({text})" if len(scope) > 1 else text for text in named]
+        rest = len(cells) - len(named)
+        return ", ".join(named) + (f" and {rest:,} more" if rest else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Causes:
+    """The zeros of factors and evidence, and of the messages that passed them on, in order.
+
+    They meet in the cluster named `at`.
+    """
+
+    at: str
+    origins: list[Zeros]
+    messages: list[Zeros]
+
+
+Search: TypeAlias = Generator[None, None, Causes]
+
+
+def causes_of_zero(trace: Trace, variable: str, state: str) -> Search:
+    """Why the belief at the cursor gives this state no probability."""
+    position = trace.model.variable(variable).index(state)
+    share = float(normalised(as_table(trace.belief(variable))).logs[position])
+    if share > -math.inf:
+        raise SepsetError(
+            f"Nothing has ruled out {variable} = {state}. Its belief is {write_exp(share, 3)}."
+        )
+    home = trace.graph.holders[variable][0]
+    cells = np.arange(trace.model.sizes[variable]) == position
+    return _search(trace, home, _held(trace, home), (variable,), cells)
+
+
+def causes_of_contradiction(trace: Trace) -> Search:
+    """Why the run ended in a contradiction. The cursor must be at its end."""
+    verdict = trace.verdict
+    if verdict is None or verdict.cluster is None:
+        raise SepsetError("The run has not met a contradiction.")
+    if verdict.message is None:
+        operands = _held(trace, verdict.cluster)
+    else:
+        operands = rule_of(trace, verdict.message).operands
+    return _search(trace, verdict.cluster, operands, (), np.array(True))
+
+
+def _held(trace: Trace, cluster: int) -> Sequence[Operand]:
+    """All that a cluster's belief is the product of, at the cursor."""
+    name = trace.graph.clusters[cluster].name
+    operands = list(own_operands(trace.model, trace.graph)[cluster])
+    for (one, other), _ in trace.graph.edges:
+        sender = one if other == name else other if one == name else None
+        if sender is not None and (number := trace.latest(sender, name)):
+            operands.append(Operand("message", sender, trace.message(number), number))
+    return operands
+
+
+def _search(
+    trace: Trace, cluster: int, operands: Sequence[Operand], scope: Sequence[str], cells: Mask
+) -> Search:
+    """Later messages are explained first, so that each is visited once."""
+    found: dict[int | tuple[str, str], Zeros] = {}
+    queue: list[int] = []
+
+    def blame(operand: Operand, at: str, cells: Mask) -> None:
+        key = operand.number or (operand.kind, operand.name)
+        if key in found:
+            cells = cells | found[key].cells
+        elif operand.number:
+            heapq.heappush(queue, -operand.number)
+        found[key] = Zeros(operand, at, cells)
+
+    start = trace.graph.clusters[cluster].name
+    for operand, needed in _cover(trace.model, operands, scope, cells):
+        blame(operand, start, needed)
+    while queue:
+        number = -heapq.heappop(queue)
+        rule, zeros = rule_of(trace, number), found[number]
+        if (as_table(rule.previous.potential).logs[zeros.cells] == -math.inf).all():
+            # It only repeats an earlier message, which has the shorter story.
+            blame(rule.previous, rule.target, found.pop(number).cells)
+        else:
+            for operand, needed in _cover(trace.model, rule.operands, rule.kept, zeros.cells):
+                blame(operand, rule.source, needed)
+        yield
+    causes = sorted(found.values(), key=lambda z: (z.operand.number or 0, *z.operand[:2]))
+    origins = [zeros for zeros in causes if not zeros.operand.number]
+    return Causes(start, origins, causes[len(origins) :])
+
+
+def _cover(
+    model: Model, operands: Sequence[Operand], kept: Sequence[str], cells: Mask
+) -> list[tuple[Operand, Mask]]:
+    """Operands whose zeros cover all terms of these cells, with none to spare.
+
+    The cluster's own are preferred to messages, and early messages to late ones.
+    """
+    suspects = [o for o in operands if as_table(o.potential).logs.min() == -math.inf]
+    suspects.sort(key=lambda operand: operand.number or 0)
+    tables = [as_table(operand.potential) for operand in suspects]
+    scope = list(dict.fromkeys([*kept, *(name for table in tables for name in table.scope)]))
+    shape = [model.sizes[name] for name in scope]
+    if math.prod(shape) > _MOST_CELLS:
+        return [(o, t.logs == -math.inf) for o, t in zip(suspects, tables, strict=True)]
+    left = np.broadcast_to(cells.reshape(cells.shape + (1,) * (len(scope) - len(kept))), shape)
+    zeros = [spread_over(scope, table) == -math.inf for table in tables]
+    covers = sum(zeros, np.zeros(shape, dtype=np.int32))
+    needed = []
+    for position in reversed(range(len(zeros))):
+        if (left & (covers == zeros[position])).any():
+            needed.append(position)
+        else:
+            covers -= zeros[position]
+    chosen = []
+    for position in reversed(needed):
+        chosen.append((suspects[position], _onto(tables[position], scope, left & zeros[position])))
+        left = left & ~zeros[position]
+    return chosen
+
+
+def _onto(table: Table, scope: Sequence[str], terms: Mask) -> Mask:
+    """The cells of a table that some of these terms use."""
+    others = tuple([axis for axis, name in enumerate(scope) if name not in table.scope])
+    held = [name for name in scope if name in table.scope]
+    return np.asarray(terms.any(others)).transpose([held.index(name) for name in table.scope])

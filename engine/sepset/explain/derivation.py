@@ -1,0 +1,123 @@
+"""How one message came about: what its sender multiplied, and what it then summed out."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from sepset.explain.arithmetic import gaussian_product, reduced_product, schur
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.options import Reduction
+from sepset.potentials import Gaussian, Potential, Table
+from sepset.trace import Incoming, Trace
+
+
+class Operand(NamedTuple):
+    """`name` is the factor's, the observed variable's, or the sender's.
+
+    A message has a `number`, unless none had been sent and it was still the constant 1.
+    """
+
+    kind: Literal["factor", "evidence", "message"]
+    name: str
+    potential: Potential
+    number: int | None = None
+
+
+class Rule(NamedTuple):
+    """The message from `source` to `target` is the product of the operands, reduced onto `kept`.
+
+    With `damping`, that is then mixed with the `previous` message the same way.
+    """
+
+    model: Model
+    source: str
+    target: str
+    kept: tuple[str, ...]
+    removed: tuple[str, ...]
+    operands: tuple[Operand, ...]
+    previous: Operand
+    reduction: Reduction = "sum"
+    damping: float = 0.0
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        return self.kept + self.removed
+
+    @property
+    def is_continuous(self) -> bool:
+        return any(not self.model.sizes[name] for name in self.scope)
+
+    def cells(self, scope: Iterable[str]) -> int:
+        return math.prod([self.model.sizes[name] for name in scope])
+
+
+def free_scope(model: Model, scope: Iterable[str]) -> tuple[str, ...]:
+    """An observed continuous variable is a known number, and no longer a variable."""
+    return tuple([name for name in scope if model.sizes[name] or name not in model.evidence])
+
+
+def rule_of(trace: Trace, number: int) -> Rule:
+    """What the message of that number was made from.
+
+    >>> from sepset import Factor, Variable, bethe
+    >>> model = Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 3, 4])])
+    >>> trace = Trace(model, bethe(model))
+    >>> rule = rule_of(trace, trace.seek(3))
+    >>> rule.kept, rule.removed, [operand.name for operand in rule.operands]
+    (('A',), ('B',), ['f', 'B'])
+    """
+    sent, inputs, clusters = trace.sent(number), trace.inputs(number), trace.graph.clusters
+
+    def heard(message: Incoming) -> Operand:
+        return Operand("message", clusters[message.source].name, message.potential, message.number)
+
+    operands = (
+        *(Operand("factor", *factor) for factor in inputs.factors),
+        *(Operand("evidence", *evidence) for evidence in inputs.evidence),
+        *map(heard, inputs.messages),
+    )
+    rule = rule_for(
+        trace.model, trace.graph, sent.source, sent.target, operands, heard(inputs.previous)
+    )
+    return rule._replace(reduction=trace.options.reduction, damping=trace.damping)
+
+
+def rule_for(
+    model: Model,
+    graph: ClusterGraph,
+    source: int,
+    target: int,
+    operands: Sequence[Operand],
+    previous: Operand,
+) -> Rule:
+    sender, kept = graph.clusters[source], previous.potential.scope
+    removed = tuple([name for name in free_scope(model, sender.scope) if name not in kept])
+    names = sender.name, graph.clusters[target].name
+    return Rule(model, *names, kept, removed, tuple(operands), previous)
+
+
+def worked_out(rule: Rule) -> Potential:
+    """The rule's message before any damping, up to scale."""
+    potentials = [operand.potential for operand in rule.operands]
+    if not rule.is_continuous:
+        tables = [as_table(potential) for potential in potentials]
+        return reduced_product(tables, rule.kept, rule.model.sizes, rule.reduction)
+    if not rule.kept:
+        return Table((), np.zeros(()))
+    return schur(product_of(rule), len(rule.kept)).result
+
+
+def product_of(rule: Rule) -> Gaussian:
+    """Of a continuous cluster's operands, the kept variables first."""
+    potentials = (operand.potential for operand in rule.operands)
+    return gaussian_product([p for p in potentials if isinstance(p, Gaussian)], rule.scope)
+
+
+def as_table(potential: Potential) -> Table:
+    """A Gaussian that is left with no variables is a mere number."""
+    if isinstance(potential, Table):
+        return potential
+    return Table((), np.zeros(()), potential.log_scale)

@@ -1,0 +1,220 @@
+"""Marking somebody's message up to scale, and recognising the usual ways of getting it wrong."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, permutations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from sepset.explain.arithmetic import damped, normalised
+from sepset.explain.derivation import Operand, Rule, worked_out
+from sepset.explain.figures import Figures, write_exp
+from sepset.explain.terms import assignment_at
+from sepset.factor import Array
+from sepset.potentials import Potential, Table
+from sepset.wording import listed
+
+_MOST_TRIED = 40
+"""Of each kind of mistake."""
+_MOST_CELLS = 200_000
+"""A larger cluster is marked, but gets no hints."""
+_FLAT = 1e-9
+"""Beside the largest entry of a Gaussian's operands, less than this may be rounding."""
+
+
+class Hint(NamedTuple):
+    """A mistake that would give exactly the numbers that were written."""
+
+    kind: Literal["echo", "wrong-variable", "transposed", "missing", "wrong-reduction"]
+    text: str
+
+
+class Cell(NamedTuple):
+    """A table's cell or a Gaussian's entry, as text. Tables are both scaled to sum to 1."""
+
+    label: str
+    given: str
+    expected: str
+
+
+@dataclass(frozen=True, eq=False)
+class Marking:
+    """`first` is the first cell that differs, or None if the answer is right."""
+
+    rule: Rule
+    expected: Potential
+    given: Figures
+    first: int | None
+    hints: tuple[Hint, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(numbers_of(self.expected))
+
+    def cells(self, positions: range) -> list[Cell]:
+        given, expected = self.given.values, numbers_of(self.expected)
+        is_table = isinstance(self.expected, Table)
+        if is_table:
+            expected = normalised(Table((), expected)).logs
+            given = normalised(Table((), given)).logs if _is_sound(given) else given
+
+        def written(numbers: Array, cell: int) -> str:
+            if cell >= len(numbers):
+                return "nothing"
+            return write_exp(numbers[cell], 6) if is_table else f"{numbers[cell]:.6g}"
+
+        return [
+            Cell(label_of(self.rule, self.expected, n), written(given, n), written(expected, n))
+            for n in positions
+        ]
+
+    def describe(self) -> str:
+        if self.first is None:
+            return "Right, up to scale."
+        if (count := len(self.given.values)) != self.size:
+            return f"It should have {self.size:,} values, but has {count:,}."
+        label, given, expected = self.cells(range(self.first, self.first + 1))[0]
+        if given == "nan":
+            given = "negative or not a number"
+        return f"At {label} it should be {expected}, but is {given}."
+
+
+def numbers_of(message: Potential) -> Array:
+    """A table's logs, or a Gaussian's K and then h, flat."""
+    if isinstance(message, Table):
+        return message.logs.ravel()
+    return np.concatenate([message.precision.ravel(), message.shift])
+
+
+def label_of(rule: Rule, message: Potential, cell: int) -> str:
+    """What one of `numbers_of` stands for."""
+    scope = message.scope
+    if isinstance(message, Table):
+        return assignment_at(rule.model, scope, cell) or "its one cell"
+    row, column = divmod(cell, len(scope))
+    return f"K({scope[row]}, {scope[column]})" if row < len(scope) else f"h({scope[column]})"
+
+
+def first_difference(rule: Rule, expected: Potential, given: Figures) -> int | None:
+    """None if they agree as far as the figures were rounded, and for a table up to scale."""
+    ours = numbers_of(expected)
+    if len(ours) != len(given.values):
+        return 0
+    if isinstance(expected, Table):
+        wrong = _wrong_cells(ours, given)
+    else:
+        sizes = (np.abs(numbers_of(o.potential)).max(initial=0) for o in rule.operands)
+        slack = _FLAT * max(sizes, default=0) * (ours == 0)
+        wrong = ~((given.low - slack <= ours) & (ours <= given.high + slack))
+    return int(wrong.argmax()) if wrong.any() else None
+
+
+def _wrong_cells(logs: Array, given: Figures) -> Array:
+    """Each cell allows a range of scales. The one that most cells allow shows up the others."""
+    if not _is_sound(given.values):
+        unsound = ~(given.values < math.inf)
+        return np.asarray(unsound if unsound.any() else logs > -math.inf)
+    possible = logs > -math.inf
+    wrong = ~possible & (given.low > -math.inf)
+    lows, highs = given.low[possible] - logs[possible], given.high[possible] - logs[possible]
+    if len(lows) and lows.max() > highs.min():
+        allowed = np.searchsorted(np.sort(lows), highs, "right")
+        allowed -= np.searchsorted(np.sort(highs), highs, "left")
+        if allowed.max() == 1:
+            # No two cells agree on a scale, so compare them as probabilities.
+            scale = np.logaddexp.reduce(given.values) - np.logaddexp.reduce(logs)
+        else:
+            scale = highs[allowed.argmax()]
+        wrong[possible] = (lows > scale) | (highs < scale)
+    return np.asarray(wrong)
+
+
+def _is_sound(logs: Array) -> bool:
+    """Whether they can be normalised."""
+    return bool(np.isfinite(logs.max(initial=-math.inf)))
+
+
+def mark(rule: Rule, expected: Potential, given: Figures, reply: Potential | None) -> Marking:
+    """`reply` is the recipient's own message to the sender, if it has sent one."""
+    first = first_difference(rule, expected, given)
+    if first is None or rule.cells(rule.scope) > _MOST_CELLS:
+        return Marking(rule, expected, given, first)
+    hints = [
+        hint
+        for hint, message in _mistakes(rule, expected, reply)
+        if first_difference(rule, message, given) is None
+    ]
+    return Marking(rule, expected, given, first, tuple(dict.fromkeys(hints)))
+
+
+def _mistakes(
+    rule: Rule, expected: Potential, reply: Potential | None
+) -> Iterator[tuple[Hint, Potential]]:
+    for order in islice(permutations(expected.scope), 1, _MOST_TRIED):
+        text = f"The message is transposed: its cells should run over {listed(expected.scope)}"
+        yield Hint("transposed", f"{text}, the last fastest."), expected.reordered(order)
+    for kind in (_echo(rule, reply), _missing(rule), _transposed(rule), _wrong_reduction(rule)):
+        for hint, wrong in islice(kind, _MOST_TRIED):
+            message = damped(worked_out(wrong), rule.previous.potential, rule.damping)
+            yield hint, message.reordered(expected.scope)
+    for kept in islice(combinations(rule.scope, len(rule.kept)), 1, _MOST_TRIED):
+        removed = tuple([name for name in rule.scope if name not in kept])
+        verb = "integrated" if rule.is_continuous else "summed"
+        text = f"The wrong variable was {verb} out: {listed(removed)}, not {listed(rule.removed)}."
+        yield Hint("wrong-variable", text), worked_out(rule._replace(kept=kept, removed=removed))
+
+
+def _echo(rule: Rule, reply: Potential | None) -> Iterator[tuple[Hint, Rule]]:
+    if reply is not None:
+        text = (
+            f"The recipient's own message was included. What {rule.target} told {rule.source}"
+            " must be left out of the reply."
+        )
+        operands = (*rule.operands, Operand("message", rule.target, reply))
+        yield Hint("echo", text), rule._replace(operands=operands)
+
+
+def _missing(rule: Rule) -> Iterator[tuple[Hint, Rule]]:
+    for position, operand in enumerate(rule.operands):
+        hint = Hint("missing", f"{_called(operand)} is missing from the product.")
+        yield hint, _with(rule, position, [])
+
+
+def _transposed(rule: Rule) -> Iterator[tuple[Hint, Rule]]:
+    """Two variables swapped, or a flat table folded with the first variable running fastest."""
+    sizes = rule.model.sizes
+    for position, operand in enumerate(rule.operands):
+        right, scope = operand.potential, operand.potential.scope
+        wrongs = [
+            replace(right, scope=tuple([{one: other, other: one}.get(n, n) for n in scope]))
+            for one, other in combinations(scope, 2)
+            if sizes[one] == sizes[other]
+        ]
+        if isinstance(right, Table) and len(scope) > 1:
+            logs = right.logs
+            wrongs.insert(0, Table(scope, logs.ravel().reshape(logs.shape, order="F")))
+            wrongs.insert(0, Table(scope, logs.ravel("F").reshape(logs.shape)))
+        hint = Hint("transposed", f"{_called(operand)} was read transposed.")
+        for wrong in wrongs:
+            yield hint, _with(rule, position, [operand._replace(potential=wrong)])
+
+
+def _wrong_reduction(rule: Rule) -> Iterator[tuple[Hint, Rule]]:
+    if rule.reduction == "sum":
+        text = "The largest term was taken, in place of the sum."
+        yield Hint("wrong-reduction", text), rule._replace(reduction="max")
+    else:
+        text = "The terms were summed, but max-product takes the largest."
+        yield Hint("wrong-reduction", text), rule._replace(reduction="sum")
+
+
+def _with(rule: Rule, position: int, operands: Sequence[Operand]) -> Rule:
+    before, after = rule.operands[:position], rule.operands[position + 1 :]
+    return rule._replace(operands=(*before, *operands, *after))
+
+
+def _called(operand: Operand) -> str:
+    opening = {"factor": "The factor", "evidence": "The evidence on", "message": "The message from"}
+    return f"{opening[operand.kind]} {operand.name}"

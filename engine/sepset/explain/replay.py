@@ -1,0 +1,94 @@
+"""Replaying somebody's log in its own order, to find the first message that is wrong."""
+
+from collections.abc import Generator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.explain.arithmetic import damped, normalised
+from sepset.explain.derivation import Operand, free_scope, rule_for, worked_out
+from sepset.explain.message_log import Logged
+from sepset.explain.mistakes import Marking, first_difference, mark
+from sepset.graph import ClusterGraph
+from sepset.model import Model
+from sepset.options import Options
+from sepset.passing.problem import on_graph
+from sepset.potentials import Gaussian, Potential, Table
+
+
+class Audit(NamedTuple):
+    """The first `agreed` messages are right, and the next has the `marking`, if there is a next.
+
+    If `flooding`, each sweep was taken to read only the messages of earlier sweeps.
+    """
+
+    agreed: int
+    marking: Marking | None
+    flooding: bool
+
+    @property
+    def is_explained(self) -> bool:
+        return self.marking is None or bool(self.marking.hints)
+
+
+def own_operands(model: Model, graph: ClusterGraph) -> list[list[Operand]]:
+    """Each cluster's factors and evidence."""
+    return [
+        [Operand("evidence" if t.is_evidence else "factor", t.name, t.potential) for t in terms]
+        for terms in on_graph(model, graph).terms
+    ]
+
+
+def auditing(
+    model: Model, graph: ClusterGraph, log: Sequence[Logged], options: Options
+) -> Generator[None, None, Audit]:
+    """Try the log one message after another, then as flooding, and keep what gets further."""
+    on_graph(model, graph).require_within(options.memory)
+    in_turn = yield from _replay(model, graph, log, options, flooding=False)
+    if in_turn.marking is None:
+        return in_turn
+    at_once = yield from _replay(model, graph, log, options, flooding=True)
+    return max(in_turn, at_once, key=lambda audit: (audit.agreed, audit.is_explained))
+
+
+def _replay(
+    model: Model, graph: ClusterGraph, log: Sequence[Logged], options: Options, *, flooding: bool
+) -> Generator[None, None, Audit]:
+    """A sweep ends where its label changes, or else where a message is sent a second time."""
+    own, inboxes = own_operands(model, graph), _first_inboxes(model, graph)
+    pending: dict[tuple[int, int], Operand] = {}
+    sweep = ""
+    for number, (_, label, source, target, scope, figures) in enumerate(log, 1):
+        if not flooding or label != sweep or (source, target) in pending:
+            for (sender, recipient), message in pending.items():
+                inboxes[recipient][sender] = message
+            pending, sweep = {}, label
+        heard = [message for sender, message in inboxes[source].items() if sender != target]
+        previous = inboxes[target][source]
+        rule = rule_for(model, graph, source, target, own[source] + heard, previous)
+        rule = rule._replace(reduction=options.reduction, damping=options.damping)
+        ours = damped(worked_out(rule), previous.potential, rule.damping)
+        expected = ours.reordered(scope)
+        if first_difference(rule, expected, figures) is not None:
+            reply = inboxes[source][target].potential
+            return Audit(number - 1, mark(rule, expected, figures, reply), flooding)
+        pending[source, target] = Operand("message", rule.source, ours, number)
+        yield
+    return Audit(len(log), None, flooding)
+
+
+def _first_inboxes(model: Model, graph: ClusterGraph) -> list[dict[int, Operand]]:
+    """For each cluster, the constant 1 from each of its neighbours."""
+    inboxes: list[dict[int, Operand]] = [{} for _ in graph.clusters]
+    for ends, sepset in graph.edges:
+        one = _one(model, free_scope(model, sepset))
+        for sender, recipient in (ends, ends[::-1]):
+            inboxes[graph.index[recipient]][graph.index[sender]] = Operand("message", sender, one)
+    return inboxes
+
+
+def _one(model: Model, scope: tuple[str, ...]) -> Potential:
+    shape = [model.sizes[name] for name in scope]
+    if all(shape):
+        return normalised(Table(scope, np.zeros(shape)))
+    return Gaussian(scope, np.zeros((len(scope), len(scope))), np.zeros(len(scope)))

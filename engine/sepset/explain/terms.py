@@ -1,0 +1,72 @@
+"""The cells of a cluster's product, a few at a time, so that it is never multiplied out.
+
+Cells are counted with the kept variables slowest, so the terms of one result cell are a run.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.explain.arithmetic import normalised, undamped
+from sepset.explain.derivation import Rule, as_table
+from sepset.factor import Array
+from sepset.model import Model
+from sepset.potentials import Potential, Table
+
+
+def states_at(model: Model, scope: Sequence[str], cell: int) -> tuple[str, ...]:
+    """The states of a cell, with the last variable running fastest."""
+    states = []
+    for name in reversed(scope):
+        cell, position = divmod(cell, model.sizes[name])
+        states.append(model.variable(name).states[position])
+    return tuple(reversed(states))
+
+
+def assignment_at(model: Model, scope: Sequence[str], cell: int) -> str:
+    """Such as "A = 0, B = 1"."""
+    states = states_at(model, scope, cell)
+    return ", ".join(f"{name} = {state}" for name, state in zip(scope, states, strict=True))
+
+
+class Working(NamedTuple):
+    """A table for each of a rule's operands, and `reduced`: their product, summed or maximised."""
+
+    tables: list[Table]
+    reduced: Table
+
+
+def working(rule: Rule, message: Potential, *, normalise: bool) -> Working:
+    """The sums are read back from the recorded message, so that they cost nothing."""
+    tables = scaled_tables(rule, normalise=normalise)
+    reduced = undamped(as_table(message), as_table(rule.previous.potential), rule.damping)
+    pairs = zip(tables, rule.operands, strict=True)
+    change = math.fsum([table.log_scale - read.potential.log_scale for table, read in pairs])
+    return Working(tables, Table(reduced.scope, reduced.logs, reduced.log_scale + change))
+
+
+def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
+    """The operands. A recorded message's logs sum to 1, so to normalise it is to drop its scale."""
+    tables = [as_table(operand.potential) for operand in rule.operands]
+    return [
+        Table(table.scope, table.logs) if normalise and operand.kind == "message" else table
+        for table, operand in zip(tables, rule.operands, strict=True)
+    ]
+
+
+def terms(rule: Rule, tables: Sequence[Table], cells: range) -> Array:
+    """(tables, cells): each table's log at these cells of the product."""
+    rest, positions = np.array(cells, dtype=np.int64), {}
+    for name in reversed(rule.scope):
+        rest, positions[name] = np.divmod(rest, rule.model.sizes[name])
+    logs = np.empty((len(tables), len(cells)))
+    for row, table in enumerate(tables):
+        logs[row] = table.logs[tuple([positions[name] for name in table.scope])] + table.log_scale
+    return logs
+
+
+def shares(message: Potential) -> Array:
+    """The logs of a message's probabilities, flat."""
+    return normalised(as_table(message)).logs.ravel()
