@@ -1,0 +1,26 @@
+"""Fair timing on a busy machine: one thread, CPU time, turn about, and the best of several."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+
+# Importing this module first is what makes these take effect.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+
+_clock = time.perf_counter if sys.platform == "emscripten" else time.process_time
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = _clock()
+    job()
+    return _clock() - start
+
+
+def best_seconds(*jobs: Callable[[], object], patience: float = 1.0) -> list[float]:
+    """At least two rounds, and more until they have taken `patience` seconds."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 2 or sum(map(sum, rounds)) < patience:
+        rounds.append([seconds(job) for job in jobs])
+    return [min(times) for times in zip(*rounds, strict=True)]
