@@ -44,7 +44,9 @@ def irregular(count: int) -> Model:
     popularity /= popularity.sum()
     arities = chance.choice([2, 2, 3], count * 3 // 2)
     picks = [chance.choice(count, arity, replace=False, p=popularity) for arity in arities]
-    return _random_tables(sizes, [[f"x{number}" for number in pick] for pick in picks])
+    # PGMax takes only one factor over any set of variables.
+    distinct = {frozenset(pick.tolist()): pick for pick in picks}.values()
+    return _random_tables(sizes, [[f"x{number}" for number in pick] for pick in distinct])
 
 
 def ldpc(bits: int, noise: float = 0.8) -> Model:

@@ -1,7 +1,7 @@
 """What message passing on a graph would take, worked out before anything is allocated."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sepset.graph import ClusterGraph
@@ -23,7 +23,7 @@ class Cost(NamedTuple):
     bytes: int
 
 
-def cell_count(sizes: Sequence[int]) -> int:
+def cell_count(sizes: Collection[int]) -> int:
     """The numbers in a potential over variables of these sizes. A continuous one has size 0.
 
     >>> cell_count([2, 3]), cell_count([0, 0])

@@ -135,17 +135,30 @@ def _read(run: Run, gains: Mapping[int, float] | None) -> tuple[dict[str, Margin
     else:
         sites = _cheapest_sites(network)
         roots, inward = _roots(network, gains)
-    questions: list[Question] = [(site, (name,)) for name, site in sites.items()]
+    questions = _questions(sites)
     answers = Survey(questions + [(root, ()) for root in roots]).answers(run.state)
-    found = {
-        name: site.kind.algebra.marginal(column)
-        for (name, site), (column, _) in zip(sites.items(), answers, strict=False)
-    }
+    found: dict[str, Marginal | None] = {}
+    for (site, names), (column, _) in zip(questions, answers, strict=False):
+        sizes = tuple([problem.model.sizes[name] for name in names])
+        found.update(zip(names, site.kind.algebra.marginals(sizes, column), strict=True))
     for name, value in problem.fixed.items():
         size = problem.model.sizes[name]
         found[name] = (np.arange(size) == value) * 1.0 if size else Normal(float(value), 0.0)
     marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
-    return marginals, log_ratio(inward + [gain for _, gain in answers[len(sites) :]])
+    return marginals, log_ratio(inward + [gain for _, gain in answers[len(questions) :]])
+
+
+def _questions(sites: Mapping[str, Site]) -> list[Question]:
+    """A small joint table gives its variables' marginals faster than a question for each."""
+    questions: list[Question] = []
+    for site in {id(site): site for site in sites.values()}.values():
+        held = zip(site.scope, site.kind.sizes, strict=True)
+        asked = {name: size for name, size in held if sites[name] is site}
+        if 0 < math.prod(asked.values()) <= 16 * SMALL:
+            questions.append((site, list(asked)))
+        else:
+            questions += [(site, [name]) for name in asked]
+    return questions
 
 
 def _cheapest_sites(network: Network) -> dict[str, Site]:

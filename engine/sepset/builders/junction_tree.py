@@ -8,11 +8,13 @@ from sepset.cost import cell_count
 from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
 
+_SIBLINGS_TRIED = 3
+
 
 class CliqueTree(NamedTuple):
     """Scopes; links as (child, parent, sepset); and the cluster of each factor, by position."""
 
-    scopes: list[list[str]]
+    scopes: list[tuple[str, ...]]
     links: list[tuple[int, int, tuple[str, ...]]]
     homes: list[int]
 
@@ -45,28 +47,40 @@ def clique_tree(
     """Each clique hangs from the clique of its first neighbour to be eliminated.
 
     Going backwards through the order, a clique joins its parent's cluster if it contains that
-    cluster, or if together they have at most `merge_up_to` cells.
+    cluster. It also joins that, or a recent sibling, if together they have few enough cells.
     """
     turn = {step.variable: position for position, step in enumerate(steps)}
     cluster_of = [0] * len(steps)
-    scopes: list[list[str]] = []
-    links = []
+    scopes: list[dict[str, int]] = []
+    children: list[list[int]] = []
+    links: dict[int, tuple[int, dict[str, int]]] = {}
     for position in reversed(range(len(steps))):
         variable, neighbours, _ = steps[position]
+        sepset, home = {name: sizes[name] for name in neighbours}, len(scopes)
+        clique = {**sepset, variable: sizes[variable]}
         if neighbours:
             parent = cluster_of[min(map(turn.__getitem__, neighbours))]
-            scope = scopes[parent]
-            if len(scope) == len(neighbours) or (
-                merge_up_to
-                and cell_count([sizes[variable], *map(sizes.__getitem__, scope)]) <= merge_up_to
-            ):
-                scope.append(variable)
-                cluster_of[position] = parent
-                continue
-            links.append((len(scopes), parent, neighbours))
-        cluster_of[position] = len(scopes)
-        scopes.append([*neighbours, variable])
+            if len(scopes[parent]) == len(neighbours):
+                home = parent
+            elif merge_up_to:
+                for host in (parent, *children[parent][-_SIBLINGS_TRIED:]):
+                    if cell_count((scopes[host] | clique).values()) <= merge_up_to:
+                        home = host
+                        break
+            if home != parent:
+                links.setdefault(home, (parent, {}))[1].update(sepset)
+            if home == len(scopes):
+                children[parent].append(home)
+        if home == len(scopes):
+            scopes.append({})
+            children.append([])
+        scopes[home].update(clique)
+        cluster_of[position] = home
     if factor_scopes and not scopes:
-        scopes.append([])
+        scopes.append({})
     homes = [cluster_of[min(map(turn.__getitem__, s))] if s else 0 for s in factor_scopes]
-    return CliqueTree(scopes, links, homes)
+    return CliqueTree(
+        list(map(tuple, scopes)),
+        [(child, parent, tuple(sepset)) for child, (parent, sepset) in links.items()],
+        homes,
+    )

@@ -6,10 +6,13 @@ two layouts, both with the batch axis last so that numpy's inner loops are long:
 - stored: (cells, messages), one normalised potential to a column;
 - embedded: (..., batch), on the axes of a whole cluster, so that any two can be multiplied.
 
-A `gain` is the log of the constant that normalising took out.
+A `gain` is the log of the constant that normalising took out. A `depth` is a bound on the bits
+of a double's range that multiplying by a potential can use up.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -21,6 +24,7 @@ Mask: TypeAlias = int
 Sizes: TypeAlias = tuple[int, ...]
 
 
+@lru_cache(maxsize=4096)
 def axes_of(mask: Mask) -> tuple[int, ...]:
     """
     >>> axes_of(0b1010)
@@ -29,12 +33,31 @@ def axes_of(mask: Mask) -> tuple[int, ...]:
     return tuple([axis for axis in range(mask.bit_length()) if mask >> axis & 1])
 
 
-class Operand(NamedTuple):
-    """An embedded potential, and the bits of a double's range that multiplying by it may use."""
+class Frame(dict[Mask, Sizes]):
+    """A cluster's axes. For each mask, it gives the shape of an embedded table.
 
-    mask: Mask
-    values: Array
-    depth: float
+    >>> Frame((2, 3, 4))[0b101]
+    (2, 1, 4)
+    """
+
+    def __init__(self, sizes: Sizes) -> None:
+        self.sizes, self.cells = sizes, math.prod(sizes)
+
+    def __missing__(self, mask: Mask) -> Sizes:
+        shape, sizes = [1] * len(self.sizes), self.sizes
+        for axis in axes_of(mask):
+            shape[axis] = sizes[axis]
+        self[mask] = found = tuple(shape)
+        return found
+
+
+class Operands(NamedTuple):
+    """Embedded potentials, the depth of their product, and the gain taken out of it, if any."""
+
+    masks: list[Mask]
+    values: list[Array]
+    depth: float = 0.0
+    gains: Array | None = None
 
 
 class Arithmetic(Protocol):
@@ -73,18 +96,18 @@ class Algebra(Protocol):
         """A factor's values with its variables in another order."""
 
     def combine(
-        self, sizes: Sizes, factors: Sequence[tuple[Mask, Array]], bare: Mask
-    ) -> tuple[list[Operand], Array | float]:
-        """Batches of factors as a few operands and their gain. No potential holds `bare`."""
+        self, frame: Frame, factors: Sequence[tuple[Mask, Array]], bare: Mask, depth: float
+    ) -> Operands:
+        """Batches of factors as a few operands. No factor or message holds `bare`."""
 
-    def embed(self, sizes: Sizes, mask: Mask, stored: Array) -> Array:
-        """(cells, *batch) to (..., *batch)."""
+    def embed(self, frame: Frame, mask: Mask, stored: Array, batch: tuple[int, ...]) -> Array:
+        """(cells, messages) to (..., *batch)."""
 
-    def extract(self, sizes: Sizes, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
+    def extract(self, frame: Frame, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
         """(..., *batch) to (cells, messages), once every other variable has been reduced."""
 
     def depth(self, values: Array) -> float:
-        """See `Operand`."""
+        """That of the deepest of these stored potentials."""
 
     def arithmetic(self, depth: float) -> Arithmetic:
         """The fastest arithmetic that is right for a product of this total depth."""
@@ -100,5 +123,5 @@ class Algebra(Protocol):
     ) -> Potential:
         """A stored column as a value of its own."""
 
-    def marginal(self, column: Array) -> Array | Normal | None:
-        """A stored column over one variable as a distribution, if it can be normalised."""
+    def marginals(self, sizes: Sizes, column: Array) -> Sequence[Array | Normal | None]:
+        """Each variable's distribution, or None if it has none. A Gaussian is of one variable."""

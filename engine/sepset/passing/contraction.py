@@ -7,11 +7,11 @@ everything that its members have in common, so that n results cost about log n p
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from sepset.passing.algebra import Mask, Sizes, axes_of
+from sepset.passing.algebra import Frame, Mask, axes_of
 
-SMALL = 1024
+SMALL = 2048
 """Up to this many cells, a call to numpy costs more than the arithmetic that it does."""
 
 
@@ -22,12 +22,8 @@ class Want(NamedTuple):
     without: int | None = None
 
 
-class Step(NamedTuple):
-    """Multiply two registers, or take one, and reduce `axes`. The result is the next register."""
-
-    left: int
-    right: int | None
-    axes: tuple[int, ...]
+Step: TypeAlias = tuple[int, int | None, tuple[int, ...]]
+"""Multiply two registers, or take one, and reduce some axes. The result is the next register."""
 
 
 class Plan(NamedTuple):
@@ -41,46 +37,35 @@ class Plan(NamedTuple):
     last_use: dict[int | None, int]
 
 
-def plan_contraction(sizes: Sizes, operands: Sequence[Mask], wants: Sequence[Want]) -> Plan:
+def plan_contraction(frame: Frame, operands: Sequence[Mask], wants: Sequence[Want]) -> Plan:
     """
-    >>> plan_contraction((2, 2), [0b11, 0b01, 0b10], [Want(0b10, without=2)]).steps
-    [Step(left=1, right=0, axes=(0,))]
+    >>> plan_contraction(Frame((2, 2)), [0b11, 0b01, 0b10], [Want(0b10, without=2)]).steps
+    [(0, 1, (0,))]
     """
-    planner = _Planner(sizes, operands)
-    left_out = {want.without for want in wants}
+    planner = _Planner(frame, operands)
+    left_out = [want.without for want in wants]
     common = [register for register in range(len(operands)) if register not in left_out]
-    planner.share(common, sorted(wants, key=lambda want: planner.cells[want.mask]))
+    planner.share(common, sorted(wants, key=lambda want: want.mask))
     results = [planner.results[want] for want in wants]
-    last_use: dict[int | None, int] = {}
-    for position, (left, right, _) in enumerate(planner.steps):
-        last_use[left] = last_use[right] = position
-    last_use.update(dict.fromkeys(results, len(planner.steps)))
-    return Plan(planner.steps, results, last_use)
-
-
-class CellCounts(dict[Mask, int]):
-    """The cells of a table over each set of a cluster's variables."""
-
-    def __init__(self, sizes: Sizes) -> None:
-        self._sizes = sizes
-
-    def __missing__(self, mask: Mask) -> int:
-        self[mask] = cells = math.prod([self._sizes[axis] for axis in axes_of(mask)])
-        return cells
+    planner.last_use.update(dict.fromkeys(results, -1))
+    return Plan(planner.steps, results, planner.last_use)
 
 
 class _Planner:
-    def __init__(self, sizes: Sizes, operands: Sequence[Mask]) -> None:
-        self.cells = CellCounts(sizes)
-        self.masks = list(operands)
+    def __init__(self, frame: Frame, operands: Sequence[Mask]) -> None:
+        self.frame, self.masks = frame, list(operands)
         self.steps: list[Step] = []
         self.results: dict[Want, int | None] = {}
+        self.last_use: dict[int | None, int] = {}
 
     def share(self, registers: list[int], wants: Sequence[Want]) -> None:
         keep = 0
         for want in wants:
             keep |= want.mask
-        registers = self._contract(registers, keep, whole=len(wants) == 1)
+        if self.frame.cells <= SMALL:
+            registers = self._fold(registers, keep)
+        else:
+            registers = self._pair_off(registers, keep, whole=len(wants) == 1)
         if len(wants) == 1:
             self.results[wants[0]] = registers[0] if registers else None
             return
@@ -88,31 +73,45 @@ class _Planner:
         for half, rest in (wants[:middle], wants[middle:]), (wants[middle:], wants[:middle]):
             self.share(registers + [w.without for w in rest if w.without is not None], half)
 
-    def _contract(self, registers: list[int], keep: Mask, whole: bool) -> list[int]:
-        """Pair off the smallest operand each time. Unless `whole`, only while nothing grows."""
-        masks, cells = self.masks, self.cells
+    def _fold(self, registers: list[int], keep: Mask) -> list[int]:
+        """For a small cluster, no search pays: multiply each operand into the widest in turn."""
+        masks = self.masks
+        if len(registers) < 2:
+            return [self._reduced(register, keep) for register in registers]
+        product, *others = sorted(registers, key=lambda register: -masks[register].bit_count())
+        needed = [keep]
+        for register in others[:0:-1]:
+            needed.append(needed[-1] | masks[register])
+        for register in others:
+            product = self._step(product, register, needed.pop())
+        return [product]
+
+    def _pair_off(self, registers: list[int], keep: Mask, whole: bool) -> list[int]:
+        """Find the smallest operand its best partner. Unless `whole`, only if nothing grows."""
+        masks, frame = self.masks, self.frame
         twice, thrice = self._repeats(registers, keep)
-        waiting = [
-            self._step(r, None, masks[r] & twice) if masks[r] & ~twice else r for r in registers
-        ]
+        reduced = [self._reduced(register, twice) for register in registers]
+        waiting = {register: math.prod(frame[masks[register]]) for register in reduced}
         settled: list[int] = []
         while len(waiting) > 1:
-            waiting.sort(key=lambda register: -cells[masks[register]])
-            smallest = waiting.pop()
-            choices = []
-            for partner in waiting:
-                one, other = masks[smallest], masks[partner]
+            smallest = min(waiting, key=waiting.__getitem__)
+            del waiting[smallest]
+            one, choices = masks[smallest], []
+            for partner, before in waiting.items():
+                other = masks[partner]
                 result = (one ^ other) | (one & other & thrice)
-                if whole or cells[result] <= max(cells[other], SMALL):
-                    work = cells[one | other] // 8 + cells[result] - cells[other]
-                    choices.append((work, cells[other], partner, result))
+                after = math.prod(frame[result])
+                if whole or after <= max(before, SMALL):
+                    work = math.prod(frame[one | other]) // 8 + after - before
+                    choices.append((work, after, partner, result))
             if choices:
-                _, _, partner, result = min(choices)
-                waiting[waiting.index(partner)] = self._step(smallest, partner, result)
-                _, thrice = self._repeats(waiting + settled, keep)
+                _, after, partner, result = min(choices)
+                del waiting[partner]
+                waiting[self._step(smallest, partner, result)] = after
+                _, thrice = self._repeats([*waiting, *settled], keep)
             else:
                 settled.append(smallest)
-        return waiting + settled
+        return [*waiting, *settled]
 
     def _repeats(self, registers: list[int], keep: Mask) -> tuple[Mask, Mask]:
         """The variables in at least two of these registers, and in three. Kept ones are in all."""
@@ -124,8 +123,12 @@ class _Planner:
             once |= mask
         return twice, thrice
 
-    def _step(self, left: int, right: int | None, result: Mask) -> int:
+    def _reduced(self, register: int, keep: Mask) -> int:
+        return self._step(register, None, keep) if self.masks[register] & ~keep else register
+
+    def _step(self, left: int, right: int | None, keep: Mask) -> int:
         union = self.masks[left] | (0 if right is None else self.masks[right])
-        self.steps.append(Step(left, right, axes_of(union & ~result)))
-        self.masks.append(result)
+        self.last_use[left] = self.last_use[right] = len(self.steps)
+        self.steps.append((left, right, axes_of(union & ~keep)))
+        self.masks.append(union & keep)
         return len(self.masks) - 1

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from sepset.factor import Array, GaussianFactor
-from sepset.passing.algebra import Arithmetic, Mask, Operand, Sizes, axes_of
+from sepset.passing.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
 from sepset.potentials import Gaussian, Normal
 
 _ROUNDING = 1e-15
@@ -61,28 +61,28 @@ class Gaussians:
         return np.asarray(values[_block(axes)])
 
     def combine(
-        self, sizes: Sizes, factors: Sequence[tuple[Mask, Array]], bare: Mask
-    ) -> tuple[list[Operand], float]:
+        self, frame: Frame, factors: Sequence[tuple[Mask, Array]], bare: Mask, depth: float
+    ) -> Operands:
         if not factors and not bare:
-            return [], 0.0
+            return Operands([], [])
         batch = factors[0][1].shape[-1] if factors else 1
-        product = np.zeros((len(sizes) + 1, len(sizes) + 1, batch))
+        product = np.zeros((*_square(frame), batch))
         for mask, values in factors:
             product[_block(axes_of(mask))] += values
         product[:-1, -1] = _ROUNDING * np.abs(np.einsum("iib->ib", product)[:-1])
-        return [Operand((1 << len(sizes)) - 1, product, 0)], 0.0
+        return Operands([(1 << len(frame.sizes)) - 1], [product])
 
-    def embed(self, sizes: Sizes, mask: Mask, stored: Array) -> Array:
-        side, batch = mask.bit_count() + 1, stored.shape[1:]
+    def embed(self, frame: Frame, mask: Mask, stored: Array, batch: tuple[int, ...]) -> Array:
+        side = mask.bit_count() + 1
         forms = stored.reshape(side, side, *batch)
-        if side > len(sizes):
+        if side > len(frame.sizes):
             return forms
-        embedded = np.zeros((len(sizes) + 1, len(sizes) + 1, *batch))
+        embedded = np.zeros((*_square(frame), *batch))
         embedded[_block(axes_of(mask))] = forms
         return embedded
 
-    def extract(self, sizes: Sizes, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
-        shape = (len(sizes) + 1, len(sizes) + 1, *batch)
+    def extract(self, frame: Frame, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
+        shape = (*_square(frame), *batch)
         if values.shape != shape:
             values = np.broadcast_to(values, shape)
         block: Array = values[_block(axes_of(mask))]
@@ -148,9 +148,13 @@ class Gaussians:
     ) -> Gaussian:
         return gaussian_of(scope, column.reshape(len(scope) + 1, -1), log_scale)
 
-    def marginal(self, column: Array) -> Normal | None:
+    def marginals(self, sizes: Sizes, column: Array) -> list[Normal | None]:
         precision, shift = float(column[0]), 0.0 - float(column[2])
-        return Normal(shift / precision, 1 / precision) if precision > 0 else None
+        return [Normal(shift / precision, 1 / precision) if precision > 0 else None]
+
+
+def _square(frame: Frame) -> tuple[int, int]:
+    return len(frame.sizes) + 1, len(frame.sizes) + 1
 
 
 def _block(axes: Sequence[int]) -> tuple[Any, Any]:

@@ -5,14 +5,13 @@
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sepset.factor import Array
-from sepset.passing.algebra import Algebra, Arithmetic, Mask, Operand, Sizes
+from sepset.passing.algebra import Algebra, Arithmetic, Frame, Mask, Operands, Sizes
 from sepset.passing.contraction import Plan, Want, plan_contraction
 
 Index: TypeAlias = slice | NDArray[np.intp]
@@ -52,31 +51,45 @@ class Kind:
     def __init__(
         self, algebra: Algebra, sizes: Sizes, factor_masks: Sequence[Mask], bundles: list[Bundle]
     ) -> None:
-        self.algebra, self.sizes, self.bundles = algebra, sizes, bundles
+        self.algebra, self.sizes, self.frame, self.bundles = algebra, sizes, Frame(sizes), bundles
         self._factor_masks = factor_masks
-        self.factors: list[list[Array]] = []
-        self.log_constants: list[float] = []
+        self._factors: list[list[Array]] = []
+        self._log_constants: list[float] = []
+        self._depth = 0.0
+        self._operands: Operands | None = None
         self._plans: dict[tuple[Want, ...], Plan] = {}
 
-    @cached_property
-    def potentials(self) -> tuple[list[Operand], Array]:
-        """ψ for every member, as operands and their gain."""
+    def add(self, factors: list[Array], log_constant: float, depth: float) -> int:
+        """Take in a member, and give its position."""
+        self._factors.append(factors)
+        self._log_constants.append(log_constant)
+        self._depth = max(self._depth, depth)
+        return len(self._factors) - 1
+
+    def prepared(self, wants: tuple[Want, ...]) -> tuple[Operands, Plan]:
+        """ψ for every member, and a plan whose first operands are the bundles, in order."""
+        if self._operands is None:
+            self._operands = self._combined()
+        plan = self._plans.get(wants)
+        if plan is None:
+            masks = [bundle.mask for bundle in self.bundles] + self._operands.masks
+            plan = self._plans[wants] = plan_contraction(self.frame, masks, wants)
+        return self._operands, plan
+
+    def _combined(self) -> Operands:
         bare = (1 << len(self.sizes)) - 1
         for mask in (*self._factor_masks, *[bundle.mask for bundle in self.bundles]):
             bare &= ~mask
-        stacks = map(_stacked, zip(*self.factors, strict=True))
+        if len(self._factors) == 1:
+            stacks = [values[..., None] for values in self._factors[0]]
+        else:
+            stacks = [_stacked(arrays) for arrays in zip(*self._factors, strict=True)]
         factors = list(zip(self._factor_masks, stacks, strict=True))
-        operands, gain = self.algebra.combine(self.sizes, factors, bare)
-        return operands, np.array(self.log_constants) + gain
-
-    def plan(self, wants: tuple[Want, ...]) -> Plan:
-        """The bundles are the first operands, so a want leaves one out by its position."""
-        if wants not in self._plans:
-            masks = [b.mask for b in self.bundles] + [
-                operand.mask for operand in self.potentials[0]
-            ]
-            self._plans[wants] = plan_contraction(self.sizes, masks, wants)
-        return self._plans[wants]
+        operands = self.algebra.combine(self.frame, factors, bare, self._depth)
+        if operands.gains is None and not any(self._log_constants):
+            return operands
+        gains = np.array(self._log_constants) + (0 if operands.gains is None else operands.gains)
+        return operands._replace(gains=gains)
 
 
 class Job:
@@ -84,74 +97,72 @@ class Job:
 
     def __init__(self, kind: Kind, members: list[int], wants: tuple[Want, ...]) -> None:
         self._kind, self._wants, self._count = kind, wants, len(members)
-        self._plan = kind.plan(wants)
-        operands, gains = kind.potentials
+        (_, factors, self._depth, gains), self._plan = kind.prepared(wants)
         index = index_of(members)
-        self._factors = [v if v.shape[-1] == 1 else columns(v, index) for _, v, _ in operands]
-        self._depth = sum([operand.depth for operand in operands])
-        self._gains = gains[index] if gains.any() else None
-        self._reads = [
-            index_of([bundle.incoming[m][edge] for edge in range(bundle.width) for m in members])
-            if bundle.width > 1 or position in self._plan.last_use
-            else None
-            for position, bundle in enumerate(kind.bundles)
-        ]
+        self._factors = [v if v.shape[-1] == 1 else columns(v, index) for v in factors]
+        self._gains = None if gains is None else gains[index]
+        self._reads = []
+        for position, (mask, width, pool, incoming) in enumerate(kind.bundles):
+            if width > 1 or position in self._plan.last_use:
+                slots = [incoming[member][edge] for edge in range(width) for member in members]
+                self._reads.append((position, mask, width, pool, index_of(slots)))
 
     def compute(self, state: State) -> list[tuple[Array, Array]]:
         """For each want, stored potentials and their gains.
 
         There is a column per member. If a bundle is left out, there is one per edge and member.
         """
-        kind, algebra = self._kind, self._kind.algebra
-        arithmetic, incoming = self._read(state)
-        registers = [self._product(arithmetic, i, values) for i, values in enumerate(incoming)]
-        registers += map(arithmetic.load, self._factors)
+        algebra, frame = self._kind.algebra, self._kind.frame
+        arithmetic, registers, wide = self._load(state)
         _execute(self._plan, arithmetic, registers)
         results = []
         for (mask, without), register in zip(self._wants, self._plan.results, strict=True):
             values = None if register is None else registers[register]
             batch: tuple[int, ...] = (self._count,)
-            if without is not None and (width := kind.bundles[without].width) > 1:
-                others = _all_but_one(arithmetic, incoming[without])
+            if without in wide:
+                others = _all_but_one(arithmetic, wide[without])
                 values = (
                     others if values is None else arithmetic.times(others, values[..., None, :])
                 )
-                batch = (width, self._count)
-            if values is None:
+                batch = others.shape[-2:]
+            elif values is None:
                 values = np.full(1, arithmetic.one)
-            stored, gains = arithmetic.normalise(algebra.extract(kind.sizes, mask, values, batch))
+            stored, gains = arithmetic.normalise(algebra.extract(frame, mask, values, batch))
             if self._gains is not None:
                 gains = (gains.reshape(batch) + self._gains).ravel()
             results.append((stored, gains))
         return results
 
-    def _read(self, state: State) -> tuple[Arithmetic, list[Array]]:
-        """Each bundle's messages as (..., width, members), and an arithmetic that can hold them."""
-        kind, algebra = self._kind, self._kind.algebra
-        depth, incoming = self._depth, []
-        for (mask, width, pool, _), index in zip(kind.bundles, self._reads, strict=True):
-            if index is None:
-                incoming.append(_UNUSED)
-                continue
-            stored = columns(state[pool], index)
-            depth += width * algebra.depth(stored)
-            incoming.append(algebra.embed(kind.sizes, mask, stored.reshape(-1, width, self._count)))
-        arithmetic = algebra.arithmetic(depth)
-        return arithmetic, [v if v is _UNUSED else arithmetic.load(v) for v in incoming]
+    def _load(self, state: State) -> tuple[Arithmetic, list[Array], dict[int | None, Array]]:
+        """An arithmetic that can hold the product, the operands in it, and the wide bundles.
 
-    def _product(self, arithmetic: Arithmetic, bundle: int, values: Array) -> Array:
-        if bundle not in self._plan.last_use:
-            return _UNUSED
-        return values[..., 0, :] if values.shape[-2] == 1 else arithmetic.times.reduce(values, -2)
+        A wide bundle is (..., width, members), and its operand is the product across its width.
+        """
+        kind, algebra, count = self._kind, self._kind.algebra, self._count
+        depth, incoming = self._depth, []
+        for _, _, width, pool, index in self._reads:
+            incoming.append(columns(state[pool], index))
+            depth += width * algebra.depth(incoming[-1])
+        arithmetic = algebra.arithmetic(depth)
+        registers = [_UNUSED] * len(kind.bundles) + list(map(arithmetic.load, self._factors))
+        wide: dict[int | None, Array] = {}
+        for (position, mask, width, _, _), stored in zip(self._reads, incoming, strict=True):
+            values = arithmetic.load(stored)
+            if width == 1:
+                registers[position] = algebra.embed(kind.frame, mask, values, (count,))
+                continue
+            wide[position] = algebra.embed(kind.frame, mask, values, (width, count))
+            if position in self._plan.last_use:
+                registers[position] = arithmetic.times.reduce(wide[position], -2)
+        return arithmetic, registers, wide
 
 
 _UNUSED = np.empty(0)
 
 
 def _stacked(arrays: Sequence[Array]) -> Array:
-    if len(arrays) == 1:
-        return arrays[0][..., None]
-    return np.ascontiguousarray(np.moveaxis(np.array(arrays), 0, -1))
+    stack = np.array(arrays)
+    return stack.transpose(*range(1, stack.ndim), 0).copy()
 
 
 def _execute(plan: Plan, arithmetic: Arithmetic, registers: list[Array]) -> None:

@@ -1,7 +1,8 @@
 """The fixed part of a run: clusters sorted into kinds, and a place in a pool for each message."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from sepset.passing.algebra import Algebra, Mask, Sizes, axes_of
 from sepset.passing.contraction import SMALL, Want
 from sepset.passing.kernel import Bundle, Index, Job, Kind, State, index_of
 from sepset.passing.problem import ALGEBRAS, Problem, Term
+from sepset.passing.semirings import factor_depths
 from sepset.potentials import Potential
 
 Scope: TypeAlias = tuple[str, ...]
@@ -71,15 +73,19 @@ class Network:
 
     def __init__(self, problem: Problem, reduction: Reduction) -> None:
         self.problem, self.wiring, self._reduction = problem, problem.wiring, reduction
-        self._sizes = sizes = problem.model.sizes
-        self._rank = {name: rank for rank, name in enumerate(sorted(sizes, key=sizes.__getitem__))}
+        self._sizes = problem.model.sizes
+        self._rank = {name: rank for rank, name in enumerate(problem.order)}
         self.sepsets = [self.ordered(sepset) for sepset in problem.sepsets]
         self.pools: list[Pool] = []
         self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
         self._kinds: dict[object, Kind] = {}
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self._bundle_of = [0] * count, [0] * count, [0] * count
-        self.clusters = [self._cluster(position) for position in range(len(problem.scopes))]
+        depths = iter(factor_depths([term.values for terms in problem.terms for term in terms]))
+        self.clusters = [
+            self._cluster(position, sum(islice(depths, len(terms))))
+            for position, terms in enumerate(problem.terms)
+        ]
         self._allocate()
 
     def ordered(self, names: Iterable[str]) -> Scope:
@@ -107,9 +113,7 @@ class Network:
                 algebra, sizes, _ = self.pools[pool]
                 kinds[pool] = Kind(algebra, sizes, (), [Bundle((1 << len(scope)) - 1, 2, pool, [])])
             kind = kinds[pool]
-            sites.append(Site(scope, kind, len(kind.factors)))
-            kind.factors.append([])
-            kind.log_constants.append(0.0)
+            sites.append(Site(scope, kind, kind.add([], 0.0, 0.0)))
             kind.bundles[0].incoming.append([self.slot_of[2 * edge], self._heard(2 * edge)])
         return sites
 
@@ -139,7 +143,7 @@ class Network:
         slots = index_of([self.slot_of[message] for message in messages])
         return Outlet(messages, chosen, self.pool_of[messages[0]], slots)
 
-    def _cluster(self, position: int) -> Site:
+    def _cluster(self, position: int, depth: float) -> Site:
         scope = self.ordered(self.problem.scopes[position])
         sizes = tuple([self._sizes[name] for name in scope])
         bits = {name: 1 << axis for axis, name in enumerate(scope)}
@@ -154,9 +158,8 @@ class Network:
             bundles = [Bundle(mask, width, self._pool(sizes, mask), []) for mask, width in widths]
             kind = Kind(ALGEBRAS[self._reduction, 0 in sizes], sizes, masks, bundles)
             self._kinds[sizes, masks, widths] = kind
-        kind.factors.append(factors)
-        kind.log_constants.append(log_constant)
-        return Site(scope, kind, len(kind.factors) - 1, [ports[mask] for mask, _ in widths])
+        member = kind.add(factors, log_constant, depth)
+        return Site(scope, kind, member, [ports[mask] for mask, _ in widths])
 
     def _pool(self, sender: Sizes, mask: Mask) -> int:
         sizes, continuous = shape = tuple([sender[axis] for axis in axes_of(mask)]), 0 in sender
@@ -190,17 +193,21 @@ class Network:
                 bundle.incoming.append(list(map(self._heard, messages)))
 
 
-def batches(sites: Sequence[Site]) -> Iterator[Sequence[Site]]:
+def batches(sites: Sequence[Site]) -> list[Sequence[Site]]:
     """Members of one kind, in the batches that are computed at once. Large tables go alone."""
+    if len(sites) == 1:
+        return [sites]
     cells = cell_count(sites[0].kind.sizes)
     size = max(1, _BATCH_CELLS // cells)
     if cells > SMALL and min(size, len(sites)) < 32:
         size = 1
-    return (sites[start : start + size] for start in range(0, len(sites), size))
+    return [sites[start : start + size] for start in range(0, len(sites), size)]
 
 
 def _edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
     """A bundle's outgoing messages, in the order of the kernel's columns."""
+    if len(batch) == 1:
+        return batch[0].ports[bundle]
     edges = zip(*[site.ports[bundle] for site in batch], strict=True)
     return [message for edge in edges for message in edge]
 

@@ -33,7 +33,7 @@ ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
 }
 """By reduction, and by whether the variables are continuous."""
 
-_MERGED_CELLS = 1024
+_MERGED_CELLS = 2048
 """A plain solve merges cliques up to this size, as a few larger tables take fewer calls."""
 _HOPELESS_CELLS = 1e15
 _MOST_AXES = 50
@@ -73,11 +73,13 @@ class Term(NamedTuple):
 class Problem:
     """`fixed` variables, with their values or states' positions, are in no scope or sepset.
 
+    `order` has the other variables, in the order that suits the axes of tables.
     `names`, `scopes` and `terms` have an entry per cluster, and `sepsets` has one per edge.
     """
 
     model: Model
     fixed: Mapping[str, float]
+    order: Sequence[str]
     names: Sequence[str]
     scopes: Sequence[Sequence[str]]
     terms: Sequence[Sequence[Term]]
@@ -147,7 +149,9 @@ def on_graph(model: Model, graph: ClusterGraph) -> Problem:
     scopes = [_free(cluster.scope, fixed) for cluster in graph.clusters]
     sepsets = [_free(edge.sepset, fixed) for edge in graph.edges]
     wiring = Wiring(len(scopes), links)
-    return Problem(model, fixed, list(index), scopes, terms, sepsets, wiring, findings)
+    # By size, so that clusters with the same sizes in any order can share a batch.
+    order = sorted(model.sizes, key=model.sizes.__getitem__)
+    return Problem(model, fixed, order, list(index), scopes, terms, sepsets, wiring, findings)
 
 
 def on_junction_tree(model: Model, memory: int) -> Problem:
@@ -160,25 +164,28 @@ def on_junction_tree(model: Model, memory: int) -> Problem:
             fixed[term.name] = int(possible[0])
     terms = [term.given(fixed) for term in [*map(_term, model.factors), *evidence]]
     sizes = {name: size for name, size in model.sizes.items() if name not in fixed}
-    tree = _tree(sizes, [term.scope for term in terms], memory)
+    order, tree = _tree(sizes, [term.scope for term in terms], memory)
     placed: list[list[Term]] = [[] for _ in tree.scopes]
     for term, home in zip(terms, tree.homes, strict=True):
         placed[home].append(term)
     names = [str(position + 1) for position in range(len(placed))]
     wiring = Wiring(len(placed), [(child, parent) for child, parent, _ in tree.links])
     sepsets = [sepset for _, _, sepset in tree.links]
-    return Problem(model, fixed, names, tree.scopes, placed, sepsets, wiring)
+    return Problem(model, fixed, order, names, tree.scopes, placed, sepsets, wiring)
 
 
-def _tree(sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int) -> CliqueTree:
+def _tree(
+    sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int
+) -> tuple[list[str], CliqueTree]:
+    """In the order of elimination, a message to a parent reduces a table's leading axes."""
     merged = min(_MERGED_CELLS, memory // 1000)
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
-        return CliqueTree([list(sizes)], [], [0] * len(scopes))
+        return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
     if len(steps) < len(sizes):
         cost = cost_of([cell_count([sizes[name] for name in s.clique]) for s in steps], [], [])
         raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
-    return clique_tree(steps, sizes, scopes, merged)
+    return [step.variable for step in steps], clique_tree(steps, sizes, scopes, merged)
 
 
 def _too_wide(roughly: str, needed: int, cells: int, memory: int) -> LimitError:

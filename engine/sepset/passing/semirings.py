@@ -6,7 +6,9 @@ needs no exp or log.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ DEEPEST = 940
 _LOWEST_LOG = -700.0
 _SATURATED = -1e290
 """Feedback can double a log every sweep. It stops here, short of overflowing to a false zero."""
+_ONE = np.uint64(1)
 
 
 def to_logs(stored: Array) -> Array:
@@ -35,14 +38,25 @@ def from_logs(logs: Array) -> Array:
     return stored
 
 
-def depth_of(stored: Array) -> float:
+def depth_of(values: Array) -> float:
     """−log₂ of the smallest cell that is not zero, rounded up."""
-    lowest = np.minimum.reduce(stored, axis=None)
+    lowest = np.minimum.reduce(values, None)
     if lowest:
         return 1 - math.frexp(lowest)[1] if lowest > 0 else math.inf
     # Positive doubles sort as their bits do, and subtracting 1 wraps the zeros to the top.
-    bits = np.minimum.reduce(stored.view(np.uint64) - np.uint64(1), axis=None)
+    bits = np.minimum.reduce(values.view(np.uint64) - _ONE, None)
     return max(0, 1023 - (int(bits) >> 52))
+
+
+def factor_depths(tables: Sequence[Array]) -> list[int]:
+    """The bits by which each table reaches below 1 and above it, found in one pass over all."""
+    if not tables:
+        return []
+    _, exponents = np.frexp(np.concatenate(tables, axis=None))
+    starts = np.array([0, *accumulate([table.size for table in tables[:-1]])])
+    highest, lowest = np.maximum.reduceat(exponents, starts), np.minimum.reduceat(exponents, starts)
+    depths: list[int] = (np.maximum(highest, 0) - np.minimum(lowest - 1, 0)).tolist()
+    return depths
 
 
 @dataclass(frozen=True)
@@ -79,19 +93,19 @@ class Logs:
 
     def reduce(self, values: Array, axes: tuple[int, ...]) -> Array:
         peaks: Array = np.maximum.reduce(values, axes, keepdims=True)
-        return peaks + _log_total(_below(values, peaks), axes) if self.plus is np.add else peaks
+        return peaks + _log_total(below(values, peaks), axes) if self.plus is np.add else peaks
 
     def contract(self, left: Array, right: Array, axes: tuple[int, ...]) -> Array:
         return self.reduce(left + right, axes)
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
         peaks = np.maximum.reduce(values)
-        shifted = _below(values, peaks)
+        shifted = below(values, peaks)
         totals = _log_total(shifted, (0,))[0]
         return from_logs(shifted - totals), peaks + totals
 
 
-def _below(logs: Array, peaks: Array) -> Array:
+def below(logs: Array, peaks: Array) -> Array:
     """logs − peaks, where zero over zero stays zero."""
     return logs - np.maximum(peaks, -1e308)
 
@@ -104,7 +118,7 @@ def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
 
 
 def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
-    """Σ left · right over axes that both have, without making the product."""
+    """Σ left · right without making a large product. If they are large, both have the axes."""
     shape = list(map(max, left.shape, right.shape))
     if math.prod(shape) <= SMALL:
         return np.asarray(np.add.reduce(left * right, axes, keepdims=True))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 import numpy as np
 
 from sepset.factor import Array
-from sepset.passing.algebra import Arithmetic, Mask, Operand, Sizes, axes_of
-from sepset.passing.contraction import SMALL, CellCounts
-from sepset.passing.semirings import DEEPEST, Logs, Plain, depth_of, from_logs, to_logs
+from sepset.passing.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
+from sepset.passing.contraction import SMALL
+from sepset.passing.semirings import DEEPEST, Logs, Plain, below, depth_of, from_logs, to_logs
 from sepset.potentials import Table
 
 
@@ -32,40 +33,30 @@ class Tables:
         return values.transpose(axes)
 
     def combine(
-        self, sizes: Sizes, factors: Sequence[tuple[Mask, Array]], bare: Mask
-    ) -> tuple[list[Operand], Array | float]:
-        """Multiply factors together for as long as that makes no large table larger."""
-        cells = CellCounts(sizes)
-        ones = [(1 << axis, np.ones((sizes[axis], 1))) for axis in axes_of(bare)]
-        products: list[tuple[Mask, Array]] = []
-        for mask, values in sorted([*factors, *ones], key=lambda factor: -factor[1].size):
-            logs = np.log(values).reshape(*_shape(sizes, mask), -1)
-            for position, (held, product) in enumerate(products):
-                if held | mask == held or cells[held | mask] <= SMALL:
-                    products[position] = held | mask, product + logs
-                    break
-            else:
-                products.append((mask, logs))
-        operands = []
-        gain: Array | float = 0.0
-        for mask, logs in products:
-            peaks = np.maximum.reduce(logs, tuple(range(len(sizes))))
-            stored = from_logs(logs - np.maximum(peaks, -1e308))
-            operands.append(Operand(mask, stored, depth_of(stored)))
-            gain = gain + peaks
-        return operands, gain
+        self, frame: Frame, factors: Sequence[tuple[Mask, Array]], bare: Mask, depth: float
+    ) -> Operands:
+        """Factors are taken as they are, unless that would leave messages too little range."""
+        ones = [(1 << axis, np.ones((frame.sizes[axis], 1))) for axis in axes_of(bare)]
+        masks, packs = _packs(frame, [*factors, *ones])
+        if depth <= DEEPEST / 3:
+            return Operands(masks, [reduce(np.multiply, pack) for pack in packs], depth)
+        products, gains = [], np.zeros(1)
+        for pack in packs:
+            logs = reduce(np.add, map(np.log, pack))
+            peaks = np.maximum.reduce(logs.reshape(-1, logs.shape[-1]))
+            products.append(from_logs(below(logs, peaks)))
+            gains = gains + peaks
+        return Operands(masks, products, sum(map(depth_of, products)), gains)
 
-    def embed(self, sizes: Sizes, mask: Mask, stored: Array) -> Array:
-        return stored.reshape(*_shape(sizes, mask), *stored.shape[1:])
+    def embed(self, frame: Frame, mask: Mask, stored: Array, batch: tuple[int, ...]) -> Array:
+        return stored.reshape(frame[mask] + batch)
 
-    def extract(self, sizes: Sizes, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
-        shape = (*_shape(sizes, mask), *batch)
-        if values.shape != shape:
-            values = np.broadcast_to(values, shape)
+    def extract(self, frame: Frame, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
+        if values.shape != frame[mask] + batch:
+            values = np.broadcast_to(values, frame[mask] + batch)
         return values.reshape(-1, math.prod(batch))
 
-    def depth(self, values: Array) -> float:
-        return depth_of(values)
+    depth = staticmethod(depth_of)
 
     def arithmetic(self, depth: float) -> Arithmetic:
         return self._plain if depth <= DEEPEST else self._logs
@@ -85,9 +76,31 @@ class Tables:
     ) -> Table:
         return Table(scope, to_logs(column).reshape(sizes), log_scale)
 
-    def marginal(self, column: Array) -> Array:
-        return np.maximum(column, 0.0)
+    def marginals(self, sizes: Sizes, column: Array) -> list[Array]:
+        plus, rest, marginals = self._plain.plus, np.maximum(column, 0.0), []
+        for size in sizes[:-1]:
+            rows = rest.reshape(size, -1)
+            marginals.append(plus.reduce(rows, 1))
+            rest = plus.reduce(rows)
+        marginals.append(rest)
+        return marginals if plus is np.add else [peaks / (peaks.sum() or 1) for peaks in marginals]
 
 
-def _shape(sizes: Sizes, mask: Mask) -> list[int]:
-    return [size if mask >> axis & 1 else 1 for axis, size in enumerate(sizes)]
+def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask], list[list[Array]]]:
+    """Embedded factors to multiply once and for all, as that makes no large table larger."""
+    masks: list[Mask] = []
+    packs: list[list[Array]] = []
+    small = frame.cells <= SMALL
+    # A product that grows from its last axis towards its first keeps numpy's inner loops long.
+    factors.sort(key=lambda factor: -(factor[0] & -factor[0]) if small else -factor[1].size)
+    for mask, values in factors:
+        embedded = values.reshape(frame[mask] + values.shape[-1:])
+        for position, held in enumerate(masks):
+            if small or held | mask == held or math.prod(frame[held | mask]) <= SMALL:
+                masks[position] |= mask
+                packs[position].append(embedded)
+                break
+        else:
+            masks.append(mask)
+            packs.append([embedded])
+    return masks, packs
