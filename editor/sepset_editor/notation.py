@@ -68,7 +68,7 @@ class Notation(NamedTuple):
         if self.factor_graph:
             product = self._product(rule, own) + heard
         else:
-            product = [applied(psi, _variables(rule.scope)), *heard]
+            product = [applied(psi, _variables(rule.variables)), *heard]
             lines.append([[psi, "="], *(self._product(rule, own) or ["1"])])
         opening, closing = _reduction(rule, _variables(rule.removed))
         left = self.result(rule, "new" if rule.damping else "")
@@ -83,7 +83,7 @@ class Notation(NamedTuple):
                 line.append(self.operand(token.operand, token.at))
             elif isinstance(token, Rule):
                 opening, closing = _reduction(token, _variables(token.removed))
-                fenced = bool(opening and closings)
+                fenced = bool(opening) and len(line) > 1
                 line += [["[", *opening]] if fenced else opening
                 closings.append([[*closing, "]"]] if fenced else closing)
             elif token == "end":

@@ -106,6 +106,8 @@ def _element(formula: "Formula | None") -> str:
             return '<mspace width="0.17em"></mspace>'
         case str() if formula[:1].isdigit() or formula in ("½", "∞"):
             return f"<mn>{escape(formula)}</mn>"
+        case "→" | "∈" | "∖":
+            return f'<mo stretchy="false" lspace="0.05em" rspace="0.05em">{formula}</mo>'
         case str():
             return f'<mo stretchy="false">{escape(formula)}</mo>'
         case list():

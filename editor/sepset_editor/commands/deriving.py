@@ -53,6 +53,10 @@ class Reading(NamedTuple):
     first_term: int = 0
     trail: tuple[int, ...] = ()
 
+    def at_cell(self, rule: Rule, cell: int) -> "Reading":
+        first_cell, first_term = cell - cell % CELLS_PER_PAGE, cell * rule.cells(rule.removed)
+        return self._replace(cell=cell, first_cell=first_cell, first_term=first_term)
+
 
 def reading_of(session: Session) -> Reading:
     reading, cursor = session.part(Reading), session.trace.cursor if session.trace else 0
@@ -95,7 +99,7 @@ def show_terms(session: Session, cell: int) -> None:
     if cell == reading.cell:
         session.keep(reading._replace(cell=None))
     else:
-        session.keep(reading._replace(cell=cell, first_term=cell * rule.cells(rule.removed)))
+        session.keep(reading.at_cell(rule, cell))
 
 
 @command("page-terms")

@@ -13,7 +13,7 @@ from sepset.options import Options
 from sepset.potentials import Potential, Table
 from sepset.trace import Trace
 from sepset_editor.bookmark import send_in_order
-from sepset_editor.commands.deriving import Moment, moment_of
+from sepset_editor.commands.deriving import Moment, Reading, moment_of
 from sepset_editor.commands.files import ask_for_file
 from sepset_editor.commands.questioning import needs_run
 from sepset_editor.commands.stepping import seek, take_over
@@ -88,7 +88,14 @@ def mark_guess(session: Session, number: int, fields: Mapping[str, str]) -> None
     right = quiz.right + (marking.first is None)
     session.keep(Quiz(True, moment, marking, right, quiz.asked + 1))
     seek(session, number)
+    _show_first_difference(session, number, marking)
     session.emit("focus", "#guess-again")
+
+
+def _show_first_difference(session: Session, number: int, marking: Marking) -> None:
+    """Open the derivation at the terms of that cell."""
+    if marking.first is not None and marking.expected.scope == marking.rule.kept:
+        session.keep(Reading(number).at_cell(marking.rule, marking.first))
 
 
 @command("stop-guessing")
@@ -153,6 +160,8 @@ def _checking(session: Session, filename: str, data: bytes, options: Options) ->
     take_over(session)
     send_in_order(session, pairs if checked.is_on_timeline else ())
     session.keep(checked)
+    if audit.marking and checked.is_on_timeline:
+        _show_first_difference(session, len(pairs), audit.marking)
     session.show(dock="Check")
     session.reveal(pairs[-1])
 

@@ -46,13 +46,15 @@ def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark]:
     marks = list(_along(drawing, path, Ink.DANGER_GLOW))
     blamed: dict[int, list[str]] = {}
     for (kind, name, *_), at, _ in causes.origins:
-        on_factor_graph = "zeros" if kind == "factor" else "evidence"
-        in_cluster = name if kind == "factor" else f"evidence on {name}"
-        blamed.setdefault(index[at], []).append(in_cluster if board.tab else on_factor_graph)
+        names = blamed.setdefault(index[at], [])
+        if board.tab is not None:
+            names.append(name if kind == "factor" else f"{name} observed")
+        elif kind == "evidence":
+            names.append("evidence")
     for node, names in blamed.items():
         if node in drawing.nodes:
             marks.append(halo(drawing, node, Ink.DANGER_GLOW, Ink.DANGER))
-        if node in in_sight:
+        if names and node in in_sight:
             marks += _caption(drawing, node, shown(", ".join(names)), Ink.DANGER)
     return marks
 

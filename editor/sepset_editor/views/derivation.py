@@ -54,7 +54,9 @@ def _derivation(board: Board, moment: Moment, manner: Manner, reading: Reading) 
         work = working(rule, message, normalise=scale == "normalised")
         inputs = [*work.tables]
         numbers = [
-            product_section(notation, rule, work, reading, scale) if inputs else None,
+            product_section(notation, rule, work, reading, scale)
+            if len(inputs) + bool(rule.removed) > 1
+            else None,
             result_section(rule, message, work, reading, scale),
         ]
     parts = [

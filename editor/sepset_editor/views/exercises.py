@@ -137,5 +137,6 @@ def checking(session: Session) -> Node:
 
 
 def _working(board: Board, rule: Rule) -> Node:
-    lines = Notation(board.tab is None).named(rule)
-    return [[formula_line(line) for line in lines], _inputs(board, rule, "normalised")]
+    """What the inspector would show, had the debugger been able to send the message."""
+    lines = [formula_line(line) for line in Notation(board.tab is None).named(rule)]
+    return [h.div(".rules.roomy")[lines], _inputs(board, rule, "normalised")]

@@ -31,7 +31,7 @@ def gaussian_sections(rule: Rule, message: Potential) -> Node:
 def _integral(rule: Rule, product: Gaussian) -> Node:
     a, b = Letter("a"), Letter("b")
 
-    def block(letter: str, *indices: Formula, power: Formula | None = None) -> Formula:
+    def block(letter: str, *indices: Formula, power: "Formula | None" = None) -> Formula:
         return Script(Letter(letter), list(indices), power)
 
     gain = [block("K", a, b), block("K", b, b, power=["−", "1"])]

@@ -88,10 +88,11 @@ def result_section(
         below = [normalised_row(*stage) for stage in stages]
     else:
         below = normalised_row("share" if prefix else "÷ Z", message)
+    z = h.span("#total", title="The total of its cells")[f"{prefix}Z = {numeral(log_z, scale)}"]
     label = rule.reduction if rule.removed else "product"
     states = [commas(states_at(rule.model, rule.kept, cell)) for cell in page]
     return h.section(".section.result")[
-        h.header[h.h3["Result"], segments("Values", scale, SCALES, "show-values")],
+        h.header[h.h3["Result"], z, segments("Values", scale, SCALES, "show-values")],
         h.div(".wide")[
             h.table("#result.numbers", aria_label="Result")[
                 table_row([commas(rule.kept), *states], look="head"),
@@ -102,12 +103,7 @@ def result_section(
         _spelled_out(rule, working, reading.cell, scale) if reading.cell in page else None,
         row(hint("All zero: a contradiction."), button("Why?", call("why"), look="quiet"))
         if log_z == -math.inf
-        else h.footer[
-            h.span("#total", title="The total of this message's cells")[
-                f"{prefix}Z = {numeral(log_z, scale)}"
-            ],
-            pager("cells", page, CELLS_PER_PAGE, total, "page-cells"),
-        ],
+        else pager("cells", page, CELLS_PER_PAGE, total, "page-cells"),
     ]
 
 

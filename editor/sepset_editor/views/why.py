@@ -129,11 +129,8 @@ def _return(spread: Spread, hop: Hop) -> Node:
             f"No variable went all the way round: it came by way of {listed(through)}. Legal"
             " graphs have this too, and it is why their beliefs are approximate."
         )
-    return h.div(".return")[
-        row(label, button(f"At message {hop.number:,}", call("seek", hop.number), look="quiet")),
-        h.p[h.strong[route(names)]],
-        h.p[account],
-    ]
+    moment = button(f"Back at message {hop.number:,}", call("seek", hop.number), look="quiet")
+    return h.div(".return")[row(label), row(h.strong[route(names)], moment), h.p[account]]
 
 
 @fills("canvas.top", 40)

@@ -35,20 +35,25 @@ class Rule(NamedTuple):
     model: Model
     source: str
     target: str
+    variables: tuple[str, ...]
     kept: tuple[str, ...]
-    removed: tuple[str, ...]
     operands: tuple[Operand, ...]
     previous: Operand
     reduction: Reduction = "sum"
     damping: float = 0.0
 
     @property
+    def removed(self) -> tuple[str, ...]:
+        return tuple([name for name in self.variables if name not in self.kept])
+
+    @property
     def scope(self) -> tuple[str, ...]:
+        """The sender's variables, with the kept ones first."""
         return self.kept + self.removed
 
     @property
     def is_continuous(self) -> bool:
-        return any(not self.model.sizes[name] for name in self.scope)
+        return any(not self.model.sizes[name] for name in self.variables)
 
     def cells(self, scope: Iterable[str]) -> int:
         return math.prod([self.model.sizes[name] for name in scope])
@@ -94,9 +99,8 @@ def rule_for(
     previous: Operand,
 ) -> Rule:
     sender, kept = graph.clusters[source], previous.potential.scope
-    removed = tuple([name for name in free_scope(model, sender.scope) if name not in kept])
     names = sender.name, graph.clusters[target].name
-    return Rule(model, *names, kept, removed, tuple(operands), previous)
+    return Rule(model, *names, free_scope(model, sender.scope), kept, tuple(operands), previous)
 
 
 def worked_out(rule: Rule) -> Potential:
@@ -111,7 +115,7 @@ def worked_out(rule: Rule) -> Potential:
 
 
 def product_of(rule: Rule) -> Gaussian:
-    """Of a continuous cluster's operands, the kept variables first."""
+    """Of a continuous cluster's operands."""
     potentials = (operand.potential for operand in rule.operands)
     return gaussian_product([p for p in potentials if isinstance(p, Gaussian)], rule.scope)
 

@@ -160,10 +160,10 @@ def _mistakes(
             message = damped(worked_out(wrong), rule.previous.potential, rule.damping)
             yield hint, message.reordered(expected.scope)
     for kept in islice(combinations(rule.scope, len(rule.kept)), 1, _MOST_TRIED):
-        removed = tuple([name for name in rule.scope if name not in kept])
+        wrong = rule._replace(kept=kept)
         verb = "integrated" if rule.is_continuous else "summed"
-        text = f"The wrong variable was {verb} out: {listed(removed)}, not {listed(rule.removed)}."
-        yield Hint("wrong-variable", text), worked_out(rule._replace(kept=kept, removed=removed))
+        text = f"{verb} out: {listed(wrong.removed)}, in place of {listed(rule.removed)}"
+        yield Hint("wrong-variable", f"The wrong variable was {text}."), worked_out(wrong)
 
 
 def _echo(rule: Rule, reply: Potential | None) -> Iterator[tuple[Hint, Rule]]:
