@@ -21,6 +21,8 @@ export function startControls(link) {
   document.addEventListener("click", (event) => {
     const control = around(event.target, "[data-click]");
     if (!control) return;
+    // A button that was clicked leaves Space and the arrows to the debugger.
+    if (event.detail && !around(control, "dialog, [data-popup], [data-arrows]")) byId("surface").focus();
     if (control.ariaDisabled === "true") return link.send("tell", control.title);
     const extend = "extends" in control.dataset ? [event.shiftKey || event.ctrlKey || event.metaKey] : [];
     send(control, "click", ...extend);

@@ -84,9 +84,7 @@ function belongsToControl(target, chord) {
 function movesInList(event, chord) {
   const list = around(event.target, "[data-arrows]") ?? around(event.target, "[role=menu], [role=tablist]");
   if (!list) return false;
-  // A tab that was clicked leaves the arrows to the debugger.
   const across = list.role === "tablist";
-  if (across && !list.querySelector(":focus-visible")) return false;
   const step = (across ? ["ArrowLeft", "", "ArrowRight"] : ["ArrowUp", "", "ArrowDown"]).indexOf(chord) - 1;
   if (Math.abs(step) !== 1) return false;
   const entries = all(list, "button");
