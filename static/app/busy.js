@@ -13,7 +13,7 @@ export function isBusy() {
 
 /**
  * @param {import("./link.js").Link} link
- * @param {Promise<unknown> | undefined} work
+ * @param {Promise<unknown> | void} work
  */
 export function holdBusy(link, work) {
   if (!work) return;

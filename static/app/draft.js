@@ -8,7 +8,9 @@ import { BLANK, LAYOUT, lock, rawCard, readCard, readText, writeCard, writeText 
 /** @import { Card, Changes, Edit } from "./shelf.js" */
 
 const PAUSE_MS = 800;
-const MOST_JOURNAL_CHARACTERS = 400_000;
+// In characters: a long journal is emptied without waiting for a pause.
+const LONG_JOURNAL = 50_000;
+const LONGEST_JOURNAL = 2_000_000;
 
 export class Draft {
   id = crypto.getRandomValues(new Uint8Array(9)).toBase64();
@@ -17,8 +19,8 @@ export class Draft {
   borrowed = "";
   /** @type {"" | "full" | "blocked"} Why storage lacks the newest edit. */
   failure = "";
-  downloaded = false;
 
+  #downloaded = false;
   /** @type {string[]} */
   #lines = [];
   #revision = 0;
@@ -88,7 +90,7 @@ export class Draft {
 
   /** Whether closing the tab now would lose edits. */
   get atRisk() {
-    return !this.card.original && !this.downloaded && (this.failure !== "" || !this.#journalIsWhole);
+    return !this.card.original && !this.#downloaded && (this.failure !== "" || !this.#journalIsWhole);
   }
 
   /**
@@ -98,15 +100,16 @@ export class Draft {
    */
   change(changes, facts) {
     this.#apply(changes);
-    this.downloaded = false;
+    this.#downloaded = false;
     // A copy has no stored text for a journal to build on.
     if (this.borrowed) this.#journal = [{ revision: 1, changes: this.#lines }];
-    if (JSON.stringify(this.#journal).length > MOST_JOURNAL_CHARACTERS) this.#journal = [];
+    const { length } = JSON.stringify(this.#journal);
+    if (length > LONGEST_JOURNAL) this.#journal.pop();
     this.borrowed = "";
     this.note({ ...facts, time: Date.now() });
     if (this.failure || !this.#journalIsWhole) return this.flush();
     clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => this.flush(), PAUSE_MS);
+    this.#pause = setTimeout(() => this.flush(), length > LONG_JOURNAL ? 0 : PAUSE_MS);
   }
 
   /** @param {Partial<Card>} facts */
@@ -122,6 +125,10 @@ export class Draft {
     this.#report();
   }
 
+  noteDownload() {
+    this.#downloaded = true;
+  }
+
   /** Stores the whole text. */
   flush() {
     clearTimeout(this.#pause);
@@ -129,6 +136,7 @@ export class Draft {
   }
 
   release() {
+    clearTimeout(this.#pause);
     this.#lock?.then((unlock) => unlock?.());
   }
 

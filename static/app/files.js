@@ -45,7 +45,7 @@ export function startFiles(link) {
   });
   watchDrops((files) => holdBusy(link, deliver(null, files)));
 
-  link.serve("download", (filename, base64) => download(filename, new Blob([Uint8Array.fromBase64(base64)])));
+  link.serve("download", (filename, base64) => download(filename, Uint8Array.fromBase64(base64)));
   link.serve("download-page", (filename, base64) => {
     download(filename, link.editor.copyOfPage(filename.replace(/html$/, "sepset.json"), base64));
   });
@@ -60,7 +60,7 @@ export function startFiles(link) {
 
 /**
  * @param {string} filename
- * @param {Blob} content
+ * @param {BlobPart} content
  */
 export function download(filename, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

@@ -90,6 +90,12 @@ def set_aside(session: Session, name: str, trouble: str) -> None:
     _announce_ready(session)
 
 
+@command("restarted")
+def restarted(session: Session) -> None:
+    if not session.part(Cautions).sentences:
+        session.tell("Python stopped and has started again. Your document is as it was.")
+
+
 def _add_caution(session: Session, sentence: str) -> None:
     session.keep(Cautions([*session.part(Cautions).sentences, sentence], about_recents=True))
 

@@ -1,0 +1,155 @@
+"""Exports, read back by the standard library, by LaTeX, and against brute force."""
+
+import base64
+import csv
+import io
+import json
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from sepset import GaussianFactor, Model, Variable, formats
+from sepset.document import Document, Positions
+from sepset_editor.exports.catalogue import EXPORTS
+from tests import oracle
+from tests.editor.awkward_names import NAMES, awkward_file
+from tests.editor.sessions import Editor, key
+
+
+def exported(editor, label):
+    editor.do("download-export", label)
+    [data] = [effect[2] for effect in editor.effects if effect[0].startswith("download")]
+    return base64.b64decode(data).decode("utf-8-sig")
+
+
+def rows(editor, label):
+    return list(csv.DictReader(io.StringIO(exported(editor, label))))
+
+
+def words(svg):
+    return [text.text for text in ElementTree.fromstring(svg).findall("{*}text")]
+
+
+def awkward_editor():
+    return Editor(formats.native.loads(json.dumps(awkward_file())))
+
+
+def test_the_drawing_does_not_depend_on_the_zoom_the_theme_or_the_pointer():
+    editor = Editor("five-clusters", "two-paths")
+    before = exported(editor, "SVG")
+    assert {"1: A, B, C", "B, C", "B loops"} <= set(words(before))
+    editor.do("looked", 9000, 9000, 0.02)
+    editor.do("toggle-theme")
+    editor.select(("cluster", "1"))
+    editor.do("hover", key("variable", "B"))
+    assert exported(editor, "SVG") == before
+    assert editor.session.view.viewport.scale == 0.02
+
+
+def test_a_large_drawing_has_every_name_and_lies_within_its_frame():
+    names = [f"v{number}" for number in range(300)]
+    svg = exported(Editor(Document(Model(map(Variable, names)))), "SVG")
+    assert set(names) <= set(words(svg))
+    root = ElementTree.fromstring(svg)
+    left, top, width, height = map(float, root.get("viewBox").split())
+    for element in (*root.findall("{*}rect"), *root.findall("{*}text")):
+        assert left <= float(element.get("x")) <= left + width
+        assert top <= float(element.get("y")) <= top + height
+
+
+def test_the_plain_drawing_has_nothing_of_the_run():
+    editor = Editor("three-factors")
+    editor.do("export-detail", "plain")
+    before = exported(editor, "SVG")
+    editor.do("run")
+    case = oracle.case("three-factors")
+    assert exported(editor, "SVG") == before
+    assert sorted(words(before)) == sorted(n["name"] for n in case["variables"] + case["factors"])
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
+def test_tikz_compiles_and_prints_names_as_they_are(tmp_path):
+    names = [*NAMES[1:], "<b>|", "a#b%c&d", "x--y", '^^5c~_`"', "φ₁→é", "a\n\nb"]
+    points = {name: (4000.0 * number, 0.0) for number, name in enumerate(names)}
+    editor = Editor(Document(Model(map(Variable, names)), positions=Positions(points)))
+    (tmp_path / "figure.tex").write_text(exported(editor, "TikZ"), "utf-8")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{tikz}\pdfpagewidth=9000pt"
+        r"\begin{document}\input{figure}\end{document}"
+    )
+    options = {"cwd": tmp_path, "check": True, "capture_output": True, "stdin": subprocess.DEVNULL}
+    subprocess.run(["pdflatex", "-halt-on-error", "-no-shell-escape", "paper"], **options)
+    printed = subprocess.run(["pdftotext", "paper.pdf", "-"], **options).stdout.decode()
+    assert [name for name in names[:6] if name not in "".join(printed.split())] == []
+
+
+def test_beliefs_are_partial_and_then_exact_and_equal_to_brute_force():
+    editor = Editor("three-factors")
+    editor.do("step")
+    assert {row["status"] for row in rows(editor, "Beliefs")} == {"partial"}
+    editor.do("run")
+    table = rows(editor, "Beliefs")
+    assert {row["status"] for row in table} == {"exact"}
+    expected = np.concatenate(list(oracle.marginals(oracle.case("three-factors")).values()))
+    assert [float(row["probability"]) for row in table] == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("case", "tab", "status"),
+    [
+        ("five-clusters", "legal", "approximate"),
+        ("five-clusters", "no-path", "approximate"),
+        ("contradiction", None, "contradiction"),
+    ],
+)
+def test_beliefs_that_are_not_exact_say_so(case, tab, status):
+    editor = Editor(case, tab)
+    editor.do("run")
+    assert {row["status"] for row in rows(editor, "Beliefs")} == {status}
+
+
+def test_a_continuous_belief_is_a_mean_and_a_variance():
+    variables = [Variable(name, continuous=True) for name in "xy"]
+    editor = Editor(Document(Model(variables, [GaussianFactor("f", ["x"], [[4.0]], [2.0])])))
+    editor.do("run")
+    x, y = rows(editor, "Beliefs")
+    assert (float(x["mean"]), float(x["variance"])) == pytest.approx((0.5, 0.25))
+    assert (y["mean"], y["status"]) == ("", "too little information")
+
+
+def test_the_log_ends_at_the_cursor():
+    editor = Editor("three-factors")
+    editor.do("run")
+    editor.do("seek", 3)
+    assert [row["message"] for row in rows(editor, "Message log")] == ["1", "2", "3"]
+
+
+def test_a_format_says_what_it_leaves_out_or_why_it_refuses():
+    editor = Editor("five-clusters")
+    editor.do("export")
+    editor.do("choose-export", "UAI")
+    assert "leaves out the cluster graphs" in editor.html("popup")
+    editor.do("choose-export", "BIF")
+    assert "only Bayesian networks" in editor.html("popup")
+    editor.do("download-export", "BIF")
+    assert "only Bayesian networks" in editor.notice
+
+
+@pytest.mark.parametrize("label", EXPORTS)
+def test_an_empty_document_is_exported_or_refused_in_words(label):
+    editor = Editor()
+    editor.do("export")
+    editor.do("choose-export", label)
+    editor.do("download-export", label)
+    assert editor.notice or any(effect[0].startswith("download") for effect in editor.effects)
+
+
+@pytest.mark.parametrize("label", ["BIF", "XMLBIF", "Hugin NET", "UAI", "libDAI"])
+def test_awkward_names_leave_every_table_intact(label):
+    data = exported(awkward_editor(), label).encode()
+    model = formats.read(data, f"model{EXPORTS[label].ending}").model
+    written = [table["values"] for table in awkward_file()["factors"]]
+    assert [factor.values.ravel().tolist() for factor in model.factors] == written
