@@ -13,6 +13,8 @@ const SETTLED_MS = 3000;
 export class Desk {
   /** @type {Draft | undefined} */
   current;
+  /** @type {Draft | undefined} The last one that Python was asked to reopen. */
+  offered;
 
   /** @type {Map<string, Draft>} Those that are open, being opened, or stored nowhere else. */
   #drafts = new Map();
@@ -150,6 +152,7 @@ export class Desk {
    * @param {unknown} view
    */
   #offer(draft, view) {
+    this.offered = draft;
     clearTimeout(this.#settling);
     this.#pythonTried.then(() => draft.note({ attempts: draft.card.attempts + 1 }));
     this.#link.send("reopen", draft.id, draft.card, draft.text, view);

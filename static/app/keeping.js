@@ -33,7 +33,7 @@ export function startKeeping(link, _camera) {
   link.editor.onRestart(() => holdBusy(link, desk.restart()));
   window.addEventListener("pagehide", () => desk.settle());
   window.addEventListener("beforeunload", (event) => desk.atRisk && event.preventDefault());
-  failed.then(() => desk.current && offerDownload(desk.current));
+  failed.then(() => offerDownload(desk.current ?? desk.offered));
   startFiles(link);
   holdBusy(link, desk.begin());
 }
@@ -46,8 +46,9 @@ function failure() {
   });
 }
 
-/** @param {import("./draft.js").Draft} draft With Python gone, only the page can hand it back. */
+/** @param {import("./draft.js").Draft} [draft] With Python gone, only the page can hand it back. */
 function offerDownload(draft) {
+  if (!draft) return;
   const onclick = () => download(`${draft.card.name}.sepset.json`, draft.text);
   const properties = { className: "button primary", textContent: "Download your document", onclick };
   byId("boot").append(Object.assign(document.createElement("button"), properties));

@@ -23,7 +23,7 @@ from tests.editor.awkward_names import NAMES, awkward_file
 
 SAMPLES = ROOT / "tests/formats/samples"
 GARDEN = [("Hose",), ("Lawn",), ("Weather",)]
-NUMBERED = [("x0",), ("x1",), ("x2",)]
+NUMBERED = {"fg": [("x1",), ("x4",), ("x9",)], "uai": [("x0",), ("x1",), ("x2",)]}
 
 DRAG = """([type, name, bytes]) => {
   const dataTransfer = new DataTransfer();
@@ -63,11 +63,11 @@ def test_every_format_opens_and_a_bad_file_changes_nothing(context, built_file, 
     assert user.items("variable") == GARDEN[1:]
 
     for ending in ("bif", "xmlbif", "net", "xdsl", "dne", "fg", "uai"):
-        user.menu("File", "New")
+        user.press("v")
         with user.page.expect_file_chooser() as chooser:
             user.menu("File", "Open…")
         chooser.value.set_files(SAMPLES / f"garden.{ending}")
-        assert user.items("variable") == (NUMBERED if ending in ("fg", "uai") else GARDEN)
+        assert user.items("variable") == NUMBERED.get(ending, GARDEN)
     drop(user, "garden.uai.evid", b"1 0 2")
     expect(user.page.locator("#notice")).to_contain_text("1 observed")
     drop(user, "hamming.alist", (SAMPLES / "hamming.alist").read_bytes())

@@ -18,9 +18,9 @@ BLOCKED_STORAGE = """for (const name of ["localStorage", "indexedDB"]) {
 # Stands in for a document that Python can't survive.
 FRAGILE_WORKER = """const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (data, ...rest) {
-  if (!/"reopen".*Poison/.test(data.message)) return post.call(this, data, ...rest);
-  setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "Out of memory" })));
-  this.terminate();
+  this.poisoned ||= /"reopen".*Poison/.test(data.message);
+  if (!this.poisoned || data.archive) post.call(this, data, ...rest);
+  else if (data.shown) this.dispatchEvent(new ErrorEvent("error", { message: "Out of memory" }));
 };"""
 
 
@@ -138,15 +138,14 @@ def test_full_storage_is_shown_and_what_cannot_be_opened_is_set_aside(context, b
     user.open(CHAIN)
     expect(user.page.get_by_role("alert")).to_contain_text("storage is full")
     user.page.evaluate("""() => {
-      for (const key of Object.keys(localStorage)) if (/^filler/.test(key)) delete localStorage[key];
+      for (const key in { ...localStorage }) if (/^filler/.test(key)) delete localStorage[key];
       localStorage["sepset:document:torn"] = '{"layout": 1, "na';
       localStorage["sepset:document:newer"] = '{"layout": 2, "name": "Future"}';
     }""")
     rename(user, "Poison")
     expect(user.page.locator("#kept")).to_have_text("Autosaved")
 
-    user.page.reload(wait_until="commit")
-    user.page.wait_for_selector("html[data-state=ready]", timeout=START_TIMEOUT_MS)
+    user.reload()
     expect(user.page.locator("#cautions")).to_contain_text("“Poison” is set aside")
     assert recents(user) == ["Five clusters", "Future", "Poison", "Untitled"]
     expect(user.page.get_by_text("Set aside", exact=True)).to_have_count(3)

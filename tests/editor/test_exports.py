@@ -77,12 +77,12 @@ def test_tikz_compiles_and_prints_names_as_they_are(tmp_path):
     editor = Editor(Document(Model(map(Variable, names)), positions=Positions(points)))
     (tmp_path / "figure.tex").write_text(exported(editor, "TikZ"), "utf-8")
     (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{tikz}\pdfpagewidth=9000pt"
-        r"\begin{document}\input{figure}\end{document}"
+        r"\documentclass{article}\usepackage{tikz}\begin{document}"
+        r"\resizebox{\textwidth}{!}{\input{figure}}\end{document}"
     )
     options = {"cwd": tmp_path, "check": True, "capture_output": True, "stdin": subprocess.DEVNULL}
     subprocess.run(["pdflatex", "-halt-on-error", "-no-shell-escape", "paper"], **options)
-    printed = subprocess.run(["pdftotext", "paper.pdf", "-"], **options).stdout.decode()
+    printed = subprocess.run(["pdftotext", "-raw", "paper.pdf", "-"], **options).stdout.decode()
     assert [name for name in names[:6] if name not in "".join(printed.split())] == []
 
 
