@@ -88,4 +88,5 @@ def wait_until_ready(page):
 
 def wait_until_idle(page):
     """Wait until Python has answered every message and has no background work."""
-    page.wait_for_function("!document.documentElement.hasAttribute('data-busy')")
+    idle = "!document.documentElement.hasAttribute('data-busy')"
+    page.wait_for_function(idle, timeout=START_TIMEOUT_MS)

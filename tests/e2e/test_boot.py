@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser import offline_context, wait_until_ready
+from sepset_editor.page.assembly import with_document
+from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle, wait_until_ready
 
 FONTS_IN_USE = """async () => {
   const families = ["Inter", "STIX Two Math", "lucide"];
@@ -43,3 +44,23 @@ def test_it_starts_on_an_https_host_and_may_not_ask_even_that_for_anything(brows
         wait_until_ready(page)
         assert page.evaluate("fetch('/leak').then(() => 'sent', () => 'refused')") == "refused"
     assert asked == ["https://localhost/"]
+
+
+def test_an_embedded_file_opens_and_an_edit_outlives_the_worker(context, built_file, tmp_path):
+    case = ROOT / "tests/cases/hamming.sepset.json"
+    handout = tmp_path / "handout.html"
+    text = with_document(built_file.read_text("utf-8"), case.name, case.read_bytes())
+    handout.write_text(text, "utf-8")
+    page = open_page(context, handout)
+    name = page.get_by_role("textbox", name="Document name")
+    expect(name).to_have_value("hamming")
+    name.fill("my code")
+    name.press("Enter")
+    wait_until_idle(page)
+
+    with page.expect_worker():
+        page.workers[0].evaluate("setTimeout(() => reportError(new Error('worn out')))")
+    wait_until_idle(page)
+    expect(name).to_have_value("my code")
+    expect(page.locator("#sidebar")).to_contain_text("b7")
+    expect(page.locator("#plot-canvas > *")).to_have_count(1)

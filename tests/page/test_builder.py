@@ -1,6 +1,7 @@
 import base64
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -118,7 +119,7 @@ def test_opening_a_file_embeds_its_raw_bytes(tmp_path, monkeypatch):
     file.write_bytes(bytes(range(256)))
     page = open_editor(file)
     slot = re.findall(r'id="embedded-document">(.*?)</script>', page.read_text("utf-8"))
-    page.unlink()
+    shutil.rmtree(page.parent)
     assert opened == [page.as_uri()]
     assert json.loads(slot[0]) == {
         "name": "café.bif.gz",

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +21,9 @@ def without_stamp(page):
 def test_the_installed_package_builds_the_same_editor_as_the_checkout(tmp_path):
     install = ["pip", "install", "--quiet", "--no-deps", "--target", tmp_path, ROOT]
     subprocess.run([sys.executable, "-m", *install], check=True)
-    # Without site-packages, only the installed copy can be imported.
-    page = subprocess.check_output([sys.executable, "-S", "-c", OPEN], cwd=tmp_path, text=True)
-    same = without_stamp(Path(page.strip())) == without_stamp(build_page(ROOT / "dist/sepset.html"))
+    # Without PYTHONPATH and site-packages, only the installed copy can be imported.
+    printed = subprocess.check_output([sys.executable, "-E", "-S", "-c", OPEN], cwd=tmp_path)
+    page = Path(printed.decode().strip())
+    same = without_stamp(page) == without_stamp(build_page(ROOT / "dist/sepset.html"))
+    shutil.rmtree(page.parent)
     assert same

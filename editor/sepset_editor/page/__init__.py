@@ -4,10 +4,11 @@ It needs only the standard library, pip and Node.
 """
 
 import webbrowser
+import zlib
 from pathlib import Path
 
 from sepset_editor.page.assembly import build_page, sources, with_document
-from sepset_editor.page.cache import cached, fingerprint, write_whole
+from sepset_editor.page.cache import cached, write_whole
 from sepset_editor.page.tools import BuildError
 
 __all__ = ["BuildError", "build_page", "open_editor"]
@@ -22,7 +23,8 @@ def open_editor(file: Path | None = None) -> Path:
     page /= "sepset.html"
     if file is not None:
         copy = with_document(page.read_text("utf-8"), file.name, file.read_bytes())
-        page = page.with_name(f"sepset-{fingerprint([file])}.html")
+        # One copy for each path, however often the file changes.
+        page = page.with_name(f"sepset-{zlib.crc32(bytes(file.resolve())):08x}.html")
         write_whole(page, copy)
     webbrowser.open(page.as_uri())
     return page
