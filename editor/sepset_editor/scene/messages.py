@@ -1,0 +1,207 @@
+"""Messages on the canvas: an arrow for each direction of an edge, and the debugger's markers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sepset.variable import Variable
+from sepset_editor import figures
+from sepset_editor.breakpoints import Passing, breakpoints_of
+from sepset_editor.drawing import DETAIL_SCALE, Drawing, Place, Sight
+from sepset_editor.items import Item
+from sepset_editor.layout import sizes
+from sepset_editor.memo import memo
+from sepset_editor.messages import direction, directions_from, ends_of, message_name
+from sepset_editor.reading import AGREEMENT, Flow, Reading, reading_of, started_reading
+from sepset_editor.scene.graph import key_of
+from sepset_editor.scene.highlights import stroke
+from sepset_editor.scene.marks import Arrow, Box, Layer, Line, Mark, Text, badge
+from sepset_editor.scene.painters import painter
+from sepset_editor.session import Session
+from sepset_editor.theme import Ink
+
+_ASIDE = 10
+"""Arrows keep to the right of their edge, which leaves the edge itself to be clicked."""
+_MOST_LINKS = 250
+_ALWAYS_CALIBRATED = 40
+_LONGEST_TAIL, _TAIL_DECADES = 16, 6
+
+
+class Perch(NamedTuple):
+    """Where a direction's arrow sits."""
+
+    at: Place
+    angle: float
+    target: str
+
+
+def shows_arrows(session: Session) -> bool:
+    return session.view.viewport.scale >= DETAIL_SCALE and len(session.sight.links) <= _MOST_LINKS
+
+
+@painter(32, passing=True)
+def arrows(session: Session) -> Sequence[Mark]:
+    """Before the first message, only those that are ready or that belong to the selection."""
+    reading = reading_of(session)
+    if reading is None or not shows_arrows(session):
+        return ()
+    chosen = [] if reading.started else directions_from(session.board, session.subject)
+    perches = _perches(session.drawing, session.sight, session.model.variables)
+    return _arrows(perches, reading, set(chosen))
+
+
+@memo
+def _arrows(
+    perches: dict[tuple[int, int], Perch], reading: Reading, chosen: set[tuple[int, int]]
+) -> list[Mark]:
+    marks: list[Mark] = []
+    for ends, perch in perches.items():
+        flow = reading.flow(*ends)
+        if reading.started or flow.ready or ends in chosen:
+            marks += _arrow(perch, flow, bool(flow.sent and flow.sent.number == reading.cursor))
+    return marks
+
+
+@lru_cache(maxsize=1 << 11)
+def _arrow(perch: Perch, flow: Flow, current: bool) -> list[Mark]:
+    """Filled once sent, with a tail as long as its change. Hollow if ready, and else faint."""
+    at, angle, target = perch
+    if flow.sent is None:
+        fill, ink = (Ink.SURFACE, Ink.ACCENT) if flow.ready else (Ink.BORDER, Ink.NONE)
+        return [Arrow(Layer.ARROW, at, angle, fill, ink, target)]
+    ink = Ink.ACCENT if current else Ink.MUTED
+    head = Arrow(Layer.ARROW, at, angle, ink, ink, target)
+    share = min(1 + math.log10(flow.sent.residual or 1e-300) / _TAIL_DECADES, 1)
+    if share <= 0:
+        return [head]
+    length = 4 + share * _LONGEST_TAIL
+    tail = at.shifted(-length * math.cos(angle), -length * math.sin(angle))
+    return [head, Line(Layer.CURVE, tail, at, ink)]
+
+
+@memo
+def _perches(
+    drawing: Drawing, sight: Sight, variables: Sequence[Variable]
+) -> dict[tuple[int, int], Perch]:
+    return {
+        ends: _perch(drawing, variables, *ends)
+        for one, other, *_ in sight.links
+        for ends in ((one, other), (other, one))
+    }
+
+
+def _perch(drawing: Drawing, variables: Sequence[Variable], source: int, target: int) -> Perch:
+    """Near the source, on the part of the edge that is in the open."""
+    length = max(math.dist(drawing.points[source], drawing.points[target]), 1)
+    start = _hidden(drawing, variables, source, target, length)
+    end = length - _hidden(drawing, variables, target, source, length)
+    share = 0.5 if drawing.board.tab is None else 0.25
+    at = drawing.along(source, target, (start + min((end - start) * share, 34)) / length)
+    angle = drawing.angle(source, target)
+    aside = at.shifted(-_ASIDE * math.sin(angle), _ASIDE * math.cos(angle))
+    return Perch(aside, angle, key_of(direction(drawing.board, source, target)))
+
+
+def _hidden(
+    drawing: Drawing, variables: Sequence[Variable], node: int, other: int, length: float
+) -> float:
+    """How much of an edge is behind a node, or behind the belief or the name that it carries."""
+    reach, kind = drawing.leaving(node, other).share * length, drawing.board.items[node].kind
+    angle = drawing.angle(node, other)
+    across, down = max(abs(math.cos(angle)), 1e-9), math.sin(angle)
+    if kind == "factor" and down < -0.8:
+        return reach + sizes.FACTOR_NAME_HEIGHT - 4
+    if kind != "variable" or down <= 0:
+        return reach
+    top, side = sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP, sizes.BELIEF_WIDTH / 2 + _ASIDE
+    leaves = min(side / across, (top + sizes.belief_height(variables[node])) / down)
+    return leaves if leaves * down > top - _ASIDE else reach
+
+
+@painter(26, passing=True)
+def current_message(session: Session) -> Sequence[Mark]:
+    trace, drawing = session.trace, session.drawing
+    if trace is None or not trace.cursor:
+        return ()
+    _, source, target, *_ = trace.sent(trace.cursor)
+    if source not in drawing.nodes or target not in drawing.nodes:
+        return ()
+    return [stroke(drawing, source, target, Ink.ACCENT, Layer.STRONG)]
+
+
+def describe_flow(flow: Flow) -> str:
+    if flow.sent:
+        return f"message {flow.sent.number:,}, changed by {figures.change(flow.sent.residual)}"
+    return "ready" if flow.ready else "still waiting for inputs"
+
+
+@painter(60, passing=True)
+def pointed_arrow(session: Session) -> Sequence[Mark]:
+    ends, reading = ends_of(session.board, session.view.hover), reading_of(session)
+    if ends is None or reading is None:
+        return ()
+    at = _perch(session.drawing, session.model.variables, *ends).at
+    text = f"Send {message_name(session.board, *ends)}: {describe_flow(reading.flow(*ends))}"
+    return [
+        Box(Layer.PILL, at, 22, 22, Ink.ACCENT_GLOW),
+        *badge(at.shifted(0, -26), text, Ink.SOLID, Ink.SURFACE),
+    ]
+
+
+@painter(33, passing=True)
+def markers(session: Session) -> Sequence[Mark]:
+    """The root, the breakpoints, and the selected node's Send all."""
+    return list(_markers(session)) if session.view.viewport.scale >= DETAIL_SCALE else ()
+
+
+def _markers(session: Session) -> Iterator[Mark]:
+    drawing, board, item = session.drawing, session.board, session.subject
+
+    def corner(node: int, side: int, beyond: float = 0) -> Place:
+        width, height = board.sizes[node]
+        inset = 5 if board.items[node].kind == "variable" else 0
+        return drawing.at(node).shifted(side * (width / 2 - inset + beyond), inset - height / 2)
+
+    root = board.graph.index.get(session.runner.options_for(board.tab).root or "")
+    if root is not None and root in drawing.nodes:
+        yield from badge(corner(root, -1, 28), "root", Ink.SUNKEN, Ink.MUTED)
+    for entry in breakpoints_of(session):
+        nodes = board.nodes_of(entry.item) if isinstance(entry, Passing) else []
+        if nodes and all(node in drawing.nodes for node in nodes):
+            at = drawing.along(nodes[0], nodes[1], 0.36) if nodes[1:] else corner(nodes[0], -1)
+            yield Box(Layer.CHIP, at, 12, 12, Ink.DANGER, Ink.SURFACE)
+    if item and item in board.index and board.neighbours[board.index[item]] and session.trace:
+        at, target = corner(board.index[item], 1, 40).shifted(0, -16), Item("send-all", "").key
+        yield from badge(at, "Send all", Ink.ACCENT_SOFT, Ink.ACCENT, target)
+
+
+@painter(34)
+def uncalibrated(session: Session) -> Sequence[Mark]:
+    return _uncalibrated(session.drawing, reading) if (reading := calibrated(session)) else ()
+
+
+def calibrated(session: Session) -> Reading | None:
+    """The reading, if its edges are to be judged: at the end, or all along on a few clusters."""
+    reading, board = started_reading(session), session.board
+    if reading is None or not shows_arrows(session):
+        return None
+    if reading.verdict:
+        return reading if reading.verdict.status in ("converged", "not-converged") else None
+    return reading if board.tab is not None and len(board.links) <= _ALWAYS_CALIBRATED else None
+
+
+@memo
+def _uncalibrated(drawing: Drawing, reading: Reading) -> list[Mark]:
+    graph, marks = drawing.board.graph, list[Mark]()
+    for (between, sepset), gap in zip(graph.edges, reading.calibration, strict=True):
+        one, other = map(graph.index.__getitem__, between)
+        if gap > AGREEMENT and one in drawing.nodes and other in drawing.nodes:
+            at = drawing.along(one, other)
+            if drawing.board.tab is not None:
+                at = at.shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)
+            marks += [
+                Box(Layer.CHIP, at, 13, 13, Ink.CAUTION_SOFT, Ink.CAUTION),
+                Text(Layer.SMALL, at, "≠", Ink.CAUTION),
+            ]
+    return marks
