@@ -95,7 +95,9 @@ class Reading:
         flows, trace = self._flows.setdefault(source, {}), self.trace
         if target not in flows:
             number = trace.latest(source, target)
-            flows[target] = Flow(trace.sent(number) if number else None, trace.ready(source, target))
+            flows[target] = Flow(
+                trace.sent(number) if number else None, trace.ready(source, target)
+            )
         return flows[target]
 
     @property

@@ -1,6 +1,6 @@
-// Shows a message travelling along its edge.
+// Shows a message travelling along its edge, and keeps the current one in view in the log.
 
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 
@@ -22,5 +22,13 @@ export function startStepping(link, camera) {
     const stops = [from, to].map((point) => camera.toCanvas(point));
     const frames = stops.map(({ x, y }) => ({ translate: `${x}px ${y}px`, visibility: "visible" }));
     journey = parcel.animate(frames, { duration: seconds * 1000, easing: "ease-in-out" });
+  });
+
+  /** @type {string | undefined} */
+  let followed;
+  link.editor.onFrame(() => {
+    const [current] = all(byId("dock"), ".log [aria-current]");
+    if (current?.dataset.click !== followed) current?.scrollIntoView({ block: "nearest" });
+    followed = current?.dataset.click;
   });
 }

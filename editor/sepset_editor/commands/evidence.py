@@ -43,7 +43,8 @@ def rule_out(session: Session, name: str, state: str) -> None:
     variable, weights = session.model.variable(name), list(weights_of(session.model, name))
     position = variable.index(state)
     if isinstance(session.model.evidence.get(name), Likelihood):
-        return set_weight(session, name, state, "0" if weights[position] else "1")
+        set_weight(session, name, state, "0" if weights[position] else "1")
+        return
     weights[position] = 1 - weights[position]
     _require_a_state(name, weights)
     excluded = tuple(s for s, weight in zip(variable.states, weights, strict=True) if not weight)

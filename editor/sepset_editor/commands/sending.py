@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sepset.checks import is_forest
+from sepset.errors import ModelError
 from sepset.typed.numbers import read_real
 from sepset_editor.commands.stepping import Pace, announce, cannot_run, show_travel, take_over
 from sepset_editor.commands.table import command, on_click
@@ -89,6 +90,8 @@ def make_root(session: Session) -> None:
 def set_root(session: Session, name: str) -> None:
     """Only two passes have a root, so choosing one chooses that schedule."""
     schedule = session.runner.options_for(session.view.tab).schedule
+    if name and name not in session.board.graph.index:
+        raise ModelError(f"This graph has no node “{name}”.")
     if name and not (schedule == "auto" and is_forest(session.board.graph)):
         schedule = "two-pass"
     _configure(session, root=name or None, schedule=schedule, order=None)

@@ -43,7 +43,7 @@ class Log(NamedTuple):
 
 @lasting
 class Decimals(NamedTuple):
-    count: int = 3
+    places: int = 3
 
 
 def watched(session: Session) -> list[str]:
@@ -114,6 +114,7 @@ def break_on_crossing(session: Session, name: str, fields: Mapping[str, str]) ->
         raise SepsetError("A belief lies between 0 and 1, so it would never cross that.")
     if entry not in session.part(Breakpoints).entries:
         _toggle(session, entry)
+    session.tell(f"Play and Run will stop when this happens: {entry.describe()}.")
 
 
 @command("remove-breakpoint")
