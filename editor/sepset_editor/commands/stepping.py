@@ -2,16 +2,18 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from sepset.trace import Trace
 from sepset_editor.breakpoints import Breakpoint, breakpoints_of, reason_to_stop
-from sepset_editor.commands.table import command, reaction
+from sepset_editor.commands.table import COMMANDS, Blocker, command, reaction
 from sepset_editor.jobs import Steps
 from sepset_editor.messages import message_name
 from sepset_editor.run import PROMPT_SECONDS, Position, last_message, verdict_at_cursor, work_for
 from sepset_editor.session import Session, lasting
+
+Move: TypeAlias = Callable[[Session], None]
 
 _MOVING, _RERUNNING = "moving", "rerunning"
 _TRAVEL_SECONDS = 0.35
@@ -59,6 +61,26 @@ def nothing_to_reset(session: Session) -> str | None:
     return None if position.step or position.script else "No message has been sent yet."
 
 
+def _move(name: str, label: str, blocked: Blocker, **details: Any) -> Callable[[Move], Move]:
+    """A stage with a timeline of its own takes these keys, for its commands "STAGE-NAME"."""
+
+    def blocked_here(session: Session) -> str | None:
+        if f"{session.view.stage}-step" not in COMMANDS:
+            return blocked(session)
+        stand_in = COMMANDS.get(f"{session.view.stage}-{name}")
+        return stand_in.blocked(session) if stand_in else f"Leave the {session.view.stage} first."
+
+    def enter(move: Move) -> Move:
+        @command(name, label, menu="Run", blocked=blocked_here, **details)
+        def move_here(session: Session) -> None:
+            stand_in = COMMANDS.get(f"{session.view.stage}-{name}")
+            (stand_in.run if stand_in else move)(session)
+
+        return move
+
+    return enter
+
+
 @reaction
 def rerun_in_slices(session: Session) -> None:
     def rerunning() -> Steps:
@@ -70,15 +92,7 @@ def rerun_in_slices(session: Session) -> None:
         session.jobs.start(_RERUNNING, rerunning())
 
 
-@command(
-    "reset",
-    "Reset",
-    menu="Run",
-    order=10,
-    keys=("Home",),
-    icon="rotate-ccw",
-    blocked=nothing_to_reset,
-)
+@_move("reset", "Reset", order=10, keys=("Home",), icon="rotate-ccw", blocked=nothing_to_reset)
 def reset(session: Session) -> None:
     """Go back to the start, and forget what was sent by hand."""
     runner, tab, trace = session.runner, session.view.tab, session.trace
@@ -90,44 +104,27 @@ def reset(session: Session) -> None:
     session.emit("announce", "Message 0")
 
 
-@command(
-    "back", "Back", menu="Run", order=1, keys=("ArrowLeft",), icon="step-back", blocked=at_the_start
-)
+@_move("back", "Back", order=1, keys=("ArrowLeft",), icon="step-back", blocked=at_the_start)
 def back(session: Session) -> None:
     seek(session, _cursor(session) - 1)
 
 
-@command(
-    "step",
-    "Step",
-    menu="Run",
-    order=0,
-    keys=("ArrowRight",),
-    icon="step-forward",
-    blocked=at_the_end,
-)
+@_move("step", "Step", order=0, keys=("ArrowRight",), icon="step-forward", blocked=at_the_end)
 def step(session: Session) -> None:
     seek(session, _cursor(session) + 1)
     show_travel(session)
 
 
-@command(
-    "sweep",
-    "Sweep",
-    menu="Run",
-    order=2,
-    keys=("Shift+ArrowRight",),
-    icon="skip-forward",
-    blocked=at_the_end,
+@_move(
+    "sweep", "Sweep", order=2, keys=("Shift+ArrowRight",), icon="skip-forward", blocked=at_the_end
 )
 def sweep(session: Session) -> None:
     _start(session, _advancing(session, one_sweep=True))
 
 
-@command(
+@_move(
     "sweep-back",
     "Back a sweep",
-    menu="Run",
     order=3,
     keys=("Shift+ArrowLeft",),
     icon="skip-back",
@@ -138,10 +135,9 @@ def sweep_back(session: Session) -> None:
         seek(session, max((end for end in trace.sweep_ends if end < trace.cursor), default=0))
 
 
-@command(
+@_move(
     "play",
     "Play or pause",
-    menu="Run",
     order=4,
     keys=("Space",),
     icon="play",
@@ -163,9 +159,7 @@ def pause(session: Session) -> None:
     announce(session)
 
 
-@command(
-    "run", "Run", menu="Run", order=5, keys=("R", "End"), icon="fast-forward", blocked=at_the_end
-)
+@_move("run", "Run", order=5, keys=("R", "End"), icon="fast-forward", blocked=at_the_end)
 def run(session: Session) -> None:
     _start(session, _advancing(session))
 

@@ -134,8 +134,8 @@ def _rows(
         yield Box(Layer.BAR, at, BELIEF_WIDTH, BELIEF_ROW, Ink.NONE, Ink.NONE, target)
         yield Box(Layer.BAR, at.shifted(width / 2 - _HALF, 0), width, BELIEF_ROW - 2, _fill(belief))
         if former:
-            was = at.shifted(former[row] * BELIEF_WIDTH - _HALF, BELIEF_ROW / 2 - 2)
-            yield Box(Layer.BAR, was, 2, 4, Ink.ACCENT)
+            was = former[row] * BELIEF_WIDTH
+            yield Box(Layer.BAR, at.shifted(was / 2 - _HALF, BELIEF_ROW / 2 - 1), was, 1, Ink.SOLID)
         room = BELIEF_WIDTH - 8 - sizes.text_width(figure, sizes.CHIP_FONT)
         ink = Ink.TEXT if belief and belief.standing != "partial" else Ink.MUTED
         yield Text(Layer.SMALL, at.shifted(3 - _HALF, 0.5), _clipped(state, room), ink, "left")

@@ -25,7 +25,7 @@ _ASIDE = 10
 """Arrows keep to the right of their edge, which leaves the edge itself to be clicked."""
 _MOST_LINKS = 250
 _ALWAYS_CALIBRATED = 40
-_LONGEST_TAIL, _TAIL_DECADES = 16, 6
+_SHORTEST_TAIL, _LONGEST_TAIL, _TAIL_DECADES = 8, 20, 6
 
 
 class Perch(NamedTuple):
@@ -65,19 +65,16 @@ def _arrows(
 
 @lru_cache(maxsize=1 << 11)
 def _arrow(perch: Perch, flow: Flow, current: bool) -> list[Mark]:
-    """Filled once sent, with a tail as long as its change. Hollow if ready, and else faint."""
+    """Filled once sent, with a tail that grows with its change. Hollow if ready, else faint."""
     at, angle, target = perch
-    if flow.sent is None:
-        fill, ink = (Ink.SURFACE, Ink.ACCENT) if flow.ready else (Ink.BORDER, Ink.NONE)
-        return [Arrow(Layer.ARROW, at, angle, fill, ink, target)]
-    ink = Ink.ACCENT if current else Ink.MUTED
-    head = Arrow(Layer.ARROW, at, angle, ink, ink, target)
-    share = min(1 + math.log10(flow.sent.residual or 1e-300) / _TAIL_DECADES, 1)
-    if share <= 0:
-        return [head]
-    length = 4 + share * _LONGEST_TAIL
+    if flow.sent:
+        change = min(max(1 + math.log10(flow.sent.residual or 1e-300) / _TAIL_DECADES, 0), 1)
+        fill = ink = Ink.ACCENT if current else Ink.MUTED if change else Ink.LINE
+    else:
+        change, (fill, ink) = 0, (Ink.SURFACE, Ink.ACCENT) if flow.ready else (Ink.BORDER,) * 2
+    length = _SHORTEST_TAIL + change * (_LONGEST_TAIL - _SHORTEST_TAIL)
     tail = at.shifted(-length * math.cos(angle), -length * math.sin(angle))
-    return [head, Line(Layer.CURVE, tail, at, ink)]
+    return [Arrow(Layer.ARROW, at, angle, fill, ink, target), Line(Layer.CURVE, tail, at, ink)]
 
 
 @memo
@@ -196,7 +193,8 @@ def _uncalibrated(drawing: Drawing, reading: Reading) -> list[Mark]:
     graph, marks = drawing.board.graph, list[Mark]()
     for (between, sepset), gap in zip(graph.edges, reading.calibration, strict=True):
         one, other = map(graph.index.__getitem__, between)
-        if gap > AGREEMENT and one in drawing.nodes and other in drawing.nodes:
+        tried = reading.flow(one, other).sent and reading.flow(other, one).sent
+        if tried and gap > AGREEMENT and one in drawing.nodes and other in drawing.nodes:
             at = drawing.along(one, other)
             if drawing.board.tab is not None:
                 at = at.shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)

@@ -87,8 +87,8 @@ def rows(entry: Entry, columns: Columns) -> Node:
         h.button(pointing_at(item), type="button", title=name, data_click=call("pick", item.key))[
             name
         ],
-        h.small["clusters differ" if entry.views else None],
         h.small(".standing")[entry.belief.standing],
+        h.small["clusters differ"] if entry.views else None,
     ]
     lines = (h.tr[None if position else label, line] for position, line in enumerate(cells))
     return rendered([h.tbody(data_variable=name)[lines]])

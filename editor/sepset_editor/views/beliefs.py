@@ -128,7 +128,8 @@ def _totals(reading: Reading, exact: Exact) -> Node:
     elif status in ("exact", "converged"):
         model = trace.model
         name = "P(evidence)" if model.evidence and _is_bayesian_network(model) else "Z"
-        sign, truth = ("=", None) if status == "exact" else ("≈", result and result.log10_z)
+        sign = "=" if status == "exact" else "≈"
+        truth = result.log10_z if result and status != "exact" else None
         lines.append(_total(f"{name} {sign}", trace.log10_z(), "exact", truth))
     return rendered([h.div("#totals")[lines]]) if lines else None
 
@@ -170,11 +171,12 @@ def legend(session: Session) -> Node:
     reading = started_reading(session)
     if not reading or not reading.cursor or session.view.stage or not shows_arrows(session):
         return None
-    return _legend(shows_beliefs(session))
+    return _legend(shows_beliefs(session), former_reading(session) is not None)
 
 
 @memo
-def _legend(with_beliefs: bool) -> Node:
-    signs = [(sign, standing) for standing, sign in figures.SIGNS.items()]
+def _legend(with_beliefs: bool, edited: bool) -> Node:
+    signs: list[tuple[str, str]] = [(sign, standing) for standing, sign in figures.SIGNS.items()]
+    signs += [("_", "before the edit")] * edited
     keys = [("▶", "sent"), ("▷", "ready"), *(signs if with_beliefs else [("≠", "ends differ")])]
     return rendered([h.div("#legend")[(h.span[h.b[sign], meaning] for sign, meaning in keys)]])

@@ -46,7 +46,9 @@ def belief_and_evidence(session: Session) -> Node:
     if variable.continuous:
         content = [_curve(name, belief, decimals) if belief else None, _value(session, name)]
     else:
-        content = [_states(variable, model.evidence.get(name), weights_of(model, name), belief, decimals)]
+        content = [
+            _states(variable, model.evidence.get(name), weights_of(model, name), belief, decimals)
+        ]
     clear = button("Clear evidence", call("clear-evidence", name), look="quiet")
     return section(
         "Belief and evidence" if belief else "Evidence",

@@ -47,7 +47,7 @@ def charts(session: Session) -> Sequence[Chart]:
     ]
 
 
-add_dock_tab(DockTab("Plots", 40, charts=charts, roomy=True))
+add_dock_tab(DockTab("Plots", 40, charts=charts))
 
 
 @fills("dock.Plots")

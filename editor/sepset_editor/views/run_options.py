@@ -10,7 +10,16 @@ from sepset_editor.breakpoints import Vanishing, breakpoints_of
 from sepset_editor.commands.stepping import Pace
 from sepset_editor.session import Session
 from sepset_editor.view import Popup
-from sepset_editor.views.controls import button, call, choice, flag, hint, icon, segments, text_field
+from sepset_editor.views.controls import (
+    button,
+    call,
+    choice,
+    flag,
+    hint,
+    icon,
+    segments,
+    text_field,
+)
 from sepset_editor.views.slots import fills
 
 _SCHEDULES = {
@@ -71,7 +80,9 @@ def _options(session: Session) -> Node:
         "Schedule": choice("Schedule", schedule, schedules, call("set-schedule")),
         "Root": _root(session, options),
         "Damping": [
-            h.input(notches, aria_label="Damping slider", value=damping, data_input=call("set-damping")),
+            h.input(
+                notches, aria_label="Damping slider", value=damping, data_input=call("set-damping")
+            ),
             text_field("Damping", damping, call("set-damping")),
         ],
         "Play speed": segments("Messages a second", pace, _PACES, "set-pace"),
@@ -119,6 +130,8 @@ def _breakpoints(session: Session) -> Node:
             for position, entry in enumerate(entries)
             if not isinstance(entry, Vanishing)
         ],
-        hint("To stop at a node or an edge, select it and press B. To stop when a belief crosses"
-             " a level, select its variable."),
+        hint(
+            "To stop at a node or an edge, select it and press B. To stop when a belief crosses"
+            " a level, select its variable."
+        ),
     ]

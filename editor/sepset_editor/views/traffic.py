@@ -82,7 +82,7 @@ def _directions(board: Board, reading: Reading, pairs: Sequence[tuple[int, int]]
 def cluster_belief(session: Session) -> Node:
     assert session.subject
     reading, node = started_reading(session), session.board.index[session.subject]
-    return reading and _cluster_belief(reading, node, session.part(Decimals).places)
+    return _cluster_belief(reading, node, session.part(Decimals).places) if reading else None
 
 
 @memo
@@ -96,8 +96,8 @@ def _cluster_belief(reading: Reading, node: int, decimals: int) -> Node:
 def sepset_belief(session: Session) -> Node:
     assert session.subject
     reading, link = started_reading(session), session.board.links_by_item[session.subject]
-    position = session.board.links.index(link)
-    return reading and _sepset_belief(reading, link, position, session.part(Decimals).places)
+    position, decimals = session.board.links.index(link), session.part(Decimals).places
+    return _sepset_belief(reading, link, position, decimals) if reading else None
 
 
 @memo
@@ -126,7 +126,9 @@ def _joint(reading: Reading, views: dict[str, Potential], decimals: int) -> Node
     if not first.scope:
         return hint("Nothing here is left unknown.")
     if not isinstance(first, Table):
-        columns = [_moments(view, decimals) for view in views.values() if isinstance(view, Gaussian)]
+        columns = [
+            _moments(view, decimals) for view in views.values() if isinstance(view, Gaussian)
+        ]
         return _table(["Variable", *views], [*zip(first.scope, *columns, strict=True)])
     tables = [view.probabilities.ravel() for view in views.values() if isinstance(view, Table)]
     rest = tables[0].size - _MOST_CELLS
@@ -157,5 +159,7 @@ def _moments(belief: Gaussian, decimals: int) -> list[str]:
 def _table(titles: Sequence[str], lines: Sequence[Sequence[Node]]) -> Node:
     return h.table(".figures.joint")[
         h.thead[h.tr[(h.th[title] for title in titles)]],
-        h.tbody[(h.tr[h.th(scope="row")[first], (h.td[c] for c in rest)] for first, *rest in lines)],
+        h.tbody[
+            (h.tr[h.th(scope="row")[first], (h.td[c] for c in rest)] for first, *rest in lines)
+        ],
     ]
