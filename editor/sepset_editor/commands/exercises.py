@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sepset.errors import FormatError, SepsetError
-from sepset.explain.derivation import Rule, as_table, rule_of
+from sepset.explain.derivation import Rule, rule_of, worked_out
 from sepset.explain.figures import Notation, figures_of
 from sepset.explain.mistakes import Marking, label_of, mark, numbers_of
 from sepset.explain.replay import Audit, auditing
+from sepset.explain.terms import working
 from sepset.options import Options
 from sepset.potentials import Potential, Table
 from sepset.trace import Trace
@@ -48,8 +49,13 @@ def upcoming(trace: Trace) -> Moment | None:
 
 @memo
 def hidden(moment: Moment) -> tuple[Rule, Potential]:
-    message = moment.trace.message(moment.number)
-    return rule_of(moment.trace, moment.number), message if message.scope else as_table(message)
+    """The message to be guessed, which is the one before any damping."""
+    rule, message = rule_of(moment.trace, moment.number), moment.trace.message(moment.number)
+    if not (rule.is_continuous and rule.kept):
+        message = working(rule, message, normalise=False).reduced
+    elif rule.damping:
+        message = worked_out(rule)
+    return rule._replace(damping=0.0), message
 
 
 @command(

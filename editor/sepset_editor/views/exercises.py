@@ -76,6 +76,8 @@ def _question(board: Board, moment: Moment, scale: str) -> Node:
         for cell in range(count)
     ]
     advice = "K and h, as in exp(−½ xᵀKx + hᵀx)." if rule.is_continuous else "Any scale will do."
+    advice += " Take the largest term." * (rule.reduction == "max")
+    advice += " Leave out the damping." * bool(moment.trace.damping)
     form = h.form(id=f"guess-{moment.number}", data_submit=call("mark-guess", moment.number))[
         h.div(".guesses")[fields],
         row(h.button(".button.primary", type="submit")["Check"], skip, hint(advice)),

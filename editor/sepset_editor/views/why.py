@@ -11,6 +11,7 @@ from sepset.explain.spread import Hop, Spread
 from sepset.model import Model
 from sepset.potentials import Table
 from sepset.wording import listed, route
+from sepset_editor.commands.deriving import Moment, moment_of
 from sepset_editor.commands.questioning import Question, spread_of
 from sepset_editor.items import Item
 from sepset_editor.memo import memo
@@ -150,11 +151,16 @@ def contradiction_note(session: Session) -> Node:
 @fills("inspector.variable", 40)
 def impossible_states(session: Session) -> Node:
     assert session.subject
-    trace, name = session.trace, session.subject.name
-    belief = trace.belief(name) if trace else None
+    trace = session.trace
+    return _impossible(moment_of(trace, trace.cursor), session.subject.name) if trace else None
+
+
+@memo
+def _impossible(moment: Moment, name: str) -> Node:
+    belief = moment.trace.belief(name)
     if not isinstance(belief, Table):
         return None
-    pairs = zip(session.model.variable(name).states, belief.logs.tolist(), strict=True)
+    pairs = zip(moment.trace.model.variable(name).states, belief.logs.tolist(), strict=True)
     states = [state for state, log in pairs if log == -math.inf][:_MOST_OFFERED]
     buttons = [button(f"Why not {state}?", call("why", name, state)) for state in states]
     return section("Ruled out", row(buttons)) if buttons else None

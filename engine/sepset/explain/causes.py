@@ -77,10 +77,11 @@ def causes_of_zero(trace: Trace, variable: str, state: str) -> Search:
 
 
 def causes_of_contradiction(trace: Trace) -> Search:
-    """Why the run ended in a contradiction. The cursor must be at its end."""
+    """Why the run ended in a contradiction. This moves the cursor there."""
     verdict = trace.verdict
     if verdict is None or verdict.cluster is None:
         raise SepsetError("The run has not met a contradiction.")
+    trace.seek(verdict.message or trace.length)
     if verdict.message is None:
         operands = _held(trace, verdict.cluster)
     else:

@@ -26,10 +26,11 @@ _HEADINGS = {
     "to": re.compile(r"to|target|dst|dest|destination|receiver|recipient"),
     "sweep": re.compile(r"sweep|round|iteration|iter"),
     "variables": re.compile(r"variables?|sepset|scope"),
-    "value": re.compile(r"(values?|[vp])[\s_]*\d*"),
-    "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d*"),
+    "value": re.compile(r"(values?|[vp])[\s_]*\d{0,9}"),
+    "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d{0,9}"),
 }
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
+_REMARK_STARTS = ("#", "```")
 _MOST_TITLE_LINES = 50
 
 
@@ -115,29 +116,33 @@ def reading_log(
 
 
 class _Columns:
-    """The values start at the first column named for them, and run on until another is named."""
+    """The values are in the columns named for them, and run on into any unnamed ones."""
 
     def __init__(self, header: list[str]) -> None:
-        self.header = header
         kinds = [
             next((kind for kind, form in _HEADINGS.items() if form.fullmatch(text.lower())), text)
             for text in header
         ]
-        self.places = {kind: kinds.index(kind) for kind in _HEADINGS if kind in kinds}
-        self.are_logs = "log" in self.places and "value" not in self.places
-        kind = "log" if self.are_logs else "value"
-        start = self.places.get(kind, len(kinds))
-        others = (n for n in range(start, len(kinds)) if kinds[n] not in (kind, "", "..."))
-        self._values = slice(start, next(others, None))
-        self.is_complete = {"from", "to", kind} <= self.places.keys()
-        self.is_scattered = kind in kinds[self._values.stop or len(kinds) :]
+        self._places = {kind: kinds.index(kind) for kind in _HEADINGS if kind in kinds}
+        self.are_logs = "value" not in self._places
+        wanted = "log" if self.are_logs else "value"
+        self.is_complete = {"from", "to", wanted} <= self._places.keys()
+        named = [place for place, kind in enumerate(kinds) if kind == wanted]
+        self._named = sorted(named, key=lambda n: int(re.sub(r"\D", "", header[n]) or 0))
+        after = max(named, default=0) + 1
+        others = (n for n in range(after, len(kinds)) if kinds[n] not in ("", "..."))
+        self._unnamed = slice(after, next(others, None))
 
     def cell(self, row: list[str], kind: str) -> str:
-        place = self.places.get(kind, len(row))
+        place = self._places.get(kind, len(row))
         return row[place] if place < len(row) else ""
 
     def numbers(self, row: list[str]) -> list[str]:
-        texts = row[self._values]
+        texts = [row[place] if place < len(row) else "" for place in self._named]
+        texts += row[self._unnamed]
+        if texts[0].startswith("["):
+            # A list or an array, as Python prints it.
+            return re.findall(r"[^\s,\[\]]+", " ".join(texts))
         while texts and not texts[-1]:
             texts.pop()
         return texts
@@ -149,8 +154,6 @@ def _table(text: str) -> tuple[_Columns, list[tuple[int, list[str]]]]:
         rows = _rows(text, delimiter)
         for _, header in islice(rows, _MOST_TITLE_LINES):
             columns = _Columns(header)
-            if columns.is_complete and columns.is_scattered:
-                raise FormatError("The columns of values must stand side by side.")
             if columns.is_complete:
                 return columns, [(line, row) for line, row in rows if row != header]
     raise FormatError("A message log needs a header line, such as: from,to,values")
@@ -160,7 +163,8 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            cells = [cell.strip() for cell in row]
+            if any(cells[1:]) or (any(cells) and not cells[0].startswith(_REMARK_STARTS)):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise FormatError(f"Line {reader.line_num:,} is not CSV: {error}.") from None
