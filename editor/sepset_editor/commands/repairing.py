@@ -8,7 +8,7 @@ from sepset.graph import ClusterGraph
 from sepset_editor import layout
 from sepset_editor.board import structure_of
 from sepset_editor.commands.table import command
-from sepset_editor.edits.graphs import put_graph
+from sepset_editor.edits.building import put_reshaped
 from sepset_editor.problems import advice_on, fixes_of
 from sepset_editor.session import Session
 
@@ -57,7 +57,7 @@ def preview_change(session: Session, name: str = "", *arguments: int) -> None:
     """Show what the command of that name would do, or with no name stop showing it."""
     session.keep(Preview())
     if name and (graph := _CHANGES[name](session, *arguments)):
-        after = layout.complete(put_graph(session.document, graph))
+        after = layout.complete(put_reshaped(session.document, graph))
         session.keep(Preview(session.document, after, session.view.tab))
 
 
@@ -65,7 +65,7 @@ def _apply(session: Session, graph: ClusterGraph | None, label: str) -> None:
     session.keep(Preview())
     if graph is not None:
         known = session.board.graph.index
-        session.edit(put_graph(session.document, graph), label)
+        session.edit(put_reshaped(session.document, graph), label)
         if not graph.index.keys() <= known.keys():
             session.reveal(node for name, node in graph.index.items() if name not in known)
 

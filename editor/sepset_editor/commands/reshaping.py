@@ -8,14 +8,15 @@ from sepset.builders import ltrip
 from sepset.graph import ClusterGraph
 from sepset.names import free_name
 from sepset_editor.commands.table import command, needs_cluster_graph
-from sepset_editor.edits.graphs import add_graph, put_graph
+from sepset_editor.edits.building import put_reshaped
+from sepset_editor.edits.graphs import add_graph
 from sepset_editor.items import Item, named
 from sepset_editor.session import Session
 
 
 def _put(session: Session, graph: ClusterGraph, label: str, cluster: str) -> None:
     item = Item("cluster", cluster)
-    session.edit(put_graph(session.document, graph), label, select=[item])
+    session.edit(put_reshaped(session.document, graph), label, select=[item])
     session.reveal(session.board.nodes_of(item))
 
 
@@ -90,7 +91,7 @@ def absorb_subsets(session: Session) -> None:
     if len(graph.clusters) == len(session.board.items):
         session.tell("No cluster lies inside another.")
     else:
-        session.edit(put_graph(session.document, graph), "Absorb subsets")
+        session.edit(put_reshaped(session.document, graph), "Absorb subsets")
 
 
 def _gathered(session: Session) -> tuple[list[str], list[str]]:

@@ -1,4 +1,4 @@
-"""Edits that put a built graph in the document, with its recipe."""
+"""Edits that put a graph from the engine in the document: one built, or one reshaped."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -25,6 +25,20 @@ def with_recipes(document: Document, entries: Mapping[str, Json]) -> Document:
         return document
     extras = without(document.extras, [recipes.KEY])
     return replace(document, extras={**extras, recipes.KEY: dict(entries)} if entries else extras)
+
+
+def put_reshaped(document: Document, graph: ClusterGraph) -> Document:
+    """Replace the graph of that name, with what has changed put in the model's order."""
+    model, old = document.model, document.model.graph(graph.name)
+    same = {*old.clusters, *old.edges}
+    rank = {name: position for position, name in enumerate(model.sizes)}
+
+    def ordered(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(names, key=rank.__getitem__))
+
+    clusters = (c if c in same else c._replace(scope=ordered(c.scope)) for c in graph.clusters)
+    edges = (e if e in same else e._replace(sepset=ordered(e.sepset)) for e in graph.edges)
+    return put_graph(document, ClusterGraph(graph.name, clusters, edges))
 
 
 def put_built(document: Document, graph: ClusterGraph, recipe: Recipe, source: str) -> Document:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sepset.builders.elimination import Elimination
+from sepset.factor import Array
 from sepset_editor.commands.triangulating import STAGE, Moment, moment_of, tree_drawing
 from sepset_editor.drawing import Drawing, Place
 from sepset_editor.items import Item
@@ -25,7 +26,7 @@ Pair: TypeAlias = tuple[str, str]
 Route: TypeAlias = Callable[[str, str], Sequence[Place]]
 
 _CLEARANCE = 8
-_BULGE = 0.2
+_BULGES = (0.2, -0.2, 0.34, -0.34)
 _ARC_PIECES = 10
 _MOST_FORESEEN = 200
 
@@ -113,17 +114,22 @@ def _router(drawing: Drawing) -> Route:
     reach = np.array([drawing.board.sizes[node] for node in nodes]) / 2 + _CLEARANCE
     shares = np.linspace(0, 1, 4 * _ARC_PIECES + 1)[:, None]
 
+    def obstacles(path: Array, ends: list[int]) -> int:
+        near = ((centres + reach > path.min(0)) & (centres - reach < path.max(0))).all(axis=1)
+        near[ends] = False
+        return int((np.abs(path[:, None] - centres[near]) < reach[near]).all(2).any(0).sum())
+
     @cache
     def route(one: str, other: str) -> Sequence[Place]:
         ends = [_node(drawing, one), _node(drawing, other)]
         start, end = centres[ends]
-        across = (end - start)[::-1] * (1, -1) * math.copysign(1, end[0] - start[0])
-        line, bow = start + shares * (end - start), 4 * shares * (1 - shares) * across
-        arcs = line + np.multiply.outer(np.array([0, 1, -1, 1.7, -1.7]) * _BULGE, bow)
-        inside = (np.abs(arcs[:, :, None] - centres) < reach).all(axis=3).any(axis=1)
-        inside[:, ends] = False
-        best = int(inside.sum(axis=1).argmin())
-        return [Place(x, y) for x, y in arcs[best, :: 4 if best else 4 * _ARC_PIECES].tolist()]
+        line = start + shares * (end - start)
+        path = line[[0, -1]]
+        if obstacles(line, ends):
+            across = (end - start)[::-1] * (1, -1) * math.copysign(1, end[0] - start[0])
+            arcs = (line + bulge * 4 * shares * (1 - shares) * across for bulge in _BULGES)
+            path = min(arcs, key=lambda arc: obstacles(arc, ends))[::4]
+        return [Place(x, y) for x, y in path.tolist()]
 
     return route
 
