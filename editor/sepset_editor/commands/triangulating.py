@@ -3,22 +3,27 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from sepset.builders.elimination import InteractionGraph
-from sepset.document import Point
 from sepset.graph import ClusterGraph
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
-from sepset_editor.board import Structure, board_for, structure_of
+from sepset_editor.board import Board, Structure, board_for, structure_of
 from sepset_editor.commands.building import build
 from sepset_editor.commands.table import command, needs_variables, on_click, reaction
 from sepset_editor.drawing import Drawing
 from sepset_editor.items import Item
+from sepset_editor.layout.extend import as_points
 from sepset_editor.memo import memo
 from sepset_editor.recipes import Recipe
 from sepset_editor.session import Session
+from sepset_editor.spreading import spread
 
 STAGE = "triangulation"
 _MOST_VARIABLES = 300
+_ELBOW_ROOM = (14, 26)
+_TIGHTEST = 0.4
 
 
 class Timeline(NamedTuple):
@@ -30,7 +35,12 @@ class Timeline(NamedTuple):
     order: tuple[str, ...] = ()
     cursor: int = 0
     heuristic: str = "min-fill"
-    framing_tree: bool = False
+
+
+class Framed(NamedTuple):
+    """The board that the stage last pointed the factor graph's camera at."""
+
+    board: Board | None = None
 
 
 class Moment(NamedTuple):
@@ -59,8 +69,7 @@ class Moment(NamedTuple):
 
 
 def moment_of(session: Session) -> Moment:
-    order, cursor, heuristic, _ = session.part(Timeline)
-    return _moment(structure_of(session.model), order, cursor, heuristic)
+    return _moment(structure_of(session.model), *session.part(Timeline))
 
 
 @memo
@@ -78,20 +87,27 @@ def _moment(structure: Structure, order: tuple[str, ...], cursor: int, heuristic
     return Moment(triangulation, graph, None, tree, joined)
 
 
-def tree_drawing(session: Session, tree: ClusterGraph) -> Drawing:
-    """The tree, laid out where the factor graph is, so that fitting the view finds it."""
-    box = session.drawing.bounds(session.drawing.nodes)
-    assert box
-    centre = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-    return _tree_drawing(structure_of(session.model), tree, centre)
+def stage_drawing(session: Session) -> Drawing:
+    moment = moment_of(session)
+    if moment.tree is None or moment.joined is None:
+        return _variables_drawing(session.drawing)
+    return _tree_drawing(structure_of(session.model), moment.tree)
 
 
 @memo
-def _tree_drawing(structure: Structure, tree: ClusterGraph, centre: Point) -> Drawing:
+def _variables_drawing(drawing: Drawing) -> Drawing:
+    """The factor graph's arrangement, closed up now that it has no factors or beliefs."""
+    board, points = drawing.board, np.array(drawing.points)
+    count = sum(item.kind == "variable" for item in board.items)
+    reach = np.array(board.sizes[:count]) / 2 + _ELBOW_ROOM
+    scale = spread(np.hstack([-reach, reach]), points[:count], _TIGHTEST)
+    return Drawing(board, as_points(points if scale is None else points * scale), range(count), ())
+
+
+@memo
+def _tree_drawing(structure: Structure, tree: ClusterGraph) -> Drawing:
     board = board_for(replace(structure.model, graphs=(tree,)), tree.name)
-    xs, ys = zip(*layout.arrange_graph(tree).values(), strict=True)
-    right, down = centre[0] - (min(xs) + max(xs)) / 2, centre[1] - (min(ys) + max(ys)) / 2
-    points = [(x + right, y + down) for x, y in zip(xs, ys, strict=True)]
+    points = list(layout.arrange_graph(tree).values())
     return Drawing(board, points, range(len(points)), board.links)
 
 
@@ -123,24 +139,22 @@ def leave(session: Session) -> None:
 
 @reaction
 def keep_the_stage(session: Session) -> None:
-    """Nothing hidden stays selected, and the camera follows the change from graph to tree."""
+    """Nothing hidden stays selected, and fitting the view means fitting what the stage shows."""
     if session.view.stage == STAGE and _needs_small_model(session):
         leave(session)
-    moment = moment_of(session) if session.view.stage == STAGE else None
-    if moment and session.view.selection:
-        session.select(())
-    tree = moment.tree if moment and moment.joined is not None else None
-    timeline = session.part(Timeline)
-    if timeline.framing_tree == (tree is not None):
-        return
-    session.keep(timeline._replace(framing_tree=tree is not None))
-    drawing = tree_drawing(session, tree) if tree else None
-    if drawing and (box := drawing.bounds(drawing.nodes)):
-        session.look(session.view.viewport.fitting(box))
-    elif session.view.tab is None:
-        session.fit()
-    else:
-        session.show(cameras={t: c for t, c in session.view.cameras.items() if t is not None})
+    view, framed = session.view, session.part(Framed).board
+    if view.stage == STAGE:
+        drawing = stage_drawing(session)
+        box = drawing.bounds(drawing.nodes)
+        if box and (drawing.board is not framed or view.selection or None not in view.cameras):
+            session.keep(Framed(drawing.board))
+            session.select(())
+            session.look(view.viewport.fitting(box))
+    elif framed:
+        session.keep(Framed())
+        session.show(cameras={tab: at for tab, at in view.cameras.items() if tab is not None})
+        if view.tab is None:
+            session.fit()
 
 
 def _go(session: Session, order: tuple[str, ...], cursor: int) -> None:

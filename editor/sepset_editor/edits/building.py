@@ -13,11 +13,9 @@ from sepset_editor.edits.basics import with_positions, without
 from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.layout.diagram import graph_diagram
 from sepset_editor.layout.extend import as_points
-from sepset_editor.layout.overlaps import CLEARANCE, parting_scales
+from sepset_editor.layout.overlaps import CLEARANCE
 from sepset_editor.recipes import Recipe
-
-_MOST_SPREAD = 3
-_STRETCHES = (1, 1.4, 2)
+from sepset_editor.spreading import spread
 
 
 def with_recipes(document: Document, entries: Mapping[str, Json]) -> Document:
@@ -65,11 +63,7 @@ def _as_in_factor_graph(document: Document, graph: ClusterGraph) -> dict[str, Po
     )
     centres = np.vstack([points, points[diagram.ends].mean(axis=1)])
     boxes = np.vstack([diagram.boxes, diagram.chips]) + CLEARANCE * np.array([-1, -1, 1, 1]) / 2
-    spreads = [
-        np.array([stretch, 1]) * parting_scales(boxes, centres * (stretch, 1)).max(initial=1)
-        for stretch in _STRETCHES
-    ]
-    spread = max(spreads, key=lambda spread: diagram.zoom(points * spread))
-    if spread.prod() > _MOST_SPREAD**2:
+    scale = spread(boxes, centres, 1)
+    if scale is None:
         return {}
-    return dict(zip(graph.index, as_points((points * spread).round()), strict=True))
+    return dict(zip(graph.index, as_points((points * scale).round()), strict=True))

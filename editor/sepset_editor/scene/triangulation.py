@@ -10,7 +10,7 @@ import numpy as np
 
 from sepset.builders.elimination import Elimination
 from sepset.factor import Array
-from sepset_editor.commands.triangulating import STAGE, Moment, moment_of, tree_drawing
+from sepset_editor.commands.triangulating import STAGE, Moment, moment_of, stage_drawing
 from sepset_editor.drawing import Drawing, Place
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes
@@ -33,10 +33,10 @@ _MOST_FORESEEN = 200
 
 @painter(10, stage=STAGE)
 def triangulation(session: Session) -> Sequence[Mark]:
-    moment = moment_of(session)
-    if moment.tree is None or moment.joined is None:
-        return _variables_graph(session.drawing, moment)
-    return _forming_tree(tree_drawing(session, moment.tree), moment.joined)
+    drawing, moment = stage_drawing(session), moment_of(session)
+    if moment.joined is None:
+        return _variables_graph(drawing, moment)
+    return _forming_tree(drawing, moment.joined)
 
 
 @painter(20, stage=STAGE, passing=True)
@@ -45,7 +45,7 @@ def foresight(session: Session) -> Sequence[Mark]:
     item, around = session.view.hover, moment_of(session).graph.neighbours
     if item is None or item.kind not in ("variable", "eliminable") or item.name not in around:
         return ()
-    drawing, near = session.drawing, sorted(around[item.name])
+    drawing, near = stage_drawing(session), sorted(around[item.name])
     fill = [(one, other) for one, other in combinations(near, 2) if other not in around[one]]
     marks: list[Mark] = [
         halo(drawing, _node(drawing, name), Ink.ACCENT_GLOW) for name in (item.name, *near)
@@ -109,9 +109,8 @@ def _edge(drawing: Drawing, pair: Pair, layer: Layer, ink: Ink) -> list[Mark]:
 @memo
 def _router(drawing: Drawing) -> Route:
     """The variables stand as in the factor graph, so an edge may have to bend round some."""
-    nodes = [node for node, item in enumerate(drawing.board.items) if item.kind == "variable"]
-    centres = np.array([drawing.points[node] for node in nodes])
-    reach = np.array([drawing.board.sizes[node] for node in nodes]) / 2 + _CLEARANCE
+    centres = np.array([drawing.points[node] for node in drawing.nodes])
+    reach = np.array([drawing.board.sizes[node] for node in drawing.nodes]) / 2 + _CLEARANCE
     shares = np.linspace(0, 1, 4 * _ARC_PIECES + 1)[:, None]
 
     def obstacles(path: Array, ends: list[int]) -> int:
