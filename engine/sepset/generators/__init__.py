@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from sepset.document import Document
 from sepset.generators.chains import hidden_markov, kalman_chain, markov_chain
-from sepset.generators.codes import Decoding, is_bare_code, parity_code, read_code, transmitted
+from sepset.generators.codes import Decoding, parity_code, read_code, transmitted
 from sepset.generators.colouring import Colouring, map_colouring, read_colouring
 from sepset.generators.curves import Curves, read_chain
 from sepset.generators.forms import GENERATORS, Field, Generator, channel_for
@@ -29,7 +29,6 @@ __all__ = [
     "denoising",
     "gaussian_grid",
     "hidden_markov",
-    "is_bare_code",
     "ising_grid",
     "kalman_chain",
     "map_colouring",

@@ -58,12 +58,6 @@ def parity_code(
     return transmitted(code, received, channel, noise, seed)
 
 
-def is_bare_code(model: Model) -> bool:
-    """Whether the model is bits and parity checks and nothing else, as an alist file's is."""
-    checks = (f.recipe is not None and f.recipe.template == "parity" for f in model.factors)
-    return bool(model.factors) and all(checks) and set(model.sizes.values()) == {2}
-
-
 def transmitted(
     code: Document,
     received: str | Sequence[float | None] | None = None,

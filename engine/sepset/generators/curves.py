@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,8 @@ from sepset.trace import Trace
 from sepset.variable import state_weights
 
 
-class Curves(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Curves:
     """A curve is (steps, states), or (steps, 2) of mean and variance if there are no `states`.
 
     `current` is the beliefs that were given. The rest is exact, wherever a run has got to: a step
@@ -44,7 +45,7 @@ class Curves(NamedTuple):
 
     def given(self, beliefs: Beliefs) -> "Curves":
         """The same exact curves, beside other `current` beliefs."""
-        return self._replace(current=stacked(beliefs, self.variables, self.states))
+        return replace(self, current=stacked(beliefs, self.variables, self.states))
 
 
 def read_chain(model: Model, job: Job, beliefs: Beliefs) -> Curves:
@@ -57,7 +58,7 @@ def read_chain(model: Model, job: Job, beliefs: Beliefs) -> Curves:
             return curves.given(beliefs)
 
 
-def solving_chain(model: Model, job: Job) -> Generator[object, None, Curves]:
+def solving_chain(model: Model, job: Job) -> Generator[None, None, Curves]:
     """The exact curves, a little at a time, for a caller that has other things to do in between."""
     names = tuple(listed(job, "variables"))
     states = common_states(model, names)
@@ -69,7 +70,7 @@ def solving_chain(model: Model, job: Job) -> Generator[object, None, Curves]:
 
 def _solving(
     model: Model, names: tuple[str, ...], states: tuple[str, ...]
-) -> Generator[object, None, Curves]:
+) -> Generator[None, None, Curves]:
     times = {name: time for time, name in enumerate(names)}
     chain = _hidden_chain(model, times)
     yield None
@@ -89,10 +90,20 @@ def _solving(
     possible = trace.verdict is None or trace.verdict.status != "contradiction"
     ends = {n: marginal(belief) for n, belief in trace.beliefs(names).items()} if possible else {}
     yield None
-    best = (yield from solving(chain, graph, reduction="max")).map if states and possible else None
-    path = [str(best[name]) for name in names] if best else None
+    path = (yield from _viterbi(chain, graph)) if states and possible else None
     filtered, smoothed = stacked(forward.get, names, states), stacked(ends.get, names, states)
     return Curves(names, states, _observed(model, times), smoothed, filtered, smoothed, path)
+
+
+def _viterbi(chain: Model, graph: ClusterGraph) -> Generator[None, None, list[str] | None]:
+    slices = solving(chain, graph, reduction="max")
+    while True:
+        try:
+            next(slices)
+        except StopIteration as end:
+            best = end.value.map
+            return [str(best[name]) for name in chain.sizes] if best else None
+        yield None
 
 
 def _hidden_chain(model: Model, times: Mapping[str, int]) -> Model:
