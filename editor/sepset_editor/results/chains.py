@@ -28,7 +28,13 @@ from sepset_editor.views.charts import Axis, Chart, Series, chart_slot
 from sepset_editor.views.controls import call, choice, hint, pill, rendered
 from sepset_editor.views.result import Browsing
 
-_FILTERED, _SMOOTHED, _RUN, _SEEN, _PATH = Ink.SERIES_2, Ink.ACCENT, Ink.TEXT, Ink.SERIES_3, Ink.LINE
+_FILTERED, _SMOOTHED, _RUN, _SEEN, _PATH = (
+    Ink.SERIES_2,
+    Ink.ACCENT,
+    Ink.TEXT,
+    Ink.SERIES_3,
+    Ink.LINE,
+)
 _PLOTTED_STEPS = 200
 
 
@@ -43,7 +49,10 @@ def view(
     rows = page(browsing.row, count)
     title: Node = "Mean ± standard deviation"
     if states:
-        title = ["Chance of ", choice("State", states[state], {s: s for s in states}, call("result-state"))]
+        title = [
+            "Chance of ",
+            choice("State", states[state], {s: s for s in states}, call("result-state")),
+        ]
     run = "This run (max)" if is_maximised(reading) else "This run"
     keys = [("dashed", _FILTERED, "Filtered"), ("line", _SMOOTHED, "Smoothed"), ("dots", _RUN, run)]
     keys += [("band", _PATH, "Viterbi")] if states else [("dots", _SEEN, "Measured")]
@@ -69,8 +78,10 @@ def _chart(curves: Curves, state: int, rows: range) -> Chart:
     """The steps of a long chain would merge into a blur, so it is plotted a page at a time."""
     steps = range(len(curves.variables)) if len(curves.variables) <= _PLOTTED_STEPS else rows
     window = slice(steps.start, steps.stop)
-    times = np.arange(steps.start, steps.stop) + 1.0
-    filtered, smoothed, run = (c[window] for c in (curves.filtered, curves.smoothed, curves.current))
+    times = np.arange(steps.start + 1, steps.stop + 1, dtype=np.float64)
+    filtered, smoothed, run = (
+        c[window] for c in (curves.filtered, curves.smoothed, curves.current)
+    )
     series = [
         _series(times, filtered[:, state], _FILTERED, "dashed"),
         _series(times, smoothed[:, state], _SMOOTHED, "line"),
@@ -89,7 +100,9 @@ def _chart(curves: Curves, state: int, rows: range) -> Chart:
     return Chart([band, _series(times, seen, _SEEN, "dots"), *series], time)
 
 
-def _series(x: Array, y: Array, ink: Ink, style: Literal["line", "dashed", "dots", "band"]) -> Series:
+def _series(
+    x: Array, y: Array, ink: Ink, style: Literal["line", "dashed", "dots", "band"]
+) -> Series:
     known = np.isfinite(y)
     return Series(x[known].tolist(), y[known].tolist(), ink, style)
 
@@ -114,7 +127,9 @@ def _table(curves: Curves, state: int, rows: range, run: str) -> Node:
             h.tbody[
                 (
                     h.tr[
-                        h.th[h.button(leading_to("variable", curves.variables[row]))[f"{row + 1:,}"]],
+                        h.th[
+                            h.button(leading_to("variable", curves.variables[row]))[f"{row + 1:,}"]
+                        ],
                         h.td[seen(curves.observed[row])] if observed else None,
                         [h.td[figure(curve[row])] for curve in columns.values()],
                         h.td[curves.path[row]] if curves.path else None,

@@ -33,7 +33,9 @@ def standing(reading: Reading) -> Node:
     if verdict and verdict.status == "contradiction":
         return pill("Contradiction", "danger", title=verdict.describe())
     if verdict and verdict.status in ("not-converged", "improper"):
-        return pill(verdict.status.replace("-", " ").capitalize(), "danger", title=verdict.describe())
+        return pill(
+            verdict.status.replace("-", " ").capitalize(), "danger", title=verdict.describe()
+        )
     tone, meaning = _STANDINGS[reading.standing]
     return pill(reading.standing.capitalize(), tone, title=meaning)
 
