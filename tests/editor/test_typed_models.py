@@ -42,7 +42,7 @@ def test_typing_on_an_empty_canvas_draws_a_model_in_one_edit():
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_retyping_the_same_product_is_no_edit(example):
-    editor, before, after = retyped(example, " ", "  ")
+    editor, before, after = retyped(example, ") ", ") * ")
     assert (after is before, editor.session.view.popup) == (True, None)
 
 

@@ -56,9 +56,10 @@ def view(
     run = "This run (max)" if is_maximised(reading) else "This run"
     keys = [("dashed", _FILTERED, "Filtered"), ("line", _SMOOTHED, "Smoothed"), ("dots", _RUN, run)]
     keys += [("band", _PATH, "Viterbi")] if states else [("dots", _SEEN, "Measured")]
+    status = standing(reading) if reading else None
     impossible = states and curves.path is None
     body = h.div(class_=["result", {"outdated": not current}])[
-        caption(title, pill("Updating") if not current else reading and standing(reading)),
+        caption(title, status if current else pill("Updating")),
         chart_slot(0, "Filtered and smoothed beliefs at each step", call("result-step")),
         h.div(".result-keys")[(_key(*key) for key in keys)],
         hint("No path through the chain explains these observations.") if impossible else None,

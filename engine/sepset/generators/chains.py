@@ -13,7 +13,8 @@ from sepset.model import Model
 from sepset.templates import TEMPLATES
 from sepset.variable import Variable
 
-_STEP = 1.2 * PITCH
+_STEP = 0.9 * PITCH
+_KALMAN_STEP = 0.62 * PITCH
 
 
 def markov_chain(

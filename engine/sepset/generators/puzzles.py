@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from sepset.builders import ltrip
-from sepset.document import Document, Point, Positions
+from sepset.document import Document, Json, Point, Positions
 from sepset.errors import FormatError, LimitError, ModelError
 from sepset.generators.jobs import PITCH, Beliefs, Job, Mismatch, stacked, variable_of
 from sepset.graph import Cluster, ClusterGraph
@@ -20,6 +20,8 @@ SURE = 0.99
 
 _BLANKS = "0._?*xX·"
 _SIZES = {16: 4, 81: 9}
+# The boxes stand off centre, clear of the sepsets between rows and columns.
+_FILES = (0, 2.1, 5.9)
 
 
 def sudoku(puzzle: str) -> Document:
@@ -51,13 +53,14 @@ def sudoku(puzzle: str) -> Document:
     covered = {name for factor in factors for name in factor.scope}
     clusters += [Cluster(name, (name,)) for name in model.sizes if name not in covered]
     graph = ltrip(model, clusters)
+    run: Json = {"reduction": "max"}
     return Document(
         replace(model, graphs=(graph,)),
         f"Sudoku {size}×{size}",
         positions=_layout(size, variables, graph),
         extras={
             "job": {"kind": "sudoku", "puzzle": cells},
-            "view": {"tab": graph.name, "run": {"reduction": "max"}},
+            "view": {"tab": graph.name, "run": run, "others": [{"run": run}]},
         },
     )
 
@@ -115,7 +118,7 @@ def _layout(size: int, variables: Mapping[int, Variable], graph: ClusterGraph) -
     side = math.isqrt(size)
 
     def at(row: float, column: float) -> Point:
-        return round(0.8 * PITCH * column), round(0.8 * PITCH * row)
+        return round(0.7 * PITCH * column), round(0.7 * PITCH * row)
 
     factors: dict[str, Point] = {}
     clusters: dict[str, Point] = {}
@@ -126,11 +129,11 @@ def _layout(size: int, variables: Mapping[int, Variable], graph: ClusterGraph) -
             "column": at(size, n + 0.4),
         }
         # The boxes of a band huddle together, so that no two edges have the same midpoint.
-        huddled = n // side * side + (side - 1) / 2 + (n % side - (side - 1) / 2) / side
-        for file, (kind, place) in enumerate(places.items()):
+        huddled = n - (n % side - (side - 1) / 2) / side
+        for file, (kind, place) in zip(_FILES, places.items(), strict=True):
             if (name := f"{kind} {n + 1}") in graph.index:
-                height = round(1.2 * PITCH * (huddled if kind == "box" else n))
-                factors[name], clusters[name] = place, (file * (side + 1.5) * PITCH, height)
+                height = round(0.72 * PITCH * (huddled if kind == "box" else n))
+                factors[name], clusters[name] = place, (file * PITCH, height)
     lone = [name for name in graph.index if name not in clusters]
     clusters |= {name: (n * PITCH, -PITCH) for n, name in enumerate(lone)}
     cells = {variable.name: at(*divmod(cell, size)) for cell, variable in variables.items()}
