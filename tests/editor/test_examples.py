@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ from sepset.generators import denoising, marginal, read_job
 from sepset.templates import TEMPLATES
 from sepset.trace import Trace
 from sepset_editor.examples import EXAMPLES
-from sepset_editor.layout import complete
+from sepset_editor.layout import complete, sizes
 from tests import oracle
 from tests.generated import brute_force, dense_gaussian, flood, flood_gaussian, plain
 
@@ -59,6 +60,35 @@ def test_an_example_is_laid_out_and_survives_saving(key):
     )
     broken = [graph.name for graph in document.model.graphs if check(document.model, graph)]
     assert broken == (["no-path", "two-paths"] if key == "five-clusters" else [])
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_nothing_overlaps_in_an_example(key):
+    """Nodes with their names and beliefs, and sepsets, as (x, y, width, height) about a centre."""
+    model, at = example(key).model, example(key).positions
+    drawn = []
+    for variable in model.variables:
+        (x, y), height = at.variables[variable.name], sizes.belief_height(variable)
+        below = y + sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP + height / 2
+        drawn += [(x, y, *sizes.variable_size(variable)), (x, below, sizes.BELIEF_WIDTH, height)]
+    for name, (x, y) in at.factors.items():
+        side, tall = sizes.FACTOR_SIDE, sizes.FACTOR_NAME_HEIGHT
+        label = (x, y - (side + tall) / 2, sizes.text_width(name, sizes.FACTOR_FONT), tall)
+        drawn += [(x, y, side, side), label]
+    drawings = [drawn]
+    for graph in model.graphs:
+        points = at.clusters[graph.name]
+        middles = [np.mean([points[end] for end in e.between], axis=0) for e in graph.edges]
+        drawings.append(
+            [(*points[cluster.name], *sizes.cluster_size(cluster)) for cluster in graph.clusters]
+            + [
+                (*m, *sizes.sepset_size(e.sepset))
+                for m, e in zip(middles, graph.edges, strict=True)
+            ]
+        )
+    for boxes in drawings:
+        for one, other in combinations(np.array(boxes), 2):
+            assert (abs(one - other)[:2] + 1e-9 >= (one + other)[2:] / 2).any(), (one, other)
 
 
 def opened(key, tab=None, **changes):

@@ -28,7 +28,13 @@ def view(decoding: Decoding, reading: Reading, row: int) -> Node:
         h.div(".chips", role="group", aria_label="Failed checks")[checks] if failed else None,
         pager(rows, count),
         h.table(".figures.ratios")[
-            h.thead[h.tr[h.th["Bit"], h.th["Decoded"], h.th(colspan=2)["Log-likelihood ratio"]]],
+            h.thead[
+                h.tr[
+                    h.th["Bit"],
+                    h.th(".text")["Decoded"],
+                    h.th(".text", colspan=2)["Log-likelihood ratio"],
+                ]
+            ],
             h.tbody[(_bit_row(decoding, bit) for bit in rows)],
         ],
         hint("The ratio is ln P(0)/P(1), so a positive one favours 0."),
@@ -61,7 +67,7 @@ def _bit_row(decoding: Decoding, bit: int) -> Node:
     bar = h.i(style=f"left:{50 + min(share, 0):.1f}%;width:{abs(share):.1f}%")
     return h.tr[
         h.th[h.button(leading_to("variable", name))[name]],
-        h.td[decoding.bits[bit]],
+        h.td(".text")[decoding.bits[bit]],
         h.td[text],
         h.td(".ratio")[h.span[bar]],
     ]

@@ -29,16 +29,14 @@ def image(result: Image, reading: Reading) -> Node:
         pictures[f"{belief} of the likeliest"] = result.probabilities.max(axis=2)
     pictures["Likeliest"] = likeliest / last
     title = "{} × {} sites".format(*likeliest.shape)
-    if result.picture is not None:
-        changed = int((np.not_equal(result.picture, likeliest) & ~np.isnan(likeliest)).sum())
-        title = f"{counted(changed, 'pixel')} changed"
+    if undecided:
+        title = f"{counted(undecided, 'site')} undecided"
+    elif result.picture is not None:
+        title = f"{counted(int(np.not_equal(result.picture, likeliest).sum()), 'pixel')} changed"
     return [
         caption(title, standing(reading)),
         h.div(".result-pictures")[(_figure(*entry) for entry in pictures.items())],
-        hint(
-            f"Blank is “{states[0]}”, and solid is “{states[-1]}”.",
-            f" Yellow marks {counted(undecided, 'undecided site')}." if undecided else None,
-        ),
+        hint(f"Blank is “{states[0]}”, solid is “{states[-1]}”, and hatched is undecided."),
     ]
 
 

@@ -29,7 +29,7 @@ def thumbnail(document: Document) -> Node:
 
 
 def shaded(shades: ArrayLike, description: str) -> Element:
-    """(rows, columns) from 0 to 1, as a path for each shade. NaN is drawn as unknown."""
+    """(rows, columns) from 0 to 1, as a path for each shade. NaN is left hatched."""
     levels = np.nan_to_num(np.rint(np.multiply(shades, _SHADES)), nan=-1).astype(int)
     runs: defaultdict[int, list[str]] = defaultdict(list)
     for y, row in enumerate(levels.tolist()):
@@ -41,10 +41,9 @@ def shaded(shades: ArrayLike, description: str) -> Element:
     rows, columns = levels.shape
     return h.svg(".shaded", viewBox=f"0 0 {columns} {rows}", role="img", aria_label=description)[
         (
-            h.path(d="".join(paths), fill_opacity=f"{level / _SHADES:.2f}")
-            if level >= 0
-            else h.path(".unknown", d="".join(paths))
+            h.path(d="".join(paths), style=f"--shade:{level / _SHADES:.0%}")
             for level, paths in runs.items()
+            if level >= 0
         )
     ]
 

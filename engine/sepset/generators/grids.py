@@ -28,6 +28,7 @@ from sepset.templates import TEMPLATES, Parameter
 from sepset.typed import is_number, read_real
 from sepset.variable import Variable
 
+_PITCH = 0.9 * PITCH
 _FIELD = Parameter("field", "The field", 0, domain="exponent")
 _FRUSTRATION = Parameter("frustration", "The share of reversed couplings", 0)
 
@@ -149,12 +150,15 @@ def _lattice(
     for number, ((row, column), label) in enumerate(labels.items()):
         here = variables[row, column]
         factors.append(site(f"f{label}", here, number))
-        points[f"f{label}"] = (PITCH * (column - 0.3), PITCH * (row - 0.3))
+        points[f"f{label}"] = (_PITCH * (column - 0.3), _PITCH * (row - 0.3))
         for prefix, down, right in (("h", 0, 1), ("v", 1, 0)):
             if there := variables.get((row + down, column + right)):
                 factors.append(bond(prefix + label, here, there))
-                points[prefix + label] = (PITCH * (column + right / 2), PITCH * (row + down * 0.6))
-    sites = {v.name: (PITCH * column, PITCH * row) for (row, column), v in variables.items()}
+                points[prefix + label] = (
+                    _PITCH * (column + right / 2),
+                    _PITCH * (row + down * 0.6),
+                )
+    sites = {v.name: (_PITCH * column, _PITCH * row) for (row, column), v in variables.items()}
     job: Json = {"kind": "grid", "columns": columns, "variables": [*sites], **details}
     model = Model(variables.values(), factors)
     return Document(model, title, "", Positions(sites, points), {"job": job})
