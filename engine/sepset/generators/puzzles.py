@@ -21,7 +21,7 @@ SURE = 0.99
 _BLANKS = "0._?*xX·"
 _SIZES = {16: 4, 81: 9}
 # The boxes stand off centre, clear of the sepsets between rows and columns.
-_FILES = (0, 2.1, 5.9)
+_FILES = (0, 2.1, 6.1)
 
 
 def sudoku(puzzle: str) -> Document:
