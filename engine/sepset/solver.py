@@ -82,8 +82,9 @@ def solving(
         )
         _, writes = run.step()
         if problem.wiring.is_forest:
-            for write in writes:
-                gains.update(zip(write.outlet.messages, write.gains.tolist(), strict=True))
+            with np.errstate(divide="ignore"):
+                for sent, _, _ in writes:
+                    gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
     return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
 
 

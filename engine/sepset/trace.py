@@ -170,7 +170,7 @@ class Trace:
             return
         self._history.truncate(at)
         self._history_changed()
-        self._run.resume([values.copy("K") for values in self._at_cursor.state], at)
+        self._run.resume(self._at_cursor.state.copy(), at)
         for wave in in_order(wiring, messages, ends_sweep=False):
             self._record(wave, self._run.send(wave))
             if self._run.verdict and self._run.verdict.status == "contradiction":

@@ -4,7 +4,8 @@ problem      a model and its evidence, laid onto a graph
 wiring       which cluster sends which message
 schedules    which messages go together, as waves
 loop         sends waves until there is a verdict
-network      groups clusters of one shape, and waves into jobs
+network      sorts clusters into kinds of one shape, and messages into pools
+dispatch     turns a wave into jobs
 kernel       the update rule, for a batch of clusters
 contraction  the order of a cluster's products and sums
 algebra      what a message is made of: tables or gaussians

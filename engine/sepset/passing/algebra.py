@@ -69,6 +69,13 @@ class Arithmetic(Protocol):
     @property
     def one(self) -> float: ...
 
+    @property
+    def zero(self) -> float: ...
+
+    @property
+    def deepest(self) -> float:
+        """The greatest depth of a product that it can hold."""
+
     def load(self, values: Array) -> Array:
         """Embedded values, in the form that this arithmetic works on."""
 
@@ -79,11 +86,14 @@ class Arithmetic(Protocol):
         """Multiply, then reduce."""
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
-        """(cells, messages) as stored potentials and their gains."""
+        """(cells, messages) as stored potentials, and the totals that were taken out."""
+
+    def log(self, totals: Array) -> Array:
+        """Those totals as gains."""
 
 
 class Algebra(Protocol):
-    def uniform(self, sizes: Sizes) -> tuple[Array | float, float]:
+    def uniform(self, sizes: Sizes) -> tuple[float, float]:
         """The constant 1, as what a stored column is filled with and its gain."""
 
     def condition(self, values: Array, scope: Sequence[str], fixed: Mapping[str, float]) -> Array:
@@ -112,8 +122,8 @@ class Algebra(Protocol):
     def arithmetic(self, depth: float) -> Arithmetic:
         """The fastest arithmetic that is right for a product of this total depth."""
 
-    def residuals(self, new: Array, old: Array) -> Array:
-        """How far each stored column has moved."""
+    def changes(self, new: Array, old: Array, depth: float) -> Array:
+        """How far stored cells have moved. A column's largest change is its residual."""
 
     def damp(self, new: Array, old: Array, damping: float) -> Array:
         """old^damping · new^(1 − damping), stored."""

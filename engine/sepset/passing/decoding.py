@@ -62,7 +62,7 @@ def _tables(network: Network, state: State, cluster: int) -> list[Table]:
     tables = [Table(t.scope, np.log(t.values)) for t in network.problem.terms[cluster] if t.scope]
     for outgoing in network.wiring.outgoing[cluster]:
         message = outgoing ^ 1
-        column = state[network.pool_of[message]][:, network.slot_of[message]]
+        column = state.pools[network.pool_of[message]][:, network.slot_of[message]]
         if isinstance(incoming := network.potential(message, column), Table):
             tables.append(incoming)
     return tables

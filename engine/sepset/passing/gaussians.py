@@ -36,13 +36,15 @@ def gaussian_of(scope: tuple[str, ...], form: Array, log_scale: float) -> Gaussi
     return Gaussian(scope, form[:-1, :-1] + 0.0, 0.0 - form[-1, :-1], log_scale)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gaussians:
     """With `integrate` false, variables are maximised out."""
 
     integrate: bool
     times: np.ufunc = np.add
     one: float = 0.0
+    zero: float = -math.inf
+    deepest: float = math.inf
 
     def uniform(self, sizes: Sizes) -> tuple[float, float]:
         return 0.0, 0.0
@@ -129,7 +131,10 @@ class Gaussians:
         stored[-1] = 0.0
         return stored, -0.5 * values[-1]
 
-    def residuals(self, new: Array, old: Array) -> Array:
+    def log(self, totals: Array) -> Array:
+        return totals
+
+    def changes(self, new: Array, old: Array, depth: float) -> Array:
         """The relative change in K, or the change in h in standard deviations, beyond rounding."""
         side = math.isqrt(len(new))
         new, old = new.reshape(side, side, -1), old.reshape(side, side, -1)
@@ -137,8 +142,8 @@ class Gaussians:
         units = np.sqrt(np.einsum("iib->ib", size))
         units[units == 0] = 1.0
         change = (np.abs(new - old) - 100 * _ROUNDING * size) / (units[:, None] * units)
-        largest: Array = change[:, :-1].max(axis=(0, 1), initial=0.0)
-        return largest
+        change[:, -1] = 0.0
+        return np.asarray(change.reshape(side * side, -1))
 
     def damp(self, new: Array, old: Array, damping: float) -> Array:
         return damping * old + (1 - damping) * new

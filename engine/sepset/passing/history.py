@@ -44,7 +44,7 @@ class History:
         self.residuals = np.zeros(self._base)
         gains = [pool.algebra.uniform(pool.sizes)[1] for pool in network.pools]
         self.scales = np.array(gains, dtype=np.float64)[self._pool_of]
-        self._values = network.initial_state()
+        self._values = network.initial_state().pools
         self._filled = [values.shape[1] for values in self._values]
         self._layouts: WeakKeyDictionary[Wave, tuple[Rows, ...]] = WeakKeyDictionary()
         self._marks: list[tuple[int, Rows]] = []
@@ -56,6 +56,7 @@ class History:
         rows = (self.length - self.dropped) * _ROW_BYTES + len(self._wave_ends) * _WAVE_BYTES
         return rows + self._value_bytes
 
+    @np.errstate(all="ignore")
     def record(self, wave: Wave, writes: list[Write]) -> None:
         if wave not in self._layouts:
             self._layouts[wave] = self._layout(wave, writes)
@@ -134,7 +135,8 @@ class History:
         pools = self._pool_of[stale]
         for pool in set(pools.tolist()):
             ids = stale[pools == pool]
-            state[pool][:, self._slot_of[ids]] = columns(
+            state.depths[pool] = math.inf
+            state.pools[pool][:, self._slot_of[ids]] = columns(
                 self._values[pool], self._columns[rows[ids]]
             )
         return state
@@ -180,22 +182,22 @@ class History:
 
     def _layout(self, wave: Wave, writes: list[Write]) -> tuple[Rows, ...]:
         """The wave's ids, where each is among its writes, and their sources and targets."""
-        written = [message for write in writes for message in write.outlet.messages]
+        written = [message for write in writes for message in write.computed.outlet.messages]
         places = {message: place for place, message in enumerate(written)}
         ids = np.array(wave.messages, dtype=np.intp)
         order = np.array([places[message] for message in wave.messages], dtype=np.intp)
         return ids, order, self.sources[ids], self.targets[ids]
 
     def _store(self, write: Write) -> tuple[Rows, Array, Array]:
-        pool = write.outlet.pool
+        pool = write.computed.outlet.pool
         start, values = self._filled[pool], self._values[pool]
-        end = self._filled[pool] = start + len(write.gains)
+        end = self._filled[pool] = start + write.values.shape[1]
         if end > values.shape[1]:
             self._values[pool] = self._network.pools[pool].empty(end + start // 2)
             self._values[pool][:, :start] = values[:, :start]
         self._values[pool][:, start:end] = write.values
         self._value_bytes += write.values.nbytes
-        return np.arange(start, end), write.gains, write.residuals
+        return np.arange(start, end), write.computed.gains(), np.maximum.reduce(write.changes)
 
     def _keep_rows(self, rows: Rows, room: int) -> None:
         """Keep just these rows, with room for more after them."""

@@ -15,8 +15,19 @@ from sepset.passing.algebra import Algebra, Arithmetic, Frame, Mask, Operands, S
 from sepset.passing.contraction import Plan, Want, plan_contraction
 
 Index: TypeAlias = slice | NDArray[np.intp]
-State: TypeAlias = list[Array]
-"""Every message. Those of one shape share a pool, of shape (cells, messages)."""
+
+
+class State(NamedTuple):
+    """Every message. Those of one shape share a pool, of shape (cells, messages).
+
+    No message of a pool is deeper than its entry in `depths`.
+    """
+
+    pools: list[Array]
+    depths: list[float]
+
+    def copy(self) -> "State":
+        return State([values.copy("K") for values in self.pools], self.depths.copy())
 
 
 def index_of(positions: list[int]) -> Index:
@@ -100,15 +111,15 @@ class Job:
         (_, factors, self._depth, gains), self._plan = kind.prepared(wants)
         index = index_of(members)
         self._factors = [v if v.shape[-1] == 1 else columns(v, index) for v in factors]
-        self._gains = None if gains is None else gains[index]
+        self.gains = None if gains is None else gains[index]
         self._reads = []
         for position, (mask, width, pool, incoming) in enumerate(kind.bundles):
             if width > 1 or position in self._plan.last_use:
                 slots = [incoming[member][edge] for edge in range(width) for member in members]
                 self._reads.append((position, mask, width, pool, index_of(slots)))
 
-    def compute(self, state: State) -> list[tuple[Array, Array]]:
-        """For each want, stored potentials and their gains.
+    def compute(self, state: State) -> tuple[Arithmetic, list[Array]]:
+        """The arithmetic used, and for each want its columns, not yet normalised.
 
         There is a column per member. If a bundle is left out, there is one per edge and member.
         """
@@ -127,11 +138,8 @@ class Job:
                 batch = others.shape[-2:]
             elif values is None:
                 values = np.full(1, arithmetic.one)
-            stored, gains = arithmetic.normalise(algebra.extract(frame, mask, values, batch))
-            if self._gains is not None:
-                gains = (gains.reshape(batch) + self._gains).ravel()
-            results.append((stored, gains))
-        return results
+            results.append(algebra.extract(frame, mask, values, batch))
+        return arithmetic, results
 
     def _load(self, state: State) -> tuple[Arithmetic, list[Array], dict[int | None, Array]]:
         """An arithmetic that can hold the product, the operands in it, and the wide bundles.
@@ -141,8 +149,11 @@ class Job:
         kind, algebra, count = self._kind, self._kind.algebra, self._count
         depth, incoming = self._depth, []
         for _, _, width, pool, index in self._reads:
-            incoming.append(columns(state[pool], index))
-            depth += width * algebra.depth(incoming[-1])
+            incoming.append(columns(state.pools[pool], index))
+            depth += width * state.depths[pool]
+        if depth > algebra.arithmetic(0).deepest:
+            reads = zip(self._reads, incoming, strict=True)
+            depth = self._depth + sum([read[2] * algebra.depth(stored) for read, stored in reads])
         arithmetic = algebra.arithmetic(depth)
         registers = [_UNUSED] * len(kind.bundles) + list(map(arithmetic.load, self._factors))
         wide: dict[int | None, Array] = {}
@@ -181,11 +192,13 @@ def _execute(plan: Plan, arithmetic: Arithmetic, registers: list[Array]) -> None
 def _all_but_one(arithmetic: Arithmetic, values: Array) -> Array:
     """For each edge of (..., width, members), the product of the others.
 
-    It is those before times those after: linear in the width, and with no division by a zero.
+    Where dividing would fail or lose digits, it is those before times those after.
     """
     times, width = arithmetic.times, values.shape[-2]
     if width == 2:
         return values[..., ::-1, :]
+    if times is np.multiply and (product := times.reduce(values, -2, keepdims=True)).all():
+        return np.asarray(product / values)
     others = np.empty_like(values)
     if width * width * 32 > values.size:
         others[..., 0, :] = arithmetic.one

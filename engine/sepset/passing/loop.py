@@ -10,23 +10,24 @@ import numpy as np
 
 from sepset.factor import Array
 from sepset.options import Options
+from sepset.passing.dispatch import Computed, Dispatch
 from sepset.passing.kernel import State, columns
-from sepset.passing.network import Dispatch, Network, Outlet
+from sepset.passing.network import Network
 from sepset.passing.schedules import SCHEDULES, Setting, Wave, in_order
 from sepset.passing.wiring import Wiring
 from sepset.verdict import Verdict, trend_of
 
+_UNMEASURED = np.empty(0)
 _RUNAWAY = 1e100
 """A residual past this is on its way to overflow."""
 
 
 class Write(NamedTuple):
-    """New messages: `values` is (cells, messages), and the others have one entry per message."""
+    """Messages as they were computed, as they were sent, and how far each cell had moved."""
 
-    outlet: Outlet
+    computed: Computed
     values: Array
-    gains: Array
-    residuals: Array
+    changes: Array
 
 
 class Finality:
@@ -71,7 +72,7 @@ class Run:
         self.damping = 0.0 if one_sweep else options.damping
         self.measured = watched or not one_sweep
         self._can_finish = forest and not self.damping
-        self._dispatches: WeakKeyDictionary[Wave, list[Dispatch]] = WeakKeyDictionary()
+        self._dispatches: WeakKeyDictionary[Wave, Dispatch] = WeakKeyDictionary()
         self.residuals: list[float] = []
         self.sweep_ends: list[int] = []
         self.finality = Finality(network.wiring, {})
@@ -95,13 +96,10 @@ class Run:
 
     @np.errstate(all="ignore")
     def send(self, wave: Wave) -> list[Write]:
-        if wave not in self._dispatches:
-            self._dispatches[wave] = self.network.dispatches(wave.messages)
-        writes = self._compute(self._dispatches[wave], self.damping)
-        for outlet, values, _, residuals in writes:
-            self.state[outlet.pool][:, outlet.slots] = values
-            if self.measured:
-                self._largest = max(float(np.maximum.reduce(residuals)), self._largest)
+        dispatch = self._dispatches.get(wave)
+        if dispatch is None:
+            dispatch = self._dispatches[wave] = Dispatch(self.network, wave.messages)
+        writes = list(map(self._write, dispatch.compute(self.state)))
         if self._can_finish:
             self.finality.note(wave.messages, self.count)
         self.verdict = self._contradiction(wave, writes) or self._finished()
@@ -115,27 +113,27 @@ class Run:
             self._waves = iter(())
         return writes
 
-    def _compute(self, dispatches: list[Dispatch], damping: float) -> list[Write]:
-        writes = []
-        for job, outlets in dispatches:
-            for outlet, (values, gains) in zip(outlets, job.compute(self.state), strict=True):
-                if outlet.chosen is not None:
-                    values, gains = columns(values, outlet.chosen), gains[outlet.chosen]
-                residuals = gains[:0]
-                if self.measured:
-                    algebra = self.network.pools[outlet.pool].algebra
-                    old = columns(self.state[outlet.pool], outlet.slots)
-                    residuals = algebra.residuals(values, old)
-                    if damping:
-                        values = algebra.damp(values, old, damping)
-                writes.append(Write(outlet, values, gains, residuals))
-        return writes
+    def _write(self, computed: Computed) -> Write:
+        (pools, depths), outlet, values = self.state, computed.outlet, computed.values
+        algebra, changes = self.network.pools[outlet.pool].algebra, _UNMEASURED
+        depths[outlet.pool] = depth = max(depths[outlet.pool], algebra.depth(values))
+        if self.measured:
+            old = columns(pools[outlet.pool], outlet.slots)
+            changes = algebra.changes(values, old, depth)
+            self._largest = max(changes.item(changes.argmax()), self._largest)
+            if self.damping:
+                values = algebra.damp(values, old, self.damping)
+                depths[outlet.pool] = max(depth, algebra.depth(values))
+        pools[outlet.pool][:, outlet.slots] = values
+        return Write(computed, values, changes)
 
     @np.errstate(all="ignore")
     def _preview(self, messages: Sequence[int]) -> Array:
         residuals = np.empty(len(self.network.wiring.sources))
-        for write in self._compute(self.network.dispatches(messages), 0.0):
-            residuals[write.outlet.messages] = write.residuals
+        for outlet, values, _, _ in Dispatch(self.network, messages).compute(self.state):
+            old = columns(self.state.pools[outlet.pool], outlet.slots)
+            changes = self.network.pools[outlet.pool].algebra.changes(values, old, math.inf)
+            residuals[outlet.messages] = changes.max(axis=0)
         return residuals[list(messages)]
 
     def _scheduled(self) -> Iterator[Wave]:
@@ -150,9 +148,9 @@ class Run:
     def _contradiction(self, wave: Wave, writes: list[Write]) -> Verdict | None:
         zeros = {
             outlet.messages[column]
-            for outlet, _, gains, _ in writes
-            if np.minimum.reduce(gains) == -math.inf
-            for column in np.flatnonzero(gains == -math.inf)
+            for (outlet, _, totals, arithmetic), _, _ in writes
+            if totals[totals.argmin()] == arithmetic.zero
+            for column in np.flatnonzero(totals == arithmetic.zero)
         }
         if not zeros:
             return None

@@ -1,5 +1,6 @@
 """The fixed part of a run: clusters sorted into kinds, and a place in a pool for each message."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -11,8 +12,8 @@ from sepset.cost import cell_count
 from sepset.factor import Array
 from sepset.options import Reduction
 from sepset.passing.algebra import Algebra, Mask, Sizes, axes_of
-from sepset.passing.contraction import SMALL, Want
-from sepset.passing.kernel import Bundle, Index, Job, Kind, State, index_of
+from sepset.passing.contraction import SMALL
+from sepset.passing.kernel import Bundle, Kind, State
 from sepset.passing.problem import ALGEBRAS, Problem, Term
 from sepset.passing.semirings import factor_depths
 from sepset.potentials import Potential
@@ -28,12 +29,12 @@ class Pool(NamedTuple):
 
     algebra: Algebra
     sizes: Sizes
+    cells: int
     messages: list[int]
 
     def empty(self, count: int) -> Array:
         """Room for messages. A large one is used alone, so its cells are kept together."""
-        cells = cell_count(self.sizes)
-        return np.empty((cells, count), order="F" if cells > SMALL else "C")
+        return np.empty((self.cells, count), order="F" if self.cells > SMALL else "C")
 
 
 class Site(NamedTuple):
@@ -56,18 +57,6 @@ class Site(NamedTuple):
         return potential if len(axes) < 2 else potential.reordered(names)
 
 
-class Outlet(NamedTuple):
-    """Where a result goes: its `chosen` columns are these `messages`, at `slots` of the pool."""
-
-    messages: list[int]
-    chosen: Index | None
-    pool: int
-    slots: Index
-
-
-Dispatch: TypeAlias = tuple[Job, list[Outlet]]
-
-
 class Network:
     """Every scope here is in one common order, so that no message is ever transposed."""
 
@@ -80,7 +69,7 @@ class Network:
         self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
         self._kinds: dict[object, Kind] = {}
         count = len(self.wiring.sources)
-        self.pool_of, self.slot_of, self._bundle_of = [0] * count, [0] * count, [0] * count
+        self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
         depths = iter(factor_depths([term.values for terms in problem.terms for term in terms]))
         self.clusters = [
             self._cluster(position, sum(islice(depths, len(terms))))
@@ -93,14 +82,17 @@ class Network:
 
     def initial_state(self) -> State:
         """Every message starts as the constant 1."""
-        state = [pool.empty(len(pool.messages)) for pool in self.pools]
-        for values, pool in zip(state, self.pools, strict=True):
-            values[...] = pool.algebra.uniform(pool.sizes)[0]
+        state = State([], [])
+        for pool in self.pools:
+            value, gain = pool.algebra.uniform(pool.sizes)
+            state.pools.append(pool.empty(len(pool.messages)))
+            state.pools[-1].fill(value)
+            state.depths.append(1 + gain / math.log(2))
         return state
 
     @np.errstate(all="ignore")
     def potential(self, message: int, column: Array, log_scale: float = 0.0) -> Potential:
-        algebra, sizes, _ = self.pools[self.pool_of[message]]
+        algebra, sizes, _, _ = self.pools[self.pool_of[message]]
         return algebra.potential(self.sepsets[message >> 1], sizes, column, log_scale)
 
     def sepset_sites(self, edges: Iterable[int]) -> list[Site]:
@@ -110,38 +102,12 @@ class Network:
         for edge in edges:
             scope, pool = self.sepsets[edge], self.pool_of[2 * edge]
             if pool not in kinds:
-                algebra, sizes, _ = self.pools[pool]
+                algebra, sizes, _, _ = self.pools[pool]
                 kinds[pool] = Kind(algebra, sizes, (), [Bundle((1 << len(scope)) - 1, 2, pool, [])])
             kind = kinds[pool]
             sites.append(Site(scope, kind, kind.add([], 0.0, 0.0)))
             kind.bundles[0].incoming.append([self.slot_of[2 * edge], self._heard(2 * edge)])
         return sites
-
-    def dispatches(self, messages: Sequence[int]) -> list[Dispatch]:
-        """Group a wave by its senders' kind, and by which of their bundles it uses."""
-        used: defaultdict[int, set[int]] = defaultdict(set)
-        for message in messages:
-            used[self.wiring.sources[message]].add(self._bundle_of[message])
-        groups: defaultdict[tuple[Kind, tuple[int, ...]], list[Site]] = defaultdict(list)
-        for cluster in sorted(used):
-            site = self.clusters[cluster]
-            groups[site.kind, tuple(sorted(used[cluster]))].append(site)
-        wanted = set(messages)
-        dispatches = []
-        for (kind, bundles), sites in groups.items():
-            wants = tuple([Want(kind.bundles[bundle].mask, bundle) for bundle in bundles])
-            for batch in batches(sites):
-                outlets = [self._outlet(batch, bundle, wanted) for bundle in bundles]
-                dispatches.append((Job(kind, [site.member for site in batch], wants), outlets))
-        return dispatches
-
-    def _outlet(self, batch: Sequence[Site], bundle: int, wanted: set[int]) -> Outlet:
-        messages, chosen = _edge_by_edge(batch, bundle), None
-        if not wanted.issuperset(messages):
-            chosen = index_of([column for column, m in enumerate(messages) if m in wanted])
-            messages = [message for message in messages if message in wanted]
-        slots = index_of([self.slot_of[message] for message in messages])
-        return Outlet(messages, chosen, self.pool_of[messages[0]], slots)
 
     def _cluster(self, position: int, depth: float) -> Site:
         scope = self.ordered(self.problem.scopes[position])
@@ -152,7 +118,7 @@ class Network:
             mask = sum([bits[name] for name in self.sepsets[message >> 1]])
             ports.setdefault(mask, []).append(message)
         widths = tuple(sorted([(mask, len(messages)) for mask, messages in ports.items()]))
-        masks, factors, log_constant = _aligned(self.problem.terms[position], bits)
+        masks, factors, log_constant = _aligned(self.problem.terms[position], bits, 0 in sizes)
         kind = self._kinds.get((sizes, masks, widths))
         if kind is None:
             bundles = [Bundle(mask, width, self._pool(sizes, mask), []) for mask, width in widths]
@@ -165,7 +131,8 @@ class Network:
         sizes, continuous = shape = tuple([sender[axis] for axis in axes_of(mask)]), 0 in sender
         if shape not in self._pools_by_shape:
             self._pools_by_shape[shape] = len(self.pools)
-            self.pools.append(Pool(ALGEBRAS[self._reduction, continuous], sizes, []))
+            algebra = ALGEBRAS[self._reduction, continuous]
+            self.pools.append(Pool(algebra, sizes, cell_count(sizes), []))
         return self._pools_by_shape[shape]
 
     def _heard(self, outgoing: int) -> int:
@@ -184,9 +151,9 @@ class Network:
             for batch in batches(sites):
                 for position, bundle in enumerate(kind.bundles):
                     held = self.pools[bundle.pool].messages
-                    for message in _edge_by_edge(batch, position):
+                    for message in edge_by_edge(batch, position):
                         self.pool_of[message], self.slot_of[message] = bundle.pool, len(held)
-                        self._bundle_of[message] = position
+                        self.bundle_of[message] = position
                         held.append(message)
         for _, kind, _, ports in self.clusters:
             for bundle, messages in zip(kind.bundles, ports, strict=True):
@@ -204,7 +171,7 @@ def batches(sites: Sequence[Site]) -> list[Sequence[Site]]:
     return [sites[start : start + size] for start in range(0, len(sites), size)]
 
 
-def _edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
+def edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
     """A bundle's outgoing messages, in the order of the kernel's columns."""
     if len(batch) == 1:
         return batch[0].ports[bundle]
@@ -213,19 +180,22 @@ def _edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
 
 
 def _aligned(
-    terms: Sequence[Term], bits: Mapping[str, int]
+    terms: Sequence[Term], bits: Mapping[str, int], continuous: bool
 ) -> tuple[tuple[Mask, ...], list[Array], float]:
     """The terms' masks, their values in the cluster's order, and the log of the constant ones."""
     masks, factors, log_constant = [], [], 0.0
     for term in terms:
         places = [bits[name] for name in term.scope]
         if not places:
-            log_constant += term.algebra.log_value(term.values)
-            continue
+            log_value = term.algebra.log_value(term.values)
+            # A zero stays a factor if it can, so that messages show the contradiction.
+            if continuous or log_value > -math.inf:
+                log_constant += log_value
+                continue
         masks.append(sum(places))
         in_order = sorted(places)
         if places == in_order:
-            factors.append(term.values)
+            factors.append(np.asarray(term.values))
         else:
             factors.append(term.algebra.permute(term.values, list(map(places.index, in_order))))
     return tuple(masks), factors, log_constant

@@ -44,7 +44,12 @@ class Survey:
         """Each question's stored column and gain."""
         found = {}
         for job, kind, members, masks in self._jobs:
-            for mask, (stored, gains) in zip(masks, job.compute(state), strict=True):
+            arithmetic, products = job.compute(state)
+            for mask, product in zip(masks, products, strict=True):
+                stored, totals = arithmetic.normalise(product)
+                gains = arithmetic.log(totals)
+                if job.gains is not None:
+                    gains = gains + job.gains
                 for member, column, gain in zip(members, stored.T, gains.tolist(), strict=True):
                     found[kind, member, mask] = column, gain
         return [found[key] for key in self._keys]
@@ -89,11 +94,11 @@ def calibration(network: Network, state: State) -> list[float]:
     sources = enumerate(network.wiring.sources)
     ends = Survey([(network.clusters[c], network.sepsets[m >> 1]) for m, c in sources])
     views, gaps = ends.answers(state), np.zeros(len(network.sepsets))
-    for algebra, sizes, messages in network.pools:
+    for algebra, sizes, _, messages in network.pools:
         if sizes:
             edges = [message >> 1 for message in messages if not message & 1]
             one, other = (np.array([views[2 * e + way][0] for e in edges]).T for way in (0, 1))
-            gaps[edges] = algebra.residuals(one, other)
+            gaps[edges] = algebra.changes(one, other, math.inf).max(axis=0)
     return list(map(float, gaps))
 
 

@@ -8,8 +8,9 @@ needs no exp or log.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from string import ascii_letters
 
 import numpy as np
 
@@ -40,12 +41,13 @@ def from_logs(logs: Array) -> Array:
 
 def depth_of(values: Array) -> float:
     """−log₂ of the smallest cell that is not zero, rounded up."""
-    lowest = np.minimum.reduce(values, None)
+    cells = values.ravel("K")
+    lowest = cells.item(cells.argmin())  # quicker than min
     if lowest:
         return 1 - math.frexp(lowest)[1] if lowest > 0 else math.inf
     # Positive doubles sort as their bits do, and subtracting 1 wraps the zeros to the top.
-    bits = np.minimum.reduce(values.view(np.uint64) - _ONE, None)
-    return max(0, 1023 - (int(bits) >> 52))
+    bits = cells.view(np.uint64) - _ONE
+    return max(0, 1023 - (int(bits[bits.argmin()]) >> 52))
 
 
 def factor_depths(tables: Sequence[Array]) -> list[int]:
@@ -59,11 +61,13 @@ def factor_depths(tables: Sequence[Array]) -> list[int]:
     return depths
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plain:
     plus: np.ufunc
     times: np.ufunc = np.multiply
     one: float = 1.0
+    zero: float = 0.0
+    deepest: float = DEEPEST
 
     def load(self, values: Array) -> Array:
         return values
@@ -79,14 +83,19 @@ class Plain:
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
         totals = np.add.reduce(values)
-        return values / np.maximum(totals, 1e-300), np.log(totals)
+        return values / np.maximum(totals, 1e-300), totals
+
+    def log(self, totals: Array) -> Array:
+        return np.log(totals)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Logs:
     plus: np.ufunc
     times: np.ufunc = np.add
     one: float = 0.0
+    zero: float = -math.inf
+    deepest: float = math.inf
 
     def load(self, values: Array) -> Array:
         return to_logs(values)
@@ -104,6 +113,9 @@ class Logs:
         totals = _log_total(shifted, (0,))[0]
         return from_logs(shifted - totals), peaks + totals
 
+    def log(self, totals: Array) -> Array:
+        return totals
+
 
 def below(logs: Array, peaks: Array) -> Array:
     """logs − peaks, where zero over zero stays zero."""
@@ -118,18 +130,23 @@ def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
 
 
 def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
-    """Σ left · right without making a large product. If they are large, both have the axes."""
-    shape = list(map(max, left.shape, right.shape))
-    if math.prod(shape) <= SMALL:
+    """Σ left · right, without making a large product. Large operands both have the axes."""
+    if left.shape[-1] == 1 == right.shape[-1]:
+        if math.prod(map(max, left.shape, right.shape)) > SMALL:
+            return _matrix_product(left, right, axes)
         return np.asarray(np.add.reduce(left * right, axes, keepdims=True))
-    if shape[-1] == 1:
-        return _matrix_product(left, right, axes)
-    every = range(len(shape))
-    operands: list[Any] = [left, every, right, every, [axis for axis in every if axis not in axes]]
-    summed: Array = np.einsum(*operands)
-    for axis in axes:
-        shape[axis] = 1
-    return summed.reshape(shape)
+    subscripts, restored = _einsum_recipe(left.ndim, axes)
+    summed: Array = np.einsum(subscripts, left, right)[restored]
+    return summed
+
+
+@lru_cache(maxsize=1024)
+def _einsum_recipe(rank: int, axes: tuple[int, ...]) -> tuple[str, tuple[slice | None, ...]]:
+    """The subscripts that sum these axes, and the index that puts them back with length 1."""
+    every = ascii_letters[:rank]
+    kept = "".join(letter for axis, letter in enumerate(every) if axis not in axes)
+    restored = tuple(None if axis in axes else slice(None) for axis in range(rank))
+    return f"{every},{every}->{kept}", restored
 
 
 def _matrix_product(left: Array, right: Array, axes: tuple[int, ...]) -> Array:

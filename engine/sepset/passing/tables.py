@@ -61,12 +61,10 @@ class Tables:
     def arithmetic(self, depth: float) -> Arithmetic:
         return self._plain if depth <= DEEPEST else self._logs
 
-    def residuals(self, new: Array, old: Array) -> Array:
-        """The largest change in a probability."""
-        change = np.maximum(new, 0.0)
-        change -= np.maximum(old, 0.0)
-        largest: Array = np.maximum.reduce(np.abs(change, out=change))
-        return largest
+    def changes(self, new: Array, old: Array, depth: float) -> Array:
+        """The change in each probability."""
+        change = new - old if depth < math.inf else np.maximum(new, 0.0) - np.maximum(old, 0.0)
+        return np.abs(change, out=change)
 
     def damp(self, new: Array, old: Array, damping: float) -> Array:
         return self._logs.normalise(damping * to_logs(old) + (1 - damping) * to_logs(new))[0]
