@@ -49,8 +49,8 @@ def irregular(count: int) -> Model:
     return _random_tables(sizes, [[f"x{number}" for number in pick] for pick in distinct])
 
 
-def ldpc(bits: int, noise: float = 0.8) -> Model:
-    """Gallager's (3, 6) code, with the zero word sent over a Gaussian channel. It decodes."""
+def ldpc(bits: int, noise: float) -> Model:
+    """Gallager's (3, 6) code, with the zero word sent over a Gaussian channel."""
     chance = np.random.default_rng(2)
     names = [f"x{bit}" for bit in range(bits)]
     ratios = 2 * chance.normal(1, noise, bits) / noise**2
@@ -69,7 +69,8 @@ LOOPY: Mapping[str, Callable[[], Model]] = {
     "30x30 binary grid": lambda: grid(30),
     "100x100 binary grid": lambda: grid(100),
     "30x30 grid, 16 states": lambda: grid(30, 16),
-    "LDPC code, 1,008 bits": lambda: ldpc(1008),
+    "LDPC word that decodes": lambda: ldpc(1008, noise=0.8),
+    "LDPC word that does not": lambda: ldpc(1008, noise=1.0),
     "irregular, 1,000 variables": lambda: irregular(1000),
 }
 

@@ -1,7 +1,6 @@
 """Message passing on factor graphs and cluster graphs."""
 
-from sepset.builders import bethe, ltrip
-from sepset.builders.junction_tree import junction_tree
+from sepset.builders import bethe, join_graph, junction_tree, ltrip
 from sepset.checks import check
 from sepset.cost import estimate_cost
 from sepset.document import Document
@@ -44,6 +43,7 @@ __all__ = [
     "bethe",
     "check",
     "estimate_cost",
+    "join_graph",
     "junction_tree",
     "load",
     "load_document",

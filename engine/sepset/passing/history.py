@@ -45,7 +45,7 @@ class History:
         gains = [pool.algebra.uniform(pool.sizes)[1] for pool in network.pools]
         self.scales = np.array(gains, dtype=np.float64)[self._pool_of]
         self._values = network.initial_state().pools
-        self._filled = [values.shape[1] for values in self._values]
+        self._filled = [len(pool.messages) for pool in network.pools]
         self._layouts: WeakKeyDictionary[Wave, tuple[Rows, ...]] = WeakKeyDictionary()
         self._marks: list[tuple[int, Rows]] = []
         self._restart()

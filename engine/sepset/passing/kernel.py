@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.factor import Array
-from sepset.passing.algebra import Algebra, Arithmetic, Frame, Mask, Operands, Sizes
+from sepset.passing.algebra import Algebra, Arithmetic, Frame, Mask, Operands, Sizes, lowest
 from sepset.passing.contraction import Plan, Want, plan_contraction
 
 Index: TypeAlias = slice | NDArray[np.intp]
@@ -33,7 +33,9 @@ class State(NamedTuple):
 def index_of(positions: list[int]) -> Index:
     """A slice where possible, as that reads and writes without a gather."""
     first, count = positions[0], len(positions)
-    if count == 1 or (positions[-1] == first + count - 1 and positions == sorted(positions)):
+    if count == 1 or (
+        first >= 0 and positions[-1] == first + count - 1 and positions == sorted(positions)
+    ):
         return slice(first, first + count)
     return np.array(positions, dtype=np.intp)
 
@@ -41,7 +43,7 @@ def index_of(positions: list[int]) -> Index:
 def columns(values: Array, index: Index) -> Array:
     if isinstance(index, slice) or not values.flags.c_contiguous:
         return values[..., index]
-    return values.take(index, axis=-1)
+    return values.take(index, -1)
 
 
 class Bundle(NamedTuple):
@@ -112,6 +114,7 @@ class Job:
         index = index_of(members)
         self._factors = [v if v.shape[-1] == 1 else columns(v, index) for v in factors]
         self.gains = None if gains is None else gains[index]
+        self._loaded: dict[Arithmetic, list[Array]] = {}
         self._reads = []
         for position, (mask, width, pool, incoming) in enumerate(kind.bundles):
             if width > 1 or position in self._plan.last_use:
@@ -151,11 +154,14 @@ class Job:
         for _, _, width, pool, index in self._reads:
             incoming.append(columns(state.pools[pool], index))
             depth += width * state.depths[pool]
-        if depth > algebra.arithmetic(0).deepest:
+        arithmetic = algebra.arithmetic(0)
+        if depth > arithmetic.deepest:
             reads = zip(self._reads, incoming, strict=True)
             depth = self._depth + sum([read[2] * algebra.depth(stored) for read, stored in reads])
-        arithmetic = algebra.arithmetic(depth)
-        registers = [_UNUSED] * len(kind.bundles) + list(map(arithmetic.load, self._factors))
+            arithmetic = algebra.arithmetic(depth)
+        if arithmetic not in self._loaded:
+            self._loaded[arithmetic] = list(map(arithmetic.load, self._factors))
+        registers = [_UNUSED] * len(kind.bundles) + self._loaded[arithmetic]
         wide: dict[int | None, Array] = {}
         for (position, mask, width, _, _), stored in zip(self._reads, incoming, strict=True):
             values = arithmetic.load(stored)
@@ -197,8 +203,10 @@ def _all_but_one(arithmetic: Arithmetic, values: Array) -> Array:
     times, width = arithmetic.times, values.shape[-2]
     if width == 2:
         return values[..., ::-1, :]
-    if times is np.multiply and (product := times.reduce(values, -2, keepdims=True)).all():
-        return np.asarray(product / values)
+    if times is np.multiply:
+        product: Array = times.reduce(values, -2, keepdims=True)
+        if lowest(product):
+            return product / values
     others = np.empty_like(values)
     if width * width * 32 > values.size:
         others[..., 0, :] = arithmetic.one

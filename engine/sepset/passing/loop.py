@@ -10,6 +10,7 @@ import numpy as np
 
 from sepset.factor import Array
 from sepset.options import Options
+from sepset.passing.algebra import lowest
 from sepset.passing.dispatch import Computed, Dispatch
 from sepset.passing.kernel import State, columns
 from sepset.passing.network import Network
@@ -149,7 +150,7 @@ class Run:
         zeros = {
             outlet.messages[column]
             for (outlet, _, totals, arithmetic), _, _ in writes
-            if totals[totals.argmin()] == arithmetic.zero
+            if lowest(totals) == arithmetic.zero
             for column in np.flatnonzero(totals == arithmetic.zero)
         }
         if not zeros:

@@ -1,7 +1,7 @@
 """The fixed part of a run: clusters sorted into kinds, and a place in a pool for each message."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -20,6 +20,9 @@ from sepset.potentials import Potential
 
 Scope: TypeAlias = tuple[str, ...]
 
+_PADDING = -1
+"""In place of a message: an edge that isn't there, along which comes the constant 1."""
+_FEW_CELLS = 4096
 _BATCH_CELLS = 1 << 19
 """A batch stops growing here, so that its intermediate tables stay small."""
 
@@ -67,9 +70,11 @@ class Network:
         self.sepsets = [self.ordered(sepset) for sepset in problem.sepsets]
         self.pools: list[Pool] = []
         self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
+        self._padded: set[int] = set()
         self._kinds: dict[object, Kind] = {}
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
+        self._degrees = Counter(map(len, self.wiring.outgoing))
         depths = iter(factor_depths([term.values for terms in problem.terms for term in terms]))
         self.clusters = [
             self._cluster(position, sum(islice(depths, len(terms))))
@@ -83,10 +88,12 @@ class Network:
     def initial_state(self) -> State:
         """Every message starts as the constant 1."""
         state = State([], [])
-        for pool in self.pools:
+        for position, pool in enumerate(self.pools):
             value, gain = pool.algebra.uniform(pool.sizes)
-            state.pools.append(pool.empty(len(pool.messages)))
+            state.pools.append(pool.empty(len(pool.messages) + (position in self._padded)))
             state.pools[-1].fill(value)
+            if position in self._padded:
+                state.pools[-1][:, _PADDING] = pool.algebra.arithmetic(0).one
             state.depths.append(1 + gain / math.log(2))
         return state
 
@@ -117,6 +124,8 @@ class Network:
         for message in self.wiring.outgoing[position]:
             mask = sum([bits[name] for name in self.sepsets[message >> 1]])
             ports.setdefault(mask, []).append(message)
+        if len(scope) == 1 and not self.problem.terms[position] and len(ports.get(1, ())) > 2:
+            self._pad(ports[1], sizes)
         widths = tuple(sorted([(mask, len(messages)) for mask, messages in ports.items()]))
         masks, factors, log_constant = _aligned(self.problem.terms[position], bits, 0 in sizes)
         kind = self._kinds.get((sizes, masks, widths))
@@ -126,6 +135,14 @@ class Network:
             self._kinds[sizes, masks, widths] = kind
         member = kind.add(factors, log_constant, depth)
         return Site(scope, kind, member, [ports[mask] for mask, _ in widths])
+
+    def _pad(self, messages: list[int], sizes: Sizes) -> None:
+        """Round up a variable's degree if it is a rare one, so that it can share a batch."""
+        degree = len(messages)
+        if degree * self._degrees[degree] * sizes[0] <= _FEW_CELLS:
+            width = next((width for width in (5, 12, 36) if width >= degree), degree)
+            messages += [_PADDING] * (width - degree)
+            self._padded.add(self._pool(sizes, 1))
 
     def _pool(self, sender: Sizes, mask: Mask) -> int:
         sizes, continuous = shape = tuple([sender[axis] for axis in axes_of(mask)]), 0 in sender
@@ -140,6 +157,8 @@ class Network:
 
         Over an empty sepset it may be of the other algebra. Normalised, both are just 1.
         """
+        if outgoing == _PADDING:
+            return _PADDING
         return self.slot_of[outgoing ^ 1 if self.sepsets[outgoing >> 1] else outgoing]
 
     def _allocate(self) -> None:
@@ -152,6 +171,8 @@ class Network:
                 for position, bundle in enumerate(kind.bundles):
                     held = self.pools[bundle.pool].messages
                     for message in edge_by_edge(batch, position):
+                        if message == _PADDING:
+                            continue
                         self.pool_of[message], self.slot_of[message] = bundle.pool, len(held)
                         self.bundle_of[message] = position
                         held.append(message)

@@ -15,6 +15,7 @@ from string import ascii_letters
 import numpy as np
 
 from sepset.factor import Array
+from sepset.passing.algebra import lowest
 from sepset.passing.contraction import SMALL
 
 DEEPEST = 940
@@ -26,28 +27,24 @@ _ONE = np.uint64(1)
 
 
 def to_logs(stored: Array) -> Array:
-    # log p < p, and the log of a negative cell is NaN, which fmin passes over.
-    return np.fmin(np.log(stored), stored)
+    # log p < p for a probability, and x < log |x| for a cell that is a log already.
+    return np.minimum(np.log(np.abs(stored)), stored)
 
 
 def from_logs(logs: Array) -> Array:
-    stored = np.exp(np.maximum(logs, _LOWEST_LOG))
-    if logs.min() <= _LOWEST_LOG:
-        stored = np.where(logs > _LOWEST_LOG, stored, np.maximum(logs, _SATURATED))
-        stored *= logs > -math.inf
-        stored += 0.0  # −0 would read as a negative cell
+    stored: Array = np.exp(logs.clip(_LOWEST_LOG, 0.0))
+    if lowest(logs) <= _LOWEST_LOG:
+        stored = np.where(logs > _LOWEST_LOG, stored, logs.clip(_SATURATED, 0.0))
+        stored[logs == -math.inf] = 0.0
     return stored
 
 
 def depth_of(values: Array) -> float:
     """−log₂ of the smallest cell that is not zero, rounded up."""
-    cells = values.ravel("K")
-    lowest = cells.item(cells.argmin())  # quicker than min
-    if lowest:
-        return 1 - math.frexp(lowest)[1] if lowest > 0 else math.inf
+    if smallest := lowest(values):
+        return 1 - math.frexp(smallest)[1] if smallest > 0 else math.inf
     # Positive doubles sort as their bits do, and subtracting 1 wraps the zeros to the top.
-    bits = cells.view(np.uint64) - _ONE
-    return max(0, 1023 - (int(bits[bits.argmin()]) >> 52))
+    return max(0, 1023 - (int(lowest(values.view(np.uint64) - _ONE)) >> 52))
 
 
 def factor_depths(tables: Sequence[Array]) -> list[int]:
@@ -83,7 +80,7 @@ class Plain:
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
         totals = np.add.reduce(values)
-        return values / np.maximum(totals, 1e-300), totals
+        return values / (totals if lowest(totals) else np.maximum(totals, 1e-300)), totals
 
     def log(self, totals: Array) -> Array:
         return np.log(totals)
@@ -110,7 +107,7 @@ class Logs:
     def normalise(self, values: Array) -> tuple[Array, Array]:
         peaks = np.maximum.reduce(values)
         shifted = below(values, peaks)
-        totals = _log_total(shifted, (0,))[0]
+        totals = _log_total(shifted.copy(), (0,))[0]
         return from_logs(shifted - totals), peaks + totals
 
     def log(self, totals: Array) -> Array:
@@ -119,12 +116,12 @@ class Logs:
 
 def below(logs: Array, peaks: Array) -> Array:
     """logs − peaks, where zero over zero stays zero."""
-    return logs - np.maximum(peaks, -1e308)
+    return logs - (peaks if lowest(peaks) > -math.inf else peaks.clip(-1e308, 1e308))
 
 
 def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
-    """log Σ exp, of logs whose peak is 0. Terms that can't count are spared a slow underflow."""
-    terms = np.maximum(shifted, _LOWEST_LOG)
+    """log Σ exp, overwriting logs whose peak is 0. The least are spared a slow underflow."""
+    terms = shifted.clip(_LOWEST_LOG, 0.0, out=shifted)
     totals: Array = np.add.reduce(np.exp(terms, out=terms), axes, keepdims=True)
     return np.log(totals, out=totals)
 

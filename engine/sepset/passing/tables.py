@@ -52,8 +52,10 @@ class Tables:
         return stored.reshape(frame[mask] + batch)
 
     def extract(self, frame: Frame, mask: Mask, values: Array, batch: tuple[int, ...]) -> Array:
-        if values.shape != frame[mask] + batch:
-            values = np.broadcast_to(values, frame[mask] + batch)
+        shape = frame[mask] + batch
+        if values.shape != shape:
+            values, narrower = np.empty(shape), values
+            values[...] = narrower
         return values.reshape(-1, math.prod(batch))
 
     depth = staticmethod(depth_of)
@@ -63,7 +65,7 @@ class Tables:
 
     def changes(self, new: Array, old: Array, depth: float) -> Array:
         """The change in each probability."""
-        change = new - old if depth < math.inf else np.maximum(new, 0.0) - np.maximum(old, 0.0)
+        change = new - old if depth < math.inf else new.clip(0.0, 1.0) - old.clip(0.0, 1.0)
         return np.abs(change, out=change)
 
     def damp(self, new: Array, old: Array, damping: float) -> Array:
