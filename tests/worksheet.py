@@ -12,9 +12,12 @@ def number(text):
 
 def rows(html, selector):
     """Each row of numbers: its headings, and its numbers."""
-    found = BeautifulSoup(html, "html.parser").select(f"{selector} tr:has(td)")
+    found = BeautifulSoup(html, "html.parser").select(f"{selector} tr:not(.head)")
     return [
-        ([th.text for th in tr.select("th")], [number(td.text) for td in tr.select("td")])
+        (
+            [th.text for th in tr.select("th")],
+            [number(td.text) for td in tr.select("td") if td.text],
+        )
         for tr in found
     ]
 

@@ -7,7 +7,7 @@ A bare `str` is one of our own signs or digits. Whatever a user wrote goes throu
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple, TypeAlias
 
@@ -39,14 +39,7 @@ class Operator(NamedTuple):
     under: "Formula"
 
 
-class Marked(NamedTuple):
-    """A part with HTML attributes, so that it can be pointed at. LaTeX ignores them."""
-
-    body: "Formula"
-    attributes: Mapping[str, str]
-
-
-Formula: TypeAlias = "str | Letter | Words | Script | Operator | Marked | list[Formula]"
+Formula: TypeAlias = "str | Letter | Words | Script | Operator | list[Formula]"
 
 _GREEK = dict(
     zip(
@@ -121,9 +114,6 @@ def _element(formula: "Formula | None") -> str:
             return f"<{tag}>{_element(base)}{_element(below)}{_element(above)}</{tag}>"
         case Operator(sign, under):
             return f"<munder>{_element(sign)}{_element(under)}</munder>"
-        case Marked(body, attributes):
-            pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-            return f"<mrow{pairs}>{_element(body)}</mrow>"
     return ""
 
 
@@ -144,5 +134,3 @@ def latex(formula: Formula) -> str:
             return grouped + "".join(scripts)
         case Operator(sign, under):
             return f"{latex(sign)}_{{{latex(under)}}}"
-        case Marked(body):
-            return latex(body)

@@ -74,10 +74,8 @@ def test_a_cell_shows_its_terms_and_an_input_leads_to_its_message():
     editor.do("seek", number)
     press(editor, "Show the terms of x2 = 2")
     assert soup(editor).select_one("#spelled").text == "2×1 + 5×1 = 7"
-    assert [row for row, _ in worksheet.rows(str(soup(editor)), "#terms")] == [
-        ["2", "0"],
-        ["2", "1"],
-    ]
+    chosen = soup(editor).select("#terms .chosen")
+    assert [[th.text for th in tr.select("th")] for tr in chosen] == [["2", "0"], ["2", "1"]]
     press(editor, f"Go to message {earlier}")
     assert trace.cursor == earlier
     press(editor, f"Return to message {number}")

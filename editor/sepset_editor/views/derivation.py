@@ -28,11 +28,11 @@ from sepset_editor.views.operands import operand_cards
 from sepset_editor.views.slots import fills
 from sepset_editor.views.table_working import product_section, result_section
 
-_is_forest = memo(is_forest)
+has_no_loops = memo(is_forest)
 
 
 def scale_on(board: Board, manner: Manner) -> str:
-    return manner.scale or ("unnormalised" if _is_forest(board.graph) else "normalised")
+    return manner.scale or ("unnormalised" if has_no_loops(board.graph) else "normalised")
 
 
 @fills("inspector.message")
@@ -61,7 +61,7 @@ def _derivation(board: Board, moment: Moment, manner: Manner, reading: Reading) 
         ]
     parts = [
         _heading(rule, manner, reading),
-        h.div(".section.rules")[
+        h.div(".section.equations", tabindex="0")[
             formula_line(notation.general(rule), "general"),
             [formula_line(line) for line in notation.named(rule)],
             _nested(moment, notation) if manner.nested else None,

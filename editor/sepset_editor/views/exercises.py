@@ -141,4 +141,4 @@ def checking(session: Session) -> Node:
 def _working(board: Board, rule: Rule) -> Node:
     """What the inspector would show, had the debugger been able to send the message."""
     lines = [formula_line(line) for line in Notation(board.tab is None).named(rule)]
-    return [h.div(".rules.roomy")[lines], _inputs(board, rule, "normalised")]
+    return [h.div(".equations.roomy", tabindex="0")[lines], _inputs(board, rule, "normalised")]

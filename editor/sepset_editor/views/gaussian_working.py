@@ -24,7 +24,7 @@ def gaussian_sections(rule: Rule, message: Potential) -> Node:
             h.div("#summed")[matrix(product)],
         ),
         _integral(rule, product) if rule.removed and rule.kept else None,
-        h.section(".section.result")[h.header[h.h3["Result"]], _result(rule, product, message)],
+        h.section(".section.outcome")[h.header[h.h3["Result"]], _result(rule, product, message)],
     ]
 
 

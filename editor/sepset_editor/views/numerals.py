@@ -41,14 +41,14 @@ def formula_line(line: Line, look: str = "") -> Node:
 
 def table_row(heads: Iterable[str], cells: Iterable[str] = (), look: str = "") -> Markup:
     """Written directly, as an element for each of hundreds of cells would slow every step."""
-    parts = [f"<th>{escape(head)}</th>" for head in heads]
+    parts = [f"<th>{escape(head)}</th>" if head else "<td></td>" for head in heads]
     parts += [f"<td>{escape(cell)}</td>" for cell in cells]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
 
 
 def page_of(first: int, size: int, total: int) -> range:
-    """The page that starts at `first`, or the first page if an edit has taken that away."""
-    first = first if first < total else 0
+    """The page that starts at `first`, unless all fit on one, or an edit has taken it away."""
+    first = first if max(first, size) < total else 0
     return range(first, min(first + size, total))
 
 

@@ -36,7 +36,9 @@ def operand_cards(
         for operand, potential in zip(rule.operands[:_MOST_CARDS], potentials, strict=False)
     ]
     return [
-        h.div(".operands")[cards] if cards else hint("Nothing comes in, so the product is 1."),
+        h.div(".operands", tabindex="0")[cards]
+        if cards
+        else hint("Nothing comes in, so the product is 1."),
         hint(f"And {rest:,} more.") if rest > 0 else None,
     ]
 
@@ -92,7 +94,7 @@ def matrix(gaussian: Gaussian) -> Node:
         return hint(f"K is {len(scope)} by {len(scope)}.")
     heads = ["K"] if len(scope) == 1 else [f"K {name}" for name in scope]
     rows = zip(scope, gaussian.precision.tolist(), gaussian.shift.tolist(), strict=True)
-    return h.table(".numbers.matrix")[
+    return h.table(".numbers.canonical")[
         table_row(["", *heads, "h"], look="head"),
         [table_row([name], map(real, [*row, shift])) for name, row, shift in rows],
     ]

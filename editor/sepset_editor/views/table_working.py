@@ -91,7 +91,7 @@ def result_section(
     z = h.span("#total", title="The total of its cells")[f"{prefix}Z = {numeral(log_z, scale)}"]
     label = rule.reduction if rule.removed else "product"
     states = [commas(states_at(rule.model, rule.kept, cell)) for cell in page]
-    return h.section(".section.result")[
+    return h.section(".section.outcome")[
         h.header[h.h3["Result"], z, segments("Values", scale, SCALES, "show-values")],
         h.div(".wide")[
             h.table("#result.numbers", aria_label="Result")[
@@ -101,7 +101,7 @@ def result_section(
             ]
         ],
         _spelled_out(rule, working, reading.cell, scale) if reading.cell in page else None,
-        row(hint("All zero: a contradiction."), button("Why?", call("why"), look="quiet"))
+        row(hint("All zero: a contradiction."), button("Why?", call("why")))
         if log_z == -math.inf
         else pager("cells", page, CELLS_PER_PAGE, total, "page-cells"),
     ]

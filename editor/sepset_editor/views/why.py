@@ -5,7 +5,6 @@ import math
 import htpy as h
 from htpy import Node
 
-from sepset.checks import is_forest
 from sepset.explain.causes import Causes, Zeros
 from sepset.explain.spread import Hop, Spread
 from sepset.model import Model
@@ -30,13 +29,13 @@ from sepset_editor.views.controls import (
     row,
     section,
 )
+from sepset_editor.views.derivation import has_no_loops
 from sepset_editor.views.dock import DockTab, add_dock_tab
 from sepset_editor.views.numerals import closer
 from sepset_editor.views.slots import fills
 
 _MOST_LISTED = 40
 _MOST_OFFERED = 12
-_is_forest = memo(is_forest)
 
 add_dock_tab(DockTab("Why", 55, shown=lambda session: session.part(Question) != Question()))
 
@@ -105,7 +104,7 @@ def _progress(spread: Spread) -> Node:
     others = len({hop.target for hop in spread.hops[:reached]} - {spread.origin})
     total = counted(len(trace.graph.clusters) - 1, "other node")
     accounts = [_return(spread, hop) for hop in spread.returns_by(trace.cursor)]
-    if _is_forest(trace.graph):
+    if has_no_loops(trace.graph):
         ahead: Node = hint("This graph has no loops, so it will never come back.")
     else:
         ahead = row(button("Go to its return", call("go-to-return"), symbol="iteration-cw"))
@@ -144,7 +143,7 @@ def contradiction_note(session: Session) -> Node:
     return h.div(".card.note")[
         icon("circle-slash"),
         h.span["The factors and evidence contradict each other."],
-        button("Why?", call("why"), look="quiet"),
+        button("Why?", call("why"), look="primary"),
     ]
 
 

@@ -22,12 +22,13 @@ from sepset.explain.terms import assignment_at
 from sepset.model import Model
 from sepset.potentials import Table
 from sepset.trace import Trace
+from sepset.wording import listed
 
 Mask: TypeAlias = NDArray[np.bool_]
 
 _MOST_CELLS = 2_000_000
 """In a larger product, every zero of every operand is blamed: enough, but more than is needed."""
-_MOST_NAMED = 3
+_MOST_NAMED = 8
 
 
 class Zeros(NamedTuple):
@@ -38,14 +39,14 @@ class Zeros(NamedTuple):
     cells: Mask
 
     def describe(self, model: Model) -> str:
-        """Such as "A = 0, B = 1 and 3 more cells"."""
-        scope, cells = self.operand.potential.scope, np.flatnonzero(self.cells).tolist()
-        if len(cells) == self.cells.size:
+        """Such as "(A = 0, B = 1) and (A = 1, B = 0)", or a count if that would be long."""
+        scope, count = self.operand.potential.scope, int(self.cells.sum())
+        if count == self.cells.size:
             return "everything"
-        named = [assignment_at(model, scope, cell) for cell in cells[:_MOST_NAMED]]
-        named = [f"({text})" if len(scope) > 1 else text for text in named]
-        rest = len(cells) - len(named)
-        return ", ".join(named) + (f" and {rest:,} more" if rest else "")
+        if count * len(scope) > _MOST_NAMED:
+            return f"{count:,} of the {self.cells.size:,} assignments to {listed(scope)}"
+        named = [assignment_at(model, scope, cell) for cell in np.flatnonzero(self.cells).tolist()]
+        return listed([f"({text})" if len(scope) > 1 else text for text in named])
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,6 +46,7 @@ class Spread:
         self.echo: Hop | None = None
         self.loop: Hop | None = None
         self._heard: defaultdict[tuple[int, str | None], dict[int, Hop]] = defaultdict(dict)
+        self._taken_in: set[Hop] = set()
 
     def hops_by(self, count: int) -> int:
         """How many of the hops were among the first `count` messages."""
@@ -75,11 +76,14 @@ class Spread:
 
     def _read(self, number: int, source: int, target: int, variable: str | None) -> Hop | None:
         """The earliest hop that this message read. One of its own wave came too late."""
-        heard = self._heard[source, variable]
-        if heard.keys() <= {target}:
-            return None
-        read = {m.source: m.number or 0 for m in self.trace.inputs(number).messages}
-        return next((hop for hop in heard.values() if read.get(hop.source, 0) >= hop.number), None)
+        heard = self._heard[source, variable].values()
+        hop = next((hop for hop in heard if hop.source != target), None)
+        if hop and hop not in self._taken_in:
+            read = next(m for m in self.trace.inputs(number).messages if m.source == hop.source)
+            if (read.number or 0) < hop.number:
+                return None
+            self._taken_in.add(hop)
+        return hop
 
     def _note(self, hop: Hop) -> None:
         self._heard[hop.target, hop.variable][hop.source] = hop
