@@ -37,7 +37,7 @@ def _cost(structure: Structure, graph: ClusterGraph) -> Cost:
     return estimate_cost(structure.model, graph)
 
 
-@fills("canvas.top", 60)
+@fills("canvas.top", 15)
 def bound_slider(session: Session) -> Node:
     recipe = recipe_of(session.document, session.view.tab)
     if recipe is None or recipe.method != "join-graph":
@@ -64,7 +64,7 @@ def bound_slider(session: Session) -> Node:
     ]
 
 
-@fills("canvas.top", 65)
+@fills("canvas.top", 20)
 def cost_first(session: Session) -> Node:
     proposal = costly_proposal(session)
     if proposal is None:

@@ -108,7 +108,7 @@ def _advice(session: Session) -> Node:
     return section("Sepsets that could carry more", h.ul(".offers")[offers]) if offers else None
 
 
-@fills("canvas.top", 70)
+@fills("canvas.top", 30)
 def out_of_step(session: Session) -> Node:
     """The problems that have no place in the drawing, and those that the model's change caused."""
     findings = session.findings
