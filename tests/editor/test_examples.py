@@ -168,7 +168,7 @@ def test_markov_chain():
     trace = traced("markov-chain")
     assert trace.seek(99) == 18
     assert np.allclose([trace.message(n).probabilities for n in range(10, 19)], 0.5)
-    assert np.linalg.matrix_power(model.factor("T2").values, 99)[0, 1] == pytest.approx(1 / 6)
+    assert np.linalg.matrix_power(model.factor("T2").values, 99)[1, 0] == pytest.approx(1 / 6)
 
 
 def test_five_clusters():

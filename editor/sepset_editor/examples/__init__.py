@@ -31,7 +31,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "three-factors",
             "Three factors",
-            "A small tree, where one pass in and one pass out are exact",
+            "A small tree: one pass in, and one pass out",
             "trees:three_factors",
         ),
         Example(
@@ -43,7 +43,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "five-clusters",
             "Five clusters",
-            "Two legal cluster graphs, two broken ones, and the harm that they do",
+            "Legal graphs, broken ones, and the harm done",
             "clusters:five_clusters",
         ),
         Example(
@@ -55,7 +55,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "misconception",
             "Misconception",
-            "A loop of four, where converged is far from right",
+            "A loop where converged is far from right",
             "clusters:misconception",
         ),
         Example(
@@ -65,7 +65,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "umbrella",
             "Umbrella",
-            "Filtering, smoothing and Viterbi in a hidden Markov model",
+            "An HMM: filtering, smoothing and Viterbi",
             "trees:umbrella",
         ),
         Example(
@@ -96,7 +96,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "sudoku-9",
             "Sudoku 9×9",
-            "A puzzle that stalls the factor graph, and that LTRIP solves",
+            "The factor graph stalls, and LTRIP solves it",
             "puzzles:large_sudoku",
         ),
         Example("kalman", "Kalman smoother", "The same two passes, with integrals", "trees:kalman"),

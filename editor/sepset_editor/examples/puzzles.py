@@ -56,7 +56,7 @@ def small_sudoku() -> Document:
         sudoku("1... ..2. .3.. ...4"),
         "Each empty cell is a variable, whose states are the digits that the givens leave it."
         " Each row, column and box is an all-different factor. Under max-product, a message just"
-        " says which digits are still possible. Step, and watch the candidates go, until one is"
+        " says which digits are still possible. Play, and watch the candidates go, until one is"
         " left in each of the 12 cells.",
         reduction="max",
     )
@@ -65,10 +65,10 @@ def small_sudoku() -> Document:
 def large_sudoku() -> Document:
     return dressed(
         sudoku(_PUZZLE),
-        "This puzzle has one solution. Run it on the factor graph, whose messages speak of one"
-        " cell at a time, and it stalls with 30 of its 49 empty cells undecided. The ltrip graph"
-        " joins the same 27 factors by sepsets of up to three cells, so that a box can tell a row"
-        " which digits go together. That is enough to solve it, with no guessing.",
+        "Run, and this puzzle is solved with no guessing. The ltrip graph joins its 27 factors by"
+        " sepsets of up to three cells, so that a box can tell a row which digits go together."
+        " Now run the factor graph, whose messages speak of one cell at a time: it stalls with"
+        " 30 of its 49 empty cells undecided.",
         tab="ltrip",
         reduction="max",
     )

@@ -18,8 +18,8 @@ def three_factors() -> Document:
         ],
     )
     positions = Positions(
-        {"x1": (0, 0), "x2": (280, 0), "x3": (560, -160), "x4": (560, 160), "x5": (640, 0)},
-        {"fa": (440, 0), "fb": (140, 0), "fc": (780, 0)},
+        {"x1": (0, 0), "x2": (200, 0), "x3": (400, -150), "x4": (400, 130), "x5": (440, 0)},
+        {"fa": (320, 0), "fb": (100, 0), "fc": (540, 0)},
     )
     return dressed(
         Document(model, positions=positions),
@@ -34,8 +34,8 @@ def three_factors() -> Document:
 
 def weather() -> Document:
     return dressed(
-        markov_chain(5, [[0.9, 0.1], [0.5, 0.5]], [1, 0], ["sun", "rain"], name="Day"),
-        "Day 1 is sunny, and each day depends only on the one before. Step forward: the chance of"
+        markov_chain(5, [[0.5, 0.5], [0.1, 0.9]], [0, 1], ["rain", "sun"], name="Day"),
+        "Day 1 is sunny, and each day depends only on the one before. Press Step: the chance of"
         " rain goes 0.100, 0.140, 0.156, 0.162, on its way to 1/6. The messages that come back are"
         " flat, because an unobserved future says nothing. Observe rain on day 5 and they are"
         " not: day 4 rises to 0.480. The steps share one table, so editing it changes them all.",
@@ -58,7 +58,8 @@ def umbrella() -> Document:
         "You can't see the sky, only whether a visitor carries an umbrella: yes, yes, then no."
         " The forward pass filters: given the days so far, the chance of rain is 0.818, 0.883,"
         " 0.191. The backward pass smooths: day 3 casts doubt on day 2, which drops to 0.799."
-        " Switch to max-product for the Viterbi path: rain, rain, dry. The numbers are from"
+        " Step, and the run's dots land on one curve and then on the other. The likeliest story,"
+        " the Viterbi path, is rain, rain, dry. The numbers are from"
         " Russell and Norvig's Artificial Intelligence: A Modern Approach.",
         schedule="two-pass",
         root="Sky3",
@@ -71,8 +72,8 @@ def kalman() -> Document:
         "A quantity wanders, and is measured at every step but the fourth and fifth. The forward"
         " pass is the Kalman filter: across the gap its mean stays at 1.23, while its standard"
         " deviation grows to 1.36. The backward pass is the smoother, which also knows what came"
-        " later: it moves x5 to 3.44, and narrows it to 0.85. Change a measurement's value. The"
-        " means follow it, and the variances don't change at all.",
+        " later: it moves x5 to 3.44, and narrows it to 0.85. Click a measurement in the chart,"
+        " and drag its value. The means follow it, and the variances don't change at all.",
         schedule="two-pass",
         root="x8",
     )

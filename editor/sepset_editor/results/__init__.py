@@ -52,7 +52,7 @@ def _view(document: Document, reading: Reading, row: int) -> Node:
             content = grids.surface(surface, reading)
         case _:
             return _mismatch()
-    return rendered([h.div(".result")[content]])
+    return rendered([h.div(".job")[content]])
 
 
 def _mismatch() -> Node:
@@ -64,4 +64,4 @@ def _mismatch() -> Node:
 
 
 def _waiting() -> Node:
-    return h.div(".result.waiting")[h.span(".spinner"), h.span(".label")["Working it out"]]
+    return h.div(".job.waiting")[h.span(".spinner"), h.span(".label")["Working it out"]]

@@ -58,7 +58,7 @@ def view(
     keys += [("band", _PATH, "Viterbi")] if states else [("dots", _SEEN, "Measured")]
     status = standing(reading) if reading else None
     impossible = states and curves.path is None
-    body = h.div(class_=["result", {"outdated": not current}])[
+    body = h.div(class_=["job", {"outdated": not current}])[
         caption(title, status if current else pill("Updating")),
         chart_slot(0, "Filtered and smoothed beliefs at each step", call("result-step")),
         h.div(".result-keys")[(_key(*key) for key in keys)],

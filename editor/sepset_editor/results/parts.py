@@ -13,7 +13,7 @@ from sepset_editor.views.controls import Tone, button, call, pill, pointing_at
 PAGE_ROWS = 50
 _STANDINGS: Mapping[str, tuple[Tone, str]] = {
     "exact": ("good", "These beliefs are the true ones."),
-    "approximate": ("caution", "The run has ended, but this graph's beliefs need not be right."),
+    "approximate": ("accent", "The run has ended, but this graph's beliefs need not be right."),
     "partial": ("plain", "Messages are still to come."),
 }
 
@@ -34,7 +34,7 @@ def standing(reading: Reading) -> Node:
         return pill("Contradiction", "danger", title=verdict.describe())
     if verdict and verdict.status in ("not-converged", "improper"):
         return pill(
-            verdict.status.replace("-", " ").capitalize(), "danger", title=verdict.describe()
+            verdict.status.replace("-", " ").capitalize(), "caution", title=verdict.describe()
         )
     tone, meaning = _STANDINGS[reading.standing]
     return pill(reading.standing.capitalize(), tone, title=meaning)

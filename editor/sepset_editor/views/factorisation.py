@@ -30,7 +30,7 @@ from sepset_editor.views.slots import fills
 
 _LETTER_PIXELS = 7
 _FRAME_PIXELS = 200
-_MOST_ARGUMENTS = 5
+_MOST_ARGUMENTS, _MOST_TERMS = 5, 40
 _written = memo(factorisation.write)
 
 
@@ -85,18 +85,26 @@ def _product(structure: Structure, selected: str | None, letters: float) -> Node
 
 
 def _fitting(model: Model, selected: str | None, letters: float) -> list[int]:
-    """The positions of the terms to show: the selected one, the ends, then more from the start."""
+    """All terms, if two lines hold them. Else a line: the selected one, the ends, then others."""
     factors = model.factors
+    if len(factors) <= _MOST_TERMS and sum(map(_length, factors)) <= 2 * letters:
+        return [*range(len(factors))]
     chosen = [factors.index(model.factor(selected))] if selected else []
-    wanted = [*chosen, 0, len(factors) - 1, *range(min(len(factors), 40))] if factors else []
+    wanted = (
+        [*chosen, 0, len(factors) - 1, *range(min(len(factors), _MOST_TERMS))] if factors else []
+    )
     shown: list[int] = []
     for position in dict.fromkeys(wanted):
-        term = factorisation.term_of(factors[position])
-        letters -= len(term.symbol) + 3 + sum(len(n) + 1.5 for n in term.scope[:_MOST_ARGUMENTS])
+        letters -= _length(factors[position])
         if letters < 0 and shown:
             break
         shown.append(position)
     return sorted(shown)
+
+
+def _length(factor: AnyFactor) -> float:
+    term = factorisation.term_of(factor)
+    return len(term.symbol) + 2 + sum(len(name) + 1.5 for name in term.scope[:_MOST_ARGUMENTS])
 
 
 def _term_button(factor: AnyFactor, selected: str | None) -> Node:
@@ -111,10 +119,10 @@ def _term_button(factor: AnyFactor, selected: str | None) -> Node:
 
 
 def _formula(term: Term) -> Formula:
-    def names(side: Sequence[str]) -> Formula:
+    def names(side: Sequence[str]) -> list[Formula]:
         if len(side) <= _MOST_ARGUMENTS:
             return typeset.joined(map(typeset.name, side))
         return typeset.joined([*map(typeset.name, side[:3]), "…", typeset.name(side[-1])])
 
-    sides = [names(side) for side in (term.head, term.given) if side]
-    return [typeset.name(term.symbol), "(", *typeset.joined(sides, "|"), ")"]
+    given = ["|", *names(term.given)] if term.given else []
+    return [typeset.name(term.symbol), "(", *names(term.head), *given, ")"]

@@ -36,6 +36,16 @@ def invitation(session: Session) -> Node:
     )
 
 
+@fills("canvas.corner", 20)
+def reminder(session: Session) -> Node:
+    """The notes say what to try next, so they stay to hand once the inspector has moved on."""
+    view, notes = session.view, session.document.notes
+    moved_on = view.selection or session.runner.position(view.tab).step
+    if not notes or not moved_on or view.stage:
+        return None
+    return h.details("#reminder.card")[h.summary["Notes"], h.p(tabindex="0")[notes]]
+
+
 @reaction
 def draw_thumbnails(session: Session) -> None:
     def drawing() -> Steps:
@@ -62,7 +72,7 @@ def _shelves(thumbnails: Mapping[str, Node]) -> Node:
         return _card(example.title, example.summary, call("open-example", key), thumbnails.get(key))
 
     shelves = {title: [*map(card, keys)] for title, keys in SHELVES.items()}
-    own = "A chain, grid, code, map or Sudoku, from your own data"
+    own = "Your own chain, grid, code, map or Sudoku"
     shelves["Codes and puzzles"].append(
         _card("Generate a model", own, call("generators"), icon("wand-sparkles"))
     )

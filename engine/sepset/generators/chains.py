@@ -13,8 +13,8 @@ from sepset.model import Model
 from sepset.templates import TEMPLATES
 from sepset.variable import Variable
 
-_STEP = 0.9 * PITCH
-_SHORT_STEP = 0.6 * PITCH
+_STEP = 0.85 * PITCH
+_SHORT_STEP = 0.56 * PITCH
 """Enough for names that fit in a circle."""
 
 

@@ -128,11 +128,12 @@ def _layout(size: int, variables: Mapping[int, Variable], graph: ClusterGraph) -
             "box": at(n // side * side + 0.6, n % side * side + 0.5),
             "column": at(size, n + 0.4),
         }
-        # The boxes of a band huddle together, so that no two edges have the same midpoint.
-        huddled = n - (n % side - (side - 1) / 2) / side
+        # A band's boxes huddle and the stacks of columns part, so that edges' midpoints differ.
+        band, within = (part - (side - 1) / 2 for part in divmod(n, side))
+        levels = {"row": n, "box": n - within / side, "column": n + band * 2 / 3}
         for file, (kind, place) in zip(_FILES, places.items(), strict=True):
             if (name := f"{kind} {n + 1}") in graph.index:
-                height = round(0.72 * PITCH * (huddled if kind == "box" else n))
+                height = round(0.72 * PITCH * levels[kind])
                 factors[name], clusters[name] = place, (file * PITCH, height)
     lone = [name for name in graph.index if name not in clusters]
     clusters |= {name: (n * PITCH, -PITCH) for n, name in enumerate(lone)}
