@@ -166,7 +166,9 @@ def test_plots_follow_a_watched_belief_against_its_exact_line():
 
 
 def test_names_stay_text():
-    editor = finished(Document(Model([Variable("<b>", ["<i>", "&"])], [Factor("<u>", ["<b>"], [1, 2])])))
+    editor = finished(
+        Document(Model([Variable("<b>", ["<i>", "&"])], [Factor("<u>", ["<b>"], [1, 2])]))
+    )
     editor.select(("variable", "<b>"))
     for tab in ("Beliefs", "Messages", "Plots"):
         editor.do("dock", tab)
@@ -176,7 +178,15 @@ def test_names_stay_text():
 
 @pytest.mark.parametrize(
     "source",
-    [None, "odd-shapes", "empty-cluster", "contradictory-loop", "huge-values", "kalman", "sudoku-4"],
+    [
+        None,
+        "odd-shapes",
+        "empty-cluster",
+        "contradictory-loop",
+        "huge-values",
+        "kalman",
+        "sudoku-4",
+    ],
 )
 def test_random_debugging_leaves_a_run_that_a_fresh_editor_reproduces(source):
     editor = Editor(EXAMPLES[source].build() if source in EXAMPLES else source)

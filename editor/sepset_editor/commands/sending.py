@@ -7,10 +7,11 @@ from typing import Any
 from sepset.checks import is_forest
 from sepset.errors import ModelError
 from sepset.typed.numbers import read_real
-from sepset_editor.commands.stepping import Pace, announce, cannot_run, show_travel, take_over
+from sepset_editor.commands.stepping import take_over
 from sepset_editor.commands.table import command, on_click
 from sepset_editor.items import NODE_KINDS, Item
 from sepset_editor.messages import directions_from, ends_of
+from sepset_editor.motion import Pace, announce, cannot_run, show_travel
 from sepset_editor.run import verdict_at_cursor
 from sepset_editor.session import Session
 

@@ -1,47 +1,29 @@
 """Moving along the debugger's timeline: stepping, playing and running."""
 
-import math
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from sepset.trace import Trace
-from sepset_editor.breakpoints import Breakpoint, breakpoints_of, reason_to_stop
 from sepset_editor.commands.table import COMMANDS, Blocker, command, reaction
 from sepset_editor.jobs import Steps
-from sepset_editor.messages import message_name
-from sepset_editor.run import PROMPT_SECONDS, Position, last_message, verdict_at_cursor, work_for
-from sepset_editor.session import Session, lasting
+from sepset_editor.motion import advancing, announce, cannot_run, playing, show_travel
+from sepset_editor.run import PROMPT_SECONDS, Position, verdict_at_cursor, work_for
+from sepset_editor.session import Session
 
 Move: TypeAlias = Callable[[Session], None]
 
 _MOVING, _RERUNNING = "moving", "rerunning"
-_TRAVEL_SECONDS = 0.35
-_GLIMPSE_SECONDS = 0.4
-"""How often a long run shows where it has got to. Painting every slice would halve its speed."""
 
 
-@lasting
-class Pace(NamedTuple):
-    messages_per_second: float = 2
+class Moving(NamedTuple):
+    """The tab and the stage on which the cursor was set going."""
 
-
-class Stop(NamedTuple):
-    """Why a breakpoint stopped a trace at a message."""
-
-    trace: Trace | None = None
-    number: int = 0
-    reason: str = ""
+    place: tuple[str | None, str] | None = None
 
 
 def is_moving(session: Session) -> bool:
     """Whether there is anything to pause. A rerun to the very start has nowhere to go."""
     position = session.runner.position(session.view.tab)
     return _MOVING in session.jobs or (session.run.pending and position.step > 0)
-
-
-def cannot_run(session: Session) -> str | None:
-    return session.run.refusal or (None if session.board.items else "Draw something first.")
 
 
 def at_the_end(session: Session) -> str | None:
@@ -82,6 +64,12 @@ def _move(name: str, label: str, blocked: Blocker, **details: Any) -> Callable[[
 
 
 @reaction
+def stop_on_leaving(session: Session) -> None:
+    if session.part(Moving).place != (session.view.tab, session.view.stage):
+        session.jobs.cancel(_MOVING)
+
+
+@reaction
 def rerun_in_slices(session: Session) -> None:
     def rerunning() -> Steps:
         while session.run.pending:
@@ -119,7 +107,7 @@ def step(session: Session) -> None:
     "sweep", "Sweep", order=2, keys=("Shift+ArrowRight",), icon="skip-forward", blocked=at_the_end
 )
 def sweep(session: Session) -> None:
-    _start(session, _advancing(session, one_sweep=True))
+    _start(session, advancing(session, one_sweep=True))
 
 
 @_move(
@@ -148,7 +136,7 @@ def play(session: Session) -> None:
         pause(session)
     else:
         take_over(session)
-        session.jobs.start(_MOVING, _on_this_tab(session, _playing(session)))
+        _keep_going(session, playing(session))
 
 
 @command("pause")
@@ -161,7 +149,7 @@ def pause(session: Session) -> None:
 
 @_move("run", "Run", order=5, keys=("R", "End"), icon="fast-forward", blocked=at_the_end)
 def run(session: Session) -> None:
-    _start(session, _advancing(session))
+    _start(session, advancing(session))
 
 
 @command("seek", blocked=cannot_run)
@@ -172,7 +160,7 @@ def seek(session: Session, number: float) -> None:
         take_over(session)
         runner.place(tab, runner.position(tab)._replace(step=goal, finished=False))
     else:
-        _start(session, _advancing(session, goal))
+        _start(session, advancing(session, goal))
 
 
 def take_over(session: Session) -> None:
@@ -183,39 +171,6 @@ def take_over(session: Session) -> None:
         session.show(dock="Beliefs")
 
 
-def show_travel(session: Session, seconds: float = _TRAVEL_SECONDS) -> None:
-    trace, drawing = session.trace, session.drawing
-    if trace and trace.cursor and not session.view.stage:
-        _, source, target, *_ = trace.sent(trace.cursor)
-        if source in drawing.nodes and target in drawing.nodes:
-            ends = drawing.leaving(source, target), drawing.leaving(target, source)
-            session.emit("travel", *({"x": end.x, "y": end.y} for end in ends), seconds)
-
-
-def announce(session: Session) -> None:
-    if (trace := session.trace) is None:
-        return
-    words = f"Message {trace.cursor:,}"
-    if trace.cursor:
-        sent = trace.sent(trace.cursor)
-        source, target = (session.board.items[end].name for end in (sent.source, sent.target))
-        words += f", from {source} to {target}"
-    verdict, reason = verdict_at_cursor(trace), stop_reason(session)
-    parts = [f"{words}.", reason and f"{reason}.", verdict.describe() if verdict else ""]
-    session.emit("announce", " ".join(filter(None, parts)))
-
-
-def current_name(session: Session) -> str:
-    trace = session.trace
-    sent = trace.sent(trace.cursor) if trace and trace.cursor else None
-    return message_name(session.board, sent.source, sent.target) if sent else ""
-
-
-def stop_reason(session: Session) -> str:
-    trace, number, reason = session.part(Stop)
-    return reason if trace and trace is session.trace and trace.cursor == number else ""
-
-
 def _cursor(session: Session) -> int:
     trace = session.trace
     return trace.cursor if trace else session.runner.position(session.view.tab).step
@@ -224,90 +179,9 @@ def _cursor(session: Session) -> int:
 def _start(session: Session, steps: Steps) -> None:
     take_over(session)
     if not work_for(steps, PROMPT_SECONDS):
-        session.jobs.start(_MOVING, _on_this_tab(session, steps))
+        _keep_going(session, steps)
 
 
-def _on_this_tab(session: Session, steps: Steps) -> Steps:
-    """The steps, for as long as this tab of this document stays open."""
-    place = session.runner, session.view.tab
-
-    def guarded() -> Steps:
-        while (session.runner, session.view.tab) == place:
-            try:
-                yield next(steps)
-            except StopIteration:
-                return
-
-    return guarded()
-
-
-def _playing(session: Session) -> Steps:
-    while not cannot_run(session):
-        if (trace := session.trace) is None:
-            yield None
-            continue
-        seconds, number = 1 / session.part(Pace).messages_per_second, trace.cursor + 1
-        stopped = trace.seek(number) < number or _breaks(session, breakpoints_of(session), number)
-        trace.seek(min(number, trace.length))
-        show_travel(session, min(_TRAVEL_SECONDS, seconds))
-        if stopped or verdict_at_cursor(trace):
-            break
-        yield seconds
-    announce(session)
-
-
-def _advancing(
-    session: Session, goal: float = math.inf, *, one_sweep: bool = False
-) -> Iterator[None]:
-    """Go to a given message, or else as far as breakpoints allow. An edit only interrupts this."""
-    while not cannot_run(session):
-        if (trace := session.trace) is None:
-            yield
-            continue
-        wanted = breakpoints_of(session) if goal == math.inf else ()
-        for _ in _towards(session, trace, goal, wanted, one_sweep):
-            yield
-            if session.trace is not trace:
-                break
-        else:
-            return announce(session)
-
-
-def _towards(
-    session: Session, trace: Trace, goal: float, breakpoints: Sequence[Breakpoint], one_sweep: bool
-) -> Iterator[None]:
-    start = reached = trace.cursor
-    glimpsed = time.monotonic()
-    while True:
-        if one_sweep:
-            goal = next((end for end in trace.sweep_ends if end > start), goal)
-        end = min(goal, last_message(trace))
-        if reached >= end:
-            trace.seek(int(end))
-            return
-        if reached >= trace.length:
-            trace.extend()
-            if trace.length >= end:
-                continue
-        elif breakpoints:
-            reached = max(reached + 1, trace.first)
-            if _breaks(session, breakpoints, reached):
-                return
-        else:
-            reached = trace.length
-            continue
-        if time.monotonic() - glimpsed > _GLIMPSE_SECONDS:
-            glimpsed = time.monotonic()
-            trace.seek(reached)
-        yield
-
-
-def _breaks(session: Session, breakpoints: Sequence[Breakpoint], number: int) -> bool:
-    """Whether a breakpoint stops the run at this message, in which case the cursor goes there."""
-    trace = session.trace
-    assert trace
-    cursor, reason = trace.cursor, reason_to_stop(breakpoints, trace, session.board, number)
-    trace.seek(number if reason else cursor)
-    if reason:
-        session.keep(Stop(trace, number, reason))
-    return reason is not None
+def _keep_going(session: Session, steps: Steps) -> None:
+    session.keep(Moving((session.view.tab, session.view.stage)))
+    session.jobs.start(_MOVING, steps)

@@ -7,7 +7,7 @@ from htpy import Node
 
 from sepset.options import Options
 from sepset_editor.breakpoints import Vanishing, breakpoints_of
-from sepset_editor.commands.stepping import Pace
+from sepset_editor.motion import Pace
 from sepset_editor.session import Session
 from sepset_editor.view import Popup
 from sepset_editor.views.controls import (

@@ -3,8 +3,9 @@
 import htpy as h
 from htpy import Node
 
-from sepset_editor.commands.stepping import current_name, is_moving
+from sepset_editor.commands.stepping import is_moving
 from sepset_editor.commands.table import COMMANDS
+from sepset_editor.motion import current_name
 from sepset_editor.run import last_message
 from sepset_editor.session import Session
 from sepset_editor.views.controls import button, call, chord_text, command_button, icon

@@ -8,9 +8,9 @@ from htpy import Node
 
 from sepset.wording import listed
 from sepset_editor import figures
-from sepset_editor.commands.stepping import stop_reason
 from sepset_editor.exact import exact_answer
 from sepset_editor.memo import memo
+from sepset_editor.motion import stop_reason
 from sepset_editor.reading import AGREEMENT, Marginal, Reading, gap, reading_of
 from sepset_editor.session import Session
 from sepset_editor.views.controls import Tone, blank, button, call, counted, hint, icon, pill
