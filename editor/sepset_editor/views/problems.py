@@ -1,13 +1,16 @@
 """The Problems tab: what is wrong with the open graph, in plain words, and how to mend it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import htpy as h
 from htpy import Node
 
 from sepset.checks import Finding, UncoveredFactor, UncoveredVariable, is_forest
+from sepset.draft import Fix
+from sepset.graph import ClusterGraph
 from sepset.wording import listed
-from sepset_editor.board import structure_of
+from sepset_editor.board import Structure, structure_of
 from sepset_editor.commands.diagnosing import focused_finding
 from sepset_editor.memo import memo
 from sepset_editor.problems import advice_on, fixes_of
@@ -22,6 +25,7 @@ from sepset_editor.views.controls import (
     flag,
     hint,
     icon,
+    rendered,
     section,
 )
 from sepset_editor.views.dock import DockTab, add_dock_tab
@@ -39,35 +43,42 @@ def problems(session: Session) -> Node:
     findings, focused = session.findings, focused_finding(session)
     if not findings:
         return [_all_clear(session), _advice(session)]
-    rest = len(findings) - _MOST_LISTED
-    return [
-        h.div(".problems-heading")[h.span[counted(len(findings), "problem")], _repair_all()]
-        if len(findings) > 1
-        else None,
-        h.ul(".problems")[
-            (
-                _problem(session, position, finding, finding == focused)
-                for position, finding in enumerate(findings[:_MOST_LISTED])
-            )
-        ],
-        hint(f"And {rest:,} more.") if rest > 0 else None,
-    ]
+    return _listed(structure_of(session.model), session.board.graph, findings, focused)
 
 
-def _problem(session: Session, position: int, finding: Finding, focused: bool) -> Node:
+@memo
+def _listed(
+    structure: Structure, graph: ClusterGraph, findings: Sequence[Finding], focused: Finding | None
+) -> Node:
     """A problem lists its fixes when it is focused, or the only one."""
+    alone, rest = len(findings) == 1, len(findings) - _MOST_LISTED
+    entries = (
+        h.li[
+            _problem(position, finding, finding == focused),
+            _fixes(position, fixes_of(structure, graph, finding))
+            if alone or finding == focused
+            else None,
+        ]
+        for position, finding in enumerate(findings[:_MOST_LISTED])
+    )
+    heading = h.div(".problems-heading")[h.span[counted(len(findings), "problem")], _repair_all()]
+    more = hint(f"And {rest:,} more.") if rest > 0 else None
+    return rendered([None if alone else heading, h.ul(".problems")[entries], more])
+
+
+def _problem(position: int, finding: Finding, focused: bool) -> Node:
     best = ("repair", position, 0)
-    entry: list[Node] = [
+    return [
         h.button(
             type="button", aria_pressed=flag(focused), data_click=call("focus-problem", position)
         )[icon("triangle-alert"), h.span[finding.describe()]],
         button("Repair", call(*best), title="Apply the best fix", **_previewing(*best)),
     ]
-    if focused or len(session.findings) == 1:
-        fixes = fixes_of(structure_of(session.model), session.board.graph, finding)
-        offers = (_offer(fix.description, "repair", position, n) for n, fix in enumerate(fixes))
-        entry.append(h.ul(".offers", aria_label="Fixes, best first")[offers])
-    return h.li[entry]
+
+
+def _fixes(position: int, fixes: Sequence[Fix]) -> Node:
+    offers = (_offer(fix.description, "repair", position, n) for n, fix in enumerate(fixes))
+    return h.ul(".offers", aria_label="Fixes, best first")[offers]
 
 
 def _offer(description: str, name: str, *arguments: int) -> Node:
