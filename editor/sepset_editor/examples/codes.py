@@ -11,9 +11,9 @@ def hamming() -> Document:
     return dressed(
         parity_code("1110100\n0111010\n1011001", received="1100101", noise=0.1),
         "The word 1100101 came through a channel that flips one bit in ten. Sweep once: it fails"
-        " checks 1 and 2, and b2 is the only bit in both of them and not in check 3. Run, and they outvote its"
-        " channel: the word decodes to 1000101. The graph has short loops, so the confidence is"
-        " off: P(b2=1) ends at 0.387, where a junction tree gives 0.276.",
+        " checks 1 and 2, and b2 is the only bit in both of them and not in check 3. Run, and"
+        " they outvote its channel: the word decodes to 1000101. The graph has short loops, so the"
+        " confidence is off: P(b2=1) ends at 0.387, where the exact answer is 0.276.",
         schedule="flooding",
     )
 

@@ -33,9 +33,10 @@ def frustrated() -> Document:
     return dressed(
         ising_grid(4, 4, coupling=1.5, disorder=0.5, frustration=0.5, seed=6),
         "Some neighbours here want to agree and others to differ, and no assignment pleases them"
-        " all. Run it: under flooding the beliefs swing back and forth, and never settle. Now add"
-        " damping of 0.5, so that each message moves only halfway to its new value, and the run"
-        " converges. Settled is not the same as right: the Beliefs tab shows the errors.",
+        " all. Run it: under flooding the beliefs swing back and forth, and never settle. Press Add"
+        " damping, which sets it to 0.5, so that each message moves only halfway to its new value,"
+        " and the run converges. Settled is not the same as right: the Beliefs tab shows the"
+        " errors.",
         schedule="flooding",
     )
 

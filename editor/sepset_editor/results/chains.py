@@ -63,8 +63,8 @@ def view(
         chart_slot(0, "Filtered and smoothed beliefs at each step", call("result-step")),
         h.div(".result-keys")[(_key(*key) for key in keys)],
         hint("No path through the chain explains these observations.") if impossible else None,
-        _table(curves, state, rows, run),
         pager(rows, count),
+        _table(curves, state, rows, run),
         hint("Filtered and smoothed are exact, wherever the run has got to."),
     ]
     return rendered([body]), [_chart(curves, state, rows)]
@@ -117,7 +117,9 @@ def _table(curves: Curves, state: int, rows: range, run: str) -> Node:
         return figures.spread(Normal(*belief.tolist()), 2)
 
     def seen(value: str | float | None) -> str:
-        return "–" if value is None else value if isinstance(value, str) else f"{value:g}"
+        if isinstance(value, int | float):
+            return f"{value:g}".replace("-", "−")
+        return value or "–"
 
     observed = any(value is not None for value in curves.observed)
     columns = {"Filtered": curves.filtered, "Smoothed": curves.smoothed, run: curves.current}

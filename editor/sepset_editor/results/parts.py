@@ -8,7 +8,7 @@ from htpy import Node
 from sepset.generators.jobs import Beliefs
 from sepset_editor.items import Item
 from sepset_editor.reading import Reading
-from sepset_editor.views.controls import Tone, button, call, pill, pointing_at
+from sepset_editor.views.controls import Tone, button, call, pill, pointing_at, text_field
 
 PAGE_ROWS = 50
 _STANDINGS: Mapping[str, tuple[Tone, str]] = {
@@ -65,6 +65,7 @@ def pager(rows: range, count: int) -> Node:
         return None
     return h.div(".result-pager")[
         turner("Earlier rows", "chevron-left", rows.start - 1),
-        h.span(".label")[f"{rows.start + 1:,}–{rows.stop:,} of {count:,}"],
+        text_field("Go to row", str(rows.start + 1), call("result-typed-row"), inputmode="numeric"),
+        h.span(".label")[f"to {rows.stop} of {count}"],
         turner("Later rows", "chevron-right", rows.stop),
     ]

@@ -77,6 +77,13 @@ def go_to_row(session: Session, row: int) -> None:
     session.keep(session.part(Browsing)._replace(row=row))
 
 
+@command("result-typed-row")
+def go_to_typed_row(session: Session, text: str) -> None:
+    from sepset.typed import read_real
+
+    go_to_row(session, max(round(read_real(text)), 1) - 1)
+
+
 @command("result-state")
 def choose_state(session: Session, state: str) -> None:
     session.keep(session.part(Browsing)._replace(state=state))

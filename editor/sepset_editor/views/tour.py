@@ -58,13 +58,19 @@ class Tour(NamedTuple):
 
 @command("tour", "Tour", menu="Help", order=2, icon="compass")
 def start_tour(session: Session) -> None:
-    go_to_stop(session, 0)
+    _go_to(session, 0)
 
 
-@command("tour-stop")
-def go_to_stop(session: Session, stop: int | None) -> None:
-    session.keep(Tour(stop))
-    session.emit("focus", "#surface" if stop is None else "#tour .primary")
+@command("tour-move")
+def move(session: Session, stops: int) -> None:
+    """Moving past the last stop ends the tour."""
+    if (stop := session.part(Tour).stop) is not None:
+        _go_to(session, max(stop + stops, 0))
+
+
+def _go_to(session: Session, stop: int) -> None:
+    session.keep(Tour(stop) if stop < len(STOPS) else Tour())
+    session.emit("focus", "#tour-next" if stop < len(STOPS) else "#surface")
 
 
 @fills("overlay", 60)
@@ -77,12 +83,10 @@ def card(session: Session) -> Node:
         h.div(aria_live="polite")[h.h2[stop.title], h.p[stop.text]],
         h.footer[
             h.span(".hint")[f"{number + 1} of {len(STOPS)}"],
-            None if last else button("Skip", call("tour-stop", None), look="quiet"),
-            button("Previous", call("tour-stop", number - 1)) if number else None,
+            None if last else button("Skip", call("tour-move", len(STOPS)), look="quiet"),
+            button("Previous", call("tour-move", -1)) if number else None,
             button(
-                "Done" if last else "Next",
-                call("tour-stop", None if last else number + 1),
-                look="primary",
+                "Done" if last else "Next", call("tour-move", 1), look="primary", id="tour-next"
             ),
         ],
     ]
