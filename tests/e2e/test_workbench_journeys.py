@@ -84,12 +84,12 @@ def test_eliminating_by_hand_on_asia_gives_exact_beliefs(user, tmp_path):
     user.click(("eliminable", "either"))
     # Of the ten pairs of its five neighbours, tub–lung and bronc–dysp are joined already.
     expect(user.inspector.get_by_role("definition")).to_have_text(["8", "1", "64"])
-    user.button("Back")
+    user.press("ArrowLeft")
     for name in ("asia", "xray", "tub", "dysp", "smoke", "either"):
         user.click(("eliminable", name))
     user.inspector.get_by_role("button", name="Eliminate lung").focus()
     user.press("Enter")
-    user.button("Step")
+    user.press("ArrowRight")
     expect(user.inspector.get_by_role("definition")).to_have_text(["1", "6", "40"])
     user.button("Run", user.page.locator("#transport"))
     assert len(user.marks("EDGE")) == 5
