@@ -18,9 +18,18 @@ def seconds(job: Callable[[], object]) -> float:
     return _clock() - start
 
 
+def _warm_seconds(job: Callable[[], object]) -> float:
+    """A short job is repeated, so that it is not charged for the caches that another emptied."""
+    times = [seconds(job)]
+    while sum(times) < 0.02:
+        times.append(seconds(job))
+    return min(times)
+
+
 def best_seconds(*jobs: Callable[[], object], patience: float = 1.0) -> list[float]:
     """At least two rounds, and more until they have taken `patience` seconds."""
     rounds: list[list[float]] = []
-    while len(rounds) < 2 or sum(map(sum, rounds)) < patience:
-        rounds.append([seconds(job) for job in jobs])
+    start = _clock()
+    while len(rounds) < 2 or _clock() - start < patience:
+        rounds.append([_warm_seconds(job) for job in jobs])
     return [min(times) for times in zip(*rounds, strict=True)]

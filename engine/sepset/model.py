@@ -78,7 +78,12 @@ class Model:
 
     def observe(self, evidence: Mapping[str, Observation]) -> "Model":
         """This model with more evidence, which overrides any on the same variables."""
-        return replace(self, evidence={**self.evidence, **evidence})
+        for name, observation in evidence.items():
+            check_observation(self.variable(name), observation)
+        # The rest has been checked already, and its lookups can be shared.
+        observed = object.__new__(Model)
+        vars(observed).update(vars(self), evidence={**self.evidence, **evidence})
+        return observed
 
     def require_known_names(self, graph: ClusterGraph) -> None:
         """Refuse a graph that is malformed, or that speaks of things outside this model."""

@@ -1,5 +1,6 @@
 """Run message passing to its end, and read off the answers."""
 
+import gc
 import math
 from collections.abc import Callable, Generator, Mapping
 from typing import NamedTuple, Unpack
@@ -53,14 +54,14 @@ def solve(
     B  0: 0.400  1: 0.600
     """
     slices = solving(model, graph, evidence=evidence, **options)
-    while True:
-        try:
-            reached = next(slices)
-        except StopIteration as end:
-            result: Result = end.value
-            return result
-        if progress is not None:
-            progress(reached)
+    # A large model makes millions of small objects and no cycles, so collecting is all waste.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _drained(slices, progress)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def solving(
@@ -86,6 +87,19 @@ def solving(
                 for sent, _, _ in writes:
                     gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
     return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
+
+
+def _drained(
+    slices: Generator[Progress, None, Result], progress: Callable[[Progress], object] | None
+) -> Result:
+    while True:
+        try:
+            reached = next(slices)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        if progress is not None:
+            progress(reached)
 
 
 def _problem(model: Model, graph: str | ClusterGraph, options: Options) -> Problem:
@@ -144,9 +158,15 @@ def _read(run: Run, gains: Mapping[int, float] | None) -> tuple[dict[str, Margin
         found.update(zip(names, site.kind.algebra.marginals(sizes, column), strict=True))
     for name, value in problem.fixed.items():
         size = problem.model.sizes[name]
-        found[name] = (np.arange(size) == value) * 1.0 if size else Normal(float(value), 0.0)
+        found[name] = _certain(size, int(value)) if size else Normal(float(value), 0.0)
     marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
     return marginals, log_ratio(inward + [gain for _, gain in answers[len(questions) :]])
+
+
+def _certain(size: int, state: int) -> Marginal:
+    marginal = np.zeros(size)
+    marginal[state] = 1.0
+    return marginal
 
 
 def _questions(sites: Mapping[str, Site]) -> list[Question]:

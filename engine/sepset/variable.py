@@ -91,7 +91,9 @@ def state_weights(variable: Variable, observation: Observation) -> tuple[float, 
 
 
 def check_observation(variable: Variable, observation: Observation) -> None:
-    if not variable.continuous:
+    if not variable.continuous and isinstance(observation, str):
+        variable.index(observation)
+    elif not variable.continuous:
         state_weights(variable, observation)
     elif not isinstance(observation, int | float) or not math.isfinite(observation):
         raise ModelError(f"{variable.name!r} is continuous, so its evidence must be a number.")

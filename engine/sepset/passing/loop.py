@@ -69,9 +69,9 @@ class Run:
         self._schedule = options.schedule
         if self._schedule == "auto":
             self._schedule = "two-pass" if forest else "sequential"
-        one_sweep = forest and self._schedule == "two-pass" and not self._order
-        self.damping = 0.0 if one_sweep else options.damping
-        self.measured = watched or not one_sweep
+        self._one_sweep = forest and self._schedule == "two-pass" and not self._order
+        self.damping = 0.0 if self._one_sweep else options.damping
+        self.measured = watched or not self._one_sweep
         self._can_finish = forest and not self.damping
         self._dispatches: WeakKeyDictionary[Wave, Dispatch] = WeakKeyDictionary()
         self.residuals: list[float] = []
@@ -97,9 +97,9 @@ class Run:
 
     @np.errstate(all="ignore")
     def send(self, wave: Wave) -> list[Write]:
-        dispatch = self._dispatches.get(wave)
-        if dispatch is None:
-            dispatch = self._dispatches[wave] = Dispatch(self.network, wave.messages)
+        dispatch = self._dispatches.get(wave) or Dispatch(self.network, wave.messages)
+        if not self._one_sweep:
+            self._dispatches[wave] = dispatch
         writes = list(map(self._write, dispatch.compute(self.state)))
         if self._can_finish:
             self.finality.note(wave.messages, self.count)

@@ -157,12 +157,13 @@ def on_graph(model: Model, graph: ClusterGraph) -> Problem:
 def on_junction_tree(model: Model, memory: int) -> Problem:
     """Take the evidence out first, as that can make the tree far smaller."""
     fixed = _observed_values(model)
+    for name, seen in model.evidence.items():
+        if isinstance(seen, str):
+            fixed[name] = model.variable(name).index(seen)
+    terms = [*map(_term, model.factors), *_evidence_terms(model, fixed)]
     fixed.update({name: 0 for name, size in model.sizes.items() if size == 1})
-    evidence = _evidence_terms(model, _observed_values(model))
-    for term in evidence:
-        if len(possible := term.values.nonzero()[0]) == 1:
-            fixed[term.name] = int(possible[0])
-    terms = [term.given(fixed) for term in [*map(_term, model.factors), *evidence]]
+    if fixed:
+        terms = [term.given(fixed) for term in terms]
     sizes = {name: size for name, size in model.sizes.items() if name not in fixed}
     order, tree = _tree(sizes, [term.scope for term in terms], memory)
     placed: list[list[Term]] = [[] for _ in tree.scopes]
@@ -214,11 +215,11 @@ def _observed_values(model: Model) -> dict[str, float]:
     return {name: seen for name, seen in model.evidence.items() if isinstance(seen, int | float)}
 
 
-def _evidence_terms(model: Model, continuous: Mapping[str, float]) -> list[Term]:
+def _evidence_terms(model: Model, fixed: Mapping[str, float]) -> list[Term]:
     return [
         Term(name, (name,), np.array(state_weights(model.variable(name), seen)), is_evidence=True)
         for name, seen in model.evidence.items()
-        if name not in continuous
+        if name not in fixed
     ]
 
 
