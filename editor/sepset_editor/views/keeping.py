@@ -36,7 +36,7 @@ def welcome(session: Session) -> Node:
         return None
     return h.div("#welcome.card.note")[
         icon("lightbulb"),
-        h.span["Press Step to send a message, or open a tab marked with a warning."],
+        h.span["Press Step to send a message, or try another tab."],
         filled(session, "welcome"),
         button("Dismiss hint", call("dismiss-welcome"), symbol="x", look="icon"),
     ]
