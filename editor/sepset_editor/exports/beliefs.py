@@ -11,16 +11,9 @@ from sepset.explain.message_log import _inert
 from sepset.potentials import Gaussian, Table
 from sepset.trace import Trace
 from sepset.typed import write_real
-from sepset_editor.run import verdict_at_cursor
+from sepset_editor.reading import Reading
 
 _DIGITS = 15
-_ENDINGS = {
-    "exact": "exact",
-    "converged": "approximate",
-    "not-converged": "approximate (not converged)",
-    "contradiction": "contradiction",
-    "improper": "approximate (improper model)",
-}
 
 
 def write_beliefs(trace: Trace) -> str:
@@ -34,8 +27,10 @@ def write_beliefs(trace: Trace) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, [*columns, "status"])
     writer.writeheader()
-    for name, belief in trace.beliefs(variable.name for variable in variables).items():
-        common = {"variable": _inert(name), "status": _status(trace, name)}
+    names, reading = [variable.name for variable in variables], Reading(trace)
+    reading.beliefs(names)  # All at once is much quicker than one by one.
+    for name, belief in trace.beliefs(names).items():
+        common = {"variable": _inert(name), "status": _status(reading, name)}
         if isinstance(belief, Table):
             rows = _states(belief, trace.model.variable(name).states, columns[2])
             writer.writerows(common | row for row in rows)
@@ -44,10 +39,11 @@ def write_beliefs(trace: Trace) -> str:
     return text.getvalue()
 
 
-def _status(trace: Trace, variable: str) -> str:
-    if verdict := verdict_at_cursor(trace):
-        return _ENDINGS[verdict.status]
-    return "exact" if trace.is_exact(variable) else "partial"
+def _status(reading: Reading, variable: str) -> str:
+    """The word that the screen uses."""
+    [belief], verdict = reading.beliefs([variable]), reading.verdict
+    unsettled = verdict and verdict.status == "not-converged" and belief.standing == "approximate"
+    return "approximate (not converged)" if unsettled else belief.standing
 
 
 def _states(belief: Table, states: tuple[str, ...], column: str) -> Iterator[dict[str, str]]:
