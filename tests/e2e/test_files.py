@@ -74,11 +74,11 @@ def test_every_format_opens_and_a_bad_file_changes_nothing(context, built_file, 
     assert len(user.items("variable")) == 7
 
     user.open(oracle.CASES / "wrong-size.sepset.json")
-    expect(user.page.get_by_role("alert")).to_contain_text("wrong-size.sepset.json")
+    expect(user.page.locator("#notice")).to_contain_text("wrong-size.sepset.json")
     with (tmp_path / "huge.bif").open("wb") as huge:
         huge.truncate(limits.MAX_FILE_BYTES + 1)
     user.open(tmp_path / "huge.bif")
-    expect(user.page.get_by_role("alert")).to_contain_text("which is the limit")
+    expect(user.page.locator("#notice")).to_contain_text("which is the limit")
     assert len(user.items("variable")) == 7
 
 

@@ -122,7 +122,7 @@ def test_with_storage_blocked_nothing_is_lost_to_new_or_to_a_restart(context, bu
     }""")
     user.page.get_by_role("button", name="Zoom in").click()
     expect(user.page.locator("#notice")).to_contain_text("started again", timeout=START_TIMEOUT_MS)
-    expect(user.page.get_by_role("alert")).to_contain_text("storage is blocked")
+    expect(user.page.locator("#kept")).to_contain_text("storage is blocked")
     assert json.loads(downloaded(user, lambda: user.button("Download"))) == before
 
 
@@ -136,7 +136,7 @@ def test_full_storage_is_shown_and_what_cannot_be_opened_is_set_aside(context, b
       }
     }""")
     user.open(CHAIN)
-    expect(user.page.get_by_role("alert")).to_contain_text("storage is full")
+    expect(user.page.locator("#kept")).to_contain_text("storage is full")
     user.page.evaluate("""() => {
       for (const key in { ...localStorage }) if (/^filler/.test(key)) delete localStorage[key];
       localStorage["sepset:document:torn"] = '{"layout": 1, "na';
