@@ -135,6 +135,17 @@ def test_a_form_as_it_first_appears_makes_a_model_with_a_result(generator):
     assert page(editor, "dock").select(".result-caption .pill")
 
 
+def test_a_long_chain_opens_on_its_first_steps_and_a_stray_symbol_is_named():
+    editor = Editor()
+    editor.do("generators")
+    editor.do("generate", "hidden-markov", {"observations": "yes " * 200 + "maybe"})
+    assert "Observation 201 is 'maybe'" in page(editor, "popup").select_one("[role=alert]").text
+    editor.do("generate", "hidden-markov", {"observations": "yes " * 200})
+    viewport = editor.session.view.viewport
+    assert viewport.scale > 0.5
+    assert viewport.bounds().holds(editor.session.document.positions.variables["X1"])
+
+
 def test_a_refused_form_keeps_what_was_typed_even_after_it_is_closed():
     editor = Editor("five-clusters")
     before = editor.session.document

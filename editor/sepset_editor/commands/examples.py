@@ -12,6 +12,8 @@ from sepset_editor.view import Popup
 
 CHANNEL = "channel"
 """The key of the form that gives the open code a channel. The others are generators' keys."""
+_SPECK_SCALE = 0.05
+"""A model that fits only below this zoom is better met at its first few nodes."""
 
 
 @lasting
@@ -69,6 +71,8 @@ def generate(session: Session, form: str, entries: Mapping[str, str]) -> None:
         session.fit()
     else:
         open_document(session, document)
+    if session.view.viewport.scale < _SPECK_SCALE:
+        session.reveal(range(3))
 
 
 def _remember(session: Session, form: str, entries: Mapping[str, str]) -> None:

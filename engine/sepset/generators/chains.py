@@ -1,6 +1,7 @@
 """Models of time: Markov chains, hidden Markov models and Kalman chains."""
 
 from collections.abc import Sequence
+from reprlib import repr as quoted
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from sepset.generators.jobs import MAX_STATES, PITCH, repeated, require_size
 from sepset.model import Model
 from sepset.templates import TEMPLATES
 from sepset.variable import Variable
+from sepset.wording import listed
 
 _STEP = 0.85 * PITCH
 _SHORT_STEP = 0.56 * PITCH
@@ -63,6 +65,12 @@ def hidden_markov(
     seen = [Variable(f"{names[1]}{t + 1}", symbols or outputs.shape[1]) for t in range(len(hidden))]
     table = Factor("E", ["state", "symbol"], outputs, child="symbol")
     emissions = [repeated(table, f"E{t + 1}", [x, seen[t].name], "E") for t, x in enumerate(hidden)]
+    for step, symbol in enumerate(observations, 1):
+        if symbol not in (None, "?", *seen[0].states):
+            raise ModelError(
+                f"Observation {step:,} is {quoted(symbol)}, but the symbols are"
+                f" {listed(seen[0].states)}."
+            )
     evidence = {
         variable.name: symbol
         for variable, symbol in zip(seen, observations, strict=True)
