@@ -297,7 +297,7 @@ def test_a_board_is_solved_only_if_it_obeys_the_rules():
         ("sudoku", {"puzzle": "1....1.........."}, "more than one 1 in box 1"),
         ("sudoku", {"puzzle": "123. ...4 .... ...."}, "no digit fits r1c4"),
         ("sudoku", {"puzzle": "." * 81}, "too many candidates"),
-        ("hidden-markov", {"observations": "yes maybe"}, "'Y2' has no state 'maybe'"),
+        ("hidden-markov", {"observations": "yes maybe"}, "Observation 2 is 'maybe'"),
         (
             "hidden-markov",
             {"emission": ".9 .2\n.1 .8"},

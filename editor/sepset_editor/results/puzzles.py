@@ -49,12 +49,10 @@ def sudoku(board: Board, reading: Reading) -> Node:
 def _square(square: Square, size: int) -> Node:
     if square.variable is None:
         return h.span(".given")[square.digit]
-    digits = [square.digit] if square.digit else [*square.candidates]
-    label = f"{square.variable}: {' or '.join(map(str, digits)) or 'no digit fits'}"
-    cell = h.button(leading_to("variable", square.variable), aria_label=label, title=label)
-    if len(digits) < 2 and (square.digit or not digits):
+    cell = h.button(leading_to("variable", square.variable), title=square.variable)
+    if square.digit or not square.candidates:
         return cell[square.digit or h.span(".objection")["×"]]
-    return cell[(h.small[digit if digit in digits else None] for digit in range(1, size + 1))]
+    return cell[(h.small[n if n in square.candidates else None] for n in range(1, size + 1))]
 
 
 def coloured_map(colouring: Colouring, document: Document, reading: Reading, row: int) -> Node:

@@ -16,8 +16,6 @@ from sepset.variable import Variable
 from sepset.wording import listed
 
 _STEP = 0.85 * PITCH
-_SHORT_STEP = 0.56 * PITCH
-"""Enough for names that fit in a circle."""
 
 
 def markov_chain(
@@ -108,14 +106,14 @@ def kalman_chain(
         TEMPLATES["linear"].make(f"T{t + 1}", variables[t - 1 : t + 1], motion)
         for t in range(1, len(variables))
     ]
-    below, step = {}, _SHORT_STEP if len(variables) < 100 else _STEP
+    below = {}
     for t, value in enumerate(measurements):
         if value is not None:
             reading = {"value": value, "deviation": measurement_noise}
             factors.append(TEMPLATES["measurement"].make(f"y{t + 1}", [variables[t]], reading))
-            below[factors[-1].name] = (t * step, 0.6 * PITCH)
+            below[factors[-1].name] = (t * _STEP, 0.75 * PITCH)
     model = Model(variables, factors)
-    return _chain("Kalman chain", model, list(model.variables_by_name), {}, below, step)
+    return _chain("Kalman chain", model, list(model.variables_by_name), {}, below)
 
 
 def _chain(
@@ -124,11 +122,10 @@ def _chain(
     hidden: list[str],
     other_variables: dict[str, Point],
     other_factors: dict[str, Point],
-    step: float = _STEP,
 ) -> Document:
     """The hidden variables in a row. The model's first factors lead into them, one each."""
-    variables = {name: (t * step, 0.0) for t, name in enumerate(hidden)}
-    links = {model.factors[t].name: ((t - 0.5) * step, 0.0) for t in range(len(hidden))}
+    variables = {name: (t * _STEP, 0.0) for t, name in enumerate(hidden)}
+    links = {model.factors[t].name: ((t - 0.5) * _STEP, 0.0) for t in range(len(hidden))}
     positions = Positions(variables | other_variables, links | other_factors)
     return Document(model, title, "", positions, {"job": {"kind": "chain", "variables": [*hidden]}})
 
