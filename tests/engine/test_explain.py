@@ -30,7 +30,6 @@ def case(name):
 def test_the_terms_shown_make_the_sums_shown(values, reduction):
     for seed in range(12):
         model = random_model(seed, values, forest=seed % 2 == 0)
-        model = replace(model, factors=[f for f in model.factors if f.scope or f.values])
         graph = (bethe, ltrip, junction_tree)[seed % 3](model)
         damping, schedule = ((0, "auto"), (0.4, "flooding"), (0, "flooding"), (0, "random"))[
             seed % 4

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -60,7 +59,6 @@ def test_each_planted_mistake_is_found_and_named(mistake, flooding):
 def test_our_own_logs_pass(values):
     for seed in range(24):
         model = random_model(seed, values, forest=seed % 2 == 0)
-        model = replace(model, factors=[f for f in model.factors if f.scope or f.values])
         round_trip(
             model,
             (bethe, ltrip, junction_tree)[seed % 3](model),

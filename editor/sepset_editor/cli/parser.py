@@ -5,10 +5,17 @@ import os
 from collections.abc import Sequence
 
 from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, solve
+from sepset_editor.cli import check, compare, convert, edit, replay, solve
 from sepset_editor.cli.terminal import warn
 
-_COMMANDS = {"edit": edit, "solve": solve, "check": check, "compare": compare, "convert": convert}
+_COMMANDS = {
+    "edit": edit,
+    "solve": solve,
+    "check": check,
+    "compare": compare,
+    "convert": convert,
+    "replay": replay,
+}
 
 _EPILOG = """\
 `sepset` alone opens the editor, and `sepset FILE` opens a file in it.

@@ -1,0 +1,48 @@
+"""`sepset replay`, on logs from an implementation that shares no code with the engine."""
+
+import json
+
+import pytest
+
+from sepset_editor.cli import main
+from tests import student
+
+
+@pytest.fixture
+def replay(tmp_path, capsys):
+    model, log = tmp_path / "triangle.sepset.json", tmp_path / "mine.csv"
+    model.write_text(json.dumps(student.TRIANGLE))
+
+    def run(rows, *options):
+        if rows:
+            log.write_text(student.as_csv(rows))
+        return main(["replay", str(model), str(log), *options]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_right_log_passes_but_not_under_other_settings(replay):
+    rows = student.messages(student.TRIANGLE)
+    assert replay(rows) == (0, "Right to the end: 42 messages.\n", "")
+    for options in (["--max"], ["--damping", "0.5"], ["-e", "B=1"]):
+        assert replay(rows, *options)[0] == 1
+
+
+def test_the_first_wrong_message_is_named_with_its_mistake(replay):
+    rows = student.messages(student.TRIANGLE, "missing", 3)
+    status, said, _ = replay(rows)
+    assert status == 1
+    assert said.splitlines() == [
+        "Message 4 differs: ab → A, on line 5.",
+        f"  At A = 0 it should be {6 / 17:.6f}, but is 0.5.",
+        "  Hint: The factor ab is missing from the product.",
+    ]
+    difference = json.loads(replay(rows, "--json")[1])["difference"]
+    assert (difference["line"], difference["cell"]) == (5, 0)
+    assert [hint["kind"] for hint in difference["hints"]] == ["missing"]
+
+
+def test_a_missing_log_is_bad_input(replay):
+    status, said, complaint = replay([])
+    assert (status, said) == (2, "")
+    assert "Can't read" in complaint
