@@ -64,7 +64,6 @@ class InteractionGraph:
         self._score, weighted = HEURISTICS[heuristic]
         self._rank = {name: rank for rank, name in enumerate(sizes)}
         self._weight = {name: size or 1 if weighted else 1 for name, size in sizes.items()}
-        self._weigh: Callable[[set[str]], int] = self._total_weight if weighted else len
         # Whole thousandths of a bit, as sums of floats would depend on the order of a set.
         self._bits = {name: int(1000 * math.log2(size or 2)) for name, size in sizes.items()}
         self.neighbours: dict[str, set[str]] = {name: set() for name in sizes}
@@ -74,8 +73,8 @@ class InteractionGraph:
         for scope in scopes:
             if len(scope) > 1:
                 self._connect(tuple(scope), set())
-        self._queue = [self._entry(name) for name in sizes]
-        heapq.heapify(self._queue)
+        self._entries = {name: self._entry(name) for name in sizes}
+        self._queue = sorted(self._entries.values())
 
     @classmethod
     def of(cls, model: Model, heuristic: str = "min-fill") -> "InteractionGraph":
@@ -88,7 +87,7 @@ class InteractionGraph:
     def best(self) -> str:
         """The variable that the heuristic would eliminate next."""
         queue = self._queue
-        while (name := queue[0][-1]) not in self.neighbours or queue[0] != self._entry(name):
+        while self._entries.get(name := queue[0][-1]) is not queue[0]:
             heapq.heappop(queue)
         return name
 
@@ -105,10 +104,11 @@ class InteractionGraph:
             self._around[other] -= weight
             self._table_bits[other] -= bits
             self._fill[other] -= weight * (self._around[other] - within + self._weight[other])
-        del self.neighbours[variable]
+        del self.neighbours[variable], self._entries[variable]
         changed.discard(variable)
         for other in changed:
-            heapq.heappush(self._queue, self._entry(other))
+            self._entries[other] = entry = self._entry(other)
+            heapq.heappush(self._queue, entry)
         return Elimination(variable, others, tuple(fill))
 
     def eliminations(self) -> Iterator[Elimination]:
@@ -119,31 +119,29 @@ class InteractionGraph:
     def _connect(self, names: Sequence[str], changed: set[str]) -> list[tuple[str, str]]:
         """Add the edges that make these a clique, and note whose fill that lowers."""
         neighbours, weight, fill, around = self.neighbours, self._weight, self._fill, self._around
-        added = []
+        bits, added = self._table_bits, []
         for position, one in enumerate(names, 1):
             near = neighbours[one]
             for other in names[position:]:
                 if other in near:
                     continue
                 common = near & neighbours[other]
-                shared, edge_weight = self._weigh(common), weight[one] * weight[other]
+                shared, edge_weight = 0, weight[one] * weight[other]
                 for name in common:
                     fill[name] -= edge_weight
+                    shared += weight[name]
                 changed |= common
                 for end, far in (one, other), (other, one):
                     fill[end] += weight[far] * (around[end] - shared)
                     around[end] += weight[far]
-                    self._table_bits[end] += self._bits[far]
+                    bits[end] += self._bits[far]
                     neighbours[end].add(far)
                 added.append((one, other))
         return added
 
-    def _total_weight(self, names: set[str]) -> int:
-        return sum(map(self._weight.__getitem__, names))
-
-    def _entry(self, name: str) -> tuple[tuple[int, int], int, str]:
+    def _entry(self, name: str) -> tuple[int, int, int, str]:
         score = self._score(self._fill[name], len(self.neighbours[name]), self._table_bits[name])
-        return score, self._rank[name], name
+        return *score, self._rank[name], name
 
 
 def eliminations(model: Model, order: str | Iterable[str] | None = None) -> list[Elimination]:

@@ -1,10 +1,10 @@
 """The cliques of an elimination order, joined into the tree on which message passing is exact."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sepset.builders.elimination import Elimination, eliminations
-from sepset.cost import cell_count
 from sepset.graph import Cluster, ClusterGraph, Edge
 from sepset.model import Model
 
@@ -50,37 +50,49 @@ def clique_tree(
     cluster. It also joins that, or a recent sibling, if together they have few enough cells.
     """
     turn = {step.variable: position for position, step in enumerate(steps)}
-    cluster_of = [0] * len(steps)
-    scopes: list[dict[str, int]] = []
-    children: list[list[int]] = []
-    links: dict[int, tuple[int, dict[str, int]]] = {}
-    for position in reversed(range(len(steps))):
-        variable, neighbours, _ = steps[position]
-        sepset, home = {name: sizes[name] for name in neighbours}, len(scopes)
-        clique = {**sepset, variable: sizes[variable]}
-        if neighbours:
-            parent = cluster_of[min(map(turn.__getitem__, neighbours))]
-            if len(scopes[parent]) == len(neighbours):
-                home = parent
-            elif merge_up_to:
-                for host in (parent, *children[parent][-_SIBLINGS_TRIED:]):
-                    if cell_count((scopes[host] | clique).values()) <= merge_up_to:
-                        home = host
-                        break
-            if home != parent:
-                links.setdefault(home, (parent, {}))[1].update(sepset)
-            if home == len(scopes):
-                children[parent].append(home)
-        if home == len(scopes):
-            scopes.append({})
-            children.append([])
-        scopes[home].update(clique)
-        cluster_of[position] = home
-    if factor_scopes and not scopes:
-        scopes.append({})
-    homes = [cluster_of[min(map(turn.__getitem__, s))] if s else 0 for s in factor_scopes]
-    return CliqueTree(
-        list(map(tuple, scopes)),
-        [(child, parent, tuple(sepset)) for child, (parent, sepset) in links.items()],
-        homes,
-    )
+    cliques: list[_Clique] = []
+    home: dict[str, _Clique] = {}
+    for variable, neighbours, _ in reversed(steps):
+        parent = home[min(neighbours, key=turn.__getitem__)] if neighbours else None
+        host = parent.host(variable, neighbours, sizes, merge_up_to) if parent else None
+        if host is None:
+            cliques.append(host := _Clique(len(cliques), parent))
+        host.take(variable, () if host is parent else neighbours, sizes)
+        home[variable] = host
+    scopes = [tuple(clique.scope) for clique in cliques] or [()] * bool(factor_scopes)
+    links = [(c.position, c.parent, tuple(c.sepset)) for c in cliques if c.parent is not None]
+    homes = [home[min(s, key=turn.__getitem__)].position if s else 0 for s in factor_scopes]
+    return CliqueTree(scopes, links, homes)
+
+
+class _Clique:
+    """A cluster as it grows. In its `cells`, a continuous variable counts as two states."""
+
+    def __init__(self, position: int, parent: "_Clique | None") -> None:
+        self.position, self.parent = position, parent.position if parent else None
+        self.scope: dict[str, None] = {}
+        self.sepset: list[str] = []
+        self.children: list[_Clique] = []
+        self.cells = 1
+        if parent:
+            parent.children.append(self)
+
+    def host(
+        self, variable: str, neighbours: Sequence[str], sizes: Mapping[str, int], most_cells: int
+    ) -> "_Clique | None":
+        """This or one of its children, if the variable's clique should be merged into it."""
+        size = sizes[variable] or 2
+        if len(self.scope) == len(neighbours) or self.cells * size <= most_cells:
+            return self
+        for child in self.children[-_SIBLINGS_TRIED:]:
+            new = [sizes[name] or 2 for name in neighbours if name not in child.scope]
+            if child.cells * size * math.prod(new) <= most_cells:
+                return child
+        return None
+
+    def take(self, variable: str, from_parent: Sequence[str], sizes: Mapping[str, int]) -> None:
+        shared = [name for name in from_parent if name not in self.scope]
+        self.sepset += shared
+        for name in (*shared, variable):
+            self.scope[name] = None
+            self.cells *= sizes[name] or 2

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from sepset.passing.algebra import Frame, Mask, axes_of
 
-SMALL = 2048
+SMALL = 4096
 """Up to this many cells, a call to numpy costs more than the arithmetic that it does."""
 
 
@@ -102,7 +102,7 @@ class _Planner:
                 result = (one ^ other) | (one & other & thrice)
                 after = math.prod(frame[result])
                 if whole or after <= max(before, SMALL):
-                    work = math.prod(frame[one | other]) // 8 + after - before
+                    work = math.prod(frame[one | other]) // 32 + after - before
                     choices.append((work, after, partner, result))
             if choices:
                 _, after, partner, result = min(choices)

@@ -19,6 +19,7 @@ from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import Reduction
 from sepset.passing.algebra import Algebra
+from sepset.passing.contraction import SMALL
 from sepset.passing.gaussians import Gaussians, gaussian_of, quadratic_form
 from sepset.passing.tables import Tables
 from sepset.passing.wiring import Wiring
@@ -33,7 +34,7 @@ ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
 }
 """By reduction, and by whether the variables are continuous."""
 
-_MERGED_CELLS = 2048
+_MERGED_CELLS = SMALL
 """A plain solve merges cliques up to this size, as a few larger tables take fewer calls."""
 _HOPELESS_CELLS = 1e15
 _MOST_AXES = 50

@@ -127,11 +127,10 @@ def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
 
 
 def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
-    """Σ left · right, without making a large product. Large operands both have the axes."""
-    if left.shape[-1] == 1 == right.shape[-1]:
-        if math.prod(map(max, left.shape, right.shape)) > SMALL:
-            return _matrix_product(left, right, axes)
-        return np.asarray(np.add.reduce(left * right, axes, keepdims=True))
+    """Σ left · right, without making the product. Large operands both have the axes."""
+    alone = left.shape[-1] == 1 == right.shape[-1]
+    if alone and math.prod(map(max, left.shape, right.shape)) > SMALL:
+        return _matrix_product(left, right, axes)
     subscripts, restored = _einsum_recipe(left.ndim, axes)
     summed: Array = np.einsum(subscripts, left, right)[restored]
     return summed
