@@ -106,6 +106,7 @@ def main():
         with chromium() as browser, editor_page(browser) as page:
             user = User(page)
             user.open(folder / "grid.sepset.json")
+            user.tab("Beliefs")
             best = min(run_times(user))
             print(f"Run, {messages:,.0f} messages: {best:.0f} ms, {best / untraced:.2f}x untraced")
             print(f"Pause: {summary(list(pause_times(user)))}")
