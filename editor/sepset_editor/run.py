@@ -70,6 +70,7 @@ class Runner:
         self._run = Run(None)
         self._rerun: Iterator[None] = iter(())
         self._arrival: tuple[int, tuple[HandSend, ...]] = (0, ())
+        self._small = True
         self.reached = 0
 
     def position(self, tab: str | None) -> Position:
@@ -99,9 +100,14 @@ class Runner:
                 self._positions[tab] = before
             self._tab, self._run, self.reached = tab, Run(None), 0
             self._rerun = self._rerunning(model, graph)
-            if _is_small(model, graph):
-                work_for(self._rerun, PROMPT_SECONDS)
+            self._small = _is_small(model, graph)
+            self.hurry(PROMPT_SECONDS)
         return self._run
+
+    def hurry(self, seconds: float) -> None:
+        """Rerun for so long now, unless the graph is too large for even a step to be brief."""
+        if self._small:
+            work_for(self._rerun, seconds)
 
     def catch_up(self) -> None:
         """Take the rerun one step further."""

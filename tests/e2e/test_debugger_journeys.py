@@ -43,8 +43,7 @@ def test_three_factors_from_an_empty_canvas(user):
         user.click(("factor", name))
         cells = user.inspector.get_by_role("gridcell")
         cells.first.click()
-        user.type("".join(f"{value}\t" for value in factor["values"][:-1]))
-        user.type(f"{factor['values'][-1]}\n")
+        user.press(*(key for value in factor["values"] for key in (*str(value), "Tab")))
         expect(cells).to_have_text([str(value) for value in factor["values"]])
 
     def expect_brute_force():
@@ -134,7 +133,9 @@ def test_three_continuous_variables_follow_a_dragged_measurement(user):
     page = user.page
     user.menu("File", "New")
     for across in (0.28, 0.52, 0.76):
-        user.carry(page.get_by_role("button", name="Continuous", exact=True), user.spot(across, 0.4))
+        user.carry(
+            page.get_by_role("button", name="Continuous", exact=True), user.spot(across, 0.4)
+        )
     user.connect(variable("x1"), variable("x2"))
     user.connect(variable("x2"), variable("x3"))
     run(user)

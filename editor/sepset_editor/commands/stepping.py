@@ -12,6 +12,8 @@ from sepset_editor.session import Session
 Move: TypeAlias = Callable[[Session], None]
 
 _MOVING, _RERUNNING = "moving", "rerunning"
+_DRAG_SECONDS = 0.15
+"""While a slider is dragged, a frame waits this long for its beliefs, so that they follow it."""
 
 
 class Moving(NamedTuple):
@@ -76,6 +78,8 @@ def rerun_in_slices(session: Session) -> None:
             session.runner.catch_up()
             yield None
 
+    if session.run.pending and session.history.present.gesture and _RERUNNING not in session.jobs:
+        session.runner.hurry(_DRAG_SECONDS)
     if session.run.pending and _RERUNNING not in session.jobs:
         session.jobs.start(_RERUNNING, rerunning())
 

@@ -16,7 +16,7 @@ from sepset_editor.layout.sizes import BELIEF_ROW, BELIEF_WIDTH
 from sepset_editor.memo import memo
 from sepset_editor.reading import Belief, Marginal, Reading, started_reading
 from sepset_editor.scene.graph import key_of
-from sepset_editor.scene.marks import Box, Layer, Line, Mark, Text, badge
+from sepset_editor.scene.marks import Box, Layer, Line, Mark, Text
 from sepset_editor.scene.painters import painter
 from sepset_editor.session import Session
 from sepset_editor.theme import Ink
@@ -125,7 +125,9 @@ def _rows(
     for row, (state, share) in enumerate(zip(variable.states, shares, strict=True)):
         at = top.shifted(0, (row + 0.5) * BELIEF_ROW)
         if belief and belief.standing != "observed":
-            figure = f"{figures.SIGNS.get(belief.standing, '')} {figures.probability(share)}"
+            # No later message, and no loop, can make a zero wrong.
+            sign = figures.SIGNS.get(belief.standing if share else "exact", "")
+            figure = f"{sign} {figures.probability(share)}"
         elif isinstance(seen, Likelihood):
             figure = f"× {weights[row]:.3g}"
         else:
@@ -215,18 +217,3 @@ def _clipped(text: str, room: float) -> str:
         return text
     shorter = (f"{text[:length]}…" for length in range(min(len(text), 20), 0, -1))
     return next((s for s in shorter if sizes.text_width(s, sizes.CHIP_FONT) <= room), "…")
-
-
-@painter(31, passing=True)
-def pointed_state(session: Session) -> Sequence[Mark]:
-    """Says what a click would do, and the state's whole name."""
-    item = session.view.hover
-    if item is None or item.kind != "state" or not shows_beliefs(session):
-        return ()
-    node = session.board.index.get(Item("variable", item.name))
-    if node is None:
-        return ()
-    verb = "Clear" if session.model.evidence.get(item.name) == item.other else "Observe"
-    height = sizes.belief_height(session.model.variables[node])
-    at = session.drawing.at(node).shifted(0, sizes.VARIABLE_DIAMETER / 2 + height + 22)
-    return badge(at, f"{verb} {sizes.shown(item.other)}", Ink.SOLID, Ink.SURFACE)

@@ -12,7 +12,7 @@ from sepset_editor.drawing import DETAIL_SCALE, Drawing, Place, Sight
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes
 from sepset_editor.memo import memo
-from sepset_editor.messages import direction, directions_from, ends_of, message_name
+from sepset_editor.messages import direction, directions_from, ends_of
 from sepset_editor.reading import AGREEMENT, Flow, Reading, reading_of, started_reading
 from sepset_editor.scene.graph import key_of
 from sepset_editor.scene.highlights import stroke
@@ -29,11 +29,12 @@ _SHORTEST_TAIL, _LONGEST_TAIL, _TAIL_DECADES = 8, 20, 6
 
 
 class Perch(NamedTuple):
-    """Where a direction's arrow sits."""
+    """Where a direction's arrow sits, and how long a tail there is room for."""
 
     at: Place
     angle: float
     target: str
+    room: float
 
 
 def shows_arrows(session: Session) -> bool:
@@ -66,13 +67,13 @@ def _arrows(
 @lru_cache(maxsize=1 << 11)
 def _arrow(perch: Perch, flow: Flow, current: bool) -> list[Mark]:
     """Filled once sent, with a tail that grows with its change. Hollow if ready, else faint."""
-    at, angle, target = perch
+    at, angle, target, room = perch
     if flow.sent:
         change = min(max(1 + math.log10(flow.sent.residual or 1e-300) / _TAIL_DECADES, 0), 1)
         fill = ink = Ink.ACCENT if current else Ink.MUTED if change else Ink.LINE
     else:
         change, (fill, ink) = 0, (Ink.SURFACE, Ink.ACCENT) if flow.ready else (Ink.BORDER,) * 2
-    length = _SHORTEST_TAIL + change * (_LONGEST_TAIL - _SHORTEST_TAIL)
+    length = _SHORTEST_TAIL + change * (room - _SHORTEST_TAIL)
     tail = at.shifted(-length * math.cos(angle), -length * math.sin(angle))
     return [Arrow(Layer.ARROW, at, angle, fill, ink, target), Line(Layer.CURVE, tail, at, ink)]
 
@@ -82,22 +83,23 @@ def _perches(
     drawing: Drawing, sight: Sight, variables: Sequence[Variable]
 ) -> dict[tuple[int, int], Perch]:
     return {
-        ends: _perch(drawing, variables, *ends)
+        ends: perch_of(drawing, variables, *ends)
         for one, other, *_ in sight.links
         for ends in ((one, other), (other, one))
     }
 
 
-def _perch(drawing: Drawing, variables: Sequence[Variable], source: int, target: int) -> Perch:
+def perch_of(drawing: Drawing, variables: Sequence[Variable], source: int, target: int) -> Perch:
     """Near the source, on the part of the edge that is in the open."""
     length = max(math.dist(drawing.points[source], drawing.points[target]), 1)
     start = _hidden(drawing, variables, source, target, length)
     end = length - _hidden(drawing, variables, target, source, length)
-    share = 0.5 if drawing.board.tab is None else 0.25
-    at = drawing.along(source, target, (start + min((end - start) * share, 34)) / length)
+    lead = min((end - start) * (0.55 if drawing.board.tab is None else 0.25), 34)
+    at = drawing.along(source, target, (start + lead) / length)
+    room = min(max(lead, _SHORTEST_TAIL + 4), _LONGEST_TAIL)
     angle = drawing.angle(source, target)
     aside = at.shifted(-_ASIDE * math.sin(angle), _ASIDE * math.cos(angle))
-    return Perch(aside, angle, key_of(direction(drawing.board, source, target)))
+    return Perch(aside, angle, key_of(direction(drawing.board, source, target)), room)
 
 
 def _hidden(
@@ -135,15 +137,11 @@ def describe_flow(flow: Flow) -> str:
 
 @painter(60, passing=True)
 def pointed_arrow(session: Session) -> Sequence[Mark]:
-    ends, reading = ends_of(session.board, session.view.hover), reading_of(session)
-    if ends is None or reading is None:
+    ends = ends_of(session.board, session.view.hover)
+    if ends is None:
         return ()
-    at = _perch(session.drawing, session.model.variables, *ends).at
-    text = f"Send {message_name(session.board, *ends)}: {describe_flow(reading.flow(*ends))}"
-    return [
-        Box(Layer.PILL, at, 22, 22, Ink.ACCENT_GLOW),
-        *badge(at.shifted(0, -26), text, Ink.SOLID, Ink.SURFACE),
-    ]
+    at = perch_of(session.drawing, session.model.variables, *ends).at
+    return [Box(Layer.PILL, at, 22, 22, Ink.ACCENT_GLOW)]
 
 
 @painter(33, passing=True)
@@ -162,7 +160,9 @@ def _markers(session: Session) -> Iterator[Mark]:
 
     root = board.graph.index.get(session.runner.options_for(board.tab).root or "")
     if root is not None and root in drawing.nodes:
-        yield from badge(corner(root, -1, 28), "root", Ink.SUNKEN, Ink.MUTED)
+        way = 1 if board.items[root].kind == "factor" else -1
+        at = drawing.at(root).shifted(0, way * (board.sizes[root][1] / 2 + 14))
+        yield from badge(at, "root", Ink.SUNKEN, Ink.MUTED)
     for entry in breakpoints_of(session):
         nodes = board.nodes_of(entry.item) if isinstance(entry, Passing) else []
         if nodes and all(node in drawing.nodes for node in nodes):
@@ -175,17 +175,13 @@ def _markers(session: Session) -> Iterator[Mark]:
 
 @painter(34)
 def uncalibrated(session: Session) -> Sequence[Mark]:
-    return _uncalibrated(session.drawing, reading) if (reading := calibrated(session)) else ()
-
-
-def calibrated(session: Session) -> Reading | None:
-    """The reading, if its edges are to be judged: at the end, or all along on a few clusters."""
+    """Judged all along on a few clusters, and at the end on many."""
     reading, board = started_reading(session), session.board
-    if reading is None or not shows_arrows(session):
-        return None
-    if reading.verdict:
-        return reading if reading.verdict.status in ("converged", "not-converged") else None
-    return reading if board.tab is not None and len(board.links) <= _ALWAYS_CALIBRATED else None
+    if reading is None or board.tab is None or not shows_arrows(session):
+        return ()
+    if reading.verdict is None and len(board.links) > _ALWAYS_CALIBRATED:
+        return ()
+    return _uncalibrated(session.drawing, reading)
 
 
 @memo
@@ -195,9 +191,7 @@ def _uncalibrated(drawing: Drawing, reading: Reading) -> list[Mark]:
         one, other = map(graph.index.__getitem__, between)
         tried = reading.flow(one, other).sent and reading.flow(other, one).sent
         if tried and gap > AGREEMENT and one in drawing.nodes and other in drawing.nodes:
-            at = drawing.along(one, other)
-            if drawing.board.tab is not None:
-                at = at.shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)
+            at = drawing.along(one, other).shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)
             marks += [
                 Box(Layer.CHIP, at, 13, 13, Ink.CAUTION_SOFT, Ink.CAUTION),
                 Text(Layer.SMALL, at, "≠", Ink.CAUTION),

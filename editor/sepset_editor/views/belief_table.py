@@ -12,7 +12,7 @@ from sepset.potentials import Normal
 from sepset.variable import Observation, Variable
 from sepset_editor import figures
 from sepset_editor.items import Item
-from sepset_editor.reading import AGREEMENT, Belief, Marginal
+from sepset_editor.reading import AGREEMENT, Belief, Marginal, Reading
 from sepset_editor.views.controls import call, flag, icon, pointing_at, rendered
 
 MOST_ROWS = 10
@@ -34,6 +34,10 @@ class Columns(NamedTuple):
     decimals: int
     former: bool
     exact: bool
+
+
+def belief_title(reading: Reading) -> str:
+    return "Max-belief" if reading.trace.options.reduction == "max" else "Belief"
 
 
 def bar(share: float, standing: str) -> Node:

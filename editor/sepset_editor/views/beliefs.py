@@ -89,7 +89,7 @@ def _table(
         )
         for variable, name, belief in zip(shown, names, found, strict=True)
     )
-    title = "Max-belief" if trace.options.reduction == "max" else "Belief"
+    title = belief_table.belief_title(reading)
     table = h.table(".figures.beliefs", aria_label="Beliefs")[
         belief_table.head(columns, title), (belief_table.rows(entry, columns) for entry in entries)
     ]
@@ -99,6 +99,8 @@ def _table(
 def _disputed(reading: Reading, name: str) -> tuple[tuple[str, Marginal], ...]:
     """Clusters differ all through a run, so that is news only at its end."""
     if not reading.verdict or reading.verdict.status in ("exact", "contradiction"):
+        return ()
+    if reading.trace.graph not in reading.trace.model.graphs:
         return ()
     views = reading.views(name)
     return tuple((", ".join(names), view) for names, view in views) if views[1:] else ()
@@ -171,12 +173,13 @@ def legend(session: Session) -> Node:
     reading = started_reading(session)
     if not reading or not reading.cursor or session.view.stage or not shows_arrows(session):
         return None
-    return _legend(shows_beliefs(session), former_reading(session) is not None)
+    maximised = reading.trace.options.reduction == "max"
+    return _legend(shows_beliefs(session), former_reading(session) is not None, maximised)
 
 
 @memo
-def _legend(with_beliefs: bool, edited: bool) -> Node:
+def _legend(with_beliefs: bool, edited: bool, maximised: bool) -> Node:
     signs: list[tuple[str, str]] = [(sign, standing) for standing, sign in figures.SIGNS.items()]
-    signs += [("_", "before the edit")] * edited
+    signs += [("_", "before the edit")] * edited + [("", "(max-beliefs)")] * maximised
     keys = [("▶", "sent"), ("▷", "ready"), *(signs if with_beliefs else [("≠", "ends differ")])]
     return rendered([h.div("#legend")[(h.span[h.b[sign], meaning] for sign, meaning in keys)]])

@@ -14,7 +14,7 @@ from sepset_editor.commands.watching import Decimals
 from sepset_editor.memo import memo
 from sepset_editor.reading import Belief, Reading, Standing, started_reading
 from sepset_editor.session import Session
-from sepset_editor.views.belief_table import bar, in_a_line, likeliest, state_button
+from sepset_editor.views.belief_table import bar, belief_title, in_a_line, likeliest, state_button
 from sepset_editor.views.controls import (
     Tone,
     button,
@@ -51,7 +51,7 @@ def belief_and_evidence(session: Session) -> Node:
         ]
     clear = button("Clear evidence", call("clear-evidence", name), look="quiet")
     return section(
-        "Belief and evidence" if belief else "Evidence",
+        f"{belief_title(reading)} and evidence" if reading else "Evidence",
         content,
         _views(reading, name, decimals) if reading and session.view.tab is not None else None,
         _threshold(variable),

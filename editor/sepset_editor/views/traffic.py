@@ -17,7 +17,7 @@ from sepset_editor.messages import direction, directions_from, message_name
 from sepset_editor.reading import AGREEMENT, Reading, reading_of, started_reading
 from sepset_editor.scene.messages import describe_flow
 from sepset_editor.session import Session
-from sepset_editor.views.belief_table import bar
+from sepset_editor.views.belief_table import bar, belief_title
 from sepset_editor.views.controls import (
     button,
     call,
@@ -89,7 +89,9 @@ def cluster_belief(session: Session) -> Node:
 def _cluster_belief(reading: Reading, node: int, decimals: int) -> Node:
     belief = reading.trace.cluster_belief(node)
     table = _joint(reading, {"Belief": belief}, decimals)
-    return rendered([section("Belief", table, actions=standing_pill(reading.standing))])
+    return rendered(
+        [section(belief_title(reading), table, actions=standing_pill(reading.standing))]
+    )
 
 
 @fills("inspector.edge", 30)
@@ -111,7 +113,7 @@ def _sepset_belief(reading: Reading, link: Link, position: int, decimals: int) -
     return rendered(
         [
             section(
-                "Belief",
+                belief_title(reading),
                 _joint(reading, views, decimals),
                 hint(note if gap > AGREEMENT else "Calibrated: its ends agree."),
                 actions=standing_pill(reading.standing),
