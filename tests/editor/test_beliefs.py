@@ -215,4 +215,5 @@ def test_random_debugging_leaves_a_run_that_a_fresh_editor_reproduces(source):
         assert not re.search(r"\bnan\b", dock(editor) + text(editor.html("inspector")))
     fresh = Editor(session.document)
     resume(fresh.session, bookmark(session))
+    fresh.do("hover")
     assert table(fresh) == table(editor)
