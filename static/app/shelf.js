@@ -34,6 +34,10 @@ export const BLANK = {
   trouble: "",
 };
 
+// From disk, Chromium may give a page that asks too early an empty localStorage that keeps nothing.
+// Making a blob's URL waits until the browser knows of this page, and runs before any service starts.
+URL.revokeObjectURL(URL.createObjectURL(new Blob()));
+
 const texts = createStore("sepset:documents", "texts");
 
 /** Every stored card without its journal, newest first. */
