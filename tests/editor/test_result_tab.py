@@ -7,7 +7,14 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset.formats import load_document
-from sepset.generators import gaussian_grid, hidden_markov, ising_grid, map_colouring, sudoku
+from sepset.generators import (
+    gaussian_grid,
+    hidden_markov,
+    ising_grid,
+    map_colouring,
+    parity_code,
+    sudoku,
+)
 from sepset_editor.commands.starting import open_document
 from sepset_editor.edits.variables import observe
 from sepset_editor.examples import EXAMPLES
@@ -99,6 +106,11 @@ def test_a_code_clears_its_failed_checks():
     editor.do("run")
     assert texts(editor, "dd") == ["1100101", "1000101"]
     assert caption(editor) == ["A codeword, with 1 bit changed", "Approximate"]
+
+
+def test_a_ratio_past_the_range_of_a_probability_is_not_made_up():
+    editor = opened(parity_code("110\n011", [250, 250, 250], "Gaussian", noise=1), "run")
+    assert texts(editor, "tbody td:nth-child(3)") == ["> 700"] * 3  # It is 1,500.
 
 
 def test_an_alist_file_is_offered_a_channel():

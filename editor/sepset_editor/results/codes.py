@@ -8,11 +8,13 @@ from htpy import Node
 from sepset.generators import Decoding
 from sepset_editor import figures
 from sepset_editor.reading import Reading
-from sepset_editor.results.parts import caption, leading_to, page, pager, standing
+from sepset_editor.results.parts import caption, leading_to, max_product_hint, page, pager, standing
 from sepset_editor.views.controls import counted, hint, icon
 
 _MOST_CHECKS = 24
 _BAR_SCALE = 4
+_LARGEST_RATIO = 700
+"""Beyond this, the smaller probability is lost to underflow."""
 
 
 def view(decoding: Decoding, reading: Reading, row: int) -> Node:
@@ -38,6 +40,7 @@ def view(decoding: Decoding, reading: Reading, row: int) -> Node:
             h.tbody[(_bit_row(decoding, bit) for bit in rows)],
         ],
         hint("The ratio is ln P(0)/P(1), so a positive one favours 0."),
+        max_product_hint(reading),
     ]
 
 
@@ -60,14 +63,21 @@ def _words(decoding: Decoding, rows: range) -> Node:
 
 def _bit_row(decoding: Decoding, bit: int) -> Node:
     name, ratio = decoding.variables[bit], float(decoding.ratios[bit])
-    text = {math.inf: "∞", -math.inf: "−∞"}.get(ratio) or figures.real(ratio, 2)
-    if math.isnan(ratio):
-        text, ratio = "–", 0
-    share = 50 * math.tanh(ratio / _BAR_SCALE)
+    share = 0 if math.isnan(ratio) else 50 * math.tanh(ratio / _BAR_SCALE)
     bar = h.i(style=f"left:{50 + min(share, 0):.1f}%;width:{abs(share):.1f}%")
     return h.tr[
         h.th[h.button(leading_to("variable", name))[name]],
         h.td(".text")[decoding.bits[bit]],
-        h.td[text],
+        h.td[_ratio_text(ratio)],
         h.td(".ratio")[h.span[bar]],
     ]
+
+
+def _ratio_text(ratio: float) -> str:
+    if math.isnan(ratio):
+        return "–"
+    if math.isinf(ratio):
+        return "∞" if ratio > 0 else "−∞"
+    if abs(ratio) > _LARGEST_RATIO:
+        return f"> {_LARGEST_RATIO}" if ratio > 0 else f"< −{_LARGEST_RATIO}"
+    return figures.real(ratio, 2)

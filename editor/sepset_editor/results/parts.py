@@ -8,7 +8,7 @@ from htpy import Node
 from sepset.generators.jobs import Beliefs
 from sepset_editor.items import Item
 from sepset_editor.reading import Reading
-from sepset_editor.views.controls import Tone, button, call, pill, pointing_at, text_field
+from sepset_editor.views.controls import Tone, button, call, hint, pill, pointing_at, text_field
 
 PAGE_ROWS = 50
 _STANDINGS: Mapping[str, tuple[Tone, str]] = {
@@ -26,6 +26,11 @@ def beliefs_of(reading: Reading | None, variables: Sequence[str]) -> Beliefs:
 
 def is_maximised(reading: Reading | None) -> bool:
     return reading is not None and reading.trace.options.reduction == "max"
+
+
+def max_product_hint(reading: Reading) -> Node:
+    text = "Under max-product, these compare best assignments, and are not probabilities."
+    return hint(text) if is_maximised(reading) else None
 
 
 def standing(reading: Reading) -> Node:

@@ -12,7 +12,7 @@ from sepset.generators import Board, Colouring
 from sepset.generators.puzzles import Square
 from sepset.wording import listed
 from sepset_editor.reading import Reading
-from sepset_editor.results.parts import caption, leading_to, page, pager, standing
+from sepset_editor.results.parts import caption, leading_to, max_product_hint, page, pager, standing
 from sepset_editor.views.controls import counted, hint, pill
 from sepset_editor.views.pictures import fitted, strokes
 
@@ -87,6 +87,7 @@ def coloured_map(colouring: Colouring, document: Document, reading: Reading, row
         hint(f"Alike: {listed(clashes)}.") if clashes else None,
         picture,
         pager(rows, len(regions)),
+        max_product_hint(reading),
     ]
 
 
