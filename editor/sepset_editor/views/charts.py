@@ -12,6 +12,7 @@ from sepset_editor.theme import Ink, css_colour
 from sepset_editor.views.plotting import bare_plot, models, pane_of
 
 CHART_SLOTS = 2
+_TEXT = {"text_font": "Inter", "text_font_size": "11px", "text_font_style": "normal"}
 
 
 class Series(NamedTuple):
@@ -54,6 +55,8 @@ class ChartPlot:
         self._plot = bare_plot()
         self.pane = pane_of(self._plot)
         self._shown: tuple[Chart, bool] | None = None
+        # BokehJS trips over axes and guides that arrive in the same patch as other renderers.
+        self._add_guides()
 
     def show(self, chart: Chart, *, dark: bool) -> None:
         if self._shown is None:
@@ -63,10 +66,9 @@ class ChartPlot:
             self._draw(chart, dark)
         self._cursor.update(location=chart.cursor or 0, visible=chart.cursor is not None)
 
-    def _furnish(self) -> None:
+    def _add_guides(self) -> None:
         plot = self._plot
-        text = {"text_font": "Inter", "text_font_size": "11px", "text_font_style": "normal"}
-        fonts = {f"{part}_label_{k}": v for part in ("axis", "major") for k, v in text.items()}
+        fonts = {f"{part}_label_{k}": v for part in ("axis", "major") for k, v in _TEXT.items()}
         bare = {
             "axis_line_color": None,
             "major_tick_line_color": None,
@@ -77,6 +79,8 @@ class ChartPlot:
         self._cursor = models.Span(dimension="height", line_width=1.5)
         plot.update(min_border=10, below=self._axes[:1], left=self._axes[1:])
         plot.center = [self._grid, self._cursor]
+
+    def _furnish(self) -> None:
         path = {"xs": "x", "ys": "y"}
         glyphs = {
             "band": models.Patches(**path, fill_color="ink", fill_alpha=0.18, line_color=None),
@@ -85,11 +89,11 @@ class ChartPlot:
             "dots": models.Scatter(x="x", y="y", size=7, fill_color="ink", line_color=None),
             "label": models.Text(x="x", y="y", text="text", text_align="align", text_color="ink"),
         }
-        glyphs["label"].update(y_offset=-5, **(text | {"text_font": {"value": "Inter"}}))
+        glyphs["label"].update(y_offset=-5, **(_TEXT | {"text_font": {"value": "Inter"}}))
         empty: dict[str, Any] = {name: [] for name in ("x", "y", "ink", "text", "align")}
         self._sources = {style: models.ColumnDataSource(dict(empty)) for style in glyphs}
         for style, glyph in glyphs.items():
-            plot.add_glyph(self._sources[style], glyph)
+            self._plot.add_glyph(self._sources[style], glyph)
 
     def _draw(self, chart: Chart, dark: bool) -> None:
         muted = css_colour(Ink.MUTED, dark=dark)

@@ -307,7 +307,7 @@ def graph_heading(session: Session) -> Node:
     )
 
 
-@fills("inspector.graph", 50)
+@fills("inspector.graph", 20)
 def notes(session: Session) -> Node:
     return section(
         "Notes",
