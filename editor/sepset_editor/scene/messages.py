@@ -120,8 +120,9 @@ def _hidden(
 
 @painter(26, passing=True)
 def current_message(session: Session) -> Sequence[Mark]:
+    """From afar the line could hardly be seen, and would have every step repaint every node."""
     trace, drawing = session.trace, session.drawing
-    if trace is None or not trace.cursor:
+    if trace is None or not trace.cursor or not session.sight.links:
         return ()
     _, source, target, *_ = trace.sent(trace.cursor)
     if source not in drawing.nodes or target not in drawing.nodes:
