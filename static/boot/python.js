@@ -16,7 +16,8 @@ export async function startPython(load, options, [standard, ...packages]) {
     ...options,
     lockFileContents: NO_PACKAGES,
     packageBaseUrl: "/",
-    env: { PYTHONPATH: "/lib/python3.14" },
+    // Without sources, tracebacks have no use for columns, and bytecode is smaller.
+    env: { PYTHONPATH: "/lib/python3.14", PYTHONNODEBUGRANGES: "1" },
     fsInit: async (fileSystem) => install(fileSystem, await standard),
   });
   for (const archive of packages) install(python.FS, await archive);

@@ -22,7 +22,8 @@ UNUSED_IN_WHEELS = re.compile(
     | panel/widgets/(?!(__init__|base)\.py)
     | panel/io/(server|asgi|sticky|handlers|convert|jupyter|admin|auth|fastapi|compile|proxy)
     | panel/.*\.(less|png|ico|gif|svg)$
-    | narwhals/_(arrow|dask|duckdb|ibis|pandas_like|polars|spark_like|sql)/
+    | packaging/(?!(__init__|version|_structures)\.py)
+    | panel/pane/(?!(__init__|base|image|ipywidget|markup|plot)\.py)
     | xyzservices/data/ | numbergen/ | panel/(auth|compiler|pipeline)\.py | .*-lock\.json
     """,
     re.VERBOSE,
