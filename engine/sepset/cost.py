@@ -7,7 +7,12 @@ from typing import NamedTuple
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 
+SMALL = 4096
+"""Up to this many cells, a call to numpy costs more than its arithmetic. Such a table is kept."""
+
 _CELL_BYTES = 8
+_MESSAGE_COPIES = 6
+"""An edge's two messages, and those that a wave gathers, multiplies and holds until it is whole."""
 _WORKING_TABLES = 4
 """A product in logs, its exponentials, and the operands that it was made from."""
 
@@ -42,7 +47,6 @@ def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
 def cost_of(tables: Sequence[int], sepsets: Sequence[int], senders: Sequence[int]) -> Cost:
     """From the cells of each cluster and sepset, and the cluster that sends each message."""
     largest = max(tables, default=0)
-    # Each edge holds two messages, and a wave holds their replacements until it is whole.
-    kept = 4 * sum(sepsets)
+    kept = _MESSAGE_COPIES * sum(sepsets) + sum([min(cells, SMALL) for cells in tables])
     cells = sum([tables[sender] for sender in senders]) or sum(tables)
     return Cost(cells, largest, _CELL_BYTES * (kept + _WORKING_TABLES * largest))

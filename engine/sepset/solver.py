@@ -8,12 +8,11 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from sepset.builders import BUILDERS
-from sepset.cost import cell_count
+from sepset.cost import SMALL, cell_count
 from sepset.errors import ModelError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import OptionKeywords, Options
-from sepset.passing.contraction import SMALL
 from sepset.passing.decoding import decode
 from sepset.passing.loop import Run
 from sepset.passing.network import Network, Site

@@ -133,6 +133,16 @@ def test_renaming_and_reordering_change_nothing(values):
         assert solve(twin, reduction="max").log10_map == approx(best)
 
 
+@pytest.mark.parametrize("schedule", SCHEDULE_NAMES)
+def test_a_hub_is_exact_within_a_few_sweeps(schedule):
+    tables = np.random.default_rng(0).uniform(0.5, 2, (150, 2, 2))
+    factors = [Factor(f"f{i}", ["hub", f"x{i}"], table) for i, table in enumerate(tables)]
+    model = Model(map(Variable, ["hub", *(f"x{i}" for i in range(150))]), factors)
+    result = solve(model, "bethe", schedule=schedule, max_sweeps=8)
+    assert result.status == "exact"
+    assert result.log10_z == approx(np.log10(tables.sum(axis=2).prod(axis=0).sum()))
+
+
 def test_a_hub_keeps_evidence_too_weak_for_a_double():
     leaves = [f"leaf{i}" for i in range(801)]
     factors = [Factor(f"f{name}", ["hub", name], [0.9, 0.1, 0.1, 0.9]) for name in leaves]

@@ -172,7 +172,7 @@ def cheapest_eliminations(
 ) -> list[Elimination]:
     """Try heuristics, then shuffled ties, for a time in proportion to the best tree's cost.
 
-    If every attempt passes `hopeless` cells, the result stops short at the step that did.
+    If the first attempt passes `hopeless` cells, the result stops short at the step that did.
     """
     best: list[Elimination] = []
     lowest, effort = math.inf, 0
@@ -186,7 +186,7 @@ def cheapest_eliminations(
                 break
         if cells < lowest:
             best, lowest = steps, cells
-        if 2 * effort - start > min(lowest // _CELLS_PER_EFFORT, _MOST_EFFORT):
+        if lowest > hopeless or 2 * effort - start > min(lowest // _CELLS_PER_EFFORT, _MOST_EFFORT):
             break
     return best
 

@@ -9,10 +9,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from sepset.cost import SMALL
 from sepset.passing.algebra import Frame, Mask, axes_of
-
-SMALL = 4096
-"""Up to this many cells, a call to numpy costs more than the arithmetic that it does."""
 
 
 class Want(NamedTuple):

@@ -8,11 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sepset.cost import cell_count
+from sepset.cost import SMALL, cell_count
 from sepset.factor import Array
 from sepset.options import Reduction
 from sepset.passing.algebra import Algebra, Mask, Sizes, axes_of
-from sepset.passing.contraction import SMALL
 from sepset.passing.kernel import Bundle, Kind, State
 from sepset.passing.problem import ALGEBRAS, Problem, Term
 from sepset.passing.semirings import factor_depths

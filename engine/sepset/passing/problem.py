@@ -11,7 +11,7 @@ import numpy as np
 from sepset.builders.elimination import cheapest_eliminations
 from sepset.builders.junction_tree import CliqueTree, clique_tree
 from sepset.checks import assign_factors, check
-from sepset.cost import cell_count, cost_of
+from sepset.cost import SMALL, cell_count, cost_of
 from sepset.errors import LimitError, ModelError
 from sepset.factor import AnyFactor, Array, Factor
 from sepset.findings import Disconnected, Finding
@@ -19,7 +19,6 @@ from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import Reduction
 from sepset.passing.algebra import Algebra
-from sepset.passing.contraction import SMALL
 from sepset.passing.gaussians import Gaussians, gaussian_of, quadratic_form
 from sepset.passing.tables import Tables
 from sepset.passing.wiring import Wiring
@@ -34,8 +33,6 @@ ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
 }
 """By reduction, and by whether the variables are continuous."""
 
-_MERGED_CELLS = SMALL
-"""A plain solve merges cliques up to this size, as a few larger tables take fewer calls."""
 _HOPELESS_CELLS = 1e15
 _MOST_AXES = 50
 
@@ -180,7 +177,8 @@ def _tree(
     sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int
 ) -> tuple[list[str], CliqueTree]:
     """In the order of elimination, a message to a parent reduces a table's leading axes."""
-    merged = min(_MERGED_CELLS, memory // 1000)
+    # A few larger tables take fewer calls than many small ones, if there is room for them.
+    merged = min(SMALL, memory // (100 * len(sizes) + 1000))
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)

@@ -72,15 +72,18 @@ def shuffled(setting: Setting) -> Iterator[Wave]:
         yield from _turns(setting, order)
 
 
+_ROUNDING = 1e-14
+
+
 def residual(setting: Setting) -> Iterator[Wave]:
     """The message that would change most. A large graph sends the top hundredth at once."""
     wiring, total = setting.wiring, len(setting.wiring.sources)
-    pending = setting.preview(range(total))
-    waited = np.ones(total)
+    pending, waited = setting.preview(range(total)), np.ones(total)
     size = max(1, total // 100)
     while True:
         for start in range(0, total, size):
             # Among messages that would not change, the one that has waited longest goes first.
+            pending[np.abs(pending) < _ROUNDING] = 0.0
             wave = np.lexsort((-waited, -pending))[: min(size, total - start)].tolist()
             yield Wave(wave, ends_sweep=start + size >= total)
             waited += 1
@@ -88,6 +91,7 @@ def residual(setting: Setting) -> Iterator[Wave]:
             targets = {wiring.target(message) for message in wave}
             stale = sorted({*wave, *(m for target in targets for m in wiring.outgoing[target])})
             pending[stale] = setting.preview(stale)
+            pending[[message for message in stale if setting.is_final(message)]] = -1.0
 
 
 SCHEDULES: Mapping[str, Schedule] = {

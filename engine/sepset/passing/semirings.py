@@ -14,9 +14,9 @@ from string import ascii_letters
 
 import numpy as np
 
+from sepset.cost import SMALL
 from sepset.factor import Array
 from sepset.passing.algebra import lowest
-from sepset.passing.contraction import SMALL
 
 DEEPEST = 940
 """A product is safe in plain numbers down to 2^−DEEPEST, which leaves room to normalise it."""

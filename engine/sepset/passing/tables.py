@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
+from sepset.cost import SMALL
 from sepset.factor import Array
 from sepset.passing.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
-from sepset.passing.contraction import SMALL
 from sepset.passing.semirings import DEEPEST, Logs, Plain, below, depth_of, from_logs, to_logs
 from sepset.potentials import Table
 
