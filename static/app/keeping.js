@@ -9,9 +9,8 @@ const root = document.documentElement;
 
 /**
  * @param {import("./link.js").Link} link
- * @param {import("./camera.js").Camera} _camera
  */
-export function startKeeping(link, _camera) {
+export function startKeeping(link) {
   const failed = failure();
   const desk = new Desk(link, Promise.race([link.editor.ready, failed]));
   /** @type {Record<string, (...args: any[]) => Promise<unknown> | void>} */

@@ -22,5 +22,5 @@ export function start(editor) {
   startGestures(link, camera);
   startGrid(link);
   startStepping(link, camera);
-  startKeeping(link, camera);
+  startKeeping(link);
 }

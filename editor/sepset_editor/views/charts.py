@@ -109,7 +109,8 @@ class ChartPlot:
             points = zip(x.tolist(), y.tolist(), strict=True) if entry.style == "dots" else [(x, y)]
             rows[entry.style] += [(*point, ink, "", "") for point in points]
             if entry.label:
-                rows["label"].append((float(x[-1]), float(y[-1]), ink, entry.label, align))
+                spaced = f" {entry.label} "
+                rows["label"].append((float(x[-1]), float(y[-1]), ink, spaced, align))
         for style, source in self._sources.items():
             source.data = {k: [row[i] for row in rows[style]] for i, k in enumerate(source.data)}
 
@@ -120,21 +121,29 @@ def _scale(model: Any, span: Any, axis: Axis, data: list[Sequence[float]], ink: 
     known = np.concatenate([[], *arrays]) if axis.span is None else np.array(axis.span)
     known = known[np.isfinite(known) & (known > 0 if axis.log else True)]
     low, high = (float(known.min()), float(known.max())) if known.size else (1.0, 1.0)
-    ticker: Any = models.BasicTicker(desired_num_ticks=4, min_interval=int(axis.whole_numbers))
-    labels: dict[Any, str] = {}
     if axis.log:
         arrays = [np.log10(np.maximum(values, low)) for values in arrays]
         low, high = math.floor(math.log10(low)), math.ceil(math.log10(high))
         powers = range(high, low - 1, -max(math.ceil((high - low) / 4), 1))
-        labels = {p: f"{10.0**p:,g}" if -3 < p < 5 else f"1e{p}" for p in powers}
-        ticker = models.FixedTicker(ticks=list(powers))
+        labels = {float(p): f"{10.0**p:,g}" if -3 < p < 5 else f"1e{p}" for p in powers}
+    else:
+        labels = {tick: f"{tick:,.7g}" for tick in _round_ticks(low, high, axis.whole_numbers)}
     margin = (high - low) * 0.06 or 0.5
     span.update(start=low - margin, end=high + margin)
     model.update(
         axis_label=axis.label,
-        ticker=ticker,
+        # BokehJS never forgets a tick's label, so every tick gets one afresh.
+        ticker=models.FixedTicker(ticks=list(labels)),
         major_label_overrides=labels,
         axis_label_text_color=ink,
         major_label_text_color=ink,
     )
     return arrays
+
+
+def _round_ticks(low: float, high: float, whole_numbers: bool) -> list[float]:
+    """Up to six multiples of 1, 2 or 5 times a power of ten."""
+    least = max((high - low) / 5, whole_numbers, abs(high) * 1e-6) or 1
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(n * power for n in (1, 2, 5, 10) if n * power >= least)
+    return [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]

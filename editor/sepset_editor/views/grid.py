@@ -115,7 +115,7 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: Grid) -> Node:
             ],
             h.tr[
                 (
-                    h.th(".state", scope="col", title=last.states[c])[last.states[c]]
+                    h.th(".column", scope="col", title=last.states[c])[last.states[c]]
                     for c in grid.columns
                 )
             ],
@@ -130,20 +130,19 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: Grid) -> Node:
             )
         ],
     ]
+    field = h.input(
+        "#cell-editor",
+        placeholder=" ",
+        aria_label=f"{where or factor.name}: {exact}",
+        aria_invalid=flag(bool(grid.complaint)),
+        autocomplete="off",
+        spellcheck="false",
+    )
+    extent = f"--shown:{len(grid.rows)};--hidden:{grid.hidden_rows}"
     return rendered(
         [
             h.div("#grid", data_factor=factor.name, data_value=exact)[
-                h.div(".sheet", style=f"--shown:{len(grid.rows)};--hidden:{grid.hidden_rows}")[
-                    h.div[sheet]
-                ],
-                h.input(
-                    "#cell-editor",
-                    placeholder=" ",
-                    aria_label=f"{where or factor.name}: {exact}",
-                    aria_invalid=flag(bool(grid.complaint)),
-                    autocomplete="off",
-                    spellcheck="false",
-                ),
+                h.div(".sheet", style=extent)[h.div[sheet], field],
                 h.p(".complaint", role="alert")[grid.complaint] if grid.complaint else None,
             ]
         ]
