@@ -111,3 +111,4 @@ class PointMass(Gaussian):
 
 
 Potential: TypeAlias = Table | Gaussian
+Marginal: TypeAlias = Array | Normal

@@ -5,23 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
 
 from sepset.errors import ModelError
-from sepset.factor import Array
 from sepset.findings import Finding
 from sepset.model import Model
 from sepset.names import require_distinct
 from sepset.passing.kernel import State
 from sepset.passing.network import Network, Site
 from sepset.passing.readout import Survey, calibration
-from sepset.potentials import Normal, Potential, Table
+from sepset.potentials import Marginal, Normal, Potential, Table
 from sepset.verdict import Status, Verdict
 from sepset.wording import listed
 
-Marginal: TypeAlias = Array | Normal
+__all__ = ["Marginal", "Result"]
 
 _ROWS_SHOWN = 40
 _STATES_SHOWN = 8
@@ -154,5 +152,5 @@ class Result:
 
 
 def _probability(value: float) -> str:
-    """Only a true zero is shown as one."""
+    """A small probability is not rounded to zero."""
     return f"{value:.0e}" if 0 < value < 0.0005 else f"{value:.3f}"

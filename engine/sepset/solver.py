@@ -8,18 +8,18 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from sepset.builders import BUILDERS
-from sepset.cost import SMALL, cell_count
 from sepset.errors import ModelError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import OptionKeywords, Options
 from sepset.passing.decoding import decode
 from sepset.passing.loop import Run
-from sepset.passing.network import Network, Site
+from sepset.passing.marginals import read_marginals
+from sepset.passing.network import Network
 from sepset.passing.problem import Problem, on_graph, on_junction_tree
-from sepset.passing.readout import Question, Survey, judged, log_ratio, log_z
-from sepset.potentials import Normal
-from sepset.result import Marginal, Result
+from sepset.passing.readout import judged
+from sepset.potentials import Marginal
+from sepset.result import Result
 from sepset.variable import Observation
 from sepset.verdict import Verdict
 
@@ -119,7 +119,9 @@ def _result(run: Run, verdict: Verdict, gains: Mapping[int, float], *, maximised
     marginals: dict[str, Marginal] = {}
     total = -math.inf
     if verdict.status != "contradiction":
-        marginals, total = _read(run, gains if verdict.status == "exact" else None)
+        marginals, total = read_marginals(
+            network, state, gains if verdict.status == "exact" else None
+        )
         if not math.isfinite(total):
             verdict = judged(verdict, network, state)
     if verdict.status == "contradiction":
@@ -137,72 +139,3 @@ def _result(run: Run, verdict: Verdict, gains: Mapping[int, float], *, maximised
         _network=network,
         _state=state,
     )
-
-
-def _read(run: Run, gains: Mapping[int, float] | None) -> tuple[dict[str, Marginal], float]:
-    """The marginals and log Z. With the `gains` of an exact run, both come far more cheaply."""
-    network, problem = run.network, run.network.problem
-    roots: list[Site] = []
-    if gains is None:
-        sites = {name: network.clusters[at[0]] for name, at in problem.holders.items()}
-        inward = [log_z(network, run.state)]
-    else:
-        sites = _cheapest_sites(network)
-        roots, inward = _roots(network, gains)
-    questions = _questions(sites)
-    answers = Survey(questions + [(root, ()) for root in roots]).answers(run.state)
-    found: dict[str, Marginal | None] = {}
-    for (site, names), (column, _) in zip(questions, answers, strict=False):
-        sizes = tuple([problem.model.sizes[name] for name in names])
-        found.update(zip(names, site.kind.algebra.marginals(sizes, column), strict=True))
-    for name, value in problem.fixed.items():
-        size = problem.model.sizes[name]
-        found[name] = _certain(size, int(value)) if size else Normal(float(value), 0.0)
-    marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
-    return marginals, log_ratio(inward + [gain for _, gain in answers[len(questions) :]])
-
-
-def _certain(size: int, state: int) -> Marginal:
-    marginal = np.zeros(size)
-    marginal[state] = 1.0
-    return marginal
-
-
-def _questions(sites: Mapping[str, Site]) -> list[Question]:
-    """A small joint table gives its variables' marginals faster than a question for each."""
-    questions: list[Question] = []
-    for site in {id(site): site for site in sites.values()}.values():
-        held = zip(site.scope, site.kind.sizes, strict=True)
-        asked = {name: size for name, size in held if sites[name] is site}
-        if 0 < math.prod(asked.values()) <= 16 * SMALL:
-            questions.append((site, list(asked)))
-        else:
-            questions += [(site, [name]) for name in asked]
-    return questions
-
-
-def _cheapest_sites(network: Network) -> dict[str, Site]:
-    """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
-    clusters, sources = network.clusters, network.wiring.sources
-    cells = [max(cell_count(site.kind.sizes), SMALL) for site in clusters]
-    ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
-    edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > SMALL]
-    sites = clusters + network.sepset_sites(edges)
-    cells += [max(cell_count(site.kind.sizes), SMALL) for site in sites[len(clusters) :]]
-    dearest_first = sorted(range(len(sites)), key=cells.__getitem__, reverse=True)
-    return {name: sites[position] for position in dearest_first for name in sites[position].scope}
-
-
-def _roots(network: Network, gains: Mapping[int, float]) -> tuple[list[Site], list[float]]:
-    """On a tree, Z is the total at any one sepset, times the gains of all messages towards it."""
-    wiring = network.wiring
-    lone, edges, inward = [], [], []
-    for part in wiring.components:
-        root = next(iter(part))
-        inward += [gains[wiring.messages[link]] for link in part.items() if link[0] != root]
-        if wiring.outgoing[root]:
-            edges.append(wiring.outgoing[root][0] >> 1)
-            inward.append(gains[wiring.outgoing[root][0]])
-        else:
-            lone.append(network.clusters[root])
-    return lone + network.sepset_sites(edges), inward

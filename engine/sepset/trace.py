@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,7 @@ from sepset.model import Model
 from sepset.options import Options
 from sepset.passing import readout
 from sepset.passing.decoding import Assignment, decode
-from sepset.passing.history import History, Rows
-from sepset.passing.kernel import State
+from sepset.passing.history import History, Rows, View
 from sepset.passing.loop import Run, Write
 from sepset.passing.network import Network
 from sepset.passing.problem import on_graph
@@ -99,7 +97,7 @@ class Trace:
         self._network = Network(self._problem, self.options.reduction)
         self._run = Run(self._network, self.options, watched=True)
         self._history, self._budget = History(self._network), budget
-        self._view = _View(self._history, self._network.initial_state(), None, 0)
+        self._view = View(self._history, self._network.initial_state(), None, 0)
         self._survey = (tuple[str, ...](), readout.Survey([]))
         self._verdict: Verdict | None = None
         self.cursor = 0
@@ -173,7 +171,7 @@ class Trace:
         self._run.resume(self._at_cursor.state.copy(), at)
         for wave in in_order(wiring, messages, ends_sweep=False):
             self._record(wave, self._run.send(wave))
-            if self._run.verdict and self._run.verdict.status == "contradiction":
+            if self._run.verdict and self._run.verdict.status not in ("exact", "converged"):
                 break
         sent = tuple((names[wiring.sources[m]], names[wiring.target(m)]) for m in messages)
         earlier = [HandSend(n, pairs[: at - n]) for n, pairs in self.script if n < at]
@@ -267,15 +265,15 @@ class Trace:
         return readout.calibration(self._network, self._at_cursor.state)
 
     @property
-    def _at_cursor(self) -> "_View":
+    def _at_cursor(self) -> View:
         view = self._view
         if view.count != self.cursor:
-            self._view = _View(self._history, view.held_state, view.held_rows, self.cursor)
+            self._view = View(self._history, view.held_state, view.held_rows, self.cursor)
         return self._view
 
     def _history_changed(self) -> None:
         self._verdict = None
-        self._view = _View(self._history, self._view.held_state, None, self.cursor)
+        self._view = View(self._history, self._view.held_state, None, self.cursor)
 
     def _record(self, wave: Wave, writes: list[Write]) -> None:
         self._history.record(wave, writes)
@@ -299,33 +297,3 @@ class Trace:
         scale = float(history.carried(np.asarray(history.scales[row])))
         source = self._network.wiring.sources[message]
         return Incoming(source, self._potential(row, scale), history.number(row))
-
-
-class _View:
-    """The run after `count` messages. Each part is worked out when it is first asked for.
-
-    One state is handed from view to view, so a step rewrites only the messages that differ.
-    """
-
-    def __init__(self, history: History, state: State, rows: Rows | None, count: int) -> None:
-        self._history, self.held_state, self.held_rows, self.count = history, state, rows, count
-
-    @cached_property
-    def rows(self) -> Rows:
-        return self._history.rows_at(self.count)
-
-    @cached_property
-    def state(self) -> State:
-        self._history.restore(self.held_state, self.rows, self.held_rows)
-        self.held_rows = self.rows
-        return self.held_state
-
-    @cached_property
-    def heard(self) -> list[float]:
-        """For each cluster, the total log scale of its incoming messages."""
-        return list(map(float, self._history.heard(self.rows)))
-
-    @cached_property
-    def silent(self) -> list[int]:
-        """For each cluster with an edge, the neighbours that have not yet sent to it."""
-        return list(map(int, np.bincount(self._history.targets, self._history.unsent(self.rows))))

@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import sepset
 from sepset import (
     Cluster,
     ClusterGraph,
+    Edge,
     Factor,
     LimitError,
     Model,
@@ -141,6 +143,38 @@ def test_a_hub_is_exact_within_a_few_sweeps(schedule):
     result = solve(model, "bethe", schedule=schedule, max_sweeps=8)
     assert result.status == "exact"
     assert result.log10_z == approx(np.log10(tables.sum(axis=2).prod(axis=0).sum()))
+
+
+@pytest.mark.parametrize("states", [3, 70])
+@pytest.mark.parametrize(
+    ("graph", "schedule"), [("junction-tree", "auto"), ("bethe", "auto"), ("bethe", "flooding")]
+)
+def test_a_chain_with_one_shared_table_matches_forward_backward(graph, schedule, states):
+    chance, names = np.random.default_rng(0), [f"x{step}" for step in range(40)]
+    step = Factor("step", "ab", chance.random((states, states)) ** 8).values
+    seen = chance.random((len(names), states))
+    factors = [Factor(f"to {new}", [new, old], step) for old, new in pairwise(names)]
+    factors += [Factor(f"see {name}", [name], row) for name, row in zip(names, seen, strict=True)]
+    result = solve(Model([Variable(n, states) for n in names], factors), graph, schedule=schedule)
+    forward = list(accumulate(seen, lambda belief, row: step @ belief * row))
+    backward = np.ones(states)
+    for name, ahead, row in zip(names[::-1], forward[::-1], seen[::-1], strict=True):
+        assert result.marginals[name] == approx(ahead * backward / (ahead @ backward))
+        backward = (backward * row) @ step
+    assert result.log10_z == approx(np.log10(forward[-1].sum()))
+
+
+def test_many_one_state_variables_fit_in_a_cluster_up_to_a_limit():
+    def one_cluster(count):
+        names = [f"x{i}" for i in range(count)]
+        variables = [*(Variable(name, 1) for name in names), Variable("A")]
+        clusters = [Cluster("1", (*names, "A")), Cluster("2", ("A",))]
+        graph = ClusterGraph("wide", clusters, [Edge(("1", "2"), ("A",))])
+        return solve(Model(variables, [Factor("f", ["x0", "A"], [1, 3])]), graph)
+
+    assert one_cluster(49).marginals["A"] == approx([0.25, 0.75])
+    with pytest.raises(LimitError, match="50"):
+        one_cluster(70)
 
 
 def test_a_hub_keeps_evidence_too_weak_for_a_double():

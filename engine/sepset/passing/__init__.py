@@ -9,6 +9,8 @@ dispatch     turns a wave into jobs
 kernel       the update rule, for a batch of clusters
 contraction  the order of a cluster's products and sums
 algebra      what a message is made of: tables or gaussians
-readout      beliefs, log Z and calibration; decoding finds the best assignment
+semirings    the arithmetic of tables, in plain numbers or in logs
+readout      beliefs, log Z and calibration, from any state
+marginals    the same for a whole model at the end; decoding finds the best assignment
 history      the record that a trace reads back
 """

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.factor import Array
-from sepset.potentials import Normal, Potential
+from sepset.potentials import Marginal, Potential
 
 Mask: TypeAlias = int
 Sizes: TypeAlias = tuple[int, ...]
@@ -141,5 +141,5 @@ class Algebra(Protocol):
     ) -> Potential:
         """A stored column as a value of its own."""
 
-    def marginals(self, sizes: Sizes, column: Array) -> Sequence[Array | Normal | None]:
+    def marginals(self, sizes: Sizes, column: Array) -> Sequence[Marginal | None]:
         """Each variable's distribution, or None if it has none. A Gaussian is of one variable."""

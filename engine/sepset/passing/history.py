@@ -7,6 +7,7 @@ then just the last row of each id, and needs neither snapshots nor replay.
 
 import math
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -204,3 +205,33 @@ class History:
         padded = np.concatenate([rows, np.zeros(room, dtype=np.intp)])
         self.ids, self._columns = self.ids.take(padded), self._columns.take(padded)
         self.residuals, self.scales = self.residuals.take(padded), self.scales.take(padded)
+
+
+class View:
+    """The run after `count` messages. Each part is worked out when it is first asked for.
+
+    One state is handed from view to view, so a step rewrites only the messages that differ.
+    """
+
+    def __init__(self, history: History, state: State, rows: Rows | None, count: int) -> None:
+        self._history, self.held_state, self.held_rows, self.count = history, state, rows, count
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._history.rows_at(self.count)
+
+    @cached_property
+    def state(self) -> State:
+        self._history.restore(self.held_state, self.rows, self.held_rows)
+        self.held_rows = self.rows
+        return self.held_state
+
+    @cached_property
+    def heard(self) -> list[float]:
+        """For each cluster, the total log scale of its incoming messages."""
+        return list(map(float, self._history.heard(self.rows)))
+
+    @cached_property
+    def silent(self) -> list[int]:
+        """For each cluster with an edge, the neighbours that have not yet sent to it."""
+        return list(map(int, np.bincount(self._history.targets, self._history.unsent(self.rows))))

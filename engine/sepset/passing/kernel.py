@@ -93,10 +93,7 @@ class Kind:
         bare = (1 << len(self.sizes)) - 1
         for mask in (*self._factor_masks, *[bundle.mask for bundle in self.bundles]):
             bare &= ~mask
-        if len(self._factors) == 1:
-            stacks = [values[..., None] for values in self._factors[0]]
-        else:
-            stacks = [_stacked(arrays) for arrays in zip(*self._factors, strict=True)]
+        stacks = map(_stacked, zip(*self._factors, strict=True))
         factors = list(zip(self._factor_masks, stacks, strict=True))
         operands = self.algebra.combine(self.frame, factors, bare, self._depth)
         if operands.gains is None and not any(self._log_constants):
@@ -178,6 +175,9 @@ _UNUSED = np.empty(0)
 
 
 def _stacked(arrays: Sequence[Array]) -> Array:
+    """(..., members), or (..., 1) if they all share one table."""
+    if len(arrays) == 1 or all(values is arrays[0] for values in arrays):
+        return arrays[0][..., None]
     stack = np.array(arrays)
     return stack.transpose(*range(1, stack.ndim), 0).copy()
 

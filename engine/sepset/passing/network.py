@@ -21,7 +21,6 @@ Scope: TypeAlias = tuple[str, ...]
 
 _PADDING = -1
 """In place of a message: an edge that isn't there, along which comes the constant 1."""
-_FEW_CELLS = 4096
 _BATCH_CELLS = 1 << 19
 """A batch stops growing here, so that its intermediate tables stay small."""
 
@@ -70,6 +69,7 @@ class Network:
         self.pools: list[Pool] = []
         self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
         self._padded: set[int] = set()
+        self._permutations: dict[tuple[int, tuple[int, ...]], Array] = {}
         self._kinds: dict[object, Kind] = {}
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
@@ -126,7 +126,7 @@ class Network:
         if len(scope) == 1 and not self.problem.terms[position] and len(ports.get(1, ())) > 2:
             self._pad(ports[1], sizes)
         widths = tuple(sorted([(mask, len(messages)) for mask, messages in ports.items()]))
-        masks, factors, log_constant = _aligned(self.problem.terms[position], bits, 0 in sizes)
+        masks, factors, log_constant = self._aligned(position, bits, 0 in sizes)
         kind = self._kinds.get((sizes, masks, widths))
         if kind is None:
             bundles = [Bundle(mask, width, self._pool(sizes, mask), []) for mask, width in widths]
@@ -135,10 +135,38 @@ class Network:
         member = kind.add(factors, log_constant, depth)
         return Site(scope, kind, member, [ports[mask] for mask, _ in widths])
 
+    def _aligned(
+        self, cluster: int, bits: Mapping[str, int], continuous: bool
+    ) -> tuple[tuple[Mask, ...], list[Array], float]:
+        """The terms' masks, their values in the cluster's order, and the log of the constants."""
+        masks, factors, log_constant = [], [], 0.0
+        for term in self.problem.terms[cluster]:
+            places = [bits[name] for name in term.scope]
+            if not places:
+                log_value = term.algebra.log_value(term.values)
+                # A zero stays a factor if it can, so that messages show the contradiction.
+                if continuous or log_value > -math.inf:
+                    log_constant += log_value
+                    continue
+            in_order = sorted(places)
+            masks.append(sum(places))
+            if places == in_order:
+                factors.append(np.asarray(term.values))
+            else:
+                factors.append(self._permuted(term, tuple(map(places.index, in_order))))
+        return tuple(masks), factors, log_constant
+
+    def _permuted(self, term: Term, axes: tuple[int, ...]) -> Array:
+        """Factors that share a table go on sharing it."""
+        key = id(term.values), axes
+        if key not in self._permutations:
+            self._permutations[key] = term.algebra.permute(term.values, axes)
+        return self._permutations[key]
+
     def _pad(self, messages: list[int], sizes: Sizes) -> None:
         """Round up a variable's degree if it is a rare one, so that it can share a batch."""
         degree = len(messages)
-        if degree * self._degrees[degree] * sizes[0] <= _FEW_CELLS:
+        if degree * self._degrees[degree] * sizes[0] <= SMALL:
             width = next((width for width in (5, 12, 36) if width >= degree), degree)
             messages += [_PADDING] * (width - degree)
             self._padded.add(self._pool(sizes, 1))
@@ -197,25 +225,3 @@ def edge_by_edge(batch: Sequence[Site], bundle: int) -> list[int]:
         return batch[0].ports[bundle]
     edges = zip(*[site.ports[bundle] for site in batch], strict=True)
     return [message for edge in edges for message in edge]
-
-
-def _aligned(
-    terms: Sequence[Term], bits: Mapping[str, int], continuous: bool
-) -> tuple[tuple[Mask, ...], list[Array], float]:
-    """The terms' masks, their values in the cluster's order, and the log of the constant ones."""
-    masks, factors, log_constant = [], [], 0.0
-    for term in terms:
-        places = [bits[name] for name in term.scope]
-        if not places:
-            log_value = term.algebra.log_value(term.values)
-            # A zero stays a factor if it can, so that messages show the contradiction.
-            if continuous or log_value > -math.inf:
-                log_constant += log_value
-                continue
-        masks.append(sum(places))
-        in_order = sorted(places)
-        if places == in_order:
-            factors.append(np.asarray(term.values))
-        else:
-            factors.append(term.algebra.permute(term.values, list(map(places.index, in_order))))
-    return tuple(masks), factors, log_constant

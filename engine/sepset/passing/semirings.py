@@ -51,11 +51,13 @@ def factor_depths(tables: Sequence[Array]) -> list[int]:
     """The bits by which each table reaches below 1 and above it, found in one pass over all."""
     if not tables:
         return []
-    _, exponents = np.frexp(np.concatenate(tables, axis=None))
-    starts = np.array([0, *accumulate([table.size for table in tables[:-1]])])
-    highest, lowest = np.maximum.reduceat(exponents, starts), np.minimum.reduceat(exponents, starts)
-    depths: list[int] = (np.maximum(highest, 0) - np.minimum(lowest - 1, 0)).tolist()
-    return depths
+    distinct = {id(table): table for table in tables}
+    _, exponents = np.frexp(np.concatenate(list(distinct.values()), axis=None))
+    starts = np.array([0, *accumulate([table.size for table in distinct.values()])][:-1])
+    highest, least = np.maximum.reduceat(exponents, starts), np.minimum.reduceat(exponents, starts)
+    spans = zip(distinct, highest.tolist(), least.tolist(), strict=True)
+    depths = {key: max(high, 0) - min(low - 1, 0) for key, high, low in spans}
+    return [depths[id(table)] for table in tables]
 
 
 @dataclass(frozen=True, eq=False)
