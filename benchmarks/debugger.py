@@ -8,6 +8,7 @@ Run is compared with an untraced solve on the page's own runtime, which for that
 import random
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import sepset
@@ -52,13 +53,13 @@ def summary(times):
 
 
 def run_times(user):
-    """An edit and its undo leave a trace with nothing recorded."""
     for _ in range(3):
         yield until(user, "r", "Converged|Oscillating|Still moving")
         forget(user)
 
 
 def forget(user):
+    """Changing an option and changing it back leaves a trace with nothing recorded."""
     user.press("Home")
     user.page.get_by_role("button", name="Run options").click()
     user.button("Max")
@@ -74,7 +75,8 @@ def pause_times(user):
         forget(user)
 
 
-def report_moves(user, view):
+def report_moves(user, view, *, canvas):
+    """From afar, a step leaves the canvas as it is, and the side panel is timed instead."""
     keyboard, chance = user.page.keyboard, random.Random(0)
     box = user.page.get_by_role("slider", name="Timeline").bounding_box()
 
@@ -86,12 +88,12 @@ def report_moves(user, view):
 
     seeks = []
     for _ in range(15):
-        seeks.append(paint_time(user, seek))
+        seeks.append(paint_time(user, seek, canvas=canvas))
         user.mouse.up()
     user.page.locator("#surface").focus()
     print(f"{view}: seek {summary(seeks)}")
     for name, key in (("Step", "ArrowRight"), ("Back", "ArrowLeft")):
-        times = [paint_time(user, lambda key=key: keyboard.press(key)) for _ in range(15)]
+        times = [paint_time(user, partial(keyboard.press, key), canvas=canvas) for _ in range(15)]
         print(f"{view}: {name} {summary(times)}")
 
 
@@ -111,9 +113,9 @@ def main():
             print(f"Run, {messages:,.0f} messages: {best:.0f} ms, {best / untraced:.2f}x untraced")
             print(f"Pause: {summary(list(pause_times(user)))}")
             user.press("r")
-            report_moves(user, "whole graph")
+            report_moves(user, "whole graph", canvas=False)
             user.press("0")
-            report_moves(user, "actual size")
+            report_moves(user, "actual size", canvas=True)
 
 
 if __name__ == "__main__":
