@@ -17,7 +17,7 @@ from sepset.builders import ltrip
 from tests.e2e.browser import chromium, editor_page
 from tests.e2e.driver import User
 
-ROUNDS = 15
+ROUNDS = 9
 
 
 def open_grid(user, clusters, folder):

@@ -20,6 +20,7 @@ def table(editor, label):
 
 def comparing(source):
     editor = Editor(source)
+    editor.paint()
     editor.do("compare")
     return editor
 
