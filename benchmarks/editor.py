@@ -107,7 +107,7 @@ def cell_time(user, factor):
 
 def opening_seconds(user, path):
     start = time.perf_counter()
-    user.open(path, wait=False)
+    user.open(path)
     seconds = time.perf_counter() - start
     user.wait()
     return seconds

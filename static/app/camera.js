@@ -1,6 +1,7 @@
 // Panning and zooming. The last picture is moved at once, and Python redraws behind it.
 
 import { byId } from "./dom.js";
+import { onPaint } from "./plot.js";
 
 const MIN_SCALE = 0.01;
 const MAX_SCALE = 4;
@@ -34,11 +35,8 @@ export class Camera {
     });
     this.#measure();
     new ResizeObserver(() => this.#measure()).observe(this.#surface);
-    link.editor.ready.then(() => this.#watchPlot());
-    link.editor.onRestart(() => {
-      this.#watchPlot();
-      this.#measure();
-    });
+    link.editor.onRestart(() => this.#measure());
+    onPaint(link.editor, (view) => this.#notePainted(view));
   }
 
   /** @param {{clientX: number, clientY: number}} pointer */
@@ -99,15 +97,12 @@ export class Camera {
     this.#follow();
   }
 
-  #watchPlot() {
-    const view = this.#link.editor.plotView("canvas");
-    view.repainted.connect(() => {
-      const { x_range, y_range } = view.model;
-      const { width, height } = view.frame.bbox;
-      const [across, down] = [x_range.end - x_range.start, y_range.start - y_range.end];
-      this.#painted = { left: x_range.start, top: y_range.end, across: across / width, down: down / height };
-      this.#follow();
-    });
+  /** @param {any} view */
+  #notePainted({ model: { x_range, y_range }, frame: { bbox } }) {
+    const across = (x_range.end - x_range.start) / bbox.width;
+    const down = (y_range.start - y_range.end) / bbox.height;
+    this.#painted = { left: x_range.start, top: y_range.end, across, down };
+    this.#follow();
   }
 
   /** Moves the picture from where it was painted to where the camera is now. */

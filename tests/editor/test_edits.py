@@ -194,3 +194,17 @@ def test_undo_returns_to_the_tab_of_the_edit():
     editor.do("undo")
     assert editor.session.view.tab == "legal"
     assert editor.model.graph("legal").edge("1", "2").sepset == ("C",)
+
+
+def test_editing_a_large_table_changes_one_line_of_its_file():
+    values = np.random.default_rng(0).random((50, 70))
+    model = Model([Variable("A", 50), Variable("B", 70)], [Factor("f", "AB", values)])
+    editor = Editor(Document(model))
+    before = native.dumps(editor.session.document)
+    editor.select(("factor", "f"))
+    editor.do("grid-point", "f", 40, 3)
+    editor.do("grid-key", "f", "7", "Tab", False, False)
+    after = native.dumps(editor.session.document)
+    values[40, 3] = 7
+    assert json.loads(after)["factors"][0]["values"] == values.ravel().tolist()
+    assert len(set(after.splitlines()) - set(before.splitlines())) == 1

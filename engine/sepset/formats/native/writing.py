@@ -5,8 +5,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+import numpy as np
+
 from sepset.document import Document, Point
-from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.factor import AnyFactor, Array, Factor, GaussianFactor
 from sepset.formats.native.schema import TOP_KEYS, VERSION, likely_meant
 from sepset.formats.numbers import spell_numbers
 from sepset.graph import Cluster, ClusterGraph, Edge
@@ -19,6 +21,8 @@ _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 # The editor saves after every edit, and an edit leaves most items as they were. So the text of
 # the last document's items is kept, and only new items are spelt.
 _last_spelt: dict[Item, str] = {}
+_last_lines: dict[bytes, str] = {}
+_VALUES_PER_LINE = 1000
 
 
 def dumps(document: Document) -> str:
@@ -100,8 +104,22 @@ def _item(item: Item) -> str:
         head = _pairs(
             name=item.name, scope=item.scope, child=item.child, shared=item.shared, recipe=recipe
         )
-        return f'{head}, "values": {_numbers(item.values.ravel().tolist())}'
+        return f'{head}, "values": {_table(item.values.ravel())}'
     return f"{_pairs(name=item.name, scope=item.scope, recipe=recipe)}, {_gaussian(item)}"
+
+
+def _table(values: Array) -> str:
+    """A large table takes several lines, so that changing a cell changes only one of them."""
+    global _last_lines
+    if values.size <= _VALUES_PER_LINE:
+        return _numbers(values.tolist())
+    parts = np.split(values, range(_VALUES_PER_LINE, values.size, _VALUES_PER_LINE))
+    keys = [part.tobytes() for part in parts]
+    _last_lines = {
+        key: _last_lines.get(key) or spell_numbers(part.tolist(), ", ")
+        for key, part in zip(keys, parts, strict=True)
+    }
+    return _block("[]", [_last_lines[key] for key in keys], 2)
 
 
 def _gaussian(factor: GaussianFactor) -> str:
