@@ -9,6 +9,7 @@ precision, and also take residuals. Without PGMax, as in the page, only our time
 
 from benchmarks.timing import best_seconds, seconds  # isort: skip
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -87,6 +88,7 @@ def compare(name: str, model: sepset.Model) -> float | None:
 
 
 def main() -> None:
+    gc.disable()  # as `solve` does, and as `timeit` would
     print(f"{'ms':<28}{'set-up':>10}{'sweeps':>10}{'PGMax set-up':>14}{'sweeps':>10}{'ratio':>7}")
     ratios = [ratio for name, make in LOOPY.items() if (ratio := compare(name, make()))]
     if ratios:

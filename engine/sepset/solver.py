@@ -5,8 +5,6 @@ import math
 from collections.abc import Callable, Generator, Mapping
 from typing import NamedTuple, Unpack
 
-import numpy as np
-
 from sepset.builders import BUILDERS
 from sepset.errors import ModelError
 from sepset.graph import ClusterGraph
@@ -81,10 +79,9 @@ def solving(
             run.count, total, len(run.residuals), run.residuals[-1] if run.residuals else None
         )
         _, writes = run.step()
-        if problem.wiring.is_forest:
-            with np.errstate(divide="ignore"):
-                for sent, _, _ in writes:
-                    gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
+        if problem.wiring.is_forest and not (run.verdict and run.verdict.status == "contradiction"):
+            for sent, _, _ in writes:
+                gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
     return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
 
 

@@ -183,16 +183,18 @@ def _stacked(arrays: Sequence[Array]) -> Array:
 
 
 def _execute(plan: Plan, arithmetic: Arithmetic, registers: list[Array]) -> None:
-    for position, (left, right, axes) in enumerate(plan.steps):
+    steps, _, last_use = plan
+    for position, (left, right, axes) in enumerate(steps):
         if right is None:
             registers.append(arithmetic.reduce(registers[left], axes))
         elif axes:
             registers.append(arithmetic.contract(registers[left], registers[right], axes))
         else:
             registers.append(arithmetic.times(registers[left], registers[right]))
-        for register in (left, right):
-            if register is not None and plan.last_use[register] == position:
-                registers[register] = _UNUSED
+        if last_use[left] == position:
+            registers[left] = _UNUSED
+        if right is not None and last_use[right] == position:
+            registers[right] = _UNUSED
 
 
 def _all_but_one(arithmetic: Arithmetic, values: Array) -> Array:

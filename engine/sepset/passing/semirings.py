@@ -100,17 +100,19 @@ class Logs:
         return to_logs(values)
 
     def reduce(self, values: Array, axes: tuple[int, ...]) -> Array:
-        peaks: Array = np.maximum.reduce(values, axes, keepdims=True)
-        return peaks + _log_total(below(values, peaks), axes) if self.plus is np.add else peaks
+        if self.plus is np.add:
+            return _log_sum(values, axes)
+        return np.asarray(np.maximum.reduce(values, axes, keepdims=True))
 
     def contract(self, left: Array, right: Array, axes: tuple[int, ...]) -> Array:
         return self.reduce(left + right, axes)
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
+        # The peak goes first, as a total is lost in the rounding of a log that is huge.
         peaks = np.maximum.reduce(values)
         shifted = below(values, peaks)
-        totals = _log_total(shifted.copy(), (0,))[0]
-        return from_logs(shifted - totals), peaks + totals
+        totals = _log_sum(shifted, (0,))[0]
+        return from_logs(below(shifted, totals)), peaks + totals
 
     def log(self, totals: Array) -> Array:
         return totals
@@ -121,11 +123,28 @@ def below(logs: Array, peaks: Array) -> Array:
     return logs - (peaks if lowest(peaks) > -math.inf else peaks.clip(-1e308, 1e308))
 
 
-def _log_total(shifted: Array, axes: tuple[int, ...]) -> Array:
-    """log Σ exp, overwriting logs whose peak is 0. The least are spared a slow underflow."""
-    terms = shifted.clip(_LOWEST_LOG, 0.0, out=shifted)
-    totals: Array = np.add.reduce(np.exp(terms, out=terms), axes, keepdims=True)
-    return np.log(totals, out=totals)
+def _log_sum(logs: Array, axes: tuple[int, ...]) -> Array:
+    """log Σ exp. Terms too small to count are clipped, which spares exp a slow underflow."""
+    if len(axes) == 1 and logs.shape[axes[0]] == 2:
+        before = (slice(None),) * axes[0]
+        return _log_add(logs[*before, :1], logs[*before, 1:])
+    peaks: Array = np.maximum.reduce(logs, axes, keepdims=True)
+    terms = below(logs, peaks)
+    np.exp(terms.clip(_LOWEST_LOG, 0.0, out=terms), out=terms)
+    peaks += np.log(np.add.reduce(terms, axes, keepdims=True))
+    return peaks
+
+
+def _log_add(one: Array, other: Array) -> Array:
+    """log(eᵃ + eᵇ) = max + log(1 + e^(min − max)): one exp, and far faster than np.logaddexp."""
+    peaks, sums = np.maximum(one, other), np.minimum(one, other)
+    sums -= peaks
+    np.exp(sums.clip(_LOWEST_LOG, 0.0, out=sums), out=sums)
+    sums += 1.0
+    np.log(sums, out=sums)
+    sums += peaks
+    # Two zeros have made a NaN, which fmax passes over.
+    return np.asarray(np.fmax(sums, peaks, out=sums))
 
 
 def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
