@@ -15,7 +15,7 @@ LABEL_SCALE = 0.3
 """Below this zoom, names are too small to read and are left out."""
 DETAIL_SCALE = 0.45
 """Below this zoom, so are beliefs, sepsets and other small print."""
-_ALWAYS_IN_SIGHT = 120
+_ALWAYS_IN_SIGHT = 40
 
 
 class Place(NamedTuple):

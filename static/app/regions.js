@@ -8,10 +8,14 @@ export const uncommitted = new WeakSet();
 /** @type {WeakSet<Element>} */
 const autofocused = new WeakSet();
 
+const CONTROLS = "input, select, option, textarea";
+
 const callbacks = {
-  /** Python does not know about the plots that are moved into its slots. */
   beforeNodeMorphed: (/** @type {Node} */ old, /** @type {Node} */ next) => {
     if (!(old instanceof HTMLElement && next instanceof HTMLElement)) return true;
+    // A control's state is not in its HTML, so only the rest can be skipped for being the same.
+    if (old.isEqualNode(next) && !old.matches(CONTROLS) && !old.querySelector(CONTROLS)) return false;
+    // Python does not know about the plots that are moved into its slots.
     if (!old.dataset.plot || old.dataset.plot !== next.dataset.plot) return true;
     for (const { name, value } of next.attributes) old.setAttribute(name, value);
     return false;

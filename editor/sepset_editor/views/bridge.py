@@ -66,6 +66,12 @@ class Application(Protocol):
         """Update the roots, and return the effects for the page."""
 
 
+class _Serializer(Serializer):
+    def _encode_list(self, obj: list[Any]) -> Any:
+        """A column of text is JSON already, and Bokeh would look at every entry in turn."""
+        return obj if set(map(type, obj)) == {str} else super()._encode_list(obj)
+
+
 class Bridge:
     """Posts the application's document once, and then a frame for each change."""
 
@@ -127,7 +133,7 @@ class Bridge:
         if not events:
             return []
         models = self._document.models
-        serializer = Serializer(references=models.synced_references)
+        serializer = _Serializer(references=models.synced_references)
         encoded = serializer.encode(events)
         models.flush_synced(lambda model: not serializer.has_ref(model))
         return encoded
