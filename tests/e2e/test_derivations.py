@@ -63,7 +63,7 @@ def test_planted_mistakes_are_found_and_named(user, tmp_path):
         log = tmp_path / f"{mistake}.csv"
         log.write_text(student.as_csv(wrong, "{:.4f}"))
         with user.page.expect_file_chooser() as chooser:
-            user.menu("Run", "Check my implementation…")
+            user.menu("Debug", "Check my implementation…")
         chooser.value.set_files(log)
         expect(user.dock).to_contain_text(f"Line {first + 2} of {log.name}")
         expect(user.dock.locator("[data-mistake]")).to_have_attribute("data-mistake", mistake)
@@ -71,7 +71,7 @@ def test_planted_mistakes_are_found_and_named(user, tmp_path):
             expect(user.page.locator("#transport")).to_contain_text(f"Message {first + 1}")
 
     user.open(case("one-factor"))
-    user.menu("Run", "Guess the next message")
+    user.menu("Debug", "Guess the next message")
     fields = user.dock.get_by_role("textbox")
     expect(fields.first).to_be_focused()
     for field in fields.all():

@@ -28,7 +28,7 @@ def clear_evidence(session: Session, name: str) -> None:
 @command(
     "clear-all-evidence",
     "Clear all evidence",
-    menu="Run",
+    menu="Debug",
     order=40,
     icon="eye-off",
     blocked=lambda session: None if session.model.evidence else "There is no evidence.",

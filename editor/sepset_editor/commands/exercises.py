@@ -61,7 +61,7 @@ def hidden(moment: Moment) -> tuple[Rule, Potential]:
 @command(
     "guess",
     "Guess the next message",
-    menu="Run",
+    menu="Debug",
     order=80,
     icon="graduation-cap",
     blocked=needs_run,
@@ -133,7 +133,7 @@ def _subject(session: Session) -> object:
 @command(
     "check-log",
     "Check my implementation…",
-    menu="Run",
+    menu="Debug",
     order=81,
     icon="file-check",
     blocked=needs_run,

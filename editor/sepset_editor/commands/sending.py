@@ -50,7 +50,7 @@ def send_one(session: Session, item: Item) -> None:
 @command(
     "send-all",
     "Send all",
-    menu="Run",
+    menu="Debug",
     order=20,
     keys=("S",),
     icon="send",
@@ -75,7 +75,7 @@ def _configure(session: Session, **changes: Any) -> None:
 @command(
     "make-root",
     "Make the root",
-    menu="Run",
+    menu="Debug",
     order=21,
     icon="git-fork",
     context=NODE_KINDS,

@@ -55,7 +55,7 @@ def _move(name: str, label: str, blocked: Blocker, **details: Any) -> Callable[[
         return stand_in.blocked(session) if stand_in else f"Leave the {session.view.stage} first."
 
     def enter(move: Move) -> Move:
-        @command(name, label, menu="Run", blocked=blocked_here, **details)
+        @command(name, label, menu="Debug", blocked=blocked_here, **details)
         def move_here(session: Session) -> None:
             stand_in = COMMANDS.get(f"{session.view.stage}-{name}")
             (stand_in.run if stand_in else move)(session)

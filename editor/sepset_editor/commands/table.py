@@ -13,7 +13,7 @@ Blocker: TypeAlias = Callable[[Session], str | None]
 ClickHandler: TypeAlias = Callable[[Session, Item], None]
 Reaction: TypeAlias = Callable[[Session], None]
 
-MENUS = ("File", "Edit", "View", "Build", "Run", "Help")
+MENUS = ("File", "Edit", "View", "Build", "Debug", "Help")
 
 
 @dataclass(frozen=True)

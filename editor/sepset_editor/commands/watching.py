@@ -89,7 +89,7 @@ def _needs_traffic(session: Session) -> str | None:
 @command(
     "breakpoint",
     "Breakpoint",
-    menu="Run",
+    menu="Debug",
     order=30,
     keys=("B",),
     icon="octagon-pause",
