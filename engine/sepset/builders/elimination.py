@@ -161,7 +161,7 @@ def elimination_order(model: Model, heuristic: str | None = None) -> list[str]:
     return [step.variable for step in eliminations(model, heuristic)]
 
 
-_CELLS_PER_EFFORT = 5000
+_CELLS_PER_EFFORT = 10_000
 """A search is worth a unit of effort for this many cells of the best tree so far."""
 _MOST_EFFORT = 600_000
 _MOST_ATTEMPTS = 60

@@ -15,26 +15,29 @@ from sepset.potentials import Marginal, Normal
 def read_marginals(
     network: Network, state: State, gains: Mapping[int, float] | None
 ) -> tuple[dict[str, Marginal], float]:
-    """The marginals and log Z. With the `gains` of an exact run, both come far more cheaply."""
+    """The marginals and log Z. With the `gains` of an exact run, both come far more cheaply.
+
+    Under max-product, all that log Z says is whether it is finite.
+    """
     problem = network.problem
-    roots: list[Site] = []
     if gains is None:
-        sites = {name: network.clusters[at[0]] for name, at in problem.holders.items()}
-        inward = [log_z(network, state)]
+        questions = _questions(
+            {name: network.clusters[at[0]] for name, at in problem.holders.items()}
+        )
+        roots, inward = list[int](), [log_z(network, state)]
     else:
-        sites = _cheapest_sites(network)
-        roots, inward = _roots(network, gains)
-    questions = _questions(sites)
-    answers = Survey(questions + [(root, ()) for root in roots]).answers(state)
+        questions = _questions(_cheapest_sites(network))
+        roots, inward = _roots(network, gains, questions)
+    answers = Survey(questions).answers(state)
     found: dict[str, Marginal | None] = {}
-    for (site, names), (column, _) in zip(questions, answers, strict=False):
-        sizes = tuple([problem.model.sizes[name] for name in names])
-        found.update(zip(names, site.kind.algebra.marginals(sizes, column), strict=True))
+    for (site, names), (column, _) in zip(questions, answers, strict=True):
+        if sizes := tuple([problem.model.sizes[name] for name in names]):
+            found.update(zip(names, site.kind.algebra.marginals(sizes, column), strict=True))
     for name, value in problem.fixed.items():
         size = problem.model.sizes[name]
         found[name] = _certain(size, int(value)) if size else Normal(float(value), 0.0)
     marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
-    return marginals, log_ratio(inward + [gain for _, gain in answers[len(questions) :]])
+    return marginals, log_ratio(inward + [answers[root][1] for root in roots])
 
 
 def _certain(size: int, state: int) -> Marginal:
@@ -68,16 +71,24 @@ def _cheapest_sites(network: Network) -> dict[str, Site]:
     return {name: sites[position] for position in dearest_first for name in sites[position].scope}
 
 
-def _roots(network: Network, gains: Mapping[int, float]) -> tuple[list[Site], list[float]]:
-    """On a tree, Z is the total at any one sepset, times the gains of all messages towards it."""
+def _roots(
+    network: Network, gains: Mapping[int, float], questions: list[Question]
+) -> tuple[list[int], list[float]]:
+    """On a tree, Z is the total of one belief, times the gains of all the messages towards it.
+
+    Any question about a table gives its total. Other totals are added to the `questions`.
+    """
     wiring = network.wiring
-    lone, edges, inward = [], [], []
+    tables = {id(site): n for n, (site, _) in enumerate(questions) if 0 not in site.kind.sizes}
+    roots, inward = [], []
     for part in wiring.components:
         root = next(iter(part))
         inward += [gains[wiring.messages[link]] for link in part.items() if link[0] != root]
-        if wiring.outgoing[root]:
-            edges.append(wiring.outgoing[root][0] >> 1)
-            inward.append(gains[wiring.outgoing[root][0]])
-        else:
-            lone.append(network.clusters[root])
-    return lone + network.sepset_sites(edges), inward
+        site = network.clusters[root]
+        if id(site) not in tables:
+            if outgoing := wiring.outgoing[root]:
+                [site] = network.sepset_sites([outgoing[0] >> 1])
+                inward.append(gains[outgoing[0]])
+            questions.append((site, ()))
+        roots.append(tables.get(id(site), len(questions) - 1))
+    return roots, inward
