@@ -75,9 +75,6 @@ def gesture_rates(user, node):
 def find(user, name):
     user.press("/")
     user.type(f"{name}\n")
-    user.page.get_by_label("Find by name").fill("")
-    user.page.locator("#surface").focus()
-    user.wait()
 
 
 def median_ms(user, act, *, canvas=True):

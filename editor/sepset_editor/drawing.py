@@ -11,10 +11,8 @@ from sepset_editor.items import Item
 from sepset_editor.memo import memo
 from sepset_editor.viewport import Bounds, Viewport
 
-LABEL_SCALE = 0.3
-"""Below this zoom, names are too small to read and are left out."""
 DETAIL_SCALE = 0.45
-"""Below this zoom, so are beliefs, sepsets and other small print."""
+"""Below this zoom, text is too small to read, and captions take its place."""
 _ALWAYS_IN_SIGHT = 40
 
 
@@ -104,7 +102,7 @@ def drawing_of(board: Board, positions: Positions, focus: tuple[Item, ...]) -> D
 
 @memo
 def sight_of(drawing: Drawing, viewport: Viewport) -> Sight:
-    if viewport.scale < LABEL_SCALE:
+    if viewport.scale < DETAIL_SCALE:
         return Sight()
     if len(drawing.nodes) <= _ALWAYS_IN_SIGHT:
         return Sight(drawing.nodes, drawing.links)

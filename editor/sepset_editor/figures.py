@@ -10,12 +10,12 @@ SIGNS: Mapping[Standing, str] = {"exact": "=", "approximate": "≈", "partial": 
 
 
 def probability(value: float, decimals: int = 3) -> str:
-    """Only a true zero goes without decimals.
+    """Only a true zero goes without decimals. Rounding noise never decides a tie.
 
     >>> probability(0), probability(1e-9), probability(0.4338)
     ('0', '0.000', '0.434')
     """
-    return f"{value:.{decimals}f}" if value else "0"
+    return f"{round(value, 12):.{decimals}f}" if value else "0"
 
 
 def real(value: float, decimals: int = 3) -> str:

@@ -8,11 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 from sepset.explain.derivation import Operand, Rule
 from sepset.explain.nesting import Inner, Token
+from sepset.factorisation import term_of
+from sepset.typed.products import Term
 from sepset_editor.typeset import Formula, Letter, Operator, Script, Words, applied, joined, name
 
 Line: TypeAlias = list[Formula]
 
-_MOST_VARIABLES = 8
+MOST_VARIABLES = 8
 
 
 class Notation(NamedTuple):
@@ -33,7 +35,10 @@ class Notation(NamedTuple):
             return Script(Letter("e"), name(operand.name))
         return name(operand.name)
 
-    def operand(self, operand: Operand, at: str) -> Formula:
+    def operand(self, rule: Rule, operand: Operand, at: str) -> Formula:
+        """A factor with a name such as p(B) reads as the term that it is, p(B | A)."""
+        if operand.kind == "factor" and operand.name.endswith(")"):
+            return term_formula(term_of(rule.model.factor(operand.name)))
         return applied(self.symbol(operand, at), _variables(operand.potential.scope))
 
     def result(self, rule: Rule, note: str = "") -> Formula:
@@ -80,7 +85,7 @@ class Notation(NamedTuple):
         closings: list[Line] = []
         for token in tokens:
             if isinstance(token, Inner):
-                line.append(self.operand(token.operand, token.at))
+                line.append(self.operand(rule, token.operand, token.at))
             elif isinstance(token, Rule):
                 opening, closing = _reduction(token, _variables(token.removed))
                 fenced = bool(opening) and len(line) > 1
@@ -94,7 +99,7 @@ class Notation(NamedTuple):
 
     def _product(self, rule: Rule, operands: Sequence[Operand]) -> Line:
         if len(operands) <= self.most:
-            return [self.operand(operand, rule.source) for operand in operands]
+            return [self.operand(rule, operand, rule.source) for operand in operands]
         first, last = operands[: self.most - 2], operands[-1:]
         return [*self._product(rule, first), "⋯", *self._product(rule, last)]
 
@@ -107,8 +112,13 @@ class Notation(NamedTuple):
         return [[self.message(*ends), "∝"], *powers]
 
 
+def term_formula(term: Term) -> Formula:
+    given = ["|", *joined(_variables(term.given))] if term.given else []
+    return [name(term.symbol), "(", *joined(_variables(term.head)), *given, ")"]
+
+
 def _variables(scope: Sequence[str]) -> list[Formula]:
-    if len(scope) <= _MOST_VARIABLES:
+    if len(scope) <= MOST_VARIABLES:
         return [name(variable) for variable in scope]
     return [*map(name, scope[:4]), "…", name(scope[-1])]
 

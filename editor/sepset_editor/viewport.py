@@ -7,7 +7,7 @@ from sepset.document import Point
 MIN_SCALE, MAX_SCALE = 0.01, 4.0
 _FIT_SCALE = 1.3
 # Room for the notes that float over the canvas's top and bottom edges.
-_FIT_MARGIN_X, _FIT_MARGIN_Y = 44, 84
+_FIT_MARGIN_X, _FIT_MARGIN_Y = 28, 72
 
 
 class Bounds(NamedTuple):

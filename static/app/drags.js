@@ -114,17 +114,17 @@ function inLine(nodes, point, axis, reach) {
 /**
  * @param {Stage} stage
  * @param {Hit} source
+ * @param {Point} from
  * @returns {Drag}
  */
-export function connecting(stage, source) {
+export function connecting(stage, source, from) {
   const { link, camera, marks, preview } = stage;
   const target = new Target(stage, "connect", source.key);
   return {
     move(event) {
       const to = camera.toDrawing(event);
-      const node = marks.node(to, TARGET_REACH / camera.scale, source.node);
-      target.set(node);
-      preview.show(preview.line("wire", source, node ?? to));
+      target.set(marks.node(to, TARGET_REACH / camera.scale, source.node));
+      preview.show(preview.line("wire", from, to));
     },
     finish(event) {
       const to = camera.toDrawing(event);

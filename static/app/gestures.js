@@ -62,7 +62,7 @@ export function startGestures(link, camera) {
     if (event.button === 2) return { event, begin: pan, click: () => link.send("context-menu", key, at.x, at.y) };
     if (event.button === 1 || space.held) return (space.used = true), { event, begin: pan };
     const click = () => link.send("click", key, event.shiftKey || event.ctrlKey || event.metaKey);
-    if (hit?.rim) return { event, click, begin: () => connecting(stage, hit) };
+    if (hit?.rim) return { event, click, begin: () => connecting(stage, hit, at) };
     if (hit?.grip === Grip.NODE) return { event, click, begin: () => moving(stage, hit, at) };
     if (hit?.grip === Grip.CARRY) {
       const square = Object.assign(document.createElement("i"), { className: "shape factor" });

@@ -36,7 +36,8 @@ export class Lift {
         // Neighbours are lifted too, or the moving edges would be drawn over them.
         if (moves || (!whole.x1 && neighbours.has(whole.one[i]) && whole.one[i] === whole.other[i])) rows.push(i);
       }
-      const masked = rows.length ? { ...whole, x: whole.x.slice() } : whole;
+      // A mark with no x is not drawn, but a neighbour must still be found as a target.
+      const masked = rows.length ? { ...whole, x: whole.x.slice(), trueX: whole.x } : whole;
       for (const row of rows) masked.x[row] = NaN;
       if (rows.length) layer.data_source.setv({ data: masked }, { check_eq: false });
       this.#layers.set(layer, { whole, masked, lifted: pick(whole, rows) });

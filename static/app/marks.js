@@ -102,7 +102,7 @@ export class Marks {
  */
 function gap({ x, y }, data, i, radius) {
   const corner = Math.min(radius, data.width[i] / 2, data.height[i] / 2);
-  const across = Math.max(Math.abs(x - data.x[i]) - data.width[i] / 2 + corner, 0);
+  const across = Math.max(Math.abs(x - (data.trueX ?? data.x)[i]) - data.width[i] / 2 + corner, 0);
   const down = Math.max(Math.abs(y - data.y[i]) - data.height[i] / 2 + corner, 0);
   return Math.sqrt(across * across + down * down) - corner;
 }

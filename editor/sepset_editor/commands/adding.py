@@ -54,7 +54,7 @@ def double_click(session: Session, key: str | None, x: float, y: float) -> None:
         return
     if key is None:
         add(session, "variable" if session.view.tab is None else "cluster", (x, y))
-    if session.subject in session.board.index and (key or session.view.tab is not None):
+    elif session.subject in session.board.index:
         session.show(popup=Popup("rename"))
 
 
@@ -89,10 +89,13 @@ def _add_cluster(session: Session, scope: list[str], at: Point | None) -> None:
     document, tab = session.document, session.view.tab
     if tab is None:
         tab = free_name("Cluster graph", [graph.name for graph in session.model.graphs])
-        document, at = add_graph(document, ClusterGraph(tab)), (0, 0)
+        document = add_graph(document, ClusterGraph(tab))
+        session.show(cameras={**session.view.cameras, tab: session.view.viewport})
     cluster = Cluster(numbered_name("", document.model.graph(tab).index), tuple(scope))
     document = add_cluster(document, tab, cluster, at or _free_spot(session))
     session.edit(document, "Add cluster", select=[Item("cluster", cluster.name)], tab=tab)
+    if at:
+        session.show(popup=Popup("rename"))
 
 
 def _free_spot(session: Session) -> Point:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from sepset_editor.drawing import DETAIL_SCALE, Drawing, Sight
+from sepset_editor.drawing import Drawing, Sight
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes
 from sepset_editor.memo import memo
@@ -48,12 +48,12 @@ def _shapes(drawing: Drawing, observed: frozenset[str]) -> list[Mark]:
 
 @painter(20)
 def labels(session: Session) -> Sequence[Mark]:
-    return _labels(session.drawing, session.sight, session.view.viewport.scale >= DETAIL_SCALE)
+    return _labels(session.drawing, session.sight)
 
 
 @memo
-def _labels(drawing: Drawing, sight: Sight, detailed: bool) -> list[Mark]:
-    marks = [mark for node in sight.nodes for mark in _node_label(drawing, node, detailed)]
+def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
+    marks = [mark for node in sight.nodes for mark in _node_label(drawing, node)]
     for link in sight.links:
         if drawing.board.children.get(link.one) == link.other:
             at, angle = (
@@ -61,7 +61,7 @@ def _labels(drawing: Drawing, sight: Sight, detailed: bool) -> list[Mark]:
                 drawing.angle(link.one, link.other),
             )
             marks.append(Arrow(Layer.ARROW, at, angle, Ink.SOLID))
-        if link.item.kind == "edge" and detailed:
+        if link.item.kind == "edge":
             at, (width, height) = (
                 drawing.along(link.one, link.other),
                 sizes.sepset_size(link.sepset),
@@ -73,13 +73,13 @@ def _labels(drawing: Drawing, sight: Sight, detailed: bool) -> list[Mark]:
     return marks
 
 
-def _node_label(drawing: Drawing, node: int, detailed: bool) -> Iterator[Mark]:
+def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     item, at = drawing.board.items[node], drawing.at(node)
     if item.kind == "variable":
         yield Text(Layer.NAME, at, sizes.shown(item.name))
     elif item.kind == "cluster":
-        yield from _cluster_label(drawing, node, detailed)
-    elif detailed:
+        yield from _cluster_label(drawing, node)
+    else:
         text = sizes.shown(item.name)
         above = at.shifted(0, -(sizes.FACTOR_SIDE + sizes.FACTOR_NAME_HEIGHT) / 2 - 1)
         # A patch of canvas keeps an edge from striking the name through.
@@ -87,9 +87,9 @@ def _node_label(drawing: Drawing, node: int, detailed: bool) -> Iterator[Mark]:
         yield Text(Layer.NOTE, above, text, Ink.MUTED)
 
 
-def _cluster_label(drawing: Drawing, node: int, detailed: bool) -> Iterator[Mark]:
+def _cluster_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     cluster, at = drawing.board.clusters[node], drawing.at(node)
-    chips = sizes.factor_chips(cluster) if detailed else []
+    chips = sizes.factor_chips(cluster)
     yield Text(Layer.NAME, at.shifted(0, -11 if chips else 0), sizes.cluster_label(cluster))
     for position, (text, offset, width) in enumerate(chips):
         chip = at.shifted(offset, 13)

@@ -3,19 +3,22 @@
 from enum import Enum, IntEnum
 from typing import Literal, NamedTuple, TypeAlias
 
-from sepset_editor.drawing import DETAIL_SCALE, LABEL_SCALE, Place
+from sepset_editor.drawing import Place
 from sepset_editor.layout import sizes
 from sepset_editor.theme import Ink
 
 
 class Style(NamedTuple):
-    """`size` is a box's corner radius, an arrow's length or a text's font size."""
+    """`size` is a box's corner radius, an arrow's length or a text's font size.
+
+    A `steady` size is in screen pixels, whatever the zoom.
+    """
 
     shape: Literal["line", "box", "arrow", "text"]
     weight: float = 0
     size: float = 0
     dashed: bool = False
-    fades_below: float = 0
+    steady: bool = False
 
 
 class Layer(Enum):
@@ -34,9 +37,10 @@ class Layer(Enum):
     BAR = Style("box", size=2)
     CURVE = Style("line", weight=1.25)
     ARROW = Style("arrow", weight=1.25, size=11)
-    NAME = Style("text", size=sizes.NAME_FONT, fades_below=LABEL_SCALE)
-    NOTE = Style("text", size=sizes.FACTOR_FONT, fades_below=DETAIL_SCALE)
-    SMALL = Style("text", size=sizes.CHIP_FONT, fades_below=DETAIL_SCALE)
+    NAME = Style("text", size=sizes.NAME_FONT)
+    NOTE = Style("text", size=sizes.FACTOR_FONT)
+    SMALL = Style("text", size=sizes.CHIP_FONT)
+    CAPTION = Style("text", size=9.5, steady=True)
 
     # Enum hashes through Python code, which shows in a scene of thousands of marks.
     __hash__ = object.__hash__

@@ -105,9 +105,11 @@ def _states(entry: Entry, columns: Columns) -> Iterator[Node]:
         state, share = variable.states[position], shares[position]
         former, exact = (m[position] if m else None for m in (entry.former, entry.exact))
         best = h.span(".best", title="In the best assignment")["★"] if state == entry.best else None
+        forced = share == 0 and entry.seen is None
+        why = call("why", variable.name, state) if forced else None
         yield [
             h.td[state_button(variable.name, state, entry.seen, bar(share, standing), best)],
-            _numbers(share, former, exact, columns, probability=True),
+            _numbers(share, former, exact, columns, probability=True, why=why),
         ]
 
 
@@ -126,7 +128,13 @@ def _moments(entry: Entry, columns: Columns) -> Iterator[Node]:
 
 
 def _numbers(
-    value: float, former: float | None, exact: float | None, columns: Columns, *, probability: bool
+    value: float,
+    former: float | None,
+    exact: float | None,
+    columns: Columns,
+    *,
+    probability: bool,
+    why: str | None = None,
 ) -> Iterator[Node]:
     def text(number: float | None) -> str:
         write = figures.probability if probability else figures.real
@@ -136,7 +144,8 @@ def _numbers(
         moved = former is not None and abs(value - former) > AGREEMENT
         way = " ↗" if value > (former or 0) else " ↘"
         yield h.td(".former")[text(former) + way if moved else ""]
-    yield h.td(".belief")[text(value)]
+    asking = h.button(".why", type="button", title="Why is it impossible?", data_click=why)
+    yield h.td(".belief")[asking[text(value)] if why else text(value)]
     if columns.exact:
         error = "" if exact is None else figures.real(abs(value - exact), columns.decimals)
         yield [h.td(".exact")[text(exact)], h.td(".error")[error]]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sepset_editor.drawing import Place
+from sepset_editor.drawing import DETAIL_SCALE, Place
 from sepset_editor.scene.marks import Layer, Mark, Style
 from sepset_editor.scene.painters import Scene
 from sepset_editor.theme import Ink, rgba
@@ -80,8 +80,10 @@ def _glyph(style: Style) -> Any:
 
 def _zoomed(style: Style, scale: float) -> dict[str, Any]:
     """Bokeh takes these in screen pixels."""
+    if style.steady:
+        return {"text_font_size": f"{style.size}px"}
     if style.shape == "text":
-        alpha = min(max((scale / style.fades_below - 1) * 4 + 0.25, 0), 1)
+        alpha = min(max((scale / DETAIL_SCALE - 1) * 3 + 0.6, 0), 1)
         return {"text_font_size": f"{style.size * scale:.2f}px", "text_alpha": alpha}
     # Lines thin more slowly than the drawing shrinks, so that a large graph stays visible.
     properties: dict[str, Any] = {"line_width": style.weight * min(scale, 1) ** 0.6 * max(scale, 1)}

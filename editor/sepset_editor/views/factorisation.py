@@ -1,21 +1,18 @@
 """The model as a product of factors, over the canvas: typeset, or in a field while it is typed."""
 
-from collections.abc import Sequence
-
 import htpy as h
 from htpy import Node
 
 from sepset import factorisation
 from sepset.factor import AnyFactor
 from sepset.model import Model
-from sepset.typed.products import Term
 from sepset_editor import typeset
 from sepset_editor.board import Structure, structure_of
 from sepset_editor.commands.factorising import TYPING, Refused
 from sepset_editor.items import Item
 from sepset_editor.memo import memo
+from sepset_editor.notation import MOST_VARIABLES, term_formula
 from sepset_editor.session import Session
-from sepset_editor.typeset import Formula
 from sepset_editor.views.controls import (
     button,
     call,
@@ -30,7 +27,7 @@ from sepset_editor.views.slots import fills
 
 _LETTER_PIXELS = 7
 _FRAME_PIXELS = 200
-_MOST_ARGUMENTS, _MOST_TERMS = 5, 40
+_MOST_TERMS = 40
 _written = memo(factorisation.write)
 
 
@@ -104,7 +101,7 @@ def _fitting(model: Model, selected: str | None, letters: float) -> list[int]:
 
 def _length(factor: AnyFactor) -> float:
     term = factorisation.term_of(factor)
-    return len(term.symbol) + 2 + sum(len(name) + 1.5 for name in term.scope[:_MOST_ARGUMENTS])
+    return len(term.symbol) + 2 + sum(len(name) + 1.5 for name in term.scope[:MOST_VARIABLES])
 
 
 def _term_button(factor: AnyFactor, selected: str | None) -> Node:
@@ -115,14 +112,4 @@ def _term_button(factor: AnyFactor, selected: str | None) -> Node:
         aria_label=term.text,
         aria_pressed=flag(factor.name == selected),
         data_click=call("pick", item.key),
-    )[typeset.mathml(_formula(term))]
-
-
-def _formula(term: Term) -> Formula:
-    def names(side: Sequence[str]) -> list[Formula]:
-        if len(side) <= _MOST_ARGUMENTS:
-            return typeset.joined(map(typeset.name, side))
-        return typeset.joined([*map(typeset.name, side[:3]), "…", typeset.name(side[-1])])
-
-    given = ["|", *names(term.given)] if term.given else []
-    return [typeset.name(term.symbol), "(", *names(term.head), *given, ")"]
+    )[typeset.mathml(term_formula(term))]

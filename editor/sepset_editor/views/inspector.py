@@ -53,7 +53,8 @@ def heading(kind: str, title: Node, *actions: Node) -> Node:
 def _heading(session: Session, item: Item) -> Node:
     label = f"{item.kind.capitalize()} name"
     name = text_field(label, item.name, call("rename", item.key), class_="field title-field")
-    return heading(item.kind.capitalize(), name, command_button(session, "delete", "icon"))
+    title = session.model.variable(item.name).label if item.kind == "variable" else ""
+    return heading(title or item.kind.capitalize(), name, command_button(session, "delete", "icon"))
 
 
 def chips(items: Iterable[Item]) -> Node:

@@ -60,12 +60,13 @@ def _name_field(session: Session, item: Item) -> Node:
     width = max(
         sizes.text_width(text, sizes.NAME_FONT) + 60, 170 if item.kind == "cluster" else 100
     )
+    height = max(board.sizes[node][1] * viewport.scale, 32)
     return text_field(
         label,
         text,
         action,
         id="name-field",
-        style=f"left:{x:.0f}px;top:{y:.0f}px;width:{min(width, 480):.0f}px",
+        style=f"left:{x:.0f}px;top:{y:.0f}px;width:{min(width, 480):.0f}px;height:{height:.0f}px",
         data_popup="",
         data_autofocus="end" if item.kind == "cluster" else "",
         data_done=call("dismiss-name-field"),

@@ -58,6 +58,8 @@ def jump(session: Session, fields: Mapping[str, str]) -> None:
         session.tell(f"Nothing here is named like “{fields['name'].strip()}”.")
         return
     best = min(entries, key=lambda entry: entry.text.casefold() != wanted).item
+    session.keep(Outline())
+    session.emit("focus", "#surface")
     session.show(focus=())
     session.select([best])
     session.reveal(session.board.nodes_of(best))

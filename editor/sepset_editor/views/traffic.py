@@ -82,7 +82,9 @@ def _directions(board: Board, reading: Reading, pairs: Sequence[tuple[int, int]]
 def cluster_belief(session: Session) -> Node:
     assert session.subject
     reading, node = started_reading(session), session.board.index[session.subject]
-    return _cluster_belief(reading, node, session.part(Decimals).places) if reading else None
+    if reading is None or not session.board.clusters[node].scope:
+        return None
+    return _cluster_belief(reading, node, session.part(Decimals).places)
 
 
 @memo
