@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sepset import Factor, Model, ModelError, Variable
-from sepset.builders.elimination import HEURISTICS, InteractionGraph, elimination_order
+from sepset.builders.elimination import HEURISTICS, InteractionGraph, eliminations
 from sepset.builders.junction_tree import junction_tree
 from sepset.checks import check, is_forest
 from sepset.cost import estimate_cost
@@ -74,7 +74,7 @@ def test_a_given_order_is_followed():
     star = Model(map(Variable, ["hub", *"abc"]), spokes)
     assert estimate_cost(star, junction_tree(star)).largest_table == 4
     assert estimate_cost(star, junction_tree(star, ["hub"])).largest_table == 16
-    assert elimination_order(star)[:2] == ["a", "b"]
+    assert [step.variable for step in eliminations(star)[:2]] == ["a", "b"]
     with pytest.raises(ModelError, match="'a' left"):
         junction_tree(star, ["a", "a"])
     with pytest.raises(ModelError, match="min-fill"):

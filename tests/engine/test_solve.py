@@ -1,5 +1,7 @@
+import gc
 import json
 import random
+import tracemalloc
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -219,6 +221,29 @@ def test_a_model_too_wide_is_refused_with_its_size_and_the_alternatives():
         solve(case("too-wide"))
     with pytest.raises(LimitError, match="budget is 1e-07 GB"):
         solve(case("five-clusters"), memory=100)
+
+
+@pytest.mark.parametrize("reduction", ["sum", "max"])
+def test_a_run_stays_within_its_estimated_memory(reduction):
+    """Eight variables each depend on the same fourteen, so the messages are most of it."""
+    chance, causes = np.random.default_rng(0), [f"cause{i}" for i in range(14)]
+    pairs = [(cause, f"effect{i}") for cause in causes for i in range(8)]
+    factors = [Factor(" ".join(pair), pair, chance.random(4)) for pair in pairs]
+    model = Model(map(Variable, dict.fromkeys(name for pair in pairs for name in pair)), factors)
+    tree = junction_tree(model, [f"effect{i}" for i in range(8)])
+    tracemalloc.start()
+    solve(model, tree, reduction=reduction)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (
+        sepset.estimate_cost(model, tree).bytes / 4 < peak < sepset.estimate_cost(model, tree).bytes
+    )
+
+
+def test_garbage_collection_resumes_after_a_refusal():
+    with pytest.raises(LimitError):
+        solve(case("too-wide"))
+    assert gc.isenabled()
 
 
 def test_a_graph_that_loses_a_factor_is_refused():

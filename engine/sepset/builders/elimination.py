@@ -80,10 +80,6 @@ class InteractionGraph:
     def of(cls, model: Model, heuristic: str = "min-fill") -> "InteractionGraph":
         return cls(model.sizes, [factor.scope for factor in model.factors], heuristic)
 
-    def fill(self, variable: str) -> int:
-        """The edges that eliminating it would add, weighted if the heuristic is."""
-        return self._fill[variable]
-
     def best(self) -> str:
         """The variable that the heuristic would eliminate next."""
         queue = self._queue
@@ -157,12 +153,10 @@ def eliminations(model: Model, order: str | Iterable[str] | None = None) -> list
     return [*map(graph.eliminate, order), *graph.eliminations()]
 
 
-def elimination_order(model: Model, heuristic: str | None = None) -> list[str]:
-    return [step.variable for step in eliminations(model, heuristic)]
-
-
 _CELLS_PER_EFFORT = 10_000
 """A search is worth a unit of effort for this many cells of the best tree so far."""
+_COSTLY_CELLS = 25_000_000
+"""From here a tree may not fit in a gigabyte, so a better one is worth ten times as much."""
 _MOST_EFFORT = 600_000
 _MOST_ATTEMPTS = 60
 
@@ -186,7 +180,8 @@ def cheapest_eliminations(
                 break
         if cells < lowest:
             best, lowest = steps, cells
-        if lowest > hopeless or 2 * effort - start > min(lowest // _CELLS_PER_EFFORT, _MOST_EFFORT):
+        worth = lowest // _CELLS_PER_EFFORT * (10 if lowest > _COSTLY_CELLS else 1)
+        if lowest > hopeless or 2 * effort - start > min(worth, _MOST_EFFORT):
             break
     return best
 

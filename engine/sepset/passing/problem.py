@@ -178,7 +178,7 @@ def _tree(
 ) -> tuple[list[str], CliqueTree]:
     """In the order of elimination, a message to a parent reduces a table's leading axes."""
     # A few larger tables take fewer calls than many small ones, if there is room for them.
-    merged = min(SMALL, memory // (100 * len(sizes) + 1000))
+    merged = min(SMALL, memory // (32 * len(sizes) + 1000))
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
