@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sepset.builders import bethe
-from sepset.checks import assign_factors
+from sepset.checks import assign_factors, is_forest
 from sepset.graph import Cluster, ClusterGraph
 from sepset.model import Model
 from sepset_editor.items import Item
@@ -46,6 +46,10 @@ class Board:
     @cached_property
     def links_by_item(self) -> Mapping[Item, Link]:
         return {link.item: link for link in self.links}
+
+    @cached_property
+    def has_loops(self) -> bool:
+        return not is_forest(self.graph)
 
     @cached_property
     def neighbours(self) -> list[dict[int, Link]]:

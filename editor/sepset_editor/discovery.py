@@ -5,5 +5,7 @@ from importlib import import_module
 
 
 def import_all(package: str) -> None:
-    for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
-        import_module(module.name)
+    """A module whose name starts with an underscore waits until something needs it."""
+    for module in pkgutil.iter_modules(import_module(package).__path__):
+        if not module.name.startswith("_"):
+            (import_all if module.ispkg else import_module)(f"{package}.{module.name}")

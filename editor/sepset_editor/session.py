@@ -10,12 +10,12 @@ from sepset.model import Model
 from sepset.trace import Trace
 from sepset_editor import layout
 from sepset_editor.board import Board, board_for
+from sepset_editor.debugger.run import Run, Runner
 from sepset_editor.drawing import Drawing, Sight, drawing_of, sight_of
 from sepset_editor.history import Entry, History
 from sepset_editor.items import Item
 from sepset_editor.jobs import Jobs, Steps
 from sepset_editor.problems import findings_of
-from sepset_editor.run import Run, Runner
 from sepset_editor.view import Notice, View
 from sepset_editor.viewport import Viewport
 

@@ -63,6 +63,14 @@ class Row:
     def mean_error(self) -> float | None:
         return math.fsum(self.errors.values()) / len(self.errors) if self.errors else None
 
+    def error_text(self, error: float | None) -> str:
+        """One of this row's errors, as a table shows it."""
+        if self.status == "exact":
+            return "exact"
+        if error is None:
+            return "–"
+        return f"{error:.4f}" if 1e-4 <= error < 100 else f"{error:.0e}"
+
 
 class Comparison(NamedTuple):
     """The table so far, and the name and progress of the graph that is `running`, if one is."""

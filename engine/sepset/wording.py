@@ -1,4 +1,4 @@
-"""Lists of names as they read in a sentence. A long one loses its middle."""
+"""Names as they read in a sentence or a spreadsheet. A long list loses its middle."""
 
 from collections.abc import Sequence
 
@@ -36,3 +36,12 @@ def _shortened(names: Sequence[str]) -> Sequence[str]:
     if len(names) <= _LONGEST:
         return names
     return [*names[:8], f"({len(names) - 10:,} more)", *names[-2:]]
+
+
+def spreadsheet_text(name: str) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula.
+
+    >>> spreadsheet_text("=1+1"), spreadsheet_text("rain")
+    ("'=1+1", 'rain')
+    """
+    return f"'{name}" if name.startswith(tuple("=+-@'\"")) or name != name.lstrip() else name

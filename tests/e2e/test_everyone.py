@@ -64,7 +64,7 @@ def test_a_model_is_built_edited_and_stepped_by_keyboard_alone(user):
     user.press("1", "Tab", "2", "Tab", "3", "Tab", "4", "Tab", "Escape")
     user.press(*["ArrowRight"] * 4)
     expect(user.page.locator("#announcer")).to_contain_text("Message 4")
-    assert {"0.30", "0.70", "0.40", "0.60"} <= {text[:4] for text in user.texts("SMALL")}
+    assert {"= 0.300", "= 0.700", "= 0.400", "= 0.600"} <= set(user.texts("SMALL"))
 
 
 def test_fingers_select_drag_pan_and_pinch(browser):

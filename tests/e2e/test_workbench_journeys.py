@@ -48,6 +48,10 @@ def test_both_illegal_graphs_are_repaired(user):
     user.menu("Build", "Repair all")
     expect(user.page.get_by_title("Legal cluster graph")).to_have_count(5)
 
+    user.hold(("cluster", "5"), ("cluster", "4"))
+    assert "Merge clusters" in user.texts()
+    user.press("Escape")
+    user.mouse.up()
     user.drag(("cluster", "5"), ("cluster", "1"))
     assert "1: A, B, C, D, E" in user.texts("NAME")
     expect(user.dock).to_contain_text("Legal cluster graph")

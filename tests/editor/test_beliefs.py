@@ -7,9 +7,9 @@ import pytest
 
 from sepset import Factor, GaussianFactor, Model, Variable
 from sepset.document import Document
-from sepset_editor.bookmark import bookmark, resume
 from sepset_editor.commands.table import perform
-from sepset_editor.exact import exact_answer
+from sepset_editor.debugger.bookmark import bookmark, resume
+from sepset_editor.debugger.exact import exact_answer
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.views.dock import charts_shown
 from tests import oracle

@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 
 from sepset import Factor, GaussianFactor, Model, Options, Variable, formats
 from sepset.document import Document
-from sepset_editor.run import Position
+from sepset_editor.debugger.run import Position
 from tests import oracle, student, worksheet
 from tests.editor.sessions import Editor, key
 from tests.random_models import random_model

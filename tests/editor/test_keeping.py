@@ -11,8 +11,8 @@ import pytest
 
 from sepset import Factor, Model, Variable, limits
 from sepset.document import Document
-from sepset_editor.commands.autosave import changes
-from sepset_editor.commands.files import ask_for_file
+from sepset_editor.commands.documents.autosave import changes
+from sepset_editor.commands.documents.files import ask_for_file
 from sepset_editor.commands.table import COMMANDS, Command, perform
 from tests.editor.sessions import Editor
 from tests.oracle import CASES

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset.formats import native
-from sepset_editor.commands.adding import PALETTE
+from sepset_editor.commands.drawing.adding import PALETTE
 from sepset_editor.commands.table import offered, perform
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.scene.painters import scene_of

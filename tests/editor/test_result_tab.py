@@ -15,7 +15,7 @@ from sepset.generators import (
     parity_code,
     sudoku,
 )
-from sepset_editor.commands.starting import open_document
+from sepset_editor.commands.documents.starting import open_document
 from sepset_editor.edits.variables import observe
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.views.dock import charts_shown

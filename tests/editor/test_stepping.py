@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from sepset_editor import run
-from sepset_editor.bookmark import bookmark, resume, send_in_order
 from sepset_editor.commands.table import perform
+from sepset_editor.debugger import run
+from sepset_editor.debugger.bookmark import bookmark, resume, send_in_order
+from sepset_editor.debugger.reading import Reading, reading_of
 from sepset_editor.examples import EXAMPLES
-from sepset_editor.reading import Reading, reading_of
 from sepset_editor.theme import Ink
 from tests import oracle
 from tests.editor.debugging import arrows, canvas_texts, chain, printed, send, status, table, text

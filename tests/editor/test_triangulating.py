@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset import Document
-from sepset_editor.commands.triangulating import moment_of
+from sepset_editor.commands.workbench.triangulating import moment_of
 from tests.editor.sessions import Editor, key
 from tests.structures import assert_legal, random_model, uniform_model
 

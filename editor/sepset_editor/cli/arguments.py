@@ -4,11 +4,12 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from sepset import ClusterGraph, FormatError, Model, SepsetError, formats
+from sepset import ClusterGraph, Document, FormatError, Model, SepsetError, formats
 from sepset.builders import BUILDERS, join_graph, junction_tree
 from sepset.builders.elimination import HEURISTICS
 from sepset.options import SCHEDULE_NAMES, OptionKeywords, Options
 from sepset.variable import Observation
+from sepset_editor.cli.terminal import warn
 
 _BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -16,6 +17,14 @@ _BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 def add_file(parser: ArgumentParser, metavar: str = "FILE") -> None:
     readable = ", ".join(entry.extensions[0] for entry in formats.FORMATS if entry.readable)
     parser.add_argument("file", metavar=metavar, help=f"a model, gzipped or not: {readable}")
+
+
+def opened(arguments: Namespace) -> Document:
+    """The file's document. Whatever reading it mended or set aside is said, never silent."""
+    document = formats.load_document(arguments.file)
+    for sentence in formats.remarks(document):
+        warn(sentence)
+    return document
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -73,7 +82,7 @@ def add_evidence(parser: ArgumentParser) -> None:
 
 def observed_model(arguments: Namespace) -> Model:
     """The file's model under its own evidence, then the evidence file's, then each -e."""
-    model = formats.load(arguments.file)
+    model = opened(arguments).model
     typed: dict[str, Observation] = {}
     for name, observation in (_observation(model, text) for text in arguments.observations):
         if typed.setdefault(name, observation) != observation:

@@ -11,7 +11,7 @@ from sepset import ClusterGraph, Model, formats
 from sepset.builders import BUILDERS
 from sepset.checks import Finding, check, is_forest
 from sepset.repair import fixes
-from sepset_editor.cli.arguments import add_file, add_graph, add_json, chosen_graph
+from sepset_editor.cli.arguments import add_file, add_graph, add_json, chosen_graph, opened
 from sepset_editor.cli.terminal import counted, print_json, say
 
 _MOST_FIXES = 20
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    model = formats.load(arguments.file)
+    model = opened(arguments).model
     graph = chosen_graph(model, arguments)
     if isinstance(graph, str):
         graph = BUILDERS[graph](model)

@@ -85,19 +85,11 @@ def _print_comparison(comparison: Comparison) -> None:
 
 
 def _cells(row: Row) -> list[str]:
-    cells = ["-"] * 5
+    cells = ["–"] * 5
     if shape := row.shape:
         counts = (shape.largest_cluster, shape.largest_sepset, shape.cells)
         cells = ["yes" if shape.legal else "no", "tree" if shape.tree else "loopy"]
         cells += [f"{count:,}" for count in counts]
-    sweeps = {"exact": "{:,}", "converged": "{:,}", "not-converged": ">{:,}"}.get(row.status, "-")
-    errors = [_error(row, error) for error in (row.largest_error, row.mean_error)]
+    sweeps = {"exact": "{:,}", "converged": "{:,}", "not-converged": ">{:,}"}.get(row.status, "–")
+    errors = [row.error_text(error) for error in (row.largest_error, row.mean_error)]
     return [row.name, *cells, sweeps.format(row.sweeps), *errors]
-
-
-def _error(row: Row, error: float | None) -> str:
-    if row.status == "exact":
-        return "exact"
-    if error is None:
-        return "-"
-    return f"{error:.4f}" if 1e-4 <= error < 100 else f"{error:.0e}"

@@ -7,7 +7,7 @@ example:
 from argparse import ArgumentParser, Namespace
 
 from sepset import formats
-from sepset_editor.cli.arguments import add_file
+from sepset_editor.cli.arguments import add_file, opened
 from sepset_editor.cli.terminal import warn
 
 
@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    document = formats.load_document(arguments.file)
+    document = opened(arguments)
     losses = formats.losses(document, arguments.target)
     formats.save(document, arguments.target)
     for sentence in losses:

@@ -14,8 +14,8 @@ from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.layout.diagram import graph_diagram
 from sepset_editor.layout.extend import as_points
 from sepset_editor.layout.overlaps import CLEARANCE
+from sepset_editor.layout.spreading import spread
 from sepset_editor.recipes import Recipe
-from sepset_editor.spreading import spread
 
 
 def with_recipes(document: Document, entries: Mapping[str, Json]) -> Document:

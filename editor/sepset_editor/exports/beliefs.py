@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from sepset.explain.figures import write_exp
-from sepset.explain.message_log import _inert
 from sepset.potentials import Gaussian, Table
 from sepset.trace import Trace
 from sepset.typed import write_real
-from sepset_editor.reading import Reading
+from sepset.wording import spreadsheet_text
+from sepset_editor.debugger.reading import Reading
 
 _DIGITS = 15
 
@@ -30,7 +30,7 @@ def write_beliefs(trace: Trace) -> str:
     names, reading = [variable.name for variable in variables], Reading(trace)
     reading.beliefs(names)  # All at once is much quicker than one by one.
     for name, belief in trace.beliefs(names).items():
-        common = {"variable": _inert(name), "status": _status(reading, name)}
+        common = {"variable": spreadsheet_text(name), "status": _status(reading, name)}
         if isinstance(belief, Table):
             rows = _states(belief, trace.model.variable(name).states, columns[2])
             writer.writerows(common | row for row in rows)
@@ -51,7 +51,7 @@ def _states(belief: Table, states: tuple[str, ...], column: str) -> Iterator[dic
     total = float(np.logaddexp.reduce(belief.logs))
     for state, log in zip(states, belief.logs.tolist(), strict=True):
         figure = {} if belief.is_zero else {column: write_exp(log - total, _DIGITS)}
-        yield {"state": _inert(state), **figure}
+        yield {"state": spreadsheet_text(state), **figure}
 
 
 def _moments(belief: Gaussian) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sepset.document import Document
 from sepset.errors import SepsetError
 from sepset.trace import Trace
-from sepset_editor.bookmark import bookmark
+from sepset_editor.debugger.bookmark import bookmark
 from sepset_editor.session import Session
 
 if TYPE_CHECKING:

@@ -119,6 +119,7 @@ def factor_chips(cluster: Cluster) -> list[tuple[str, float, float]]:
     ]
 
 
+@lru_cache(maxsize=1 << 13)
 def cluster_size(cluster: Cluster) -> Size:
     """A box for the label, over a row of chips when the cluster lists factors."""
     width = text_width(cluster_label(cluster), NAME_FONT) + 2 * CLUSTER_PADDING

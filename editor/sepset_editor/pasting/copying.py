@@ -9,6 +9,7 @@ import numpy as np
 from sepset.factor import Array
 from sepset.typed import write_real
 from sepset.variable import Variable
+from sepset.wording import spreadsheet_text
 from sepset_editor.pasting.cells import Selection, grid_shape
 
 
@@ -33,7 +34,10 @@ def copy(
         titles = [variable.name for variable in leading]
         titles += [f"{last.name}={last.states[column]}" for column in chosen.columns]
         labelled = zip(chosen.rows, lines, strict=True)
-        lines = [list(map(_inert, titles)), *(_labels(leading, n) + line for n, line in labelled)]
+        lines = [
+            list(map(spreadsheet_text, titles)),
+            *(_labels(leading, n) + line for n, line in labelled),
+        ]
     text = io.StringIO()
     csv.writer(text, dialect="excel-tab").writerows(lines)
     return text.getvalue().removesuffix("\r\n")
@@ -41,9 +45,4 @@ def copy(
 
 def _labels(variables: Sequence[Variable], row: int) -> list[str]:
     states = np.unravel_index(row, [len(variable.states) for variable in variables])
-    return [_inert(v.states[state]) for v, state in zip(variables, states, strict=True)]
-
-
-def _inert(name: str) -> str:
-    """An apostrophe stops a spreadsheet from taking the name for a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@", "'", '"')) else name
+    return [spreadsheet_text(v.states[state]) for v, state in zip(variables, states, strict=True)]

@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from sepset.potentials import Normal
 from sepset.variable import Likelihood, Observation, RuledOut, Variable, state_weights
-from sepset_editor import figures
-from sepset_editor.commands.what_if import changes, former_reading
+from sepset_editor.commands.debugger.what_if import changes, former_reading
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.reading import Belief, Marginal, Reading, started_reading
 from sepset_editor.drawing import DETAIL_SCALE, Drawing, Place, Sight
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes
 from sepset_editor.layout.sizes import BELIEF_ROW, BELIEF_WIDTH
 from sepset_editor.memo import memo
-from sepset_editor.reading import Belief, Marginal, Reading, started_reading
 from sepset_editor.scene.graph import key_of
 from sepset_editor.scene.marks import Box, Layer, Line, Mark, Text
 from sepset_editor.scene.painters import painter

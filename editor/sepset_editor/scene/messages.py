@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sepset.variable import Variable
-from sepset_editor import figures
-from sepset_editor.breakpoints import Passing, breakpoints_of
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.breakpoints import Passing, breakpoints_of
+from sepset_editor.debugger.messages import direction, directions_from, ends_of
+from sepset_editor.debugger.reading import AGREEMENT, Flow, Reading, reading_of, started_reading
 from sepset_editor.drawing import DETAIL_SCALE, Drawing, Place, Sight
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes
 from sepset_editor.memo import memo
-from sepset_editor.messages import direction, directions_from, ends_of
-from sepset_editor.reading import AGREEMENT, Flow, Reading, reading_of, started_reading
 from sepset_editor.scene.graph import key_of
 from sepset_editor.scene.highlights import stroke
 from sepset_editor.scene.marks import Arrow, Box, Layer, Line, Mark, Text, badge

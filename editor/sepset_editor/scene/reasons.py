@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from sepset.explain.causes import Causes
 from sepset.explain.spread import Hop, Spread
-from sepset_editor.commands.exercises import Checked
-from sepset_editor.commands.questioning import Question, spread_of
+from sepset_editor.commands.debugger.exercises import Checked
+from sepset_editor.commands.debugger.questioning import Question, spread_of
 from sepset_editor.drawing import DETAIL_SCALE, Drawing, Sight
 from sepset_editor.layout.sizes import shown
 from sepset_editor.memo import memo

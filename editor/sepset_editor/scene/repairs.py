@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sepset.document import Document
 from sepset.graph import Cluster, ClusterGraph
-from sepset_editor.commands.repairing import previewed
+from sepset_editor.commands.workbench.repairing import previewed
 from sepset_editor.drawing import Drawing, Place
 from sepset_editor.edits.basics import kept
 from sepset_editor.layout import sizes

@@ -10,7 +10,7 @@ import numpy as np
 
 from sepset.builders.elimination import Elimination
 from sepset.factor import Array
-from sepset_editor.commands.triangulating import STAGE, Moment, moment_of, stage_drawing
+from sepset_editor.commands.workbench.triangulating import STAGE, Moment, moment_of, stage_drawing
 from sepset_editor.drawing import Drawing, Place
 from sepset_editor.items import Item
 from sepset_editor.layout import sizes

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from sepset.checks import Cycle, Disconnected, Finding, RepeatedFactor, StraySepset, UncoveredFactor
-from sepset_editor.commands.diagnosing import focused_finding, nodes_at_fault
+from sepset_editor.commands.workbench.diagnosing import focused_finding, nodes_at_fault
 from sepset_editor.drawing import Drawing
 from sepset_editor.edits.basics import kept
 from sepset_editor.layout.sizes import scope_label, shown

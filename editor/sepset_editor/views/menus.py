@@ -7,7 +7,7 @@ from typing import Any
 import htpy as h
 from htpy import Node
 
-from sepset_editor.commands.adding import PALETTE
+from sepset_editor.commands.drawing.adding import PALETTE
 from sepset_editor.commands.table import Command, offered
 from sepset_editor.session import Session
 from sepset_editor.view import Popup

@@ -19,7 +19,7 @@ from sepset.model import Model
 from sepset.potentials import Gaussian, Potential
 from sepset.trace import Trace
 from sepset.typed import write_real
-from sepset.wording import braced
+from sepset.wording import braced, spreadsheet_text
 
 _HEADINGS = {
     "from": re.compile(r"from|source|src|sender"),
@@ -29,7 +29,6 @@ _HEADINGS = {
     "value": re.compile(r"(values?|[vp])[\s_]*\d{0,9}"),
     "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d{0,9}"),
 }
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 _REMARK_STARTS = ("#", "```")
 _MOST_TITLE_LINES = 50
 
@@ -56,13 +55,16 @@ def write_log(trace: Trace) -> str:
 def log_lines(trace: Trace) -> Iterator[str]:
     """The lines of `write_log`, for a caller that must stay live."""
     line = csv.writer(_Echo()).writerow
-    names = [_inert(cluster.name) for cluster in trace.graph.clusters]
+    names = [spreadsheet_text(cluster.name) for cluster in trace.graph.clusters]
     width = max((_width(trace.model, edge.sepset) for edge in trace.graph.edges), default=1)
     values = (f"value {column}" for column in range(1, width + 1))
     yield line(["message", "sweep", "from", "to", "variables", *values])
     for number in range(max(trace.first, 1), trace.length + 1):
         sent, message = trace.sent(number), trace.message(number)
-        ends, scope = (names[sent.source], names[sent.target]), _inert(" ".join(message.scope))
+        ends, scope = (
+            (names[sent.source], names[sent.target]),
+            spreadsheet_text(" ".join(message.scope)),
+        )
         yield line([number, sent.sweep, *ends, scope, *_written(message)])
 
 
@@ -71,11 +73,6 @@ class _Echo:
 
     def write(self, line: str) -> str:
         return line
-
-
-def _inert(name: str) -> str:
-    """A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula."""
-    return f"'{name}" if name.startswith(_FORMULA_STARTS) or name != name.lstrip() else name
 
 
 def _width(model: Model, sepset: Sequence[str]) -> int:

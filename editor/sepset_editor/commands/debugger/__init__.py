@@ -1,0 +1,1 @@
+"""Commands that run, watch and question message passing."""

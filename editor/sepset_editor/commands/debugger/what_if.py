@@ -1,0 +1,49 @@
+"""Remembering the beliefs from before an edit, so that what it changed can be shown."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sepset_editor.commands.table import reaction
+from sepset_editor.debugger.reading import AGREEMENT, Marginal, Reading, gap, reading_of
+from sepset_editor.history import Entry
+from sepset_editor.session import Session
+
+
+class WhatIf(NamedTuple):
+    """`past` is the undo stack under the `latest` reading. It stays the same through a drag."""
+
+    latest: Reading | None = None
+    tab: str | None = None
+    past: tuple[Entry, ...] = ()
+    before: Reading | None = None
+
+
+@reaction
+def remember_what_was(session: Session) -> None:
+    reading, last = reading_of(session), session.part(WhatIf)
+    if reading is None or reading is last.latest:
+        return
+    tab, past, before = session.view.tab, session.history.past, None
+    same_run = last.latest and last.latest.started and reading.started and tab == last.tab
+    if last.latest and same_run and last.latest.trace.model is not reading.trace.model:
+        before = last.before if past is last.past and last.before else Reading(last.latest.trace)
+    session.keep(WhatIf(reading, tab, past, before))
+
+
+def former_reading(session: Session) -> Reading | None:
+    """The run as it stood before the last edit, until the cursor moves."""
+    what_if = session.part(WhatIf)
+    return what_if.before if what_if.latest is reading_of(session) else None
+
+
+def changes(now: Reading, before: Reading | None, names: Sequence[str]) -> dict[str, Marginal]:
+    """The former beliefs of those of these variables that the edit changed."""
+    if before is None:
+        return {}
+    old, new = before.trace.model.variables_by_name, now.trace.model.variables_by_name
+    kept = [name for name in names if old.get(name) == new[name]]
+    return {
+        name: was.marginal
+        for name, was, belief in zip(kept, before.beliefs(kept), now.beliefs(kept), strict=True)
+        if was.marginal and gap(was.marginal, belief.marginal) > AGREEMENT
+    }

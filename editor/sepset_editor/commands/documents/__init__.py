@@ -1,0 +1,1 @@
+"""Commands that open, keep and export documents."""

@@ -1,0 +1,119 @@
+"""Choosing an export, seeing what it will hold, and downloading it."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from sepset.errors import SepsetError
+from sepset_editor.commands.documents.files import as_base64, filename_for
+from sepset_editor.commands.table import command, perform, reaction
+from sepset_editor.exports.catalogue import EXPORTS, Detail, Export
+from sepset_editor.jobs import Steps
+from sepset_editor.session import Session, lasting
+from sepset_editor.view import Popup
+
+DIALOG = Popup("dialog", "export")
+
+_SAMPLE_PIECES, _SAMPLE_CHARACTERS = 30, 1500
+_QUICK_PIECES = 1000
+_MOST_PICTURE_CHARACTERS = 2_000_000
+
+
+@lasting
+class Chosen(NamedTuple):
+    label: str = "SVG"
+
+
+class Preview(NamedTuple):
+    """A `picture` in base64 or a `sample` of text, or else the reason for a `refusal`."""
+
+    picture: str = ""
+    sample: str = ""
+    losses: tuple[str, ...] = ()
+    refusal: str = ""
+
+
+class Previewed(NamedTuple):
+    """`preview` is None while it is being made."""
+
+    inputs: tuple[object, ...] = ()
+    preview: Preview | None = None
+
+
+@command("export", "Export…", menu="File", order=11, keys=("Mod+E",), icon="share")
+def export(session: Session) -> None:
+    if not session.run.pending:
+        perform(session, "pause")
+    session.keep(Previewed())
+    session.show(popup=DIALOG)
+
+
+@command("choose-export")
+def choose_export(session: Session, label: str) -> None:
+    session.keep(Chosen(label))
+
+
+@command("export-detail")
+def export_detail(session: Session, detail: str) -> None:
+    session.keep(Detail(plain=detail == "plain"))
+
+
+def export_filename(session: Session, chosen: Export) -> str:
+    name, tab = session.document.name, session.view.tab
+    of_this_tab = tab and chosen.group in ("Drawing", "Results")
+    return filename_for(f"{name}-{tab}" if of_this_tab else name, chosen.ending)
+
+
+@command("download-export")
+def download_export(session: Session, label: str) -> None:
+    session.show(popup=None)
+    session.jobs.start("export", _downloading(session, EXPORTS[label]))
+
+
+def _downloading(session: Session, chosen: Export) -> Steps:
+    filename, pieces = export_filename(session, chosen), []
+    try:
+        for piece in chosen.write(session):
+            pieces.append(piece)
+            yield f"Writing {filename}" if len(pieces) > _QUICK_PIECES else None
+    except SepsetError as refusal:
+        session.tell(str(refusal), "error")
+    else:
+        session.emit(chosen.service, filename, as_base64(_encoded("".join(pieces))))
+
+
+@reaction
+def preview_the_choice(session: Session) -> None:
+    if session.view.popup != DIALOG:
+        return
+    inputs = (session.part(Chosen), session.part(Detail), session.document, session.run)
+    if inputs != session.part(Previewed).inputs:
+        session.keep(Previewed(inputs))
+        session.jobs.start("export-preview", _previewing(session))
+
+
+def _previewing(session: Session) -> Steps:
+    try:
+        preview = _preview(session, EXPORTS[session.part(Chosen).label])
+    except SepsetError as refusal:
+        preview = Preview(refusal=str(refusal))
+    session.keep(session.part(Previewed)._replace(preview=preview))
+    yield from ()
+
+
+def _preview(session: Session, chosen: Export) -> Preview:
+    from sepset import formats
+
+    if chosen.group == "Share":
+        return Preview()
+    if chosen.group == "Drawing":
+        svg = "".join(EXPORTS["SVG"].write(session))
+        fits = len(svg) <= _MOST_PICTURE_CHARACTERS
+        return Preview(as_base64(_encoded(svg)) if fits else "")
+    sample = "".join(islice(chosen.write(session), _SAMPLE_PIECES))[:_SAMPLE_CHARACTERS]
+    is_model = chosen.group == "Model"
+    losses = formats.losses(session.document, f"model{chosen.ending}") if is_model else ()
+    return Preview(sample=sample, losses=tuple(losses))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

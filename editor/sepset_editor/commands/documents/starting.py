@@ -1,0 +1,115 @@
+"""Which document is open: the first one, a new one, or one that the page has kept."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sepset import limits
+from sepset.document import Document, Json
+from sepset.errors import SepsetError
+from sepset_editor.commands.documents.autosave import Kept, Storage, autosave
+from sepset_editor.commands.table import command, perform
+from sepset_editor.debugger.bookmark import resume
+from sepset_editor.examples import EXAMPLES
+from sepset_editor.session import Session
+
+
+class Cautions(NamedTuple):
+    """What there is to say about how the open document came to be so, until it is dismissed."""
+
+    sentences: Sequence[str] = ()
+    about_recents: bool = False
+
+
+class Welcome(NamedTuple):
+    shown: bool = False
+
+
+def open_document(session: Session, document: Document) -> None:
+    """Open a document where its `extras["view"]` says. The last one stays among the recents."""
+    _open_at(session, document, document.extras.get("view"))
+    autosave(session)
+
+
+def _open_at(session: Session, document: Document, view: Json) -> None:
+    # Edits that came in the same batch of commands have had no frame in which to be stored.
+    autosave(session)
+    session.open(document)
+    resume(session, view)
+
+
+def _announce_ready(session: Session) -> None:
+    if not session.part(Storage).started:
+        session.keep(session.part(Storage)._replace(started=True))
+        session.emit("file-limit", limits.MAX_FILE_BYTES)
+        session.emit("ready")
+
+
+@command("start")
+def start(
+    session: Session,
+    embedded: Mapping[str, str] | None = None,
+    recents: Sequence[Mapping[str, Any]] = (),
+) -> None:
+    """Start with the file inside the page, or else as on a first visit."""
+    if embedded:
+        perform(session, "receive-files", None, [(embedded["name"], 0, embedded["base64"])])
+        name = session.document.name
+        if any(card["name"] == name and not card["original"] for card in recents):
+            _add_caution(session, f"This is the original. Your edited “{name}” is kept too.")
+    else:
+        _open_at(session, EXAMPLES["five-clusters"].build(), {"tab": "legal"})
+        session.keep(Welcome(shown=True))
+        if recents:
+            _add_caution(session, "Documents that could not be opened are set aside.")
+    _announce_ready(session)
+
+
+@command("reopen")
+def reopen(session: Session, key: str, card: Mapping[str, Any], text: str, view: Json) -> None:
+    """Open what the page has stored under `key`."""
+    from sepset.formats import native
+
+    try:
+        if not card["layout"]:
+            raise SepsetError(card["trouble"])
+        document = native.loads(text)
+    except SepsetError as error:
+        session.emit("unreadable", key, str(error))
+        set_aside(session, card["name"], str(error))
+        return
+    _open_at(session, document, view)
+    session.keep(Kept(session.document, text.split("\n"), view))
+    session.emit("reopened", key)
+    _announce_ready(session)
+
+
+@command("set-aside")
+def set_aside(session: Session, name: str, trouble: str) -> None:
+    session.show(popup=None)
+    _add_caution(session, f"“{name}” is set aside, not deleted. {trouble}")
+    _announce_ready(session)
+
+
+@command("restarted")
+def restarted(session: Session) -> None:
+    if not session.part(Cautions).sentences:
+        session.tell("Python stopped and has started again. Your document is as it was.")
+
+
+def _add_caution(session: Session, sentence: str) -> None:
+    session.keep(Cautions([*session.part(Cautions).sentences, sentence], about_recents=True))
+
+
+@command("new", "New", menu="File", icon="file-plus")
+def new(session: Session) -> None:
+    open_document(session, Document())
+
+
+@command("dismiss-cautions")
+def dismiss_cautions(session: Session) -> None:
+    session.keep(Cautions())
+
+
+@command("dismiss-welcome")
+def dismiss_welcome(session: Session) -> None:
+    session.keep(Welcome())

@@ -1,0 +1,1 @@
+"""Commands that draw and edit the model and its graphs."""

@@ -1,0 +1,1 @@
+"""Commands that build, check, repair and compare cluster graphs."""

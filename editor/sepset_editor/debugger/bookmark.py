@@ -1,0 +1,109 @@
+"""The debugger's place as JSON, so that it can be kept with a document and resumed."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from sepset.errors import SepsetError
+from sepset.options import Options, Order
+from sepset.trace import HandSend
+from sepset_editor.debugger.run import Position
+from sepset_editor.session import Session
+
+# The memory budget is the page's to set, and never a file's.
+_OPTION_TYPES: Mapping[str, tuple[type, ...]] = {
+    "reduction": (str,),
+    "schedule": (str,),
+    "root": (str,),
+    "damping": (int, float),
+    "seed": (int,),
+    "tolerance": (int, float),
+    "max_sweeps": (int,),
+    "order": (list, tuple),
+}
+
+
+def bookmark(session: Session) -> dict[str, Any]:
+    """The open `tab` with its `run` options, `script` and `step`, and the same for `others`.
+
+    Whatever is at its default is left out.
+    """
+    tabs = [None, *(graph.name for graph in session.model.graphs)]
+    written = {tab: _written(session.runner.position(tab)) for tab in tabs}
+    here = written.pop(session.view.tab)
+    others = [{"tab": tab, **entry} for tab, entry in written.items() if entry]
+    return _without_blanks({"tab": session.view.tab, **here, "others": others})
+
+
+def resume(session: Session, value: object) -> None:
+    """Go to a bookmark, or to an example's view. Any part that makes no sense is passed over."""
+    if not isinstance(value, Mapping):
+        return
+    tabs = [None, *(graph.name for graph in session.model.graphs)]
+    for entry in (*_list(value.get("others")), value):
+        if isinstance(entry, Mapping) and entry.get("tab") in tabs:
+            session.runner.place(entry.get("tab"), _read(entry))
+    if value.get("tab") in tabs and value.get("tab") != session.view.tab:
+        session.open_tab(value.get("tab"))
+
+
+def send_in_order(session: Session, pairs: Iterable[tuple[int | str, int | str]]) -> None:
+    """Start the open tab's run again with these messages, between clusters' names or positions."""
+    clusters, tab = session.board.graph.clusters, session.view.tab
+
+    def name(end: int | str) -> str:
+        return end if isinstance(end, str) else clusters[end].name
+
+    order = tuple((name(source), name(target)) for source, target in pairs)
+    script = (HandSend(0, order),) if order else ()
+    session.runner.place(tab, Position(session.runner.options_for(tab), script, len(order)))
+
+
+def _written(position: Position) -> dict[str, Any]:
+    options, defaults = position.options, Position().options
+    run = {n: getattr(options, n) for n in _OPTION_TYPES}
+    run = {name: value for name, value in run.items() if value != getattr(defaults, name)}
+    if options.order:
+        run["order"] = list(map(list, options.order))
+    script = [{"at": at, "pairs": list(map(list, pairs))} for at, pairs in position.script]
+    return _without_blanks(
+        {"run": run, "script": script, "step": position.step, "finished": position.finished}
+    )
+
+
+def _read(entry: Mapping[str, object]) -> Position:
+    script = tuple(
+        HandSend(_count(sends.get("at")), pairs)
+        for sends in _list(entry.get("script"))
+        if isinstance(sends, Mapping) and (pairs := _pairs(sends.get("pairs")))
+    )
+    finished = entry.get("finished") is True
+    return Position(_options(entry.get("run")), script, _count(entry.get("step")), finished)
+
+
+def _options(run: object) -> Options:
+    options = Position().options
+    for name, value in run.items() if isinstance(run, Mapping) else ():
+        if type(value) in _OPTION_TYPES.get(name, ()):
+            change: dict[str, Any] = {name: _pairs(value) or None if name == "order" else value}
+            with suppress(SepsetError):
+                options = replace(options, **change)
+    return options
+
+
+def _pairs(value: object) -> Order:
+    pairs = map(_list, _list(value))
+    return tuple((p[0], p[1]) for p in pairs if list(map(type, p)) == [str, str])
+
+
+def _list(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else []
+
+
+def _count(value: object) -> int:
+    return max(value, 0) if type(value) is int else 0
+
+
+def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,154 @@
+"""What a trace says at its cursor, worked out once, and again only where a step changes it."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from sepset.potentials import Normal, PointMass, Potential, Table
+from sepset.trace import Sent, Trace
+from sepset_editor.debugger.run import verdict_at_cursor
+from sepset_editor.session import Session
+
+Standing: TypeAlias = Literal["exact", "approximate", "partial", "observed", "contradiction"]
+Marginal: TypeAlias = Normal | tuple[float, ...] | None
+"""A mean and variance, a probability per state, or None if it can't be normalised."""
+
+AGREEMENT = 1e-6
+"""Two beliefs that differ by less than this count as the same."""
+_NEARBY = 16
+_MOST_VIEWS = 24
+
+
+class Belief(NamedTuple):
+    marginal: Marginal
+    standing: Standing
+
+
+class Flow(NamedTuple):
+    """One direction of an edge: the last message that way, and whether its inputs have come."""
+
+    sent: Sent | None
+    ready: bool
+
+
+def marginal_of(belief: Potential) -> Marginal:
+    """Only a true zero stays one, however small a probability is."""
+    if isinstance(belief, Table):
+        floor = np.where(belief.logs > -math.inf, math.ulp(0), 0)
+        return tuple(np.maximum(belief.probabilities, floor).ravel().tolist())
+    if isinstance(belief, PointMass):
+        return Normal(belief.value, 0.0)
+    if not belief.is_proper:
+        return None
+    variance = 1 / float(belief.precision[0, 0])
+    return Normal(float(belief.shift[0]) * variance, variance)
+
+
+def gap(one: Marginal, other: Marginal) -> float:
+    """How far a belief is from another, as `sepset.compare.distance` measures it."""
+    from sepset.compare import distance
+
+    if one == other:
+        return 0.0
+    if one is None or other is None or (isinstance(other, Normal) and not other.variance):
+        return math.inf
+    if isinstance(one, Normal) and isinstance(other, Normal):
+        return distance(one, other)
+    return distance(np.array(one), np.array(other))
+
+
+class Reading:
+    """Valid for as long as the trace's cursor stays put. `earlier` lends what is unchanged."""
+
+    def __init__(self, trace: Trace, earlier: "Reading | None" = None) -> None:
+        self.trace, self.cursor, self.script = trace, trace.cursor, trace.script
+        self.verdict = verdict_at_cursor(trace)
+        self.started = self.cursor > 0 or self.verdict is not None
+        self._beliefs: dict[str, Belief] = {}
+        self._flows: dict[int, dict[int, Flow]] = {}
+        if earlier and earlier.trace is trace and earlier.script is trace.script:
+            self._inherit(earlier)
+
+    def beliefs(self, variables: Sequence[str]) -> list[Belief]:
+        if missing := [name for name in variables if name not in self._beliefs]:
+            for name, belief in self.trace.beliefs(missing).items():
+                marginal = marginal_of(belief)
+                self._beliefs[name] = Belief(marginal, self._standing(name, marginal))
+        return [self._beliefs[name] for name in variables]
+
+    def views(self, variable: str) -> list[tuple[list[str], Marginal]]:
+        """The first clusters that hold a variable, grouped by what they believe about it."""
+        graph = self.trace.graph
+        groups: list[tuple[list[str], Marginal]] = []
+        for cluster in graph.holders[variable][:_MOST_VIEWS]:
+            view = marginal_of(self.trace.belief(variable, cluster))
+            names = next((names for names, held in groups if gap(view, held) < AGREEMENT), None)
+            if names is None:
+                groups.append((names := [], view))
+            names.append(graph.clusters[cluster].name)
+        return groups
+
+    def flow(self, source: int, target: int) -> Flow:
+        flows, trace = self._flows.setdefault(source, {}), self.trace
+        if target not in flows:
+            number = trace.latest(source, target)
+            flows[target] = Flow(
+                trace.sent(number) if number else None, trace.ready(source, target)
+            )
+        return flows[target]
+
+    @property
+    def standing(self) -> Standing:
+        """That of a belief which is not known to be exact for a reason of its own."""
+        if self.verdict is None or self.verdict.status == "contradiction":
+            return "partial"
+        return "exact" if self.verdict.status == "exact" else "approximate"
+
+    @cached_property
+    def calibration(self) -> Sequence[float]:
+        """How far the ends of each of the graph's edges disagree."""
+        return self.trace.calibration()
+
+    def _standing(self, variable: str, marginal: Marginal) -> Standing:
+        if marginal and not isinstance(marginal, Normal) and not any(marginal):
+            return "contradiction"
+        if isinstance(self.trace.model.evidence.get(variable), str | float | int):
+            return "observed"
+        doomed = self.verdict is not None and self.verdict.status == "contradiction"
+        return "exact" if not doomed and self.trace.is_exact(variable) else self.standing
+
+    def _inherit(self, earlier: "Reading") -> None:
+        """A message changes only what is known at its two ends."""
+        trace, (low, high) = self.trace, sorted((earlier.cursor, self.cursor))
+        if high - low > _NEARBY or low < trace.first or self.verdict or earlier.verdict:
+            return
+        self._beliefs, self._flows = dict(earlier._beliefs), dict(earlier._flows)
+        for sent in map(trace.sent, range(low + 1, high + 1)):
+            self._flows.pop(sent.source, None)
+            self._flows.pop(sent.target, None)
+            for name in trace.graph.clusters[sent.target].scope:
+                self._beliefs.pop(name, None)
+
+
+class _Latest(NamedTuple):
+    reading: Reading | None = None
+
+
+def reading_of(session: Session) -> Reading | None:
+    """None if the open graph can't run, or while it reruns."""
+    trace, last = session.trace, session.part(_Latest).reading
+    if trace is None:
+        return None
+    if last and last.trace is trace and last.script is trace.script and last.cursor == trace.cursor:
+        return last
+    session.keep(_Latest(reading := Reading(trace, last)))
+    return reading
+
+
+def started_reading(session: Session) -> Reading | None:
+    """None, too, before the first message."""
+    reading = reading_of(session)
+    return reading if reading and reading.started else None

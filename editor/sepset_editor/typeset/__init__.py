@@ -1,0 +1,1 @@
+"""Mathematics for the page and for LaTeX."""

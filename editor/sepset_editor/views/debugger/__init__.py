@@ -1,0 +1,1 @@
+"""The transport, and what a run shows: beliefs, messages, plots and verdicts."""

@@ -1,0 +1,151 @@
+"""One variable's rows in the Beliefs tab, and the bars that other views share."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import htpy as h
+from htpy import Node
+
+from sepset.potentials import Normal
+from sepset.variable import Observation, Variable
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.reading import AGREEMENT, Belief, Marginal, Reading
+from sepset_editor.items import Item
+from sepset_editor.views.controls import call, flag, icon, pointing_at, rendered
+
+MOST_ROWS = 10
+
+
+class Entry(NamedTuple):
+    """All that a variable's rows show. `views` are its clusters' beliefs, if they disagree."""
+
+    variable: Variable
+    seen: Observation | None
+    belief: Belief
+    former: Marginal = None
+    exact: Marginal = None
+    best: str | float | None = None
+    views: tuple[tuple[str, Marginal], ...] = ()
+
+
+class Columns(NamedTuple):
+    decimals: int
+    former: bool
+    exact: bool
+
+
+def belief_title(reading: Reading) -> str:
+    return "Max-belief" if reading.trace.options.reduction == "max" else "Belief"
+
+
+def bar(share: float, standing: str) -> Node:
+    return h.span(class_=f"bar {standing}", style=f"width:{share:.1%}")
+
+
+def state_button(name: str, state: str, seen: Observation | None, *content: Node) -> Node:
+    """Observes the state, or clears that."""
+    observed = seen == state
+    return h.button(
+        ".state",
+        type="button",
+        aria_label=f"Observe {name} = {state}",
+        aria_pressed=flag(observed),
+        title="Click to clear" if observed else "Click to observe",
+        data_click=call("click", Item("state", name, state).key),
+    )[content, h.span(".name")[state], icon("eye") if observed else None]
+
+
+def in_a_line(marginal: Marginal, decimals: int) -> str:
+    if marginal is None or isinstance(marginal, Normal):
+        return figures.spread(marginal, decimals) if marginal else "improper"
+    shares = [figures.probability(share, decimals) for share in marginal[:4]]
+    return ", ".join(shares + ["…"] * (len(marginal) > 4))
+
+
+def likeliest(shares: Sequence[float], count: int) -> list[int]:
+    """The positions of the largest shares, in their own order."""
+    return sorted(sorted(range(len(shares)), key=lambda position: -shares[position])[:count])
+
+
+def head(columns: Columns, title: str) -> Node:
+    titles = ["Before"] * columns.former + [title] + ["Exact", "Error"] * columns.exact
+    return h.thead[h.tr[h.th["Variable"], h.th(".text")["State"], (h.th[t] for t in titles)]]
+
+
+@lru_cache(maxsize=128)
+def rows(entry: Entry, columns: Columns) -> Node:
+    name, item = entry.variable.name, Item("variable", entry.variable.name)
+    width = 2 + columns.former + 2 * columns.exact
+    cells = [*(_moments if entry.variable.continuous else _states)(entry, columns)]
+    if (rest := len(entry.variable.states) - MOST_ROWS) > 0:
+        cells.append(h.td(".aside", colspan=width)[f"And {rest:,} no more likely."])
+    cells += [
+        h.td(".aside.view", colspan=width)[
+            h.span[f"At {clusters}"], in_a_line(view, columns.decimals)
+        ]
+        for clusters, view in entry.views
+    ]
+    label = h.th(scope="rowgroup", rowspan=len(cells))[
+        h.button(pointing_at(item), type="button", title=name, data_click=call("pick", item.key))[
+            name
+        ],
+        h.small(".standing")[entry.belief.standing],
+        h.small["clusters differ"] if entry.views else None,
+    ]
+    lines = (h.tr[None if position else label, line] for position, line in enumerate(cells))
+    return rendered([h.tbody(data_variable=name)[lines]])
+
+
+def _states(entry: Entry, columns: Columns) -> Iterator[Node]:
+    variable, (shares, standing) = entry.variable, entry.belief
+    assert shares
+    for position in likeliest(shares, MOST_ROWS):
+        state, share = variable.states[position], shares[position]
+        former, exact = (m[position] if m else None for m in (entry.former, entry.exact))
+        best = h.span(".best", title="In the best assignment")["★"] if state == entry.best else None
+        forced = share == 0 and entry.seen is None
+        why = call("why", variable.name, state) if forced else None
+        yield [
+            h.td[state_button(variable.name, state, entry.seen, bar(share, standing), best)],
+            _numbers(share, former, exact, columns, probability=True, why=why),
+        ]
+
+
+def _moments(entry: Entry, columns: Columns) -> Iterator[Node]:
+    def moments(normal: Marginal) -> Sequence[float | None]:
+        return (normal[0], math.sqrt(normal[1])) if normal else (None, None)
+
+    if entry.belief.marginal is None:
+        lack = f"Too little is known about {entry.variable.name}"
+        words = f"{lack} so far." if entry.belief.standing == "partial" else f"Improper. {lack}."
+        yield h.td(".aside", colspan=2 + columns.former + 2 * columns.exact)[words]
+        return
+    series = map(moments, (entry.belief.marginal, entry.former, entry.exact))
+    for title, value, former, exact in zip(("mean", "deviation"), *series, strict=True):
+        yield [h.td(".aside")[title], _numbers(value, former, exact, columns, probability=False)]
+
+
+def _numbers(
+    value: float,
+    former: float | None,
+    exact: float | None,
+    columns: Columns,
+    *,
+    probability: bool,
+    why: str | None = None,
+) -> Iterator[Node]:
+    def text(number: float | None) -> str:
+        write = figures.probability if probability else figures.real
+        return "" if number is None else write(number, columns.decimals)
+
+    if columns.former:
+        moved = former is not None and abs(value - former) > AGREEMENT
+        way = " ↗" if value > (former or 0) else " ↘"
+        yield h.td(".former")[text(former) + way if moved else ""]
+    asking = h.button(".why", type="button", title="Why is it impossible?", data_click=why)
+    yield h.td(".belief")[asking[text(value)] if why else text(value)]
+    if columns.exact:
+        error = "" if exact is None else figures.real(abs(value - exact), columns.decimals)
+        yield [h.td(".exact")[text(exact)], h.td(".error")[error]]

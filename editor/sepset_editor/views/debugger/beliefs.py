@@ -1,0 +1,185 @@
+"""The Beliefs tab: each variable's belief beside the exact answer."""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from sepset.factor import Factor
+from sepset.model import Model
+from sepset.passing.decoding import Assignment
+from sepset.variable import Variable
+from sepset_editor.commands.debugger.watching import BeliefList, Decimals
+from sepset_editor.commands.debugger.what_if import changes, former_reading
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.exact import Exact, Request, exact_answer
+from sepset_editor.debugger.reading import Marginal, Reading, reading_of, started_reading
+from sepset_editor.memo import memo
+from sepset_editor.scene.beliefs import shows_beliefs
+from sepset_editor.scene.messages import shows_arrows
+from sepset_editor.session import Session
+from sepset_editor.views.controls import button, call, choice, hint, rendered
+from sepset_editor.views.debugger import belief_table
+from sepset_editor.views.debugger.belief_table import Columns, Entry
+from sepset_editor.views.debugger.paging import filter_field, pager
+from sepset_editor.views.debugger.verdicts import no_run, verdict_in_full
+from sepset_editor.views.dock import DockTab, add_dock_tab
+from sepset_editor.views.slots import fills
+
+_PAGE = 12
+_MOST_ASSIGNED = 12
+_DECIMALS = {str(count): f"{count} decimals" for count in (2, 3, 4, 6, 9)}
+
+add_dock_tab(DockTab("Beliefs", 20))
+
+
+@fills("dock.Beliefs")
+def beliefs(session: Session) -> Node:
+    reading, variables = reading_of(session), session.model.variables
+    if reading is None or not variables:
+        return no_run(session)
+    (text, page), exact = session.part(BeliefList), exact_answer(session)
+    listed = _matching(variables, text if len(variables) > _PAGE else "")
+    page = max(min(page, (len(listed) - 1) // _PAGE), 0)
+    decimals = session.part(Decimals).places
+    return [
+        verdict_in_full(session),
+        _totals(reading, exact) if reading.verdict else None,
+        h.div(".list-tools")[
+            filter_field("Filter variables", text, "filter-beliefs"),
+            pager("page-beliefs", page, _PAGE, len(listed)),
+        ]
+        if len(variables) > _PAGE
+        else None,
+        _table(reading, former_reading(session), exact, listed[page * _PAGE :][:_PAGE], decimals)
+        if listed
+        else hint("No variable has that in its name."),
+        h.div(".list-tools")[
+            _about_exact(session, exact),
+            choice("Decimals", str(decimals), _DECIMALS, call("set-decimals")),
+        ],
+    ]
+
+
+@memo
+def _matching(variables: Sequence[Variable], text: str) -> list[Variable]:
+    wanted = text.strip().casefold()
+    return [variable for variable in variables if wanted in variable.name.casefold()]
+
+
+@memo
+def _table(
+    reading: Reading, before: Reading | None, exact: Exact, shown: list[Variable], decimals: int
+) -> Node:
+    trace, names = reading.trace, [variable.name for variable in shown]
+    found, former = reading.beliefs(names), changes(reading, before, names)
+    columns = Columns(decimals, former=bool(former), exact=bool(exact.marginals))
+    best = assignment.states if (assignment := _assignment(reading)) else {}
+    entries = (
+        Entry(
+            variable,
+            trace.model.evidence.get(name),
+            belief,
+            former.get(name),
+            exact.marginals.get(name),
+            best.get(name),
+            _disputed(reading, name),
+        )
+        for variable, name, belief in zip(shown, names, found, strict=True)
+    )
+    title = belief_table.belief_title(reading)
+    table = h.table(".figures.beliefs", aria_label="Beliefs")[
+        belief_table.head(columns, title), (belief_table.rows(entry, columns) for entry in entries)
+    ]
+    return rendered([table])
+
+
+def _disputed(reading: Reading, name: str) -> tuple[tuple[str, Marginal], ...]:
+    """Clusters differ all through a run, so that is news only at its end."""
+    if not reading.verdict or reading.verdict.status in ("exact", "contradiction"):
+        return ()
+    if reading.trace.graph not in reading.trace.model.graphs:
+        return ()
+    views = reading.views(name)
+    return tuple((", ".join(names), view) for names, view in views) if views[1:] else ()
+
+
+@memo
+def _assignment(reading: Reading) -> Assignment | None:
+    verdict, trace = reading.verdict, reading.trace
+    sound = verdict and verdict.status != "contradiction" and not verdict.improper
+    return trace.assignment() if sound and trace.options.reduction == "max" else None
+
+
+@memo
+def _totals(reading: Reading, exact: Exact) -> Node:
+    """Z or the best assignment. An estimate of Z means something only at a fixed point."""
+    assert reading.verdict
+    trace, status, result = reading.trace, reading.verdict.status, exact.result
+    lines: list[Node] = []
+    if assignment := _assignment(reading):
+        first = list(assignment.states.items())[:_MOST_ASSIGNED]
+        states = [f"{n}={s if isinstance(s, str) else figures.real(s)}" for n, s in first]
+        states += ["… (starred below)"] * (len(assignment.states) > len(first))
+        title = "Most probable assignment" if status == "exact" else "Best guess"
+        lines.append(h.p[h.strong[f"{title}: "], ", ".join(states)])
+        truth = result.log10_map if result and status != "exact" else None
+        lines.append(_total("Its product =", assignment.log10_value, "best possible", truth))
+    elif status in ("exact", "converged"):
+        model = trace.model
+        name = "P(evidence)" if model.evidence and _is_bayesian_network(model) else "Z"
+        sign = "=" if status == "exact" else "≈"
+        truth = result.log10_z if result and status != "exact" else None
+        lines.append(_total(f"{name} {sign}", trace.log10_z(), "exact", truth))
+    return rendered([h.div("#totals")[lines]]) if lines else None
+
+
+def _total(opening: str, exponent: float, rival: str, truth: float | None) -> Node:
+    beside = None if truth is None else f" ({rival}: {figures.power_of_ten(truth)})"
+    return h.p[f"{opening} {figures.power_of_ten(exponent)}", h.span(".label")[beside]]
+
+
+def _is_bayesian_network(model: Model) -> bool:
+    """Whether the factors multiply to 1 without the evidence, which makes Z its probability."""
+    parents = {
+        factor.child: set(factor.scope) - {factor.child}
+        for factor in model.factors
+        if isinstance(factor, Factor)
+        and factor.child
+        and np.abs(factor.values.sum(factor.scope.index(factor.child)) - 1).max() < 1e-5
+    }
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError:
+        return False
+    return len(parents) == len(model.factors) == len(model.variables)
+
+
+def _about_exact(session: Session, exact: Exact) -> Node:
+    if exact.result:
+        return hint(None if exact.marginals else f"Exactly: {exact.result.verdict.describe()}")
+    if exact.refusal:
+        ask = button("Compute it", call("compute-exact")) if exact.on_request else None
+        return [hint(exact.refusal), ask]
+    asked = session.part(Request).model is session.model
+    cancel = button("Cancel", call("cancel-exact"), look="quiet") if asked else None
+    return [hint("Working out the exact answer…"), cancel]
+
+
+@fills("canvas.corner", 60)
+def legend(session: Session) -> Node:
+    reading = started_reading(session)
+    if not reading or not reading.cursor or session.view.stage or not shows_arrows(session):
+        return None
+    maximised = reading.trace.options.reduction == "max"
+    return _legend(shows_beliefs(session), former_reading(session) is not None, maximised)
+
+
+@memo
+def _legend(with_beliefs: bool, edited: bool, maximised: bool) -> Node:
+    signs: list[tuple[str, str]] = [(sign, standing) for standing, sign in figures.SIGNS.items()]
+    signs += [("_", "before the edit")] * edited + [("", "(max-beliefs)")] * maximised
+    keys = [("▶", "sent"), ("▷", "ready"), *(signs if with_beliefs else [("≠", "ends differ")])]
+    return rendered([h.div("#legend")[(h.span[h.b[sign], meaning] for sign, meaning in keys)]])

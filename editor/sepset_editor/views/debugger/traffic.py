@@ -1,0 +1,169 @@
+"""The debugger in the inspectors of nodes and edges: joint beliefs, and messages to send."""
+
+from collections.abc import Sequence
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from sepset.potentials import Gaussian, Normal, Potential, Table
+from sepset_editor.board import Board, Link
+from sepset_editor.commands.debugger.watching import Decimals
+from sepset_editor.commands.table import COMMANDS
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.messages import direction, directions_from, message_name
+from sepset_editor.debugger.reading import AGREEMENT, Reading, reading_of, started_reading
+from sepset_editor.items import NODE_KINDS
+from sepset_editor.memo import memo
+from sepset_editor.scene.messages import describe_flow
+from sepset_editor.session import Session
+from sepset_editor.views.controls import (
+    button,
+    call,
+    command_button,
+    flag,
+    hint,
+    icon,
+    pointing_at,
+    rendered,
+    section,
+)
+from sepset_editor.views.debugger.belief_table import bar, belief_title
+from sepset_editor.views.debugger.evidence import standing_pill
+from sepset_editor.views.slots import fills
+
+_MOST_CELLS = 32
+_MOST_DIRECTIONS = 24
+
+
+def messages(session: Session) -> Node:
+    reading, pairs = reading_of(session), directions_from(session.board, session.subject)
+    if reading is None or not pairs:
+        return None
+    checked, rest = COMMANDS["breakpoint"].checked, len(pairs) - _MOST_DIRECTIONS
+    stop = button(
+        "Breakpoint",
+        call("breakpoint"),
+        symbol="octagon-pause",
+        look="icon",
+        aria_pressed=flag(bool(checked and checked(session))),
+    )
+    is_node = session.subject in session.board.index
+    return section(
+        "Messages",
+        _directions(session.board, reading, pairs[:_MOST_DIRECTIONS]),
+        hint(f"And {rest:,} more.") if rest > 0 else None,
+        actions=h.div(".row")[
+            command_button(session, "send-all", "quiet") if is_node else None, stop
+        ],
+    )
+
+
+for _kind in (*NODE_KINDS, "edge", "link"):
+    fills(f"inspector.{_kind}", 75)(messages)
+
+
+@memo
+def _directions(board: Board, reading: Reading, pairs: Sequence[tuple[int, int]]) -> Node:
+    def entry(source: int, target: int) -> Node:
+        item, name = direction(board, source, target), message_name(board, source, target)
+        return h.button(
+            pointing_at(item), type="button", title="Send it", data_click=call("click", item.key)
+        )[
+            icon("send"),
+            h.span[h.span(".unseen")["Send "], name],
+            h.small[describe_flow(reading.flow(source, target))],
+        ]
+
+    return rendered([h.div(".directions", data_arrows="")[(entry(*pair) for pair in pairs)]])
+
+
+@fills("inspector.cluster", 30)
+def cluster_belief(session: Session) -> Node:
+    assert session.subject
+    reading, node = started_reading(session), session.board.index[session.subject]
+    if reading is None or not session.board.clusters[node].scope:
+        return None
+    return _cluster_belief(reading, node, session.part(Decimals).places)
+
+
+@memo
+def _cluster_belief(reading: Reading, node: int, decimals: int) -> Node:
+    belief = reading.trace.cluster_belief(node)
+    table = _joint(reading, {"Belief": belief}, decimals)
+    return rendered(
+        [section(belief_title(reading), table, actions=standing_pill(reading.standing))]
+    )
+
+
+@fills("inspector.edge", 30)
+def sepset_belief(session: Session) -> Node:
+    assert session.subject
+    reading, link = started_reading(session), session.board.links_by_item[session.subject]
+    position, decimals = session.board.links.index(link), session.part(Decimals).places
+    return _sepset_belief(reading, link, position, decimals) if reading else None
+
+
+@memo
+def _sepset_belief(reading: Reading, link: Link, position: int, decimals: int) -> Node:
+    """The sepset as each of its two ends sees it. They agree once the edge is calibrated."""
+    trace, clusters = reading.trace, reading.trace.graph.clusters
+    free = [n for n in link.sepset if trace.model.sizes[n] or n not in trace.model.evidence]
+    views = {f"At {clusters[end].name}": trace.cluster_belief(end, free) for end in link[:2]}
+    gap = reading.calibration[position]
+    note = f"Not calibrated: its ends differ by {figures.change(gap)}."
+    return rendered(
+        [
+            section(
+                belief_title(reading),
+                _joint(reading, views, decimals),
+                hint(note if gap > AGREEMENT else "Calibrated: its ends agree."),
+                actions=standing_pill(reading.standing),
+            )
+        ]
+    )
+
+
+def _joint(reading: Reading, views: dict[str, Potential], decimals: int) -> Node:
+    """A column for each view. The first chooses the rows, and gives the bars."""
+    first = next(iter(views.values()))
+    if not first.scope:
+        return hint("Nothing here is left unknown.")
+    if not isinstance(first, Table):
+        columns = [
+            _moments(view, decimals) for view in views.values() if isinstance(view, Gaussian)
+        ]
+        return _table(["Variable", *views], [*zip(first.scope, *columns, strict=True)])
+    tables = [view.probabilities.ravel() for view in views.values() if isinstance(view, Table)]
+    rest = tables[0].size - _MOST_CELLS
+    cells = np.argpartition(tables[0], rest)[rest:] if rest > 0 else np.arange(tables[0].size)
+    states = [reading.trace.model.variable(name).states for name in first.scope]
+
+    def line(cell: int) -> list[Node]:
+        at = np.unravel_index(cell, first.logs.shape)
+        label = ", ".join(names[int(state)] for names, state in zip(states, at, strict=True))
+        return [
+            h.span(".state")[bar(tables[0][cell], reading.standing), h.span(".name")[label]],
+            *(figures.probability(table[cell], decimals) for table in tables),
+        ]
+
+    return [
+        _table([", ".join(first.scope), *views], [line(cell) for cell in sorted(cells.tolist())]),
+        hint(f"And {rest:,} no more likely.") if rest > 0 else None,
+    ]
+
+
+def _moments(belief: Gaussian, decimals: int) -> list[str]:
+    if not belief.is_proper:
+        return ["improper"] * len(belief.scope)
+    normals = map(Normal, belief.mean.tolist(), belief.covariance.diagonal().tolist())
+    return [figures.spread(normal, decimals) for normal in normals]
+
+
+def _table(titles: Sequence[str], lines: Sequence[Sequence[Node]]) -> Node:
+    return h.table(".figures.joint")[
+        h.thead[h.tr[(h.th[title] for title in titles)]],
+        h.tbody[
+            (h.tr[h.th(scope="row")[first], (h.td[c] for c in rest)] for first, *rest in lines)
+        ],
+    ]

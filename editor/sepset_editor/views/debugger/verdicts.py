@@ -1,0 +1,118 @@
+"""How a run ended, in plain words, and what to do about it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import htpy as h
+from htpy import Node
+
+from sepset.wording import listed
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.exact import exact_answer
+from sepset_editor.debugger.motion import stop_reason
+from sepset_editor.debugger.reading import AGREEMENT, Marginal, Reading, gap, reading_of
+from sepset_editor.memo import memo
+from sepset_editor.session import Session
+from sepset_editor.views.controls import Tone, blank, button, call, counted, hint, icon, pill
+from sepset_editor.views.slots import fills
+
+
+class _Ending(NamedTuple):
+    title: str
+    tone: Tone
+    symbol: str
+    words: str
+    remedy: tuple[str, str] | None = None
+
+
+_DAMP, _GO_ON = ("Add damping", "add-damping"), ("More sweeps", "more-sweeps")
+_ENDINGS = {
+    "exact": _Ending("Exact", "good", "circle-check", ""),
+    "converged": _Ending("Converged", "accent", "equal-approximately", ""),
+    "oscillating": _Ending("Oscillating", "caution", "activity", "It does not settle.", _DAMP),
+    "slow": _Ending("Still moving", "caution", "hourglass", "It may yet settle.", _GO_ON),
+    "diverging": _Ending("Diverging", "danger", "trending-up", "The messages grow without bound."),
+    "incomplete": _Ending(
+        "Incomplete", "caution", "circle-dashed", "The given order leaves some messages out."
+    ),
+    "contradiction": _Ending(
+        "Contradiction", "danger", "circle-slash", "Every assignment is ruled out."
+    ),
+    "improper": _Ending("Improper", "danger", "infinity", ""),
+}
+
+
+def _ending(reading: Reading | None) -> _Ending | None:
+    verdict = reading and reading.trace.model.variables and reading.verdict
+    return _ENDINGS[verdict.trend or verdict.status] if verdict else None
+
+
+def _remedy(ending: _Ending) -> Node:
+    return button(ending.remedy[0], call(ending.remedy[1])) if ending.remedy else None
+
+
+@fills("transport.status")
+def verdict_in_brief(session: Session) -> Node:
+    ending, reason = _ending(reading_of(session)), stop_reason(session)
+    return [
+        h.span(".stop-reason", title=reason)[icon("octagon-pause"), reason] if reason else None,
+        [pill(ending.title, ending.tone, ending.symbol), _remedy(ending)] if ending else None,
+    ]
+
+
+def verdict_in_full(session: Session) -> Node:
+    reading = reading_of(session)
+    ending = _ending(reading)
+    if not (reading and reading.verdict and ending):
+        return None
+    verdict, sweeps = reading.verdict, len(reading.trace.sweep_ends)
+    length = counted(sweeps, "sweep") if sweeps > 1 else counted(reading.cursor, "message")
+    words = [
+        f"After {length}.",
+        ending.words,
+        _distance(session, reading) if verdict.status == "converged" else "",
+        f"Too little is known about {listed(verdict.improper)}." if verdict.improper else "",
+        "This graph is not legal." if session.findings else "",
+    ]
+    return h.p("#verdict")[
+        pill(ending.title, ending.tone, ending.symbol), " ", " ".join(filter(None, words))
+    ]
+
+
+def _distance(session: Session, reading: Reading) -> str:
+    exact = exact_answer(session).marginals
+    if not exact:
+        return "The beliefs are approximate."
+    error, name = _largest_error(reading, exact)
+    if error < AGREEMENT:
+        return "The beliefs match the exact ones."
+    unit = " standard deviations" if session.model.variable(name).continuous else ""
+    return f"Up to {figures.change(error)}{unit} from exact, at {name}."
+
+
+@memo
+def _largest_error(reading: Reading, exact: Mapping[str, Marginal]) -> tuple[float, str]:
+    pairs = zip(exact, reading.beliefs(list(exact)), strict=True)
+    return max((gap(belief.marginal, exact[name]), name) for name, belief in pairs)
+
+
+def no_run(session: Session) -> Node:
+    """What the debugger's tabs say when there is no run to show."""
+    if refusal := session.run.refusal:
+        return blank("triangle-alert", "This graph can't run", refusal, tone="danger")
+    if session.run.pending:
+        return hint("Working out this step for the model as it now is…")
+    return blank("shapes", "Nothing to run yet", "Draw some variables and factors first.")
+
+
+def dropped_history(session: Session) -> Node:
+    first = session.trace.first if session.trace else 0
+    if not first:
+        return None
+    return f"To save memory, messages before {first:,} were dropped. Reset starts again."
+
+
+@fills("canvas.top", 60)
+def budget_note(session: Session) -> Node:
+    words = None if session.view.stage else dropped_history(session)
+    return h.div(".card.note.budget")[icon("history"), h.span[words]] if words else None

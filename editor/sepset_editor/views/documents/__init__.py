@@ -1,0 +1,1 @@
+"""Keeping and exporting documents, the examples, and the generators with their results."""

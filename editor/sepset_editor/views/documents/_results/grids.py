@@ -1,0 +1,85 @@
+"""A grid's beliefs as pictures."""
+
+import htpy as h
+import numpy as np
+from htpy import Node
+from numpy.typing import ArrayLike
+
+from sepset.factor import Array
+from sepset.generators import Image, Surface
+from sepset_editor.debugger import figures
+from sepset_editor.debugger.reading import Reading
+from sepset_editor.views.controls import counted, hint
+from sepset_editor.views.documents._results.parts import caption, is_maximised, standing
+from sepset_editor.views.documents.pictures import shaded
+
+_MOST_WRITTEN = 6
+"""A surface with no longer a side than this has room for its numbers."""
+
+
+def image(result: Image, reading: Reading) -> Node:
+    states, last = result.states, max(len(result.states) - 1, 1)
+    likeliest = np.array(result.likeliest, dtype=float)
+    undecided = int(np.isnan(likeliest).sum())
+    belief = "Max-marginal" if is_maximised(reading) else "Chance"
+    pictures = {} if result.picture is None else {"Seen": np.divide(result.picture, last)}
+    if len(states) == 2:
+        pictures[f"{belief} of {states[1]}"] = result.shades
+    else:
+        pictures[f"{belief} of the likeliest"] = result.probabilities.max(axis=2)
+    pictures["Likeliest"] = likeliest / last
+    title = "{} × {} sites".format(*likeliest.shape)
+    if undecided:
+        title = f"{counted(undecided, 'site')} undecided"
+    elif result.picture is not None:
+        title = f"{counted(int(np.not_equal(result.picture, likeliest).sum()), 'pixel')} changed"
+    return [
+        caption(title, standing(reading)),
+        h.div(".result-pictures")[(_figure(*entry) for entry in pictures.items())],
+        hint(f"Blank is “{states[0]}”, solid is “{states[-1]}”, and hatched is undecided."),
+    ]
+
+
+def surface(result: Surface, reading: Reading) -> Node:
+    means, variances = result
+    unknown = int(np.isnan(means).sum())
+    if max(means.shape) <= _MOST_WRITTEN:
+        pictures = _written(means, variances)
+    else:
+        pictures = h.div(".result-pictures")[_ranged("Mean", means), _ranged("Variance", variances)]
+    return [
+        caption("Means and variances", standing(reading)),
+        pictures,
+        hint(f"Too little is known about {counted(unknown, 'site')}.") if unknown else None,
+    ]
+
+
+def _figure(title: str, shades: ArrayLike) -> Node:
+    return h.figure[shaded(shades, title), h.figcaption(".hint")[title]]
+
+
+def _stretched(values: Array) -> tuple[Array, float, float]:
+    """The values from 0 to 1, and the least and the greatest. NaN stays."""
+    known = values[~np.isnan(values)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
+    return (values - low) / (high - low or 1), low, high
+
+
+def _ranged(title: str, values: Array) -> Node:
+    shades, low, high = _stretched(values)
+    ends = "" if np.isnan(values).all() else f", {figures.real(low)} to {figures.real(high)}"
+    return _figure(title + ends, shades)
+
+
+def _written(means: Array, variances: Array) -> Node:
+    def cell(mean: float, variance: float, shade: float) -> Node:
+        if np.isnan(mean):
+            return h.td["–"]
+        return h.td(style=f"--shade:{shade:.2f}")[
+            h.strong[figures.real(mean, 2)], h.small[figures.real(variance)]
+        ]
+
+    rows = zip(means, variances, _stretched(means)[0], strict=True)
+    return h.table(".result-surface", aria_label="Each site's mean, above its variance")[
+        (h.tr[(cell(*site) for site in zip(*row, strict=True))] for row in rows)
+    ]

@@ -1,0 +1,1 @@
+"""The inspectors in which the model and its graphs are edited."""

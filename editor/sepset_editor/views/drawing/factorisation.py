@@ -1,0 +1,115 @@
+"""The model as a product of factors, over the canvas: typeset, or in a field while it is typed."""
+
+import htpy as h
+from htpy import Node
+
+from sepset import factorisation
+from sepset.factor import AnyFactor
+from sepset.model import Model
+from sepset_editor.board import Structure, structure_of
+from sepset_editor.commands.drawing.factorising import TYPING, Refused
+from sepset_editor.items import Item
+from sepset_editor.memo import memo
+from sepset_editor.session import Session
+from sepset_editor.typeset import formulas
+from sepset_editor.typeset.notation import MOST_VARIABLES, term_formula
+from sepset_editor.views.controls import (
+    button,
+    call,
+    command_button,
+    counted,
+    flag,
+    pointing_at,
+    rendered,
+    text_field,
+)
+from sepset_editor.views.slots import fills
+
+_LETTER_PIXELS = 7
+_FRAME_PIXELS = 200
+_MOST_TERMS = 40
+_written = memo(factorisation.write)
+
+
+@fills("canvas.top", 10)
+def bar(session: Session) -> Node:
+    view, model = session.view, session.model
+    if view.stage:
+        return None
+    if view.popup == TYPING or (not model.variables and view.tab is None):
+        return _field(session)
+    subject = session.subject
+    selected = subject.name if subject and subject.kind == "factor" else None
+    letters = (view.viewport.width - _FRAME_PIXELS) // _LETTER_PIXELS
+    return h.div("#factorisation.card", role="group", aria_label="Factorisation")[
+        h.div(".product")[_product(structure_of(model), selected, letters)],
+        command_button(session, "edit-factorisation", "icon"),
+    ]
+
+
+def _field(session: Session) -> Node:
+    typing = session.view.popup == TYPING
+    text, reason = session.part(Refused) if typing else Refused()
+    leave = call("leave-factorisation")
+    return h.form("#factorisation-form.card", data_submit=leave, data_done=leave)[
+        formulas.mathml([formulas.Letter("p"), "∝"]),
+        text_field(
+            "Factorisation",
+            text if reason else _written(session.model),
+            call("set-factorisation"),
+            placeholder="Type a model, such as p(A) p(B|A) p(C|A,B)",
+            aria_invalid=flag(bool(reason)),
+            data_autofocus="end" if typing else None,
+        ),
+        button("Cancel", call("dismiss"), symbol="x", look="icon") if reason else None,
+        h.p(".objection", role="alert")[reason] if reason else None,
+    ]
+
+
+@memo
+def _product(structure: Structure, selected: str | None, letters: float) -> Node:
+    model = structure.model
+    factors, shown = model.factors, _fitting(model, selected, letters)
+    pieces: list[Node] = [formulas.mathml([formulas.Letter("p"), "∝", *([] if factors else ["1"])])]
+    for before, position in zip([-1, *shown], [*shown, len(factors)], strict=True):
+        if position > before + 1:
+            pieces.append(formulas.mathml("⋯"))
+        if position < len(factors):
+            pieces.append(_term_button(factors[position], selected))
+    if len(shown) < len(factors):
+        pieces.append(h.span(".hint")[counted(len(factors), "factor")])
+    return rendered(pieces)
+
+
+def _fitting(model: Model, selected: str | None, letters: float) -> list[int]:
+    """All terms, if two lines hold them. Else a line: the selected one, the ends, then others."""
+    factors = model.factors
+    if len(factors) <= _MOST_TERMS and sum(map(_length, factors)) <= 2 * letters:
+        return [*range(len(factors))]
+    chosen = [factors.index(model.factor(selected))] if selected else []
+    wanted = (
+        [*chosen, 0, len(factors) - 1, *range(min(len(factors), _MOST_TERMS))] if factors else []
+    )
+    shown: list[int] = []
+    for position in dict.fromkeys(wanted):
+        letters -= _length(factors[position])
+        if letters < 0 and shown:
+            break
+        shown.append(position)
+    return sorted(shown)
+
+
+def _length(factor: AnyFactor) -> float:
+    term = factorisation.term_of(factor)
+    return len(term.symbol) + 2 + sum(len(name) + 1.5 for name in term.scope[:MOST_VARIABLES])
+
+
+def _term_button(factor: AnyFactor, selected: str | None) -> Node:
+    item, term = Item("factor", factor.name), factorisation.term_of(factor)
+    return h.button(
+        pointing_at(item),
+        type="button",
+        aria_label=term.text,
+        aria_pressed=flag(factor.name == selected),
+        data_click=call("pick", item.key),
+    )[formulas.mathml(term_formula(term))]

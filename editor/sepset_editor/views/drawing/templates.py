@@ -1,0 +1,149 @@
+"""Where a factor's numbers come from: a template, another factor's table, or matrices."""
+
+import math
+
+import htpy as h
+from htpy import Node
+
+from sepset.factor import AnyFactor, Factor, GaussianFactor
+from sepset.templates import TEMPLATES, Parameter
+from sepset_editor.commands.drawing.tables import scope_of, selected_table
+from sepset_editor.commands.drawing.templates import parameters_of, template_of
+from sepset_editor.session import Session
+from sepset_editor.views.controls import (
+    button,
+    call,
+    choice,
+    counted,
+    hint,
+    row,
+    section,
+    text_field,
+)
+from sepset_editor.views.slots import fills
+
+_MOST_SOURCES = 50
+
+
+def _selected(session: Session) -> AnyFactor:
+    assert session.subject
+    return session.model.factor(session.subject.name)
+
+
+@fills("inspector.factor", 30)
+def template(session: Session) -> Node:
+    factor = _selected(session)
+    scope, current = scope_of(session, factor.name), template_of(session, factor)
+    fitting = {key: entry.title for key, entry in TEMPLATES.items() if not entry.misfit(scope)}
+    if not fitting:
+        return None
+    chooser = choice(
+        "Template",
+        current.key if current else "",
+        {"": "None"} | fitting,
+        call("set-template", factor.name),
+    )
+    if current is None:
+        return section("Template", actions=chooser)
+    values = parameters_of(session, factor, current)
+    # A slider's reach comes from before its drag, so that it holds still under the pointer.
+    before = factor
+    if session.history.present.gesture.startswith("slide"):
+        before = session.history.past[-1].document.model.factor(factor.name)
+    anchors = parameters_of(session, before, current)
+    return section(
+        "Template",
+        hint(f"{current.summary}."),
+        [
+            _slider(factor.name, p, values[p.name], anchors[p.name])
+            for p in current.parameters(scope)
+        ],
+        actions=chooser,
+    )
+
+
+def _slider(factor: str, parameter: Parameter, value: float, anchor: float) -> Node:
+    low, high = parameter.low, parameter.high
+    if not low <= anchor <= high:
+        low, high = sorted((anchor / 2, anchor * 1.5))
+    step = 10.0 ** math.floor(math.log10((high - low) / 100 or 1))
+    action = call("set-parameter", factor, parameter.name)
+    return h.div(".parameter")[
+        h.span(".label")[parameter.label],
+        h.input(
+            type="range",
+            aria_label=f"{parameter.label} slider",
+            min=f"{math.ceil(low / step) * step:.12g}",
+            max=f"{high:.12g}",
+            step=f"{step:.12g}",
+            value=f"{value:.12g}",
+            data_input=action,
+        ),
+        text_field(parameter.label, f"{value:.10g}", action),
+    ]
+
+
+@fills("inspector.factor", 40)
+def canonical_form(session: Session) -> Node:
+    factor = _selected(session)
+    if not isinstance(factor, GaussianFactor):
+        return None
+
+    def entry(label: str, row: int | None, column: int | None, value: float) -> Node:
+        action = call("set-canonical", factor.name, row, column)
+        return h.td[text_field(label, f"{value:.10g}", action)]
+
+    names = list(enumerate(factor.scope))
+    matrix = h.table(".figures.matrix")[
+        h.thead[h.tr[h.th["K"], (h.th[name] for name in factor.scope), h.th["h"]]],
+        h.tbody[
+            (
+                h.tr[
+                    h.th[one],
+                    (
+                        entry(f"K of {one}, {other}", i, j, factor.precision[i, j])
+                        for j, other in names
+                    ),
+                    entry(f"h of {one}", i, None, factor.shift[i]),
+                ]
+                for i, one in names
+            ),
+            h.tr[h.th["g"], entry("g", None, None, factor.log_scale)],
+        ],
+    ]
+    return h.details(".section", open=template_of(session, factor) is None)[
+        h.summary["Matrices"], hint("The factor is exp(−½ xᵀKx + hᵀx + g)."), matrix
+    ]
+
+
+@fills("inspector.factor", 80)
+def reading_and_sharing(session: Session) -> Node:
+    factor = selected_table(session)
+    if factor is None or not factor.scope:
+        return None
+    readings = {"": "A plain factor"} | {
+        name: f"The distribution of {name}" for name in factor.scope
+    }
+    alike = [
+        other
+        for other in session.model.factors
+        if isinstance(other, Factor)
+        and other.values.shape == factor.values.shape
+        and other is not factor
+    ]
+    partners = [other for other in alike if factor.shared and other.shared == factor.shared]
+    sources = {"": "Its own"} | {f.name: f"That of {f.name}" for f in alike[:_MOST_SOURCES]}
+    sharing = (
+        [
+            h.span[f"Shared with {counted(len(partners), 'other factor')}"],
+            button("Stop sharing", call("share-table", factor.name, ""), look="quiet"),
+        ]
+        if partners
+        else choice("Share a table", "", sources, call("share-table", factor.name))
+    )
+    reading = choice("Reads as", factor.child or "", readings, call("set-child", factor.name))
+    return section(
+        "Options",
+        row(h.span(".label")["Reads as"], reading),
+        row(h.span(".label")["Table"], sharing) if alike else None,
+    )

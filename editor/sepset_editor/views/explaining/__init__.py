@@ -1,0 +1,1 @@
+"""Derivations, answers to why, and exercises."""

@@ -1,0 +1,133 @@
+"""The numbers of a discrete message: its product term by term, and the sums of those terms."""
+
+import math
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from sepset.explain.arithmetic import log_total
+from sepset.explain.derivation import Rule
+from sepset.explain.terms import Working, assignment_at, shares, states_at, terms
+from sepset.potentials import Potential
+from sepset_editor.commands.debugger.deriving import CELLS_PER_PAGE, TERMS_PER_PAGE, Reading
+from sepset_editor.typeset.formulas import mathml
+from sepset_editor.typeset.notation import Notation
+from sepset_editor.views.controls import button, call, flag, hint, row, section, segments
+from sepset_editor.views.explaining.numerals import (
+    SCALES,
+    commas,
+    numeral,
+    page_of,
+    pager,
+    table_row,
+)
+
+_MOST_COLUMNS = 4
+_MOST_SPELLED = 8
+
+
+def product_section(
+    notation: Notation, rule: Rule, working: Working, reading: Reading, scale: str
+) -> Node:
+    total, per_cell = rule.cells(rule.scope), rule.cells(rule.removed)
+    page = page_of(reading.first_term, TERMS_PER_PAGE, total)
+    logs = terms(rule, working.tables, page)
+    shown = len(logs) if len(logs) <= _MOST_COLUMNS else _MOST_COLUMNS - 1
+    heads: list[Node] = [mathml(notation.symbol(o, rule.source)) for o in rule.operands[:shown]]
+    columns = [*logs[:shown], logs.sum(0)]
+    if shown < len(logs):
+        heads.append(f"{len(logs) - shown:,} more")
+        columns.insert(shown, logs[shown:].sum(0))
+
+    def look(term: int) -> str:
+        cell, place = divmod(term, per_cell)
+        return " ".join(["chosen"] * (cell == reading.cell) + ["first"] * (place == 0))
+
+    rows = [
+        table_row(
+            states_at(rule.model, rule.scope, term),
+            [numeral(log, scale) for log in numbers],
+            look(term),
+        )
+        for term, numbers in zip(page, np.transpose(columns).tolist(), strict=True)
+    ]
+    header = [[h.th[name] for name in rule.scope], [h.th(".value")[head] for head in heads]]
+    return section(
+        "Product",
+        h.div(".wide", tabindex="0")[
+            h.table("#terms.numbers", aria_label="Product")[
+                h.tr(".head")[header, h.th(".value")["Product"]], rows
+            ]
+        ],
+        actions=pager("terms", page, TERMS_PER_PAGE, total, "page-terms"),
+    )
+
+
+def result_section(
+    rule: Rule, message: Potential, working: Working, reading: Reading, scale: str
+) -> Node:
+    total, reduced = rule.cells(rule.kept), working.reduced
+    page = page_of(reading.first_cell, CELLS_PER_PAGE, total)
+    logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
+    log_z, prefix = log_total(reduced), "ln " if scale == "log" else ""
+    cells = [
+        h.td[
+            h.button(
+                type="button",
+                aria_pressed=flag(cell == reading.cell),
+                data_click=call("show-terms", cell),
+                title=f"Show the terms of {assignment_at(rule.model, rule.kept, cell)}",
+            )[numeral(log, scale)]
+        ]
+        for cell, log in zip(page, logs, strict=True)
+    ]
+
+    def normalised_row(label: str, potential: Potential) -> Node:
+        numbers = shares(potential)[page.start : page.stop].tolist()
+        as_shown = "log" if scale == "log" else "normalised"
+        return table_row([prefix + label], [numeral(log, as_shown) for log in numbers])
+
+    if log_z == -math.inf:
+        below: Node = None
+    elif rule.damping:
+        stages = (("new", reduced), ("old", rule.previous.potential), ("sent", message))
+        below = [normalised_row(*stage) for stage in stages]
+    else:
+        below = normalised_row("share" if prefix else "÷ Z", message)
+    z = h.span("#total", title="The total of its cells")[f"{prefix}Z = {numeral(log_z, scale)}"]
+    label = rule.reduction if rule.removed else "product"
+    states = [commas(states_at(rule.model, rule.kept, cell)) for cell in page]
+    return h.section(".section.outcome")[
+        h.header[h.h3["Result"], z, segments("Values", scale, SCALES, "show-values")],
+        h.div(".wide")[
+            h.table("#result.numbers", aria_label="Result")[
+                table_row([commas(rule.kept), *states], look="head"),
+                h.tr[h.th[prefix + label], cells],
+                below,
+            ]
+        ],
+        _spelled_out(rule, working, reading.cell, scale) if reading.cell in page else None,
+        row(hint("All zero: a contradiction."), button("Why?", call("why")))
+        if log_z == -math.inf
+        else pager("cells", page, CELLS_PER_PAGE, total, "page-cells"),
+    ]
+
+
+def _spelled_out(rule: Rule, working: Working, cell: int | None, scale: str) -> Node:
+    """Such as "1×3 + 2×4 = 11"."""
+    assert cell is not None
+    count = rule.cells(rule.removed)
+    shown = range(cell * count, cell * count + min(count, _MOST_SPELLED))
+    logs = terms(rule, working.tables, shown)
+    if not 0 < len(logs) <= _MOST_COLUMNS:
+        logs = logs.sum(0, keepdims=True)
+    times = " + " if scale == "log" else "×"
+    parts = [times.join(numeral(log, scale) for log in term) for term in logs.T.tolist()]
+    parts += [f"and {count - len(shown):,} more"] * (count > len(shown))
+    if count > 1 and (rule.reduction == "max" or scale == "log"):
+        text = f"{'max' if rule.reduction == 'max' else 'log-sum-exp'}({commas(parts)})"
+    else:
+        text = " + ".join(parts).replace("+ and", "+")
+    value = numeral(working.reduced.logs.flat[cell] + working.reduced.log_scale, scale)
+    return h.p("#spelled", role="status")[f"{text} = {value}"]

@@ -1,0 +1,1 @@
+"""The frame of the page, and what floats over it."""

@@ -1,0 +1,1 @@
+"""Problems, building, triangulation and Compare."""
