@@ -1,10 +1,14 @@
 """Undo: a stack of documents that share their arrays."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from sepset.document import Document
+from sepset.factor import Factor
 
 DEPTH = 1000
+BYTES = 200_000_000
+_BYTES_PER_NODE = 100
 
 
 class Entry(NamedTuple):
@@ -14,6 +18,7 @@ class Entry(NamedTuple):
     label: str = ""
     tab: str | None = None
     gesture: str = ""
+    weight: int = 0
 
 
 class History(NamedTuple):
@@ -22,10 +27,16 @@ class History(NamedTuple):
     future: tuple[Entry, ...] = ()
 
     def record(self, entry: Entry) -> "History":
-        """Consecutive entries of one named gesture, such as a slider's drag, become one."""
-        if entry.gesture and entry.gesture == self.present.gesture:
-            return History(entry, self.past)
-        return History(entry, (*self.past[-DEPTH + 1 :], self.present))
+        """Consecutive entries of one named gesture, such as a slider's drag, become one.
+
+        The oldest entries go when there are `DEPTH` of them, or when they weigh over `BYTES`.
+        """
+        continued = entry.gesture and entry.gesture == self.present.gesture
+        past = self.past if continued else (*self.past[-DEPTH + 1 :], self.present)
+        totals = accumulate(earlier.weight for earlier in reversed(past))
+        affordable = max(sum(total <= BYTES for total in totals), 1)
+        weight = _added_bytes(past[-1].document, entry.document)
+        return History(entry._replace(weight=weight), past[-affordable:])
 
     def end_gesture(self) -> "History":
         return self._replace(present=self.present._replace(gesture=""))
@@ -35,3 +46,11 @@ class History(NamedTuple):
 
     def redo(self) -> "History":
         return History(self.future[0], (*self.past, self.present), self.future[1:]).end_gesture()
+
+
+def _added_bytes(before: Document, after: Document) -> int:
+    """Roughly what `after` does not share with `before`."""
+    model = after.model
+    new = set(model.factors).difference(before.model.factors)
+    tables = {id(f.values): f.values.nbytes for f in new if isinstance(f, Factor)}
+    return sum(tables.values()) + _BYTES_PER_NODE * (len(model.variables) + len(model.factors))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from sepset.document import Point
 
 MIN_SCALE, MAX_SCALE = 0.01, 4.0
-_FIT_SCALE = 1.3
 # Room for the notes that float over the canvas's top and bottom edges.
 _FIT_MARGIN_X, _FIT_MARGIN_Y = 28, 72
 
@@ -38,6 +37,7 @@ class Viewport(NamedTuple):
     scale: float = 1
     width: float = 840
     height: float = 740
+    largest_fit: float = 1.3
 
     def bounds(self, margin: float = 0) -> Bounds:
         """The part of the drawing within `margin` screen pixels of the canvas."""
@@ -57,7 +57,7 @@ class Viewport(NamedTuple):
         scale = min(
             (self.width - 2 * _FIT_MARGIN_X) / max(box.right - box.left, 1),
             (self.height - 2 * _FIT_MARGIN_Y) / max(box.bottom - box.top, 1),
-            _FIT_SCALE,
+            self.largest_fit,
         )
         x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
         return self._replace(x=x, y=y, scale=max(scale, MIN_SCALE))

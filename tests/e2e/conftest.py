@@ -3,6 +3,7 @@
 import pytest
 
 from tests.e2e.browser import built_page, chromium, offline_context, open_page
+from tests.e2e.driver import User
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,8 @@ def context(browser):
 @pytest.fixture
 def page(context, built_file):
     return open_page(context, built_file)
+
+
+@pytest.fixture
+def user(page):
+    return User(page)

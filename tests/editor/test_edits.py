@@ -208,3 +208,28 @@ def test_editing_a_large_table_changes_one_line_of_its_file():
     values[40, 3] = 7
     assert json.loads(after)["factors"][0]["values"] == values.ravel().tolist()
     assert len(set(after.splitlines()) - set(before.splitlines())) == 1
+
+
+def test_undo_forgets_its_oldest_tables_rather_than_fill_the_memory(monkeypatch):
+    monkeypatch.setattr("sepset_editor.history.BYTES", 250_000)
+    variables = [Variable("A", 100), Variable("B", 100)]
+    editor = Editor(Document(Model(variables, [Factor("f", "AB", np.ones(10_000))])))
+    for value in range(2, 12):
+        editor.do("grid-key", "f", str(value), "Fill", False, False)
+    past = editor.session.history.past
+    assert [entry.document.model.factor("f").values[0, 0] for entry in past] == [8, 9, 10]
+
+
+def test_the_first_factor_leaves_the_variables_where_they_were_drawn():
+    editor = Editor()
+    for x in (0, 60):
+        editor.do("add", "variable", (x, 0))
+    editor.do("select-all")
+    editor.do("add-factor")
+    assert editor.session.document.positions.variables == {"x1": (0, 0), "x2": (60, 0)}
+
+
+def test_a_conditional_table_is_renamed_with_its_child():
+    editor = Editor(Document(Model([Variable("A")], [Factor("p(A)", "A", [0.5, 0.5], child="A")])))
+    editor.do("rename", key("variable", "A"), "Rain")
+    assert editor.model.factor("p(Rain)").child == "Rain"

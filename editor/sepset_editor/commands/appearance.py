@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from sepset_editor.commands.table import command
 from sepset_editor.session import Session, lasting
+from sepset_editor.viewport import Viewport
 
+_PRESENTING_FIT = 2.2
 _OPPOSITES = {"light": "dark", "dark": "light", "open": "closed", "closed": "open"}
 
 
@@ -29,7 +31,9 @@ def appearance(session: Session, look: Mapping[str, str]) -> None:
     known = {k: v for k, v in look.items() if k in Appearance._fields and v in _OPPOSITES}
     changed = session.part(Appearance)._replace(**known)
     session.keep(changed)
-    session.show(dark=changed.theme == "dark")
+    largest_fit = _PRESENTING_FIT if changed.presentation == "open" else Viewport().largest_fit
+    viewport = session.view.viewport._replace(largest_fit=largest_fit)
+    session.show(dark=changed.theme == "dark", viewport=viewport)
     session.emit("appearance", changed._asdict())
 
 
@@ -53,6 +57,8 @@ def _add_toggle(field: str, label: str, order: int, chord: str, icon: str) -> No
     )
     def toggle(session: Session) -> None:
         appearance(session, {field: _OPPOSITES[current(session)]})
+        if field == "presentation":
+            session.fit()
 
 
 _add_toggle("sidebar", "Outline", 30, "O", "panel-left")

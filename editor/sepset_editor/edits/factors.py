@@ -37,6 +37,11 @@ def add_factor(
     document: Document, name: str, scope: Sequence[str], at: Point | None = None
 ) -> Document:
     factor = _starting_factor(document.model, name, scope)
+    places = document.positions
+    if at is None and scope and not places.factors:
+        # With no factor placed, layout would take the drawing for an import, and rescale it.
+        x, y = np.mean([places.variables[variable] for variable in scope], axis=0).tolist()
+        at = (x, y - 90 * (len(scope) != 2))
     document = with_model(document, factors=(*document.model.factors, factor))
     return place(document, None, {Item("factor", name): at}) if at else document
 

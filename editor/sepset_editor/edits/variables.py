@@ -19,7 +19,7 @@ from sepset_editor.edits.basics import (
     with_positions,
     without,
 )
-from sepset_editor.edits.factors import require_editable_size
+from sepset_editor.edits.factors import rename_factor, require_editable_size
 from sepset_editor.items import Item
 
 
@@ -55,6 +55,8 @@ def rename_variable(document: Document, old: str, new: str) -> Document:
         evidence=rekeyed(model.evidence, old, new),
         graphs=map(in_graph, model.graphs),
     )
+    if f"p({old})" in model.factors_by_name and f"p({new})" not in model.factors_by_name:
+        document = rename_factor(document, f"p({old})", f"p({new})")
     return with_positions(document, variables=rekeyed(document.positions.variables, old, new))
 
 
