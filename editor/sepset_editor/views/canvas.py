@@ -84,7 +84,9 @@ def _zoomed(style: Style, scale: float) -> dict[str, Any]:
         return {"text_font_size": f"{style.size}px"}
     if style.shape == "text":
         alpha = min(max((scale / DETAIL_SCALE - 1) * 3 + 0.6, 0), 1)
-        return {"text_font_size": f"{style.size * scale:.2f}px", "text_alpha": alpha}
+        size = style.size * scale
+        # Bokeh centres a line of text, which leaves its capitals and digits a little low.
+        return {"text_font_size": f"{size:.2f}px", "text_alpha": alpha, "y_offset": -0.06 * size}
     # Lines thin more slowly than the drawing shrinks, so that a large graph stays visible.
     properties: dict[str, Any] = {"line_width": style.weight * min(scale, 1) ** 0.6 * max(scale, 1)}
     if style.shape == "box":
