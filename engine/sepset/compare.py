@@ -13,6 +13,7 @@ from sepset.builders import bethe, join_graph, junction_tree, ltrip
 from sepset.checks import check, is_forest
 from sepset.cost import estimate_cost
 from sepset.errors import SepsetError
+from sepset.factor import AnyFactor, Factor, GaussianFactor
 from sepset.graph import ClusterGraph
 from sepset.independence import observed
 from sepset.model import Model
@@ -63,12 +64,26 @@ class Row:
     def mean_error(self) -> float | None:
         return math.fsum(self.errors.values()) / len(self.errors) if self.errors else None
 
+    @property
+    def trouble(self) -> str | None:
+        """Why the row has no settled beliefs, once it has ended without them."""
+        if self.status in ("exact", "converged"):
+            return None
+        return self.verdict.describe() if self.verdict else self.refusal
+
+    @property
+    def sweeps_text(self) -> str:
+        spellings = {"exact": "{:,}", "converged": "{:,}", "not-converged": ">{:,}"}
+        return spellings.get(self.status, "–").format(self.sweeps)
+
     def error_text(self, error: float | None) -> str:
         """One of this row's errors, as a table shows it."""
         if self.status == "exact":
             return "exact"
         if error is None:
             return "–"
+        if error in (0, math.inf):
+            return "∞" if error else "0"
         return f"{error:.4f}" if 1e-4 <= error < 100 else f"{error:.0e}"
 
 
@@ -110,7 +125,8 @@ def compare(
 ) -> Comparison:
     """Bethe, LTRIP, the junction tree, a join graph per bound, and every drawn graph.
 
-    All run on `sharpened(model, exponent)`. The other keywords are those of `solve`.
+    All run on `sharpened(model, exponent)`. The other keywords are those of `solve`, whose
+    junction tree leaves out the observed variables.
     """
     return deque(comparing(model, exponent, bounds, **options), maxlen=1).pop()
 
@@ -139,7 +155,9 @@ def comparing(
             if position == _TREE_ROW:
                 # A plain solve refuses a hopeless model long before its tree could be built.
                 result = yield from _watched(solving(bare, memory=memory), rows, row.name)
-                row = replace(row, shape=_shape(bare, junction_tree(bare)))
+                yield Comparison(rows, row.name)
+                rest = _unobserved(bare)
+                row = replace(row, shape=_shape(rest, junction_tree(rest)))
             else:
                 graph = model.graph(row.name) if row.drawn else built[row.name](bare)
                 row = replace(row, shape=_shape(bare, graph))
@@ -185,6 +203,21 @@ def _watched(
             result: Result = end.value
             return result
         yield Comparison(rows, name, progress)
+
+
+def _unobserved(model: Model) -> Model:
+    """The scopes that an exact solve is left with. The factors' numbers mean nothing."""
+    fixed = {name for name, seen in model.evidence.items() if isinstance(seen, str | int | float)}
+
+    def shrunk(factor: AnyFactor) -> AnyFactor:
+        if fixed.isdisjoint(factor.scope):
+            return factor
+        scope = [name for name in factor.scope if name not in fixed]
+        if scope and isinstance(factor, GaussianFactor):
+            return GaussianFactor(factor.name, scope, np.eye(len(scope)), np.zeros(len(scope)))
+        return Factor(factor.name, scope, np.ones([model.sizes[name] for name in scope]))
+
+    return Model([v for v in model.variables if v.name not in fixed], map(shrunk, model.factors))
 
 
 def _shape(model: Model, graph: ClusterGraph) -> Shape:

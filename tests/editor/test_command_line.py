@@ -247,3 +247,9 @@ def test_json_loads_no_drawing_library():
         imported = {line.split()[-1] for line in process.communicate()[1].splitlines()}
     assert b"numpy" in imported
     assert imported.isdisjoint({b"rich", b"bokeh", b"panel", b"networkx"})
+
+
+def test_an_empty_file_gets_one_message(sepset, tmp_path, caplog):
+    (tmp_path / "a.bif").touch()
+    assert sepset("solve", tmp_path / "a.bif") == (2, "", "sepset: a.bif: The file is empty.\n")
+    assert not caplog.records

@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from sepset import Document, Factor, Model, Variable
 from sepset_editor.commands.table import perform
 from sepset_editor.examples import EXAMPLES
+from sepset_editor.views.dock import charts_shown
 from tests import oracle
 from tests.editor.sessions import Editor, key
 
@@ -76,3 +77,10 @@ def test_join_graphs_of_gaussians_end_exact():
     errors = [row[-2] for name, row in table(editor, "Graphs compared").items() if "bound" in name]
     assert float(errors[0]) > 0
     assert errors[-1] == "exact"
+
+
+def test_the_chart_spreads_out_similar_costs_and_names_each_graph_once():
+    editor = comparing("five-clusters")
+    [chart] = charts_shown(editor.session)
+    numbers = [int(n) for series in chart.series if series.label for n in series.label.split(",")]
+    assert (sorted(numbers), chart.x.log) == ([*range(1, 8)], False)

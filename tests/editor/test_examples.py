@@ -173,7 +173,7 @@ def test_markov_chain():
 
 def test_five_clusters():
     model = example("five-clusters").model
-    legal = [settled(model, tab)("B")[1] for tab in ("legal", "joint-sepset", "bethe")]
+    legal = [settled(model, tab)("B")[1] for tab in ("legal", "joint-sepset", "Bethe")]
     broken = [settled(model, "no-path")("B", at="4")[1], settled(model, "two-paths")("B")[1]]
     assert_figures("five-clusters", exact(model, "B", "1"), *legal, *broken)
 
@@ -196,7 +196,7 @@ def test_asia():
     findings = [{}, {"xray": "yes"}, {"xray": "yes", "asia": "yes"}]
     assert_figures("asia", *(exact(model, "lung", "yes", **seen) for seen in findings))
     assert exact(model, "dysp", "yes") == pytest.approx(0.4359706)
-    assert (is_forest(bethe(model)), is_forest(model.graph("junction-tree"))) == (False, True)
+    assert (is_forest(bethe(model)), is_forest(model.graph("Junction tree"))) == (False, True)
 
 
 def test_student():
@@ -300,13 +300,13 @@ def test_large_sudoku():
     stalled = read_job(document, settled(model, sweeps=30, reduce=np.max))
     undecided = sum(len(square.candidates) > 1 for square in stalled.squares)
     assert f"{undecided} of its {len(model.variables)} empty cells" in document.notes
-    assert (len(model.factors), max(len(e.sepset) for e in model.graph("ltrip").edges)) == (27, 3)
-    board = read_job(document, settled(model, "ltrip", 22, reduce=np.max))
+    assert (len(model.factors), max(len(e.sepset) for e in model.graph("LTRIP").edges)) == (27, 3)
+    board = read_job(document, settled(model, "LTRIP", 22, reduce=np.max))
     digits = np.reshape([square.digit for square in board.squares], (9, 9))
     boxes = digits.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)
     assert (np.sort([digits, digits.T, boxes]) == np.arange(1, 10)).all()
     assert (stalled.status(True), board.status(True)) == ("stalled", "solved")
-    for tab, reference in (("", stalled), ("ltrip", board)):
+    for tab, reference in (("", stalled), ("LTRIP", board)):
         found = read_job(document, run("sudoku-9", tab).marginals.get)
         assert [[*s.candidates] for s in found.squares] == [
             [*s.candidates] for s in reference.squares

@@ -13,6 +13,7 @@ import pytest
 
 from sepset import GaussianFactor, Model, Variable, formats
 from sepset.document import Document, Positions
+from sepset.formats import uai
 from sepset_editor.exports.catalogue import EXPORTS
 from tests import oracle
 from tests.editor.awkward_names import NAMES, awkward_file
@@ -153,3 +154,14 @@ def test_awkward_names_leave_every_table_intact(label):
     model = formats.read(data, f"model{EXPORTS[label].ending}").model
     written = [table["values"] for table in awkward_file()["factors"]]
     assert [factor.values.ravel().tolist() for factor in model.factors] == written
+
+
+def test_a_preview_writes_the_model_once_whatever_the_run_does(monkeypatch):
+    written, dumps = [], uai.dumps
+    monkeypatch.setattr(uai, "dumps", lambda document: written.append(1) or dumps(document))
+    editor = Editor("five-clusters")
+    editor.do("choose-export", "UAI")
+    editor.do("export")
+    editor.do("seek", 3)
+    assert "leaves out the cluster graphs" in editor.html("popup")
+    assert len(written) == 1

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
+from sepset import Factor
 from sepset.formats import load_document
 from sepset.generators import (
     gaussian_grid,
@@ -16,6 +17,7 @@ from sepset.generators import (
     sudoku,
 )
 from sepset_editor.commands.documents.starting import open_document
+from sepset_editor.edits.basics import with_model
 from sepset_editor.edits.variables import observe
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.views.dock import charts_shown
@@ -180,3 +182,17 @@ def test_a_model_that_its_job_no_longer_describes(example):
     for junk in (None, 3, {"kind": "chain"}, {"kind": ["grid"]}):
         odd = opened(replace(EXAMPLES[example].build(), extras={"job": junk}))
         assert texts(odd, ".blank strong") == ["The model has changed"]
+
+
+def test_a_code_is_judged_by_the_checks_that_it_has_now():
+    editor = opened(parity_code("110\n011", "000"), "run")
+    assert caption(editor)[0].startswith("A codeword")
+    editor.select(("factor", "check2"))
+    editor.do("delete")
+    editor.do("run")
+    assert texts(editor, "dd") == ["000", "000"]
+    document = editor.session.document
+    odd = Factor("odd", ["b2", "b3"], [0.9, 1, 1, 0.9])
+    editor.session.edit(with_model(document, factors=(*editor.model.factors, odd)), "Add")
+    editor.do("run")
+    assert (texts(editor, "dd")[1], texts(editor, ".chip")) == ("000", ["odd"])

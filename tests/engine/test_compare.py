@@ -98,3 +98,22 @@ def test_a_gaussian_loop_is_measured_in_standard_deviations():
     expected = 1 - np.sqrt(1 / 1.2 / variance)
     assert rows_by_name(model)["Bethe"].largest_error == pytest.approx(expected)
     assert compare(model, 2).exact.marginals["x"].variance == pytest.approx(variance / 2)
+
+
+def test_the_junction_tree_is_costed_without_the_observed_variables():
+    # Observing A opens the loop A-B-C-D into the chain B-C-D: two tables of four cells.
+    model = load("misconception")
+    tree = rows_by_name(model.observe({"A": model.variable("A").states[0]}))["Junction tree"]
+    assert tree.shape == (True, True, 2, 1, 8)
+
+
+def test_evidence_brings_a_hopeless_tree_within_reach():
+    model = load("too-wide")
+    seen = {variable.name: variable.states[0] for variable in model.variables[1:]}
+    exact = compare(model.observe(seen), max_sweeps=2).exact
+    assert exact.shape.cells < 100
+
+
+def test_no_error_at_all_is_a_plain_zero():
+    row = rows_by_name(load("misconception"), 0)["Bethe"]
+    assert row.error_text(row.largest_error) == "0"

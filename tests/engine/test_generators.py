@@ -58,7 +58,7 @@ def test_readers_survive_edited_models_and_malformed_jobs(key):
         assert read_job(edited, flat(edited.model)) is None
     for junk in (None, True, -1, 1e99, "x", "²" * 16, [], [[]], [first, first], {"kind": []}):
         assert read_job(replace(document, extras={"job": junk}), flat(model)) is None
-        for field in job.keys() - {"picture", "checks"}:
+        for field in job.keys() - {"picture"}:
             broken = replace(document, extras={"job": {**job, field: junk}})
             assert read_job(broken, flat(model)) is None, (field, junk)
 
@@ -266,7 +266,7 @@ def test_sudoku_models_allow_exactly_the_valid_boards():
         }
         fitting = {b for b in boards if all(p in (".", d) for p, d in zip(puzzle, b, strict=True))}
         assert found == fitting
-        assert check(model, model.graph("ltrip")) == []
+        assert check(model, model.graph("LTRIP")) == []
 
 
 def all_boards():
@@ -317,3 +317,10 @@ def test_a_board_is_solved_only_if_it_obeys_the_rules():
 def test_refusals_name_the_cause(key, entries, reason):
     with pytest.raises(SepsetError, match=reason):
         GENERATORS[key].generate(entries)
+
+
+def test_regions_that_are_meant_to_agree_do_not_clash():
+    document = map_colouring("a: b; b: c", ["red", "green"])
+    agreeing = Factor("same", "ab", [1, 0, 0, 1])
+    model = replace(document.model, factors=(agreeing, document.model.factors[1]))
+    assert read_job(replace(document, model=model), lambda _: [1, 0]).clashes == [("b", "c")]

@@ -78,8 +78,8 @@ def _as_json(row: Row) -> dict[str, object]:
 def _print_comparison(comparison: Comparison) -> None:
     print_table(_HEADINGS, list(map(_cells, comparison.rows)), numbers=range(3, len(_HEADINGS)))
     for row in comparison.rows:
-        if row.status not in ("exact", "converged"):
-            say(f"{row.name}: {row.verdict.describe() if row.verdict else row.refusal}")
+        if row.trouble:
+            say(f"{row.name}: {row.trouble}")
     if comparison.why_no_errors:
         say(comparison.why_no_errors)
 
@@ -90,6 +90,5 @@ def _cells(row: Row) -> list[str]:
         counts = (shape.largest_cluster, shape.largest_sepset, shape.cells)
         cells = ["yes" if shape.legal else "no", "tree" if shape.tree else "loopy"]
         cells += [f"{count:,}" for count in counts]
-    sweeps = {"exact": "{:,}", "converged": "{:,}", "not-converged": ">{:,}"}.get(row.status, "–")
     errors = [row.error_text(error) for error in (row.largest_error, row.mean_error)]
-    return [row.name, *cells, sweeps.format(row.sweeps), *errors]
+    return [row.name, *cells, row.sweeps_text, *errors]

@@ -1,6 +1,7 @@
 """Examples about cluster graphs: what makes one legal, and why legal is not exact."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sepset.builders import bethe
 from sepset.document import Document, Point, Positions
@@ -37,7 +38,7 @@ def five_clusters() -> Document:
         _graph("two-paths", clusters, {"12": "BC", "24": "B", **common}),
         _graph("joint-sepset", clusters, {"12": "BC", **common}),
     ]
-    automatic = bethe(model)
+    automatic = replace(bethe(model), name="Bethe")
     textbook = {"1": (0, 0), "4": (280, 0), "3": (560, 0), "2": (0, 220), "5": (280, 220)}
     variables = {
         "A": (0, 40),

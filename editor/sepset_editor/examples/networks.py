@@ -42,7 +42,7 @@ def asia() -> Document:
         | {"either": (1, 2), "xray": (0, 3), "dysp": (3, 3)},
     )
     tree = ClusterGraph(
-        "junction-tree",
+        "Junction tree",
         [
             Cluster("1", ("asia", "tub"), ("p(asia)", "p(tub)")),
             Cluster("2", ("tub", "lung", "either"), ("p(either)",)),

@@ -65,10 +65,10 @@ def small_sudoku() -> Document:
 def large_sudoku() -> Document:
     return dressed(
         sudoku(_PUZZLE),
-        "Run, and this puzzle is solved with no guessing. The ltrip graph joins its 27 factors by"
+        "Run, and this puzzle is solved with no guessing. The LTRIP graph joins its 27 factors by"
         " sepsets of up to three cells, so that a box can tell a row which digits go together."
         " Now run the factor graph, whose messages speak of one cell at a time: it stalls with"
         " 30 of its 49 empty cells undecided.",
-        tab="ltrip",
+        tab="LTRIP",
         reduction="max",
     )

@@ -43,13 +43,14 @@ def _worst_row(model: Model, table: Factor) -> str | None:
     return f"{table.name} sums to {sums[worst]:.6g}{where}, not 1. Its numbers are kept."
 
 
-def losses(document: Document, filename: str) -> list[str]:
+def losses(document: Document, filename: str, text: str | None = None) -> list[str]:
     """What a file of this name would not keep. Refuses what `write` refuses.
 
     It is found by writing the file and reading it back, so it can't fall out of step with either.
+    A caller that has written the file already can give its `text`.
     """
     target = format_to_write(filename)
-    text = target.dumps(document)
+    text = target.dumps(document) if text is None else text
     kept = target.loads(text) if target.readable else Document(document.model)
     left_out = [noun for noun, count in _PARTS.items() if count(kept) < count(document)]
     sentences = [f"The file leaves out {listed(left_out)}."] if left_out else []

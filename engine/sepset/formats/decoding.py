@@ -9,16 +9,20 @@ from bs4 import UnicodeDammit
 from sepset import limits
 from sepset.errors import FormatError
 
+_EMPTY = "The file is empty."
+
 
 def decode(data: bytes) -> str:
     """The text, unzipped, and with every line ending in a line feed."""
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data)
     limits.require_within(limits.MAX_FILE_BYTES, len(data), "The file", "bytes")
+    if not data:
+        raise FormatError(_EMPTY)
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text = decoded.unicode_markup
     if not text or text.isspace():
-        raise FormatError("The file is empty.")
+        raise FormatError(_EMPTY)
     if decoded.contains_replacement_characters or "\0" in text:
         raise FormatError("The file is not text, or is in an unknown encoding. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

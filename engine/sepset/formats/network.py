@@ -17,7 +17,9 @@ from sepset.model import Model
 from sepset.variable import Variable
 
 # What programs call a network that nobody has named. The file's own name says more.
-_PLACEHOLDER = re.compile(r"|unknown|unnamed|untitled|anonymousBN|InternalNetwork|Network\d*", re.I)
+_PLACEHOLDER = re.compile(
+    r"|unknown|unnamed|untitled|anonymousBN|InternalNetwork|fastPrototype|bn|(Network|Sub)\d*", re.I
+)
 
 
 class Network:

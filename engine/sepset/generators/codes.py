@@ -90,7 +90,6 @@ def transmitted(
     job: Json = {
         "kind": "code",
         "variables": [bit.name for bit in bits],
-        "checks": [factor.name for factor in checks],
         "channel": [factor.name for factor in readings],
     }
     return replace(
@@ -194,7 +193,8 @@ class Decoding(NamedTuple):
 
 def read_code(model: Model, job: Job, beliefs: Beliefs) -> Decoding:
     names = listed(job, "variables")
-    readings, checks = (_tables(model, listed(job, key)) for key in ("channel", "checks"))
+    readings = _tables(model, listed(job, "channel"))
+    checks = [f for f in model.factors if isinstance(f, Factor) and _is_check(f)]
     states = common_states(model, names)
     if len(states) != 2 or [reading.scope for reading in readings] != [(n,) for n in names]:
         raise Mismatch
@@ -216,6 +216,11 @@ def read_code(model: Model, job: Job, beliefs: Beliefs) -> Decoding:
     )
     bits = "".join("?" if state is None else str(state) for state in decided.values())
     return Decoding(names, received, bits, ratios, tuple(failed), tuple(undecided))
+
+
+def _is_check(factor: Factor) -> bool:
+    """Told from the model as it is now, since checks may have been added and removed."""
+    return len(factor.scope) > 1 or bool(factor.recipe and factor.recipe.template == "parity")
 
 
 def _tables(model: Model, names: list[str]) -> list[Factor]:

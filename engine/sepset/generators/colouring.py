@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sepset.document import Document, Json
 from sepset.errors import FormatError, ModelError
-from sepset.factor import Array
+from sepset.factor import Array, Factor
 from sepset.generators.jobs import (
     MAX_STATES,
     Beliefs,
@@ -66,7 +66,7 @@ def _read_borders(text: str) -> dict[str, list[str]]:
 class Colouring(NamedTuple):
     """`probabilities` is (regions, colours). A region's `chosen` colour is None for a tie.
 
-    `clashes` are the neighbours whose chosen colours are the same.
+    `clashes` are the neighbours whose chosen colours are the same, against their factor's wish.
     """
 
     colours: tuple[str, ...]
@@ -85,8 +85,13 @@ def read_colouring(model: Model, job: Job, beliefs: Beliefs) -> Colouring:
         region: None if state is None else colours[state]
         for region, state in zip(regions, favourites(probabilities), strict=True)
     }
-    borders = [factor.scope for factor in model.factors if len(factor.scope) == 2]
-    clashes = [
-        (a, b) for a, b in borders if chosen.get(a) is not None and chosen[a] == chosen.get(b)
-    ]
+
+    def is_broken(border: Factor) -> bool:
+        one, other = map(chosen.get, border.scope)
+        if one is None or one != other:
+            return False
+        return bool(border.values[(colours.index(one),) * 2] < border.values.max())
+
+    borders = [f for f in model.factors if isinstance(f, Factor) and len(f.scope) == 2]
+    clashes = [(border.scope[0], border.scope[1]) for border in borders if is_broken(border)]
     return Colouring(colours, probabilities, chosen, clashes)

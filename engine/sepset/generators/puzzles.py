@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from sepset.builders import ltrip
 from sepset.document import Document, Json, Point, Positions
 from sepset.errors import FormatError, LimitError, ModelError
-from sepset.generators.jobs import PITCH, Beliefs, Job, Mismatch, stacked, variable_of
+from sepset.generators.jobs import PITCH, Beliefs, Job, Mismatch, listed, stacked, variable_of
 from sepset.graph import Cluster, ClusterGraph
 from sepset.model import Model
 from sepset.templates import MAX_CELLS, TEMPLATES
@@ -52,14 +52,14 @@ def sudoku(puzzle: str) -> Document:
     clusters = [Cluster(factor.name, factor.scope, (factor.name,)) for factor in factors]
     covered = {name for factor in factors for name in factor.scope}
     clusters += [Cluster(name, (name,)) for name in model.sizes if name not in covered]
-    graph = ltrip(model, clusters)
+    graph = replace(ltrip(model, clusters), name="LTRIP")
     run: Json = {"reduction": "max"}
     return Document(
         replace(model, graphs=(graph,)),
         f"Sudoku {size}×{size}",
         positions=_layout(size, variables, graph),
         extras={
-            "job": {"kind": "sudoku", "puzzle": cells},
+            "job": {"kind": "sudoku", "puzzle": cells, "variables": [*model.sizes]},
             "view": {"tab": graph.name, "run": run, "others": [{"run": run}]},
         },
     )
@@ -174,15 +174,16 @@ def read_sudoku(model: Model, job: Job, beliefs: Beliefs) -> Board:
         raise Mismatch
     size = _SIZES[len(cells)]
     digits = set("123456789"[:size])
+    names = iter(listed(job, "variables"))
 
-    def square(cell: int, given: str) -> Square:
+    def square(given: str) -> Square:
         if given in digits:
             return Square(None, {int(given): 1.0})
-        variable = variable_of(model, _cell_name(cell, size))
+        variable = variable_of(model, next(names, ""))
         if not variable.states or not digits.issuperset(variable.states):
             raise Mismatch
         belief = stacked(beliefs, [variable.name], variable.states)[0].tolist()
         candidates = zip(variable.states, belief, strict=True)
         return Square(variable.name, {int(digit): p for digit, p in candidates if p > 0})
 
-    return Board(size, [square(cell, given) for cell, given in enumerate(cells)])
+    return Board(size, [square(given) for given in cells])

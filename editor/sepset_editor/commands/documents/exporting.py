@@ -1,5 +1,6 @@
 """Choosing an export, seeing what it will hold, and downloading it."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -85,34 +86,42 @@ def _downloading(session: Session, chosen: Export) -> Steps:
 def preview_the_choice(session: Session) -> None:
     if session.view.popup != DIALOG:
         return
-    inputs = (session.part(Chosen), session.part(Detail), session.document, session.run)
+    chosen = EXPORTS[session.part(Chosen).label]
+    run = None if chosen.group == "Model" else session.run
+    inputs = (chosen, session.part(Detail), session.document, run)
     if inputs != session.part(Previewed).inputs:
         session.keep(Previewed(inputs))
-        session.jobs.start("export-preview", _previewing(session))
+        session.jobs.start("export-preview", _previewing(session, chosen))
 
 
-def _previewing(session: Session) -> Steps:
+def _previewing(session: Session, chosen: Export) -> Steps:
     try:
-        preview = _preview(session, EXPORTS[session.part(Chosen).label])
+        for preview in _previews(session, chosen):
+            session.keep(session.part(Previewed)._replace(preview=preview))
+            yield None
+            if session.view.popup != DIALOG:
+                return
     except SepsetError as refusal:
-        preview = Preview(refusal=str(refusal))
-    session.keep(session.part(Previewed)._replace(preview=preview))
-    yield from ()
+        session.keep(session.part(Previewed)._replace(preview=Preview(refusal=str(refusal))))
 
 
-def _preview(session: Session, chosen: Export) -> Preview:
-    from sepset import formats
+def _previews(session: Session, chosen: Export) -> Iterator[Preview | None]:
+    """A model takes two steps: it is written, and then read back to see what was lost."""
+    from sepset.formats import losses
 
     if chosen.group == "Share":
-        return Preview()
-    if chosen.group == "Drawing":
+        yield Preview()
+    elif chosen.group == "Drawing":
         svg = "".join(EXPORTS["SVG"].write(session))
-        fits = len(svg) <= _MOST_PICTURE_CHARACTERS
-        return Preview(as_base64(_encoded(svg)) if fits else "")
-    sample = "".join(islice(chosen.write(session), _SAMPLE_PIECES))[:_SAMPLE_CHARACTERS]
-    is_model = chosen.group == "Model"
-    losses = formats.losses(session.document, f"model{chosen.ending}") if is_model else ()
-    return Preview(sample=sample, losses=tuple(losses))
+        yield Preview(as_base64(_encoded(svg)) if len(svg) <= _MOST_PICTURE_CHARACTERS else "")
+    elif chosen.group == "Results":
+        pieces = islice(chosen.write(session), _SAMPLE_PIECES)
+        yield Preview(sample="".join(pieces)[:_SAMPLE_CHARACTERS])
+    else:
+        document, text = session.document, "".join(chosen.write(session))
+        yield None
+        lost = losses(document, f"model{chosen.ending}", text)
+        yield Preview(sample=text[:_SAMPLE_CHARACTERS], losses=tuple(lost))
 
 
 def _encoded(text: str) -> bytes:

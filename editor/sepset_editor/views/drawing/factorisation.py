@@ -27,6 +27,8 @@ from sepset_editor.views.slots import fills
 
 _LETTER_PIXELS = 7
 _FRAME_PIXELS = 200
+_COUNT_LETTERS = 12
+"""The part of the frame that says how many factors there are, if some are left out."""
 _MOST_TERMS = 40
 _written = memo(factorisation.write)
 
@@ -40,7 +42,7 @@ def bar(session: Session) -> Node:
         return _field(session)
     subject = session.subject
     selected = subject.name if subject and subject.kind == "factor" else None
-    letters = (view.viewport.width - _FRAME_PIXELS) // _LETTER_PIXELS
+    letters = max(view.viewport.width - _FRAME_PIXELS, 0) // _LETTER_PIXELS
     return h.div("#factorisation.card", role="group", aria_label="Factorisation")[
         h.div(".product")[_product(structure_of(model), selected, letters)],
         command_button(session, "edit-factorisation", "icon"),
@@ -82,14 +84,12 @@ def _product(structure: Structure, selected: str | None, letters: float) -> Node
 
 
 def _fitting(model: Model, selected: str | None, letters: float) -> list[int]:
-    """All terms, if two lines hold them. Else a line: the selected one, the ends, then others."""
+    """As many terms as one line holds: the selected one, the ends, and then from the start."""
     factors = model.factors
-    if len(factors) <= _MOST_TERMS and sum(map(_length, factors)) <= 2 * letters:
+    if len(factors) <= _MOST_TERMS and sum(map(_length, factors)) <= letters + _COUNT_LETTERS:
         return [*range(len(factors))]
     chosen = [factors.index(model.factor(selected))] if selected else []
-    wanted = (
-        [*chosen, 0, len(factors) - 1, *range(min(len(factors), _MOST_TERMS))] if factors else []
-    )
+    wanted = [*chosen, 0, len(factors) - 1, *range(min(len(factors), _MOST_TERMS))]
     shown: list[int] = []
     for position in dict.fromkeys(wanted):
         letters -= _length(factors[position])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import htpy as h
 from htpy import Node
@@ -18,10 +18,23 @@ from sepset_editor.views.slots import fills
 from sepset_editor.views.workbench.building import quantity
 
 if TYPE_CHECKING:
-    from sepset.compare import Comparison, Row
+    from sepset.compare import Comparison, Row, Shape
 
-_NEAR = (0.035, 0.07)
-"""Points closer than these shares of the chart's width and height share a label."""
+_LETTER, _LINE = 0.016, 0.11
+"""The shares of the chart's width and height that a label's letter takes."""
+_LINEAR_RATIO = 30
+"""Costs within this ratio would huddle on an axis of whole decades."""
+_ERROR = (
+    "A variable's error is its largest difference from an exact probability, or for a mean or"
+    " standard deviation, that difference in exact standard deviations."
+)
+
+
+class _Point(NamedTuple):
+    cells: int
+    error: float
+    number: int
+    ink: Ink
 
 
 def _charts(session: Session) -> Sequence[Chart]:
@@ -43,6 +56,9 @@ def comparison_table(session: Session) -> Node:
     return [
         _settings(session, comparison),
         _table(comparison.rows, session.view.tab),
+        hint("Row 3 leaves out the observed variables, as an exact solve does.")
+        if session.model.evidence
+        else None,
         hint(icon("info"), why) if why else None,
         None
         if why
@@ -95,8 +111,8 @@ def _progress(session: Session, comparison: "Comparison | None") -> Node:
 
 @memo
 def _table(rows: Sequence["Row"], tab: str | None) -> Node:
-    def two_lines(first: str, second: str) -> Node:
-        return h.th(scope="col")[first, " ", h.br, second]
+    def two_lines(first: str, second: str, title: str | None = None) -> Node:
+        return h.th(scope="col", title=title)[first, " ", h.br, second]
 
     head = h.tr[
         (h.th(".text", scope="col")[name] for name in ("Graph", "Legal", "Shape")),
@@ -104,8 +120,8 @@ def _table(rows: Sequence["Row"], tab: str | None) -> Node:
         two_lines("Largest", "sepset"),
         two_lines("Cells a", "sweep"),
         h.th(scope="col")["Sweeps"],
-        two_lines("Largest", "error"),
-        two_lines("Mean", "error"),
+        two_lines("Largest", "error", _ERROR),
+        two_lines("Mean", "error", _ERROR),
     ]
     body = (
         h.tr(aria_current="true" if row.drawn and row.name == tab else None)[
@@ -114,11 +130,7 @@ def _table(rows: Sequence["Row"], tab: str | None) -> Node:
         for number, row in enumerate(rows, 1)
     )
     table = h.table(".figures", aria_label="Graphs compared")[h.thead[head], h.tbody[body]]
-    notes = [
-        hint(h.strong[f"{row.name}. "], row.verdict.describe() if row.verdict else row.refusal)
-        for row in rows
-        if row.status not in ("waiting", "exact", "converged")
-    ]
+    notes = [hint(h.strong[f"{row.name}. "], row.trouble) for row in rows if row.trouble]
     return rendered([h.div(".compared", tabindex="0")[table], *notes])
 
 
@@ -144,37 +156,52 @@ def _shape(row: "Row") -> Node:
 
 
 def _outcome(row: "Row") -> Node:
-    formats = {"exact": "{:,}", "converged": "{:,}", "not-converged": ">{:,}"}
     largest: Node = row.error_text(row.largest_error)
     if row.errors and row.status != "exact":
         worst = max(row.errors, key=row.errors.__getitem__)
         action = call("compare-variable", worst)
         largest = h.button(type="button", title=f"At {worst}", data_click=action)[largest]
-    sweeps = formats.get(row.status, "–").format(row.sweeps)
-    return [h.td[sweeps], h.td[largest], h.td[row.error_text(row.mean_error)]]
+    return [h.td[row.sweeps_text], h.td[largest], h.td[row.error_text(row.mean_error)]]
 
 
 @memo
 def _error_against_cost(rows: Sequence["Row"]) -> Chart:
     points = [
-        (number, row.shape, error)
+        _Point(max(row.shape.cells, 1), error, number, _ink(row.shape))
         for number, row in enumerate(rows, 1)
         if row.shape and (error := row.largest_error) is not None and math.isfinite(error)
     ]
-    costs = [math.log10(max(shape.cells, 1)) for _, shape, _ in points]
-    width = math.ceil(max(costs, default=1)) - math.floor(min(costs, default=0))
-    height = max([0.01, *(error for *_, error in points)])
-    labels: dict[tuple[float, float], list[str]] = {}
-    series = []
-    for (number, shape, error), cost in zip(points, costs, strict=True):
-        near = (
-            (x, y)
-            for x, y in labels
-            if abs(x - cost) <= _NEAR[0] * width and abs(y - error) <= _NEAR[1] * height
-        )
-        labels.setdefault(next(near, (cost, error)), []).append(str(number))
-        ink = Ink.GOOD if shape.legal and shape.tree else Ink.ACCENT if shape.legal else Ink.DANGER
-        series.append(Series([10**cost], [error], ink, "dots"))
-    series += [Series([10**x], [y], Ink.TEXT, "line", ", ".join(n)) for (x, y), n in labels.items()]
-    y = Axis("Largest error", span=(0, 1.15 * height))
-    return Chart(series, Axis("Cells a sweep", log=True), y)
+    costs = [point.cells for point in points] or [1]
+    x = Axis("Cells a sweep", span=(0, 1.1 * max(costs)), whole_numbers=True)
+    if max(costs) > _LINEAR_RATIO * min(costs):
+        x = Axis(x.label, log=True)
+    height = 1.15 * max([0.01, *(point.error for point in points)])
+    dots = [Series([point.cells], [point.error], point.ink, "dots") for point in points]
+    return Chart([*dots, *_labels(points, x, height)], x, Axis("Largest error", span=(0, height)))
+
+
+def _ink(shape: "Shape") -> Ink:
+    return Ink.DANGER if not shape.legal else Ink.GOOD if shape.tree else Ink.ACCENT
+
+
+def _labels(points: Sequence[_Point], x: Axis, height: float) -> list[Series]:
+    """Points whose labels would touch share one, which names them from left to right."""
+    exponents = [math.log10(point.cells) for point in points] or [0]
+    decades = math.ceil(max(exponents)) - math.floor(min(exponents))
+
+    def text(group: Sequence[_Point]) -> str:
+        return ", ".join(str(point.number) for point in group)
+
+    def touches(group: Sequence[_Point], point: _Point) -> bool:
+        left, right = group[0].cells, point.cells
+        across = (right - left) / x.span[1] if x.span else math.log10(right / left) / decades
+        level = abs(point.error - group[0].error) < _LINE * height
+        return level and across < _LETTER * (len(text(group)) + 2)
+
+    groups: list[list[_Point]] = []
+    for point in sorted(points):
+        if near := next((group for group in groups if touches(group, point)), None):
+            near.append(point)
+        else:
+            groups.append([point])
+    return [Series([g[0].cells], [g[0].error], Ink.TEXT, "line", text(g)) for g in groups]
