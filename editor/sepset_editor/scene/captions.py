@@ -1,6 +1,7 @@
 """Names as on a map: when zoomed out, as many as fit, at a size that can still be read."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sepset_editor.drawing import DETAIL_SCALE, Drawing
 from sepset_editor.layout import sizes
@@ -55,6 +56,7 @@ def _under_variables(drawing: Drawing, nodes: Sequence[int], scale: float) -> li
     return marks
 
 
+@lru_cache(maxsize=1024)
 def _cut(text: str, width: float) -> str:
     shorter = (f"{text[:length].rstrip(' ,:')}…" for length in range(len(text) - 1, 0, -1))
     return next((t for t in (text, *shorter) if sizes.text_width(t, _FONT) <= width), "")

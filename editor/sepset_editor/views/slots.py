@@ -13,7 +13,10 @@ from htpy import Node
 
 from sepset_editor.session import Session
 
-REGIONS = ("header", "tabs", "sidebar", "overlay", "inspector", "dock", "transport", "popup")
+REGIONS = (
+    *("header", "tabs", "overlay", "inspector", "dock", "transport", "popup"),
+    *("tools", "variables", "factors", "clusters", "edges"),
+)
 
 Fragment: TypeAlias = Callable[[Session], Node]
 

@@ -1,36 +1,32 @@
 """The palette, and the outline from which everything can be reached without a pointer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import htpy as h
 from htpy import Node
 
-from sepset.model import Model
-from sepset.variable import Observation
-from sepset_editor.board import Board
 from sepset_editor.commands.drawing.adding import PALETTE
 from sepset_editor.commands.table import command
 from sepset_editor.items import Item
 from sepset_editor.layout.sizes import scope_label
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
-from sepset_editor.views.controls import call, flag, hint, icon, pointing_at, rendered
+from sepset_editor.views.controls import call, flag, icon, pointing_at, rendered
 from sepset_editor.views.slots import fills
 
+OUTLINE = ("variable", "factor", "cluster", "edge")
 _ROWS_AT_A_TIME = 40
+
+
+Rows = list[tuple[Item, str]]
+"""Items, each with the detail shown beside it."""
 
 
 class Outline(NamedTuple):
     search: str = ""
     rows: int = _ROWS_AT_A_TIME
-
-
-class Entry(NamedTuple):
-    item: Item
-    text: str
-    detail: str = ""
 
 
 @command("search")
@@ -52,12 +48,11 @@ def find(session: Session) -> None:
 @command("jump")
 def jump(session: Session, fields: Mapping[str, str]) -> None:
     wanted = fields["name"].strip().casefold()
-    groups = _matches(session.model, session.board, wanted)
-    entries = [entry for group in groups.values() for entry in group]
-    if not entries:
+    items = [item for kind in OUTLINE for item in _matching(_items(session, kind), session, wanted)]
+    if not items:
         session.tell(f"Nothing here is named like “{fields['name'].strip()}”.")
         return
-    best = min(entries, key=lambda entry: entry.text.casefold() != wanted).item
+    best = min(items, key=lambda item: item.name.casefold() != wanted)
     session.keep(Outline())
     session.emit("focus", "#surface")
     session.show(focus=())
@@ -65,35 +60,14 @@ def jump(session: Session, fields: Mapping[str, str]) -> None:
     session.reveal(session.board.nodes_of(best))
 
 
-@fills("sidebar")
-def sidebar(session: Session) -> Node:
-    outline = session.part(Outline)
-    groups = _matches(session.model, session.board, outline.search.strip().casefold())
-    shown = {title: (len(entries), entries[: outline.rows]) for title, entries in groups.items()}
-    return [
-        _palette(),
-        h.form(".search", role="search", data_submit=call("jump"))[
-            icon("search"),
-            h.input(
-                "#search",
-                name="name",
-                value=outline.search,
-                placeholder="Find",
-                aria_label="Find by name",
-                autocomplete="off",
-                spellcheck="false",
-                data_input=call("search"),
-            ),
-        ],
-        h.nav(".outline", aria_label="Outline", data_arrows="")[
-            _outline(shown, session.view.selection) if shown else hint("Nothing to list.")
-        ],
-    ]
+@fills("tools")
+def tools(session: Session) -> Node:
+    return _tools(session.part(Outline).search)
 
 
 @memo
-def _palette() -> Node:
-    entries = (
+def _tools(search: str) -> Node:
+    shapes = (
         h.button(
             type="button",
             title=f"Drag onto the canvas, or press {key}",
@@ -102,62 +76,87 @@ def _palette() -> Node:
         )[h.i(class_=f"shape {kind}"), h.span[title], h.kbd(aria_hidden="true")[key]]
         for kind, (title, key) in PALETTE.items()
     )
-    return rendered([h.div(".palette", role="group", aria_label="Palette")[entries]])
+    field = h.input(
+        "#search",
+        name="name",
+        value=search,
+        placeholder="Find",
+        aria_label="Find by name",
+        autocomplete="off",
+        spellcheck="false",
+        data_input=call("search"),
+    )
+    return rendered(
+        [
+            h.div(".palette", role="group", aria_label="Palette")[shapes],
+            h.form(".search", role="search", data_submit=call("jump"))[icon("search"), field],
+        ]
+    )
 
 
-@memo
-def _matches(model: Model, board: Board, wanted: str) -> dict[str, list[Entry]]:
-    drawn = board.tab is not None
-    groups = {
-        "Variables": [
-            Entry(
-                Item("variable", v.name), v.name, _observed(model.evidence.get(v.name)) or v.label
-            )
-            for v in model.variables
-            if wanted in v.name.casefold() or wanted in v.label.casefold()
-        ],
-        "Factors": [
-            Entry(Item("factor", f.name), f.name, ", ".join(f.scope))
-            for f in model.factors
-            if wanted in f.name.casefold()
-        ],
-        "Clusters": [
-            Entry(Item("cluster", c.name), c.name, ", ".join(c.scope))
-            for c in (board.clusters if drawn else ())
-            if wanted in c.name.casefold()
-        ],
-        "Edges": [
-            Entry(item, f"{item.name} – {item.other}", scope_label(sepset))
-            for _, _, item, sepset in (board.links if drawn and not wanted else ())
-        ],
-    }
-    return {title: entries for title, entries in groups.items() if entries}
+def _items(session: Session, kind: str) -> Sequence[Item]:
+    model, board = session.model, session.board
+    if kind in ("variable", "factor"):
+        names = model.variables_by_name if kind == "variable" else model.factors_by_name
+        return [Item(kind, name) for name in names]
+    if board.tab is None:
+        return ()
+    return board.items if kind == "cluster" else list(board.links_by_item)
 
 
-def _observed(observation: Observation | None) -> str:
-    if observation is None:
-        return ""
-    return f"= {observation}" if isinstance(observation, str | float) else "evidence"
+def _matching(items: Sequence[Item], session: Session, wanted: str) -> Sequence[Item]:
+    def label(item: Item) -> str:
+        return session.model.variable(item.name).label if item.kind == "variable" else item.other
+
+    return [i for i in items if wanted in f"{i.name} {label(i)}".casefold()] if wanted else items
 
 
-@memo
-def _outline(
-    groups: Mapping[str, tuple[int, Sequence[Entry]]], selection: tuple[Item, ...]
-) -> Node:
-    def parts() -> Iterator[Node]:
-        for title, (count, entries) in groups.items():
-            yield h.h2[title, h.span[f"{count:,}"]]
-            yield [_row(entry, entry.item in selection) for entry in entries]
-            if count > len(entries):
-                more = f"{count - len(entries):,} more…"
-                yield h.button(".more", type="button", data_click=call("more-outline"))[more]
+def _detail(session: Session, item: Item) -> str:
+    if item.kind == "factor":
+        return ", ".join(session.model.factor(item.name).scope)
+    if item.kind == "cluster":
+        return ", ".join(session.board.graph.cluster(item.name).scope)
+    if item.kind == "edge":
+        return scope_label(session.board.links_by_item[item].sepset)
+    seen = session.model.evidence.get(item.name)
+    if seen is None:
+        return session.model.variable(item.name).label
+    return f"= {seen}" if isinstance(seen, str | float) else "evidence"
 
-    return rendered(parts())
+
+def _add_group(kind: str) -> None:
+    """Each kind is a region, so that a change to one leaves the others' HTML alone."""
+
+    @memo
+    def listed(session: Session, outline: Outline, *_: object) -> tuple[int, Rows]:
+        items = _matching(_items(session, kind), session, outline.search.strip().casefold())
+        return len(items), [(item, _detail(session, item)) for item in items[: outline.rows]]
+
+    @memo
+    def group(count: int, rows: Rows, selected: set[Item]) -> Node:
+        more = h.button(".more", type="button", data_click=call("more-outline"))
+        return rendered(
+            [
+                h.h2[f"{kind.capitalize()}s", h.span[f"{count:,}"]],
+                [_row(item, detail, item in selected) for item, detail in rows],
+                more[f"{count - len(rows):,} more…"] if count > len(rows) else None,
+            ]
+        )
+
+    @fills(f"{kind}s")
+    def fragment(session: Session) -> Node:
+        count, rows = listed(session, session.part(Outline), session.model, session.board)
+        selected = {item for item in session.view.selection if item.kind == kind}
+        return group(count, rows, selected) if count else None
+
+
+for _kind in OUTLINE:
+    _add_group(_kind)
 
 
 @lru_cache(maxsize=2048)
-def _row(entry: Entry, selected: bool) -> Node:
-    item = entry.item
+def _row(item: Item, detail: str, selected: bool) -> Node:
+    text = f"{item.name} – {item.other}" if item.kind == "edge" else item.name
     row = h.button(
         pointing_at(item),
         type="button",
@@ -165,5 +164,5 @@ def _row(entry: Entry, selected: bool) -> Node:
         data_click=call("pick", item.key),
         data_extends="",
         data_carry=None if item.kind == "edge" else item.key,
-    )[h.i(class_=f"shape {item.kind}"), h.span[entry.text], " ", h.small[entry.detail]]
+    )[h.i(class_=f"shape {item.kind}"), h.span[text], " ", h.small[detail]]
     return rendered([row])
