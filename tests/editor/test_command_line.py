@@ -253,3 +253,10 @@ def test_an_empty_file_gets_one_message(sepset, tmp_path, caplog):
     (tmp_path / "a.bif").touch()
     assert sepset("solve", tmp_path / "a.bif") == (2, "", "sepset: a.bif: The file is empty.\n")
     assert not caplog.records
+
+
+@pytest.mark.parametrize("value", ["nan", "inf", "1,5"])
+def test_continuous_evidence_is_a_finite_number(sepset, saved, value):
+    status, _, complaint = sepset("solve", saved(**GAUSSIAN), "-e", f"x={value}")
+    assert status == 2
+    assert f"'x' is continuous. Expected a number, but found '{value}'." in complaint

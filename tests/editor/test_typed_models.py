@@ -161,3 +161,16 @@ def test_a_refused_form_keeps_what_was_typed_even_after_it_is_closed():
     assert [field["name"] for field in form.select("[aria-invalid=true]")] == ["rows"]
     assert form.select_one("[role=alert]").text.startswith("Rows:")
     assert editor.session.document is before
+
+
+def test_a_retyped_factor_stays_in_its_cluster():
+    # Left unlisted, it would go to cluster 1, the first that fits, and change the messages.
+    editor, _, _ = retyped("five-clusters", "φ2(B,C)", "g(C,B)")
+    assert editor.model.graph("legal").cluster("2").factors == ("g", "φ3", "φ6")
+
+
+def test_a_graph_that_retyping_empties_takes_its_recipe_along():
+    editor = Editor("three-factors")
+    editor.do("build-ltrip")
+    editor.do("set-factorisation", "u(P,Q) v(Q,R)")
+    assert (editor.model.graphs, editor.session.document.extras) == ((), {})

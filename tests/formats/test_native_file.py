@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import sepset
-from sepset import Document, Factor, Likelihood, Model, RuledOut, SepsetError, Variable
+from sepset import Document, Factor, Likelihood, LimitError, Model, RuledOut, SepsetError, Variable
 from sepset.document import Positions
 from sepset.formats import native
 from tests.formats.specimens import edited, sample_text
@@ -141,3 +141,8 @@ def test_the_native_format_needs_no_other_reader():
     source_root = Path(sepset.__file__).parents[1]
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=source_root, text=True)
     assert not {"bs4", "defusedxml", "gzip", "sepset.formats.bif"} & set(loaded.split())
+
+
+def test_too_many_variables_are_refused_before_they_are_parsed():
+    with pytest.raises(LimitError, match="1,000,000 variables"):
+        native.loads('{"variables": [' + '{"states": ["a"]},' * 1_000_001)

@@ -7,6 +7,7 @@ from pathlib import Path
 from sepset import ClusterGraph, Document, FormatError, Model, SepsetError, formats
 from sepset.builders import BUILDERS, join_graph, junction_tree
 from sepset.builders.elimination import HEURISTICS
+from sepset.formats.numbers import parse_number
 from sepset.options import SCHEDULE_NAMES, OptionKeywords, Options
 from sepset.variable import Observation
 from sepset_editor.cli.terminal import warn
@@ -106,9 +107,9 @@ def _observation(model: Model, text: str) -> tuple[str, Observation]:
     if not variable.continuous:
         return variable.name, value if value in variable.states else value.strip()
     try:
-        return variable.name, float(value)
-    except ValueError:
-        raise SepsetError(f"{variable.name!r} is continuous, but {value!r} is no number.") from None
+        return variable.name, parse_number(value)
+    except FormatError as error:
+        raise SepsetError(f"{variable.name!r} is continuous. {error}") from None
 
 
 def add_run(parser: ArgumentParser) -> None:

@@ -1,14 +1,17 @@
 """Retyping the model as a product of factors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sepset import factorisation
 from sepset.document import Document, Positions
 from sepset.factor import AnyFactor
+from sepset.graph import Cluster, ClusterGraph
 from sepset.model import Model
+from sepset_editor.edits.building import with_recipes
 from sepset_editor.edits.factors import rescoped
 from sepset_editor.edits.variables import rename_variable
+from sepset_editor.recipes import entries
 
 
 def retype(document: Document, text: str) -> Document:
@@ -24,8 +27,13 @@ def retype(document: Document, text: str) -> Document:
         return document
     before = dict(_predecessors(old, typed))
     factors = [_carried(before[f.name], f, typed) if f.name in before else f for f in typed.factors]
-    graphs = [graph for graph in typed.graphs if graph.holders or not graph.clusters]
     was_named = {f.name: before.get(f.name, f).name for f in factors}
+    heirs = {was_named[f.name]: f for f in factors}
+    graphs = [
+        _assigned_as(old.graph(graph.name), graph, heirs)
+        for graph in typed.graphs
+        if graph.holders or not graph.clusters
+    ]
     positions = Positions(
         {name: at for name, at in places.variables.items() if name in typed.sizes},
         {
@@ -37,7 +45,21 @@ def retype(document: Document, text: str) -> Document:
         {graph.name: places.clusters.get(graph.name, {}) for graph in graphs},
     )
     model = replace(typed, factors=tuple(factors), graphs=tuple(graphs))
-    return replace(document, model=model, positions=positions)
+    built = {tab: how for tab, how in entries(document).items() if tab in positions.clusters}
+    return with_recipes(replace(document, model=model, positions=positions), built)
+
+
+def _assigned_as(
+    earlier: ClusterGraph, graph: ClusterGraph, heirs: Mapping[str, AnyFactor]
+) -> ClusterGraph:
+    """A retyped factor stays in its cluster if it fits. `heirs` is by the earlier names."""
+
+    def held(cluster: Cluster) -> tuple[str, ...]:
+        listed = (heirs[name] for name in earlier.cluster(cluster.name).factors if name in heirs)
+        scope = set(cluster.scope)
+        return tuple(f.name for f in listed if f.name in cluster.factors or scope >= set(f.scope))
+
+    return replace(graph, clusters=tuple(c._replace(factors=held(c)) for c in graph.clusters))
 
 
 def _with_variable_renamed(document: Document, typed: Model) -> Document | None:

@@ -20,6 +20,9 @@ from sepset.variable import Likelihood, Observation, RuledOut, Variable
 
 def loads(text: str) -> Document:
     """The document in a native file's text."""
+    # Counted in the text, since parsing a million variables takes seconds.
+    declared = max(text.count('"states":'), text.count('"continuous":'))
+    limits.require_within(limits.MAX_VARIABLES, declared, "The file", "variables")
     file = Fields(_parsed(text), "The file")
     _require_known_version(file)
     extras = _extras(file)

@@ -1,0 +1,23 @@
+"""The names that a document keeps outside its model: in its job, and in its graphs' recipes."""
+
+from dataclasses import replace
+from typing import Literal
+
+from sepset.document import Document, Json
+from sepset_editor import recipes
+
+
+def follow_renaming(
+    document: Document, kind: Literal["variable", "factor"], old: str, new: str
+) -> Document:
+    def within(entry: Json, key: str) -> Json:
+        if isinstance(entry, dict) and isinstance(names := entry.get(key), list):
+            return {**entry, key: [new if name == old else name for name in names]}
+        return entry
+
+    extras = dict(document.extras)
+    if "job" in extras:
+        extras["job"] = within(extras["job"], "variables" if kind == "variable" else "channel")
+    if kind == "variable" and (built := recipes.entries(document)):
+        extras[recipes.KEY] = {tab: within(entry, "order") for tab, entry in built.items()}
+    return replace(document, extras=extras)
