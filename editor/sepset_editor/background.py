@@ -1,4 +1,4 @@
-"""Answers that views ask for on every frame, and that are worked out between frames."""
+"""Work that is done between frames, and the answers that views ask of it on every frame."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,6 +22,13 @@ class _Questions(dict[str, _Question]):
     pass
 
 
+def begin(session: Session, name: str, steps: Steps, seconds: float = PROMPT_SECONDS) -> None:
+    """Do a little work before the next frame, and leave any more to the job of that name."""
+    session.jobs.cancel(name)
+    if not work_for(steps, seconds):
+        session.jobs.start(name, steps)
+
+
 def worked_out(
     session: Session,
     name: str,
@@ -39,8 +46,8 @@ def worked_out(
     if not question or question.inputs != inputs or not (question.settled or name in session.jobs):
         question = questions[name] = _Question(inputs)
         steps = _answering(session, question, work())
-        if promptly and work_for(steps, PROMPT_SECONDS / 2):
-            session.jobs.cancel(name)
+        if promptly:
+            begin(session, name, steps, PROMPT_SECONDS / 2)
         else:
             session.jobs.start(name, steps)
     question.inputs = inputs

@@ -161,3 +161,16 @@ def test_three_continuous_variables_follow_a_dragged_measurement(user):
         assert list(map(float, column(user, name))) == pytest.approx(expected, abs=6e-4)
     assert any(text.endswith("± 1.00") for text in user.texts("SMALL"))
     user.mouse.up()
+
+
+def test_a_message_travels_unless_motion_is_unwanted(user):
+    user.page.evaluate("""() => {
+      const parcel = document.getElementById("parcel"), animate = parcel.animate.bind(parcel);
+      window.journeys = 0;
+      parcel.animate = (...how) => (window.journeys++, animate(...how));
+    }""")
+    for motion, number in (("no-preference", 1), ("reduce", 2)):
+        user.page.emulate_media(reduced_motion=motion)
+        user.button("Step")
+        expect(user.page.locator("#run-status")).to_contain_text(f"Message {number}")
+        assert user.page.evaluate("journeys") == 1

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from sepset import Factor, GaussianFactor, Model, Variable
+from sepset import Factor, GaussianFactor, Likelihood, Model, Variable
 from sepset.document import Document
 from sepset_editor.commands.table import perform
 from sepset_editor.debugger.bookmark import bookmark, resume
@@ -13,7 +13,7 @@ from sepset_editor.debugger.exact import exact_answer
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.views.dock import charts_shown
 from tests import oracle
-from tests.editor.debugging import canvas_texts, chain, printed, table, text
+from tests.editor.debugging import canvas_texts, chain, printed, send, table, text
 from tests.editor.sessions import Editor, key
 
 
@@ -82,7 +82,7 @@ def test_a_large_model_is_paged_and_solved_exactly_on_request():
     assert table(editor, "exact")["x0"] == []
     editor.do("compute-exact")
     assert table(editor, "exact")["x1"] == ["0.300", "0.700"]
-    editor.do("page-beliefs", 1)
+    editor.do("page-beliefs", 12)
     assert next(iter(table(editor))) == "x12"
     editor.do("filter-beliefs", "X309")
     assert list(table(editor)) == ["x309"]
@@ -146,7 +146,7 @@ def test_the_log_is_filtered_and_follows_the_cursor():
     editor.do("filter-log", "a > φ1")
     assert set(re.findall(r"μ \S+", dock(editor))) == {"μ A→φ1"}
     assert listed() == list(range(listed()[0], 25 * 16 + 1, 16))
-    editor.do("page-log", 1)
+    editor.do("page-log", 25)
     assert listed()[0] > 25 * 16
     editor.do("filter-log", "nothing")
     assert "No message matches" in dock(editor)
@@ -217,3 +217,44 @@ def test_random_debugging_leaves_a_run_that_a_fresh_editor_reproduces(source):
     resume(fresh.session, bookmark(session))
     fresh.do("hover")
     assert table(fresh) == table(editor)
+
+
+@pytest.mark.parametrize(("other", "standing"), [([0, 1], "partial"), ([1, 1], "exact")])
+def test_a_tree_is_not_exact_while_another_may_prove_a_contradiction(other, standing):
+    factors = [Factor("f", "A", [1, 3]), Factor("g", "B", other), Factor("h", "B", other[::-1])]
+    editor = Editor(Document(Model([Variable("A"), Variable("B")], factors)))
+    send(editor, "f", "A")
+    assert table(editor, "standing")["A"] == [standing]
+    assert ("(0.750)" if standing == "partial" else "= 0.750") in canvas_texts(editor)
+
+
+def test_an_illegal_graph_gives_no_estimate_of_z():
+    assert "Z ≈" in dock(finished("five-clusters", "legal"))
+    assert "Z ≈" not in dock(finished("five-clusters", "no-path"))
+
+
+def test_a_likelihood_is_not_called_a_probability():
+    prior = Factor("p", "A", [0.5, 0.5], child="A")
+    for seen, total in (("1", "P(evidence) = 0.5"), (Likelihood((2, 6)), "Z = 4")):
+        assert total in dock(finished(Document(Model([Variable("A")], [prior], {"A": seen}))))
+
+
+def test_converging_on_an_impossible_model_is_not_called_approximate():
+    unequal = [Factor(f"f{pair}", pair, [0, 1, 1, 0]) for pair in ("AB", "BC", "CA")]
+    editor = finished(Document(Model([*map(Variable, "ABC")], unequal)))
+    assert "These beliefs mean nothing" in dock(editor)
+    assert "beliefs are approximate" not in dock(editor)
+
+
+def test_a_narrow_belief_is_not_rounded_to_nothing():
+    prior = GaussianFactor("p", "x", [[1e12]], [3e7])
+    editor = finished(Document(Model([Variable("x", continuous=True)], [prior])))
+    assert table(editor)["x"] == ["0.0000300", "0.0000010"]
+
+
+def test_the_factor_graph_marks_the_edges_of_an_unsettled_run():
+    editor = Editor("misconception")
+    resume(editor.session, {"run": {"max_sweeps": 2}})
+    editor.do("run")
+    assert "≠" in canvas_texts(editor)
+    assert "≠" not in canvas_texts(finished("misconception"))

@@ -232,3 +232,36 @@ def test_a_bad_log_changes_nothing():
     editor = checked("from,to,values\nA,Z,1,1\n")
     assert editor.notice.startswith("mine.csv: Line 2: The graph has no node 'Z'.")
     assert editor.session.trace.cursor == 0
+
+
+def test_the_total_of_maxima_is_not_called_z():
+    editor = running("three-factors", reduction="max")
+    editor.do("seek", 6)
+    assert soup(editor).select_one("#total").text.startswith("total = ")
+    assert "Z" not in soup(editor).select_one(".outcome").text
+
+
+def test_a_gaussian_derivation_keeps_the_log_scale():
+    """∫ e^0.5 exp(−y²/2) exp(−(x − y)²/2) dy = e^0.5 √π exp(−x²/4)"""
+    factors = [
+        GaussianFactor("p", "y", [[1]], [0], 0.5),
+        GaussianFactor("f", "xy", [[1, -1], [-1, 1]], [0, 0]),
+    ]
+    editor = running(Model([Variable(name, continuous=True) for name in "xy"], factors))
+    for source, target in ("py", "yf", "fx"):
+        editor.do("click", key("direction", source, target))
+    assert soup(editor).select_one("#summed .log-scale").text == "g = 0.5"
+    scale = 0.5 + np.log(np.pi) / 2
+    assert soup(editor).select_one("#result .log-scale").text == f"g = {scale:.5g}"
+    editor.do("observe-value", "x", "2")
+    assert "f(y,x=2)" in soup(editor).select_one(".equations").text
+    assert f"a constant: {np.exp(scale - 1):.6g}." in soup(editor).text
+
+
+def test_a_long_log_is_replayed_up_to_its_difference():
+    rows = student.messages(student.TRIANGLE, sweeps=400)[:5100]
+    sweep, source, target, values = rows[-1]
+    rows[-1] = sweep, source, target, [9 * values[0], *values[1:]]
+    editor = checked(student.as_csv(rows))
+    assert "Message 5,100 differs" in editor.html("dock")
+    assert editor.session.trace.cursor == 5100

@@ -284,6 +284,8 @@ def test_a_bookmark_brings_back_every_tab():
         {"tab": "gone", "step": 4},
         {"step": "4", "run": {"damping": 7, "schedule": "x", "root": "gone", "memory": 1}},
         {"step": -1, "run": {"order": [["A"], ["A", "B"], 5], "seed": True}},
+        {"breakpoints": [3, {"item": ["edge"]}, {"variable": "A", "state": "0", "level": 9**999}]},
+        {"breakpoints": [{"tab": None, "item": ["no kind", "A", ""]}, {"every": 1}]},
         {"script": [{"at": 0, "pairs": [["gone", "A"]]}, {"pairs": 1}, 2]},
     ],
 )
@@ -300,3 +302,16 @@ def test_the_keys_go_to_a_stage_that_has_its_own_timeline():
     editor.do("step")
     assert "1 of 6 eliminated" in status(editor)
     assert cursor(editor) == 0
+
+
+def test_a_bookmark_brings_back_the_breakpoints():
+    editor, again = Editor("three-factors"), Editor("three-factors")
+    editor.select(("factor", "fb"))
+    editor.do("breakpoint")
+    editor.do("break-on-zero", True)
+    editor.do("break-on-crossing", "x5", {"state": "0", "level": "0.6"})
+    resume(again.session, json.loads(json.dumps(bookmark(editor.session))))
+    again.do("menu", "Breakpoints")
+    assert "Breakpoints: 3" in again.html("transport")
+    assert "fb sends or receives" in status(again)
+    assert "P(x5=0) crosses 0.6" in status(again)

@@ -1,5 +1,6 @@
 """The debugger's place as JSON, so that it can be kept with a document and resumed."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,9 +9,13 @@ from typing import Any
 from sepset.errors import SepsetError
 from sepset.options import Options, Order
 from sepset.trace import HandSend
+from sepset_editor.debugger.breakpoints import Breakpoint, Breakpoints, Crossing, Passing, Vanishing
 from sepset_editor.debugger.run import Position
+from sepset_editor.items import Item
 from sepset_editor.session import Session
 
+_SENT_AT_ONCE = 200
+"""A rerun can pause only between one entry of a script and the next."""
 # The memory budget is the page's to set, and never a file's.
 _OPTION_TYPES: Mapping[str, tuple[type, ...]] = {
     "reduction": (str,),
@@ -27,13 +32,16 @@ _OPTION_TYPES: Mapping[str, tuple[type, ...]] = {
 def bookmark(session: Session) -> dict[str, Any]:
     """The open `tab` with its `run` options, `script` and `step`, and the same for `others`.
 
-    Whatever is at its default is left out.
+    `breakpoints` serve every tab. Whatever is at its default is left out.
     """
     tabs = [None, *(graph.name for graph in session.model.graphs)]
     written = {tab: _written(session.runner.position(tab)) for tab in tabs}
     here = written.pop(session.view.tab)
     others = [{"tab": tab, **entry} for tab, entry in written.items() if entry]
-    return _without_blanks({"tab": session.view.tab, **here, "others": others})
+    breakpoints = list(map(_written_breakpoint, session.part(Breakpoints).entries))
+    return _without_blanks(
+        {"tab": session.view.tab, **here, "others": others, "breakpoints": breakpoints}
+    )
 
 
 def resume(session: Session, value: object) -> None:
@@ -44,6 +52,8 @@ def resume(session: Session, value: object) -> None:
     for entry in (*_list(value.get("others")), value):
         if isinstance(entry, Mapping) and entry.get("tab") in tabs:
             session.runner.place(entry.get("tab"), _read(entry))
+    breakpoints = map(_read_breakpoint, _list(value.get("breakpoints")))
+    session.keep(Breakpoints(tuple(dict.fromkeys(filter(None, breakpoints)))))
     if value.get("tab") in tabs and value.get("tab") != session.view.tab:
         session.open_tab(value.get("tab"))
 
@@ -56,7 +66,8 @@ def send_in_order(session: Session, pairs: Iterable[tuple[int | str, int | str]]
         return end if isinstance(end, str) else clusters[end].name
 
     order = tuple((name(source), name(target)) for source, target in pairs)
-    script = (HandSend(0, order),) if order else ()
+    starts = range(0, len(order), _SENT_AT_ONCE)
+    script = tuple(HandSend(at, order[at : at + _SENT_AT_ONCE]) for at in starts)
     session.runner.place(tab, Position(session.runner.options_for(tab), script, len(order)))
 
 
@@ -80,6 +91,23 @@ def _read(entry: Mapping[str, object]) -> Position:
     )
     finished = entry.get("finished") is True
     return Position(_options(entry.get("run")), script, _count(entry.get("step")), finished)
+
+
+def _written_breakpoint(entry: Breakpoint) -> dict[str, Any]:
+    if isinstance(entry, Passing):
+        return {"tab": entry.tab, "item": list(entry.item)}
+    return entry._asdict()
+
+
+def _read_breakpoint(value: object) -> Breakpoint | None:
+    match value:
+        case {"tab": str() | None as tab, "item": [str(kind), str(name), str(other)]}:
+            return Passing(tab, Item(kind, name, other))
+        case {"variable": str(variable), "state": str(state), "level": int() | float() as level}:
+            return Crossing(variable, state, level) if abs(level) <= sys.float_info.max else None
+        case {"every": bool(every)}:
+            return Vanishing(every)
+    return None
 
 
 def _options(run: object) -> Options:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 
+from sepset.explain.figures import write_exp
 from sepset.potentials import Normal
 from sepset_editor.debugger.reading import Standing
 
-SIGNS: Mapping[Standing, str] = {"exact": "=", "approximate": "≈", "partial": "?"}
+QUALIFIED: Mapping[Standing, str] = {"exact": "= {}", "approximate": "≈ {}", "partial": "({})"}
+"""How a figure on the canvas says what it is worth."""
 
 
 def probability(value: float, decimals: int = 3) -> str:
@@ -21,43 +23,69 @@ def probability(value: float, decimals: int = 3) -> str:
 def real(value: float, decimals: int = 3) -> str:
     """
     >>> real(-2.5), real(-1e-17), real(31e6)
-    ('−2.500', '0.000', '3.100e+07')
+    ('−2.500', '0.000', '3.100e7')
     """
-    return f"{value:z.{decimals}{'f' if abs(value) < 1e6 else 'e'}}".replace("-", "−")
+    return _typeset(f"{value:z.{decimals}{'f' if abs(value) < 1e6 else 'e'}}")
+
+
+def significant(value: float, digits: int = 5) -> str:
+    return _typeset(f"{value:z.{digits}g}")
+
+
+def on_scale_of(deviation: float, value: float, decimals: int = 3) -> str:
+    """A continuous value, with more decimals if that is what such a deviation needs.
+
+    >>> on_scale_of(2, 1), on_scale_of(2e-5, 1), on_scale_of(2e-20, 3e-19)
+    ('1.000', '1.000000', '3e−19')
+    """
+    if deviation:
+        decimals = max(decimals, 1 - math.floor(math.log10(deviation)))
+    return real(value, decimals) if deviation and decimals <= 12 else significant(value, 10)
 
 
 def spread(normal: Normal, decimals: int = 3) -> str:
-    """Mean ± standard deviation, with more decimals if that is what the deviation needs.
+    """Mean ± standard deviation.
 
-    >>> spread(Normal(1, 4)), spread(Normal(1, 4e-10))
-    ('1.000 ± 2.000', '1.000000 ± 0.000020')
+    >>> spread(Normal(1, 4)), spread(Normal(1, 2e-40)), spread(Normal(1, 0))
+    ('1.000 ± 2.000', '1 ± 1.4e−20', '1')
     """
     deviation = math.sqrt(normal.variance)
+    mean = on_scale_of(deviation, normal.mean, decimals)
     if not deviation:
-        return f"{normal.mean:.10g}"
-    decimals = max(decimals, 1 - math.floor(math.log10(deviation)))
-    if decimals > 12:
-        return f"{normal.mean:.6g} ± {deviation:.1e}"
-    return f"{real(normal.mean, decimals)} ± {real(deviation, decimals)}"
+        return mean
+    width = on_scale_of(deviation, deviation, decimals)
+    return f"{mean} ± {significant(deviation, 2) if deviation < 1e-11 else width}"
 
 
 def change(value: float) -> str:
     """A residual or an error, of which the order of magnitude matters most.
 
     >>> change(0), change(0.2531), change(3.2e-7)
-    ('0', '0.253', '3e-07')
+    ('0', '0.253', '3e−7')
     """
-    return "0" if not value else f"{value:.3f}" if 0.001 <= value < 1000 else f"{value:.0e}"
+    return real(value) if 0.001 <= value < 1000 else significant(value, 1)
 
 
 def power_of_ten(exponent: float) -> str:
     """A number from its log₁₀, which may be far beyond the range of a double.
 
-    >>> power_of_ten(2), power_of_ten(-1000.5), power_of_ten(-math.inf)
-    ('100', '3.16228e-1001', '0')
+    >>> power_of_ten(2), power_of_ten(-1000.5), power_of_ten(900 - 1e-12), power_of_ten(-math.inf)
+    ('100', '3.162278e−1001', '1e900', '0')
     """
-    if math.isinf(exponent):
-        return "∞" if exponent > 0 else "0"
-    if abs(exponent) < 300:
-        return f"{10**exponent:.7g}"
-    return f"{10 ** (exponent % 1):.6g}e{math.floor(exponent):+}"
+    return _typeset(write_exp(exponent * math.log(10), 7))
+
+
+def numeral(log: float, scale: str) -> str:
+    """A cell of a derivation: exp(log), or on the log scale the log itself.
+
+    >>> numeral(9.421006, "unnormalised"), numeral(-2000, "normalised"), numeral(-2, "log")
+    ('12345', '2.577e−869', '−2')
+    """
+    if scale == "log":
+        return significant(round(log, 4), 12)
+    return _typeset(write_exp(log, 4 if scale == "normalised" else 6))
+
+
+def _typeset(number: str) -> str:
+    short = number.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return short.replace("-", "−").replace("inf", "∞")

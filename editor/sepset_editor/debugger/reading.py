@@ -7,9 +7,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from sepset.factor import Factor
+from sepset.graph import ClusterGraph
+from sepset.model import Model
 from sepset.potentials import Normal, PointMass, Potential, Table
 from sepset.trace import Sent, Trace
+from sepset.variable import state_weights
 from sepset_editor.debugger.run import verdict_at_cursor
+from sepset_editor.memo import memo
 from sepset_editor.session import Session
 
 Standing: TypeAlias = Literal["exact", "approximate", "partial", "observed", "contradiction"]
@@ -117,8 +122,11 @@ class Reading:
             return "contradiction"
         if isinstance(self.trace.model.evidence.get(variable), str | float | int):
             return "observed"
-        doomed = self.verdict is not None and self.verdict.status == "contradiction"
-        return "exact" if not doomed and self.trace.is_exact(variable) else self.standing
+        if self.verdict:
+            in_doubt = self.verdict.status == "contradiction"
+        else:
+            in_doubt = _may_fail_elsewhere(self.trace.model, self.trace.graph)
+        return "exact" if not in_doubt and self.trace.is_exact(variable) else self.standing
 
     def _inherit(self, earlier: "Reading") -> None:
         """A message changes only what is known at its two ends."""
@@ -131,6 +139,17 @@ class Reading:
             self._flows.pop(sent.target, None)
             for name in trace.graph.clusters[sent.target].scope:
                 self._beliefs.pop(name, None)
+
+
+@memo
+def _may_fail_elsewhere(model: Model, graph: ClusterGraph) -> bool:
+    """Whether one tree of a forest may prove a contradiction, which voids the others' beliefs."""
+    if len(graph.clusters) - len(graph.edges) < 2:
+        return False
+    tables = (factor.values for factor in model.factors if isinstance(factor, Factor))
+    evidence = ((model.variable(name), seen) for name, seen in model.evidence.items())
+    weights = (state_weights(variable, seen) for variable, seen in evidence if variable.states)
+    return not (all(table.all() for table in tables) and all(map(any, weights)))
 
 
 class _Latest(NamedTuple):

@@ -50,6 +50,11 @@ def last_message(trace: Trace) -> float:
     return math.inf if verdict is None else verdict.message or trace.length
 
 
+def last_recorded(trace: Trace) -> int:
+    """A wave is recorded whole, but nothing in it after a contradiction counts."""
+    return int(min(last_message(trace), trace.length))
+
+
 def verdict_at_cursor(trace: Trace) -> Verdict | None:
     return trace.verdict if trace.cursor >= last_message(trace) else None
 
@@ -130,6 +135,8 @@ class Runner:
                 if self._wants(sends):
                     trace.seek(sends.at)
                     trace.send([pair for pair in sends.pairs if graph.edge(*pair)])
+                    self.reached = trace.length
+                    yield
             while trace.length < self._goal() and trace.extend():
                 self.reached = trace.length
                 yield

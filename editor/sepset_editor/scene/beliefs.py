@@ -126,8 +126,8 @@ def _rows(
         at = top.shifted(0, (row + 0.5) * BELIEF_ROW)
         if belief and belief.standing != "observed":
             # No later message, and no loop, can make a zero wrong.
-            sign = figures.SIGNS.get(belief.standing if share else "exact", "")
-            figure = f"{sign} {figures.probability(share)}"
+            form = figures.QUALIFIED[belief.standing if share else "exact"]
+            figure = form.format(figures.probability(share))
         elif isinstance(seen, Likelihood):
             figure = f"× {weights[row]:.3g}"
         else:
@@ -165,8 +165,8 @@ def _histogram(
             yield Box(Layer.BAR, at, width, _PLOT_HEIGHT + 4, Ink.NONE, Ink.NONE, target)
         yield Box(Layer.BAR, at.shifted(0, (_PLOT_HEIGHT - height) / 2), width - 1, height, solid)
     best = _clipped(states[shares.index(peak)], 32)
-    if belief and belief.standing in figures.SIGNS:
-        caption = f"{best} {figures.SIGNS[belief.standing]} {figures.probability(peak)}"
+    if belief and belief.standing in figures.QUALIFIED:
+        caption = f"{best} {figures.QUALIFIED[belief.standing].format(figures.probability(peak))}"
     else:
         caption = f"{best} ✓" if peak else "all 0" if belief else f"{len(states):,} states"
     yield _caption(top, caption, belief)
@@ -194,13 +194,12 @@ def _curve(
         if isinstance(normal, Normal):
             bell = [point(normal.mean + z * math.sqrt(normal.variance), y) for z, y in _BELL]
             yield from (Line(Layer.CURVE, start, end, ink) for start, end in pairwise(bell))
-    sign = figures.SIGNS.get(belief.standing)
     if isinstance(belief.marginal, Normal):
-        text = figures.spread(belief.marginal, 2)
-        yield _caption(top, f"{sign} {text}" if sign else f"{text} ✓", belief)
+        form = figures.QUALIFIED.get(belief.standing, "{} ✓")
+        yield _caption(top, form.format(figures.spread(belief.marginal, 2)), belief)
     else:
         yield Line(Layer.CURVE, point(low, 0.4), point(high, 0.4), Ink.LINE)
-        yield _caption(top, "? flat so far" if sign == "?" else "improper", belief)
+        yield _caption(top, "(improper)" if belief.standing == "partial" else "improper", belief)
 
 
 def _caption(top: Place, text: str, belief: Belief | None) -> Text:

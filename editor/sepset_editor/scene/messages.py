@@ -23,6 +23,8 @@ from sepset_editor.theme import Ink
 
 _ASIDE = 10
 """Arrows keep to the right of their edge, which leaves the edge itself to be clicked."""
+_SHORT_EDGE, _WELL_ASIDE = 24, 18
+"""On a short edge they stand clear of the factor, and of the head of a conditional's own arrow."""
 _MOST_LINKS = 250
 _ALWAYS_CALIBRATED = 40
 _SHORTEST_TAIL, _LONGEST_TAIL, _TAIL_DECADES = 8, 20, 6
@@ -98,7 +100,8 @@ def perch_of(drawing: Drawing, variables: Sequence[Variable], source: int, targe
     at = drawing.along(source, target, (start + lead) / length)
     room = min(max(lead, _SHORTEST_TAIL + 4), _LONGEST_TAIL)
     angle = drawing.angle(source, target)
-    aside = at.shifted(-_ASIDE * math.sin(angle), _ASIDE * math.cos(angle))
+    away = _ASIDE if end - start > _SHORT_EDGE else _WELL_ASIDE
+    aside = at.shifted(-away * math.sin(angle), away * math.cos(angle))
     return Perch(aside, angle, key_of(direction(drawing.board, source, target)), room)
 
 
@@ -174,13 +177,17 @@ def _markers(session: Session) -> Iterator[Mark]:
         yield from badge(at, "Send all", Ink.ACCENT_SOFT, Ink.ACCENT, target)
 
 
+def judges_edges(session: Session, reading: Reading) -> bool:
+    """All along on a few clusters. On many, or on the factor graph, when a run ends unsettled."""
+    if session.view.tab is not None and len(session.board.links) <= _ALWAYS_CALIBRATED:
+        return True
+    return reading.verdict is not None and reading.verdict.status == "not-converged"
+
+
 @painter(34)
 def uncalibrated(session: Session) -> Sequence[Mark]:
-    """Judged all along on a few clusters, and at the end on many."""
-    reading, board = started_reading(session), session.board
-    if reading is None or board.tab is None or not shows_arrows(session):
-        return ()
-    if reading.verdict is None and len(board.links) > _ALWAYS_CALIBRATED:
+    reading = started_reading(session)
+    if reading is None or not shows_arrows(session) or not judges_edges(session, reading):
         return ()
     return _uncalibrated(session.drawing, reading)
 
@@ -192,7 +199,9 @@ def _uncalibrated(drawing: Drawing, reading: Reading) -> list[Mark]:
         one, other = map(graph.index.__getitem__, between)
         tried = reading.flow(one, other).sent and reading.flow(other, one).sent
         if tried and gap > AGREEMENT and one in drawing.nodes and other in drawing.nodes:
-            at = drawing.along(one, other).shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)
+            at = drawing.along(one, other)
+            if drawing.board.tab is not None:
+                at = at.shifted(sizes.sepset_size(sepset)[0] / 2 + 2, -10)
             marks += [
                 Box(Layer.CHIP, at, 13, 13, Ink.CAUTION_SOFT, Ink.CAUTION),
                 Text(Layer.SMALL, at, "≠", Ink.CAUTION),

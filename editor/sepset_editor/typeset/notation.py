@@ -48,7 +48,13 @@ class Notation(NamedTuple):
         """A factor with a name such as p(B) reads as the term that it is, p(B | A)."""
         if operand.kind == "factor" and operand.name.endswith(")"):
             return term_formula(term_of(rule.model.factor(operand.name)))
-        return applied(self.symbol(operand, at), _variables(operand.potential.scope))
+        arguments, model = _variables(operand.potential.scope), rule.model
+        if operand.kind == "factor":
+            # An observed continuous variable has been put in as a number.
+            scope = model.factor(operand.name).scope
+            known = [variable for variable in scope if variable not in operand.potential.scope]
+            arguments += [[name(n), "=", Words(f"{model.evidence[n]:.6g}")] for n in known]
+        return applied(self.symbol(operand, at), arguments)
 
     def result(self, rule: Rule, note: str = "") -> Formula:
         symbol = self.message(name(rule.source), name(rule.target), note)
@@ -86,7 +92,8 @@ class Notation(NamedTuple):
             lines.append([[psi, "="], *(self._product(rule, own) or ["1"])])
         opening, closing = _reduction(rule, _variables(rule.removed))
         left = self.result(rule, "new" if rule.damping else "")
-        lines.insert(0, [[left, "="], *opening, *(product or ["1"]), *closing])
+        first, *rest = product or ["1"]
+        lines.insert(0, [[left, "="], [*opening, first], *rest, *closing])
         return [*lines, self._damping(rule)] if rule.damping else lines
 
     def nested(self, rule: Rule, tokens: Iterable[Token]) -> Line:

@@ -60,16 +60,6 @@ def _product(tables: Sequence[Table], scope: Sequence[str], sizes: Mapping[str, 
     return logs
 
 
-def gaussian_product(gaussians: Sequence[Gaussian], scope: Sequence[str]) -> Gaussian:
-    """K = ∑ Kᵢ and h = ∑ hᵢ, up to scale."""
-    precision, shift = np.zeros((len(scope), len(scope))), np.zeros(len(scope))
-    for gaussian in gaussians:
-        axes = np.array([scope.index(name) for name in gaussian.scope], dtype=np.intp)
-        precision[axes[:, None], axes] += gaussian.precision
-        shift[axes] += gaussian.shift
-    return Gaussian(tuple(scope), precision, shift)
-
-
 class Schur(NamedTuple):
     """What integrating b out of (a, b) takes from Kₐₐ and hₐ, and what it leaves."""
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sepset.explain.arithmetic import gaussian_product, reduced_product, schur
+from sepset.explain.arithmetic import log_total, reduced_product, schur
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import Reduction
@@ -103,7 +103,7 @@ def rule_for(
     return Rule(model, *names, free_scope(model, sender.scope), kept, tuple(operands), previous)
 
 
-def worked_out(rule: Rule) -> Potential:
+def message_of(rule: Rule) -> Potential:
     """The rule's message before any damping, up to scale."""
     potentials = [operand.potential for operand in rule.operands]
     if not rule.is_continuous:
@@ -115,9 +115,18 @@ def worked_out(rule: Rule) -> Potential:
 
 
 def product_of(rule: Rule) -> Gaussian:
-    """Of a continuous cluster's operands."""
-    potentials = (operand.potential for operand in rule.operands)
-    return gaussian_product([p for p in potentials if isinstance(p, Gaussian)], rule.scope)
+    """Of a continuous cluster's operands: K = ∑ Kᵢ, h = ∑ hᵢ and g = ∑ gᵢ."""
+    scope, log_scale = rule.scope, 0.0
+    precision, shift = np.zeros((len(scope), len(scope))), np.zeros(len(scope))
+    for _, _, potential, _ in rule.operands:
+        if isinstance(potential, Table):
+            log_scale += log_total(potential)
+            continue
+        axes = np.array([scope.index(name) for name in potential.scope], dtype=np.intp)
+        precision[axes[:, None], axes] += potential.precision
+        shift[axes] += potential.shift
+        log_scale += potential.log_scale
+    return Gaussian(scope, precision, shift, log_scale)
 
 
 def as_table(potential: Potential) -> Table:

@@ -41,7 +41,7 @@ class Figures(NamedTuple):
     high: Array
 
 
-class Notation:
+class Rounding:
     """The decimal mark and the rounding that some written numbers share.
 
     A lone 0.5 says little about rounding, so the most digits that any of them has are used.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sepset.errors import FormatError, SepsetError
 from sepset.explain.derivation import free_scope
-from sepset.explain.figures import Figures, Notation, figures_of, write_exp
+from sepset.explain.figures import Figures, Rounding, figures_of, write_exp
 from sepset.explain.terms import shares
 from sepset.graph import ClusterGraph
 from sepset.model import Model
@@ -93,8 +93,8 @@ def reading_log(
     from sepset.formats.decoding import decode
 
     columns, rows = _table(decode(data))
-    notation = Notation({text for _, row in rows for text in columns.numbers(row)})
-    real, log = cache(notation.real), cache(notation.logged if columns.are_logs else notation.log)
+    rounding = Rounding({text for _, row in rows for text in columns.numbers(row)})
+    real, log = cache(rounding.real), cache(rounding.logged if columns.are_logs else rounding.log)
     messages = []
     for line, row in rows:
         try:

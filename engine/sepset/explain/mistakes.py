@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sepset.explain.arithmetic import damped, normalised
-from sepset.explain.derivation import Operand, Rule, worked_out
+from sepset.explain.derivation import Operand, Rule, message_of
 from sepset.explain.figures import Figures, write_exp
 from sepset.explain.terms import assignment_at
 from sepset.factor import Array
@@ -157,13 +157,13 @@ def _mistakes(
         yield Hint("transposed", f"{text}, the last fastest."), expected.reordered(order)
     for kind in (_echo(rule, reply), _missing(rule), _transposed(rule), _wrong_reduction(rule)):
         for hint, wrong in islice(kind, _MOST_TRIED):
-            message = damped(worked_out(wrong), rule.previous.potential, rule.damping)
+            message = damped(message_of(wrong), rule.previous.potential, rule.damping)
             yield hint, message.reordered(expected.scope)
     for kept in islice(combinations(rule.scope, len(rule.kept)), 1, _MOST_TRIED):
         wrong = rule._replace(kept=kept)
         verb = "integrated" if rule.is_continuous else "summed"
         text = f"{verb} out: {listed(wrong.removed)}, in place of {listed(rule.removed)}"
-        yield Hint("wrong-variable", f"The wrong variable was {text}."), worked_out(wrong)
+        yield Hint("wrong-variable", f"The wrong variable was {text}."), message_of(wrong)
 
 
 def _echo(rule: Rule, reply: Potential | None) -> Iterator[tuple[Hint, Rule]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset.explain.arithmetic import damped, normalised
-from sepset.explain.derivation import Operand, free_scope, rule_for, worked_out
+from sepset.explain.derivation import Operand, free_scope, message_of, rule_for
 from sepset.explain.message_log import Logged
 from sepset.explain.mistakes import Marking, first_difference, mark
 from sepset.graph import ClusterGraph
@@ -67,7 +67,7 @@ def _replay(
         previous = inboxes[target][source]
         rule = rule_for(model, graph, source, target, own[source] + heard, previous)
         rule = rule._replace(reduction=options.reduction, damping=options.damping)
-        ours = damped(worked_out(rule), previous.potential, rule.damping)
+        ours = damped(message_of(rule), previous.potential, rule.damping)
         expected = ours.reordered(scope)
         if first_difference(rule, expected, figures) is not None:
             reply = inboxes[source][target].potential

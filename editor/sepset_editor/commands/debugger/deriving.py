@@ -12,9 +12,6 @@ from sepset_editor.memo import memo
 from sepset_editor.session import Session, lasting
 from sepset_editor.typeset.notation import Line, Notation
 
-TERMS_PER_PAGE = 12
-CELLS_PER_PAGE = 6
-
 
 class Moment(NamedTuple):
     """A message of a run. Sending by hand puts others under the same numbers, hence `script`."""
@@ -41,26 +38,25 @@ class Manner(NamedTuple):
     nested: bool = False
 
 
-class Reading(NamedTuple):
-    """The result's chosen `cell`, and the first cell and term on show, of message `number`.
+class Focus(NamedTuple):
+    """The result's chosen `cell`, and a cell and the first term on show, of message `number`.
 
     `trail` holds the messages from which inputs were followed to this one.
     """
 
     number: int = 0
     cell: int | None = None
-    first_cell: int = 0
+    cell_shown: int = 0
     first_term: int = 0
     trail: tuple[int, ...] = ()
 
-    def at_cell(self, rule: Rule, cell: int) -> "Reading":
-        first_cell, first_term = cell - cell % CELLS_PER_PAGE, cell * rule.cells(rule.removed)
-        return self._replace(cell=cell, first_cell=first_cell, first_term=first_term)
+    def at_cell(self, rule: Rule, cell: int) -> "Focus":
+        return self._replace(cell=cell, cell_shown=cell, first_term=cell * rule.cells(rule.removed))
 
 
-def reading_of(session: Session) -> Reading:
-    reading, cursor = session.part(Reading), session.trace.cursor if session.trace else 0
-    return reading if reading.number == cursor else Reading(cursor)
+def focus_of(session: Session) -> Focus:
+    focus, cursor = session.part(Focus), session.trace.cursor if session.trace else 0
+    return focus if focus.number == cursor else Focus(cursor)
 
 
 def needs_message(session: Session) -> str | None:
@@ -95,34 +91,34 @@ def nest_message(session: Session) -> None:
 
 @command("show-terms", blocked=needs_message)
 def show_terms(session: Session, cell: int) -> None:
-    reading, (rule, _) = reading_of(session), derived(_current(session))
-    if cell == reading.cell:
-        session.keep(reading._replace(cell=None))
+    focus, (rule, _) = focus_of(session), derived(_current(session))
+    if cell == focus.cell:
+        session.keep(focus._replace(cell=None))
     else:
-        session.keep(reading.at_cell(rule, cell))
+        session.keep(focus.at_cell(rule, cell))
 
 
 @command("page-terms")
 def page_terms(session: Session, first: int) -> None:
-    session.keep(reading_of(session)._replace(first_term=first))
+    session.keep(focus_of(session)._replace(first_term=first))
 
 
 @command("page-cells")
 def page_cells(session: Session, first: int) -> None:
-    session.keep(reading_of(session)._replace(first_cell=first, cell=None))
+    session.keep(focus_of(session)._replace(cell_shown=first, cell=None))
 
 
 @command("follow-input")
 def follow_input(session: Session, number: int) -> None:
-    reading = reading_of(session)
-    session.keep(Reading(number, trail=(*reading.trail, reading.number)))
+    focus = focus_of(session)
+    session.keep(Focus(number, trail=(*focus.trail, focus.number)))
     seek(session, number)
 
 
 @command("leave-input")
 def leave_input(session: Session) -> None:
-    if trail := reading_of(session).trail:
-        session.keep(Reading(trail[-1], trail=trail[:-1]))
+    if trail := focus_of(session).trail:
+        session.keep(Focus(trail[-1], trail=trail[:-1]))
         seek(session, trail[-1])
 
 

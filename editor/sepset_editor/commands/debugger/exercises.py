@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sepset.errors import FormatError, SepsetError
-from sepset.explain.derivation import Rule, rule_of, worked_out
-from sepset.explain.figures import Notation, figures_of
+from sepset.explain.derivation import Rule, message_of, rule_of
+from sepset.explain.figures import Rounding, figures_of
 from sepset.explain.mistakes import Marking, label_of, mark, numbers_of
 from sepset.explain.replay import Audit, auditing
 from sepset.explain.terms import working
 from sepset.options import Options
 from sepset.potentials import Potential, Table
 from sepset.trace import Trace
-from sepset_editor.commands.debugger.deriving import Moment, Reading, moment_of
+from sepset_editor.commands.debugger.deriving import Focus, Moment, moment_of
 from sepset_editor.commands.debugger.questioning import needs_run
 from sepset_editor.commands.debugger.stepping import seek, take_over
 from sepset_editor.commands.documents.files import ask_for_file
@@ -25,7 +25,8 @@ from sepset_editor.memo import memo
 from sepset_editor.session import Session
 
 MOST_GUESSED = 36
-_MOST_REPLAYED = 5000
+_MOST_REPLAYED = 50_000
+"""What is replayed is also autosaved, as messages sent by hand."""
 _BY_HAND = 2e-3
 """The relative error that is forgiven, as the inputs on the screen are rounded too."""
 
@@ -54,7 +55,7 @@ def hidden(moment: Moment) -> tuple[Rule, Potential]:
     if not (rule.is_continuous and rule.kept):
         message = working(rule, message, normalise=False).reduced
     elif rule.damping:
-        message = worked_out(rule)
+        message = message_of(rule)
     return rule._replace(damping=0.0), message
 
 
@@ -82,8 +83,8 @@ def mark_guess(session: Session, number: int, fields: Mapping[str, str]) -> None
         return
     rule, message = hidden(moment)
     texts = [fields.get(str(cell), "").strip() for cell in range(len(numbers_of(message)))]
-    notation, numbers = Notation(texts, _BY_HAND), []
-    read = notation.log if isinstance(message, Table) else notation.real
+    rounding, numbers = Rounding(texts, _BY_HAND), []
+    read = rounding.log if isinstance(message, Table) else rounding.real
     for cell, text in enumerate(texts):
         try:
             numbers.append(read(text))
@@ -101,7 +102,7 @@ def mark_guess(session: Session, number: int, fields: Mapping[str, str]) -> None
 def _show_first_difference(session: Session, number: int, marking: Marking) -> None:
     """Open the derivation at the terms of that cell."""
     if marking.first is not None and marking.expected.scope == marking.rule.kept:
-        session.keep(Reading(number).at_cell(marking.rule, marking.first))
+        session.keep(Focus(number).at_cell(marking.rule, marking.first))
 
 
 @command("stop-guessing")
@@ -119,7 +120,7 @@ class Checked(NamedTuple):
 
     @property
     def is_on_timeline(self) -> bool:
-        """The debugger sends messages by hand one after another, and all in one go."""
+        """The debugger sends messages by hand only one after another."""
         return bool(self.audit and not self.audit.flooding and self.audit.agreed < _MOST_REPLAYED)
 
 

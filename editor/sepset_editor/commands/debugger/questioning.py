@@ -6,11 +6,12 @@ from typing import NamedTuple
 from sepset.errors import SepsetError
 from sepset.explain.causes import Causes, Search, causes_of_contradiction, causes_of_zero
 from sepset.explain.spread import Spread
+from sepset_editor.background import begin
 from sepset_editor.board import Board
 from sepset_editor.commands.debugger.deriving import Moment, moment_of
 from sepset_editor.commands.debugger.stepping import seek
 from sepset_editor.commands.table import command, reaction
-from sepset_editor.debugger.run import PROMPT_SECONDS, last_message, work_for
+from sepset_editor.debugger.run import last_recorded
 from sepset_editor.items import Item
 from sepset_editor.jobs import Steps
 from sepset_editor.memo import memo
@@ -30,13 +31,6 @@ def needs_run(session: Session) -> str | None:
     return None if session.trace else session.run.refusal or "The run is catching up."
 
 
-def promptly(session: Session, name: str, steps: Steps) -> None:
-    """Do a little work before the next frame, and leave any more to a job."""
-    session.jobs.cancel(name)
-    if not work_for(steps, PROMPT_SECONDS):
-        session.jobs.start(name, steps)
-
-
 def _ask(session: Session, question: Question) -> None:
     session.keep(question)
     session.show(dock="Why")
@@ -52,7 +46,7 @@ def why(session: Session, variable: str | None = None, state: str = "") -> None:
     else:
         title = f"Why is {variable} = {state} impossible?"
         search = causes_of_zero(trace, variable, state)
-    promptly(session, "why", _answering(session, title, moment_of(trace, 0), search))
+    begin(session, "why", _answering(session, title, moment_of(trace, 0), search))
 
 
 def _answering(session: Session, title: str, moment: Moment, search: Search) -> Steps:
@@ -124,13 +118,13 @@ def keep_question_current(session: Session) -> None:
     if gone or (question.moment and not _is_current(session, question.moment)):
         close_question(session)
     elif spread := spread_of(session):
-        promptly(session, "follow", _caught_up(spread))
+        begin(session, "follow", _caught_up(spread))
 
 
 @command("go-to-return")
 def go_to_return(session: Session) -> None:
     if spread := spread_of(session):
-        promptly(session, "return", _finding_return(session, spread))
+        begin(session, "return", _finding_return(session, spread))
 
 
 def _finding_return(session: Session, spread: Spread) -> Steps:
@@ -140,7 +134,7 @@ def _finding_return(session: Session, spread: Spread) -> Steps:
             return seek(session, spread.echo.number)
         if spread.count + 1 < trace.first:
             return None
-        if spread.count < min(trace.length, last_message(trace)):
+        if spread.count < last_recorded(trace):
             spread.advance()
         elif not trace.extend():
             return session.tell("It never comes back in this run.")

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
+from sepset_editor.background import begin
 from sepset_editor.commands.table import COMMANDS, Blocker, command, reaction
 from sepset_editor.debugger.motion import advancing, announce, cannot_run, playing, show_travel
-from sepset_editor.debugger.run import PROMPT_SECONDS, Position, verdict_at_cursor, work_for
+from sepset_editor.debugger.run import Position, verdict_at_cursor
 from sepset_editor.jobs import Steps
 from sepset_editor.session import Session
 
@@ -139,8 +140,8 @@ def play(session: Session) -> None:
     if is_moving(session):
         pause(session)
     else:
-        take_over(session)
-        _keep_going(session, playing(session))
+        _set_out(session)
+        session.jobs.start(_MOVING, playing(session))
 
 
 @command("pause")
@@ -180,12 +181,11 @@ def _cursor(session: Session) -> int:
     return trace.cursor if trace else session.runner.position(session.view.tab).step
 
 
-def _start(session: Session, steps: Steps) -> None:
+def _set_out(session: Session) -> None:
     take_over(session)
-    if not work_for(steps, PROMPT_SECONDS):
-        _keep_going(session, steps)
-
-
-def _keep_going(session: Session, steps: Steps) -> None:
     session.keep(Moving((session.view.tab, session.view.stage)))
-    session.jobs.start(_MOVING, steps)
+
+
+def _start(session: Session, steps: Steps) -> None:
+    _set_out(session)
+    begin(session, _MOVING, steps)

@@ -30,14 +30,14 @@ class Watched(NamedTuple):
 
 class BeliefList(NamedTuple):
     text: str = ""
-    page: int = 0
+    first: int = 0
 
 
 class Log(NamedTuple):
-    """The log follows the cursor. A `page` turned by hand holds while the cursor stays `at`."""
+    """The log follows the cursor, but a page turned to `first` holds while that stays `at`."""
 
     text: str = ""
-    page: int = 0
+    first: int = 0
     at: int | None = None
 
 
@@ -145,8 +145,8 @@ def filter_beliefs(session: Session, text: str) -> None:
 
 
 @command("page-beliefs")
-def page_beliefs(session: Session, page: int) -> None:
-    session.keep(session.part(BeliefList)._replace(page=page))
+def page_beliefs(session: Session, first: int) -> None:
+    session.keep(session.part(BeliefList)._replace(first=first))
 
 
 @command("filter-log")
@@ -155,6 +155,6 @@ def filter_log(session: Session, text: str) -> None:
 
 
 @command("page-log")
-def page_log(session: Session, page: int) -> None:
+def page_log(session: Session, first: int) -> None:
     cursor = session.trace.cursor if session.trace else None
-    session.keep(session.part(Log)._replace(page=page, at=cursor))
+    session.keep(session.part(Log)._replace(first=first, at=cursor))

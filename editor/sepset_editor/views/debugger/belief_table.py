@@ -1,8 +1,8 @@
 """One variable's rows in the Beliefs tab, and the bars that other views share."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import htpy as h
@@ -11,7 +11,7 @@ from htpy import Node
 from sepset.potentials import Normal
 from sepset.variable import Observation, Variable
 from sepset_editor.debugger import figures
-from sepset_editor.debugger.reading import AGREEMENT, Belief, Marginal, Reading
+from sepset_editor.debugger.reading import Belief, Marginal, Reading
 from sepset_editor.items import Item
 from sepset_editor.views.controls import call, flag, icon, pointing_at, rendered
 
@@ -52,7 +52,7 @@ def state_button(name: str, state: str, seen: Observation | None, *content: Node
         type="button",
         aria_label=f"Observe {name} = {state}",
         aria_pressed=flag(observed),
-        title="Click to clear" if observed else "Click to observe",
+        title=f"Click to {'clear' if observed else 'observe'} {state}",
         data_click=call("click", Item("state", name, state).key),
     )[content, h.span(".name")[state], icon("eye") if observed else None]
 
@@ -109,7 +109,7 @@ def _states(entry: Entry, columns: Columns) -> Iterator[Node]:
         why = call("why", variable.name, state) if forced else None
         yield [
             h.td[state_button(variable.name, state, entry.seen, bar(share, standing), best)],
-            _numbers(share, former, exact, columns, probability=True, why=why),
+            _numbers(share, former, exact, columns, figures.probability, why),
         ]
 
 
@@ -123,8 +123,9 @@ def _moments(entry: Entry, columns: Columns) -> Iterator[Node]:
         yield h.td(".aside", colspan=2 + columns.former + 2 * columns.exact)[words]
         return
     series = map(moments, (entry.belief.marginal, entry.former, entry.exact))
+    write = partial(figures.on_scale_of, math.sqrt(entry.belief.marginal[1]))
     for title, value, former, exact in zip(("mean", "deviation"), *series, strict=True):
-        yield [h.td(".aside")[title], _numbers(value, former, exact, columns, probability=False)]
+        yield [h.td(".aside")[title], _numbers(value, former, exact, columns, write)]
 
 
 def _numbers(
@@ -132,16 +133,14 @@ def _numbers(
     former: float | None,
     exact: float | None,
     columns: Columns,
-    *,
-    probability: bool,
+    write: Callable[[float, int], str],
     why: str | None = None,
 ) -> Iterator[Node]:
     def text(number: float | None) -> str:
-        write = figures.probability if probability else figures.real
         return "" if number is None else write(number, columns.decimals)
 
     if columns.former:
-        moved = former is not None and abs(value - former) > AGREEMENT
+        moved = former is not None and text(former) != text(value)
         way = " ↗" if value > (former or 0) else " ↘"
         yield h.td(".former")[text(former) + way if moved else ""]
     asking = h.button(".why", type="button", title="Why is it impossible?", data_click=why)

@@ -10,7 +10,7 @@ from htpy import Node
 from sepset.factor import Factor
 from sepset.model import Model
 from sepset.passing.decoding import Assignment
-from sepset.variable import Variable
+from sepset.variable import Likelihood, Variable
 from sepset_editor.commands.debugger.watching import BeliefList, Decimals
 from sepset_editor.commands.debugger.what_if import changes, former_reading
 from sepset_editor.debugger import figures
@@ -18,12 +18,12 @@ from sepset_editor.debugger.exact import Exact, Request, exact_answer
 from sepset_editor.debugger.reading import Marginal, Reading, reading_of, started_reading
 from sepset_editor.memo import memo
 from sepset_editor.scene.beliefs import shows_beliefs
-from sepset_editor.scene.messages import shows_arrows
+from sepset_editor.scene.messages import judges_edges, shows_arrows
 from sepset_editor.session import Session
 from sepset_editor.views.controls import button, call, choice, hint, rendered
 from sepset_editor.views.debugger import belief_table
 from sepset_editor.views.debugger.belief_table import Columns, Entry
-from sepset_editor.views.debugger.paging import filter_field, pager
+from sepset_editor.views.debugger.paging import filter_field, page_holding, pager
 from sepset_editor.views.debugger.verdicts import no_run, verdict_in_full
 from sepset_editor.views.dock import DockTab, add_dock_tab
 from sepset_editor.views.slots import fills
@@ -40,20 +40,20 @@ def beliefs(session: Session) -> Node:
     reading, variables = reading_of(session), session.model.variables
     if reading is None or not variables:
         return no_run(session)
-    (text, page), exact = session.part(BeliefList), exact_answer(session)
+    (text, first), exact = session.part(BeliefList), exact_answer(session)
     listed = _matching(variables, text if len(variables) > _PAGE else "")
-    page = max(min(page, (len(listed) - 1) // _PAGE), 0)
+    page = page_holding(first, _PAGE, len(listed))
     decimals = session.part(Decimals).places
     return [
         verdict_in_full(session),
-        _totals(reading, exact) if reading.verdict else None,
+        _totals(reading, exact, not session.findings) if reading.verdict else None,
         h.div(".list-tools")[
             filter_field("Filter variables", text, "filter-beliefs"),
-            pager("page-beliefs", page, _PAGE, len(listed)),
+            pager("variables", page, _PAGE, len(listed), "page-beliefs"),
         ]
         if len(variables) > _PAGE
         else None,
-        _table(reading, former_reading(session), exact, listed[page * _PAGE :][:_PAGE], decimals)
+        _table(reading, former_reading(session), exact, listed[page.start : page.stop], decimals)
         if listed
         else hint("No variable has that in its name."),
         h.div(".list-tools")[
@@ -114,8 +114,8 @@ def _assignment(reading: Reading) -> Assignment | None:
 
 
 @memo
-def _totals(reading: Reading, exact: Exact) -> Node:
-    """Z or the best assignment. An estimate of Z means something only at a fixed point."""
+def _totals(reading: Reading, exact: Exact, legal: bool) -> Node:
+    """Z or the best assignment. Only a legal graph's fixed point gives an estimate of Z."""
     assert reading.verdict
     trace, status, result = reading.trace, reading.verdict.status, exact.result
     lines: list[Node] = []
@@ -127,9 +127,10 @@ def _totals(reading: Reading, exact: Exact) -> Node:
         lines.append(h.p[h.strong[f"{title}: "], ", ".join(states)])
         truth = result.log10_map if result and status != "exact" else None
         lines.append(_total("Its product =", assignment.log10_value, "best possible", truth))
-    elif status in ("exact", "converged"):
+    elif legal and status in ("exact", "converged"):
         model = trace.model
-        name = "P(evidence)" if model.evidence and _is_bayesian_network(model) else "Z"
+        soft = any(isinstance(seen, Likelihood) for seen in model.evidence.values())
+        name = "P(evidence)" if model.evidence and not soft and _is_bayesian_network(model) else "Z"
         sign = "=" if status == "exact" else "≈"
         truth = result.log10_z if result and status != "exact" else None
         lines.append(_total(f"{name} {sign}", trace.log10_z(), "exact", truth))
@@ -159,7 +160,8 @@ def _is_bayesian_network(model: Model) -> bool:
 
 def _about_exact(session: Session, exact: Exact) -> Node:
     if exact.result:
-        return hint(None if exact.marginals else f"Exactly: {exact.result.verdict.describe()}")
+        verdict = exact.result.verdict.describe()
+        return hint(None if exact.marginals else f"There is no exact answer. {verdict}")
     if exact.refusal:
         ask = button("Compute it", call("compute-exact")) if exact.on_request else None
         return [hint(exact.refusal), ask]
@@ -173,13 +175,15 @@ def legend(session: Session) -> Node:
     reading = started_reading(session)
     if not reading or not reading.cursor or session.view.stage or not shows_arrows(session):
         return None
-    maximised = reading.trace.options.reduction == "max"
-    return _legend(shows_beliefs(session), former_reading(session) is not None, maximised)
+    maximised, edited = reading.trace.options.reduction == "max", bool(former_reading(session))
+    return _legend(shows_beliefs(session), edited, maximised, judges_edges(session, reading))
 
 
 @memo
-def _legend(with_beliefs: bool, edited: bool, maximised: bool) -> Node:
-    signs: list[tuple[str, str]] = [(sign, standing) for standing, sign in figures.SIGNS.items()]
-    signs += [("_", "before the edit")] * edited + [("", "(max-beliefs)")] * maximised
-    keys = [("▶", "sent"), ("▷", "ready"), *(signs if with_beliefs else [("≠", "ends differ")])]
+def _legend(with_beliefs: bool, edited: bool, maximised: bool, judged: bool) -> Node:
+    signs: list[tuple[str, str]] = [
+        (form.format(" "), standing) for standing, form in figures.QUALIFIED.items()
+    ]
+    signs += [("_", "before the edit")] * edited + [("", "of max-product")] * maximised
+    keys = [("▶", "sent"), ("▷", "ready"), *[("≠", "ends differ")] * judged, *signs * with_beliefs]
     return rendered([h.div("#legend")[(h.span[h.b[sign], meaning] for sign, meaning in keys)]])

@@ -15,11 +15,11 @@ from sepset_editor.board import Board
 from sepset_editor.commands.debugger.watching import Log
 from sepset_editor.debugger import figures
 from sepset_editor.debugger.messages import message_name
-from sepset_editor.debugger.run import last_message
+from sepset_editor.debugger.run import last_recorded
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
 from sepset_editor.views.controls import blank, call, hint, pointing_at, rendered
-from sepset_editor.views.debugger.paging import filter_field, pager
+from sepset_editor.views.debugger.paging import filter_field, page_holding, pager
 from sepset_editor.views.debugger.verdicts import dropped_history, no_run
 from sepset_editor.views.dock import DockTab, add_dock_tab
 from sepset_editor.views.slots import fills
@@ -32,24 +32,23 @@ add_dock_tab(DockTab("Messages", 30))
 
 @fills("dock.Messages")
 def log(session: Session) -> Node:
-    trace, board, (text, page, turned_at) = session.trace, session.board, session.part(Log)
+    trace, board, (text, first, turned_at) = session.trace, session.board, session.part(Log)
     if trace is None or not board.items:
         return no_run(session)
     if not trace.length:
         return blank("send", "No messages yet", "Press Step, or click an arrow beside an edge.")
     numbers = _matching(session, trace, text.strip())
-    if turned_at != trace.cursor:
-        page = bisect_left(numbers, trace.cursor) // _PAGE
-    page = max(min(page, (len(numbers) - 1) // _PAGE), 0)
+    place = first if turned_at == trace.cursor else bisect_left(numbers, trace.cursor)
+    page = page_holding(place, _PAGE, len(numbers))
     rows = [
         _row(board, trace.sent(number), min(max(number - trace.cursor, -1), 1))
-        for number in numbers[page * _PAGE : (page + 1) * _PAGE]
+        for number in numbers[page.start : page.stop]
     ]
     titles = ("No.", "Message", "Sweep", "Change")
     return [
         h.div(".list-tools.pinned")[
             filter_field("Filter messages", text, "filter-log", "Filter: a name, or A > B"),
-            pager("page-log", page, _PAGE, len(numbers)),
+            pager("messages", page, _PAGE, len(numbers), "page-log"),
         ],
         hint(dropped) if (dropped := dropped_history(session)) else None,
         h.div(".log", role="group", aria_label="Message log", data_arrows="")[
@@ -85,7 +84,7 @@ class _Matches:
 
 
 def _matching(session: Session, trace: Trace, text: str) -> Sequence[int]:
-    end = int(min(last_message(trace), trace.length))
+    end = last_recorded(trace)
     if not text:
         return range(max(trace.first, 1), end + 1)
     matches = _matches(session.board, text, trace, trace.script, trace.first)

@@ -12,7 +12,7 @@ from sepset_editor.background import worked_out
 from sepset_editor.commands.debugger.watching import MOST_WATCHED, watched
 from sepset_editor.debugger.exact import exact_answer
 from sepset_editor.debugger.reading import Marginal, marginal_of
-from sepset_editor.debugger.run import last_message
+from sepset_editor.debugger.run import last_recorded
 from sepset_editor.layout.sizes import shown
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
@@ -34,7 +34,7 @@ def charts(session: Session) -> Sequence[Chart]:
     trace = session.trace
     if trace is None or not trace.length:
         return ()
-    end, names = int(min(last_message(trace), trace.length)), watched(session)
+    end, names = last_recorded(trace), watched(session)
     known = _known(trace, trace.script, names)
     inputs = (trace, trace.script, names, end)
     samples = worked_out(session, "plots", inputs, lambda: _sampling(trace, names, end, known))

@@ -80,7 +80,9 @@ def verdict_in_full(session: Session) -> Node:
 
 
 def _distance(session: Session, reading: Reading) -> str:
-    exact = exact_answer(session).marginals
+    result, exact, *_ = exact_answer(session)
+    if result and not exact:
+        return f"These beliefs mean nothing, as the model has none. {result.verdict.describe()}"
     if not exact:
         return "The beliefs are approximate."
     error, name = _largest_error(reading, exact)

@@ -7,13 +7,13 @@ from sepset.explain.derivation import Rule
 from sepset.explain.terms import working
 from sepset_editor.board import Board
 from sepset_editor.commands.debugger.deriving import (
+    Focus,
     Manner,
     Moment,
-    Reading,
     derived,
+    focus_of,
     moment_of,
     nested_line,
-    reading_of,
 )
 from sepset_editor.commands.table import COMMANDS
 from sepset_editor.memo import memo
@@ -22,8 +22,8 @@ from sepset_editor.typeset.notation import Notation
 from sepset_editor.views.controls import button, call, flag, hint, rendered, section
 from sepset_editor.views.drawing.inspector import heading
 from sepset_editor.views.explaining.gaussian_working import gaussian_sections
-from sepset_editor.views.explaining.numerals import formula_line
 from sepset_editor.views.explaining.operands import operand_cards
+from sepset_editor.views.explaining.pieces import formula_line
 from sepset_editor.views.explaining.table_working import product_section, result_section
 from sepset_editor.views.slots import fills
 
@@ -37,11 +37,11 @@ def derivation(session: Session) -> Node:
     trace = session.trace
     assert trace
     moment = moment_of(trace, trace.cursor)
-    return _derivation(session.board, moment, session.part(Manner), reading_of(session))
+    return _derivation(session.board, moment, session.part(Manner), focus_of(session))
 
 
 @memo
-def _derivation(board: Board, moment: Moment, manner: Manner, reading: Reading) -> Node:
+def _derivation(board: Board, moment: Moment, manner: Manner, focus: Focus) -> Node:
     (rule, message), notation = derived(moment), Notation(board.tab is None)
     scale = scale_on(board, manner)
     if rule.is_continuous:
@@ -51,13 +51,13 @@ def _derivation(board: Board, moment: Moment, manner: Manner, reading: Reading) 
         work = working(rule, message, normalise=scale == "normalised")
         inputs = [*work.tables]
         numbers = [
-            product_section(notation, rule, work, reading, scale)
+            product_section(notation, rule, work, focus, scale)
             if len(inputs) + bool(rule.removed) > 1
             else None,
-            result_section(rule, message, work, reading, scale),
+            result_section(rule, message, work, focus, scale),
         ]
     parts = [
-        _heading(rule, manner, reading),
+        _heading(rule, manner, focus),
         h.div(".section.equations", tabindex="0")[
             formula_line(notation.general(rule), "general"),
             [formula_line(line) for line in notation.named(rule)],
@@ -69,12 +69,12 @@ def _derivation(board: Board, moment: Moment, manner: Manner, reading: Reading) 
     return rendered([h.div(".derivation")[parts]])
 
 
-def _heading(rule: Rule, manner: Manner, reading: Reading) -> Node:
+def _heading(rule: Rule, manner: Manner, focus: Focus) -> Node:
     def tool(name: str, pressed: str | None = None) -> Node:
         entry = COMMANDS[name]
         return button(entry.label, call(name), symbol=entry.icon, look="icon", aria_pressed=pressed)
 
-    back = reading.trail and f"Return to message {reading.trail[-1]:,}"
+    back = focus.trail and f"Return to message {focus.trail[-1]:,}"
     return heading(
         "Derivation",
         h.h2[f"{rule.source} → {rule.target}"],

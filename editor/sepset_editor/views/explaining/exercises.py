@@ -27,10 +27,11 @@ from sepset_editor.views.controls import (
     row,
     section,
 )
+from sepset_editor.views.debugger.paging import page_holding
 from sepset_editor.views.dock import DockTab, add_dock_tab
 from sepset_editor.views.explaining.derivation import scale_on
-from sepset_editor.views.explaining.numerals import closer, formula_line, page_of, table_row
 from sepset_editor.views.explaining.operands import operand_cards
+from sepset_editor.views.explaining.pieces import closer, formula_line, table_row
 from sepset_editor.views.slots import fills
 
 _CELLS_COMPARED = 8
@@ -95,8 +96,7 @@ def _inputs(board: Board, rule: Rule, scale: str) -> Node:
 
 @memo
 def _marked(marking: Marking) -> Node:
-    first = marking.first or 0
-    page = page_of(first - first % _CELLS_COMPARED, _CELLS_COMPARED, marking.size)
+    page = page_holding(marking.first or 0, _CELLS_COMPARED, marking.size)
     rows = [
         table_row([cell.label], [cell.given, cell.expected], "wrong" * (place == marking.first))
         for place, cell in zip(page, marking.cells(page), strict=True)

@@ -3,14 +3,16 @@
 import htpy as h
 from htpy import Node
 
-from sepset.explain.arithmetic import schur
-from sepset.explain.derivation import Rule, product_of
+from sepset.explain.arithmetic import log_total, schur
+from sepset.explain.derivation import Rule, as_table, product_of
 from sepset.potentials import Gaussian, Potential
 from sepset.wording import braced, listed
-from sepset_editor.typeset.formulas import Formula, Letter, Script
+from sepset_editor.debugger.figures import numeral, significant
+from sepset_editor.typeset.formulas import Formula, Letter, Script, Words
+from sepset_editor.typeset.notation import Line
 from sepset_editor.views.controls import hint, section
-from sepset_editor.views.explaining.numerals import formula_line, real, table_row
 from sepset_editor.views.explaining.operands import matrix
+from sepset_editor.views.explaining.pieces import formula_line, table_row
 
 _MOST_MOMENTS = 6
 
@@ -20,58 +22,70 @@ def gaussian_sections(rule: Rule, message: Potential) -> Node:
     return [
         section(
             "Product",
-            hint("Each is exp(−½ xᵀKx + hᵀx) up to scale, so their K and h add."),
+            hint("Each is exp(−½ xᵀKx + hᵀx + g), so their K, h and g add."),
             h.div("#summed")[matrix(product)],
         ),
-        _integral(rule, product) if rule.removed and rule.kept else None,
+        _integral(rule, product) if rule.removed else None,
         h.section(".section.outcome")[h.header[h.h3["Result"]], _result(rule, product, message)],
     ]
 
 
 def _integral(rule: Rule, product: Gaussian) -> Node:
-    a, b = Letter("a"), Letter("b")
-
-    def block(letter: str, *indices: Formula, power: "Formula | None" = None) -> Formula:
-        return Script(Letter(letter), list(indices), power)
-
-    gain = [block("K", a, b), block("K", b, b, power=["−", "1"])]
-    lines: list[list[Formula]] = [
-        [[Letter("K"), "′", "=", block("K", a, a), "−", *gain, block("K", b, a)]],
-        [[Letter("h"), "′", "=", block("h", a), "−", *gain, block("h", b)]],
-    ]
-    taken = schur(product, len(rule.kept))
-    if len(rule.kept) == 1:
+    size, taken = len(rule.kept), schur(product, len(rule.kept))
+    lines = _schur_lines() if size else []
+    if size == 1:
         wholes, parts = (product.precision, product.shift), (taken.precision, taken.shift)
         for line, whole, part in zip(lines, wholes, parts, strict=True):
             sign = "−" if part.flat[0] >= 0 else "+"
-            line.append(["=", real(whole.flat[0]), sign, real(abs(part.flat[0]))])
-    size = len(rule.kept)
+            line.append(["=", significant(whole.flat[0]), sign, significant(abs(part.flat[0]))])
     removed = Gaussian(rule.removed, product.precision[size:, size:], product.shift[size:])
+    kept = f"keeps a = {braced(rule.kept)} and " if size else ""
     return section(
         "Integral" if rule.reduction == "sum" else "Maximum",
-        hint(
-            f"The Schur complement keeps a = {braced(rule.kept)}"
-            f" and removes b = {braced(rule.removed)}."
-        ),
+        hint(f"The Schur complement {kept}removes b = {braced(rule.removed)}."),
         [formula_line(line) for line in lines],
-        [hint("What is subtracted:"), matrix(Gaussian(rule.kept, *taken[:2]))]
+        [hint("What is subtracted:"), matrix(Gaussian(rule.kept, *taken[:2]), with_scale=False)]
         if size > 1
         else None,
-        None
+        formula_line(_scale_line(rule))
         if removed.is_proper
         else hint(f"Nothing pins down {listed(rule.removed)}, so the scale is infinite."),
     )
 
 
+def _block(letter: str, indices: str, power: "Formula | None" = None) -> Formula:
+    return Script(Letter(letter), [*map(Letter, indices)], power)
+
+
+def _schur_lines() -> list[Line]:
+    gain = [_block("K", "ab"), _block("K", "bb", ["−", "1"])]
+    return [
+        [[Letter("K"), "′", "=", _block("K", "aa"), "−", *gain, _block("K", "ba")]],
+        [[Letter("h"), "′", "=", _block("h", "a"), "−", *gain, _block("h", "b")]],
+    ]
+
+
+def _scale_line(rule: Rule) -> Line:
+    """The height of the peak over b, and for an integral its width too."""
+    inverse = _block("K", "bb", ["−", "1"])
+    peak = ["½", " ", _block("h", "b", "⊤"), inverse, _block("h", "b")]
+    width = ["½", " ", Words("ln det"), "(", "2", Letter("π"), inverse, ")"]
+    line: Line = [[Letter("g"), "′", "=", Letter("g"), "+", *peak]]
+    return [*line, "+", width] if rule.reduction == "sum" else line
+
+
 def _result(rule: Rule, product: Gaussian, message: Potential) -> Node:
     if not isinstance(message, Gaussian) or not message.scope:
-        return hint("The message is a constant, as it is about no unobserved variable.")
+        value = numeral(log_total(as_table(message)), "unnormalised")
+        return hint(f"It is about no unobserved variable, so it is a constant: {value}.")
     stages: list[tuple[str, Potential]] = [("", message)]
     if rule.damping:
         new = schur(product, len(rule.kept)).result
         stages = [("new", new), ("old", rule.previous.potential), ("sent", message)]
     tables = [
-        h.div(id="result" if stage is message else None)[label and hint(label), matrix(stage)]
+        h.div(id="result" if stage is message else None)[
+            label and hint(label), matrix(stage, with_scale=not rule.damping)
+        ]
         for label, stage in stages
         if isinstance(stage, Gaussian)
     ]
@@ -84,7 +98,7 @@ def _moments(message: Gaussian) -> Node:
     if not message.is_proper:
         return hint("It has no mean or variance, as it can't be normalised.")
     moments = zip(message.scope, message.mean, message.covariance.diagonal(), strict=True)
+    rows = [table_row([name], map(significant, pair)) for name, *pair in moments]
     return h.table("#moments.numbers", title="The mean is K⁻¹h, and the covariance is K⁻¹")[
-        table_row(["", "mean", "variance"], look="head"),
-        [table_row([name], map(real, pair)) for name, *pair in list(moments)[:_MOST_MOMENTS]],
+        table_row(["", "mean", "variance"], look="head"), rows[:_MOST_MOMENTS]
     ]

@@ -10,11 +10,12 @@ from sepset.explain.derivation import Operand, Rule
 from sepset.model import Model
 from sepset.potentials import Gaussian, Potential, Table
 from sepset_editor.board import Board
+from sepset_editor.debugger.figures import numeral, significant
 from sepset_editor.items import Item
 from sepset_editor.typeset.formulas import mathml
 from sepset_editor.typeset.notation import Notation
 from sepset_editor.views.controls import call, counted, hint, icon, pointing_at
-from sepset_editor.views.explaining.numerals import commas, numeral, real, table_row
+from sepset_editor.views.explaining.pieces import commas, table_row
 
 _MOST_CARDS = 8
 _MOST_CELLS = 36
@@ -87,8 +88,8 @@ def _table(model: Model, table: Potential, scale: str) -> Node:
     ]
 
 
-def matrix(gaussian: Gaussian) -> Node:
-    """K, with h as a last column."""
+def matrix(gaussian: Gaussian, *, with_scale: bool = True) -> Node:
+    """K, with h as a last column, and g below."""
     scope = gaussian.scope
     if len(scope) > _MOST_COLUMNS:
         return hint(f"K is {len(scope)} by {len(scope)}.")
@@ -96,5 +97,8 @@ def matrix(gaussian: Gaussian) -> Node:
     rows = zip(scope, gaussian.precision.tolist(), gaussian.shift.tolist(), strict=True)
     return h.table(".numbers.canonical")[
         table_row(["", *heads, "h"], look="head"),
-        [table_row([name], map(real, [*row, shift])) for name, row, shift in rows],
+        [table_row([name], map(significant, [*row, shift])) for name, row, shift in rows],
+        h.tr(".log-scale")[h.td(colspan=len(scope) + 2)[f"g = {significant(gaussian.log_scale)}"]]
+        if with_scale
+        else None,
     ]

@@ -10,28 +10,25 @@ from sepset.explain.arithmetic import log_total
 from sepset.explain.derivation import Rule
 from sepset.explain.terms import Working, assignment_at, shares, states_at, terms
 from sepset.potentials import Potential
-from sepset_editor.commands.debugger.deriving import CELLS_PER_PAGE, TERMS_PER_PAGE, Reading
+from sepset_editor.commands.debugger.deriving import Focus
+from sepset_editor.debugger.figures import numeral
 from sepset_editor.typeset.formulas import mathml
 from sepset_editor.typeset.notation import Notation
 from sepset_editor.views.controls import button, call, flag, hint, row, section, segments
-from sepset_editor.views.explaining.numerals import (
-    SCALES,
-    commas,
-    numeral,
-    page_of,
-    pager,
-    table_row,
-)
+from sepset_editor.views.debugger.paging import page_from, page_holding, pager
+from sepset_editor.views.explaining.pieces import commas, table_row
 
+_SCALES = {"normalised": "Normalised", "unnormalised": "Unnormalised", "log": "Log"}
+_TERMS_PER_PAGE, _CELLS_PER_PAGE = 12, 4
 _MOST_COLUMNS = 4
 _MOST_SPELLED = 8
 
 
 def product_section(
-    notation: Notation, rule: Rule, working: Working, reading: Reading, scale: str
+    notation: Notation, rule: Rule, working: Working, focus: Focus, scale: str
 ) -> Node:
     total, per_cell = rule.cells(rule.scope), rule.cells(rule.removed)
-    page = page_of(reading.first_term, TERMS_PER_PAGE, total)
+    page = page_from(focus.first_term, _TERMS_PER_PAGE, total)
     logs = terms(rule, working.tables, page)
     shown = len(logs) if len(logs) <= _MOST_COLUMNS else _MOST_COLUMNS - 1
     heads: list[Node] = [mathml(notation.symbol(o, rule.source)) for o in rule.operands[:shown]]
@@ -42,7 +39,7 @@ def product_section(
 
     def look(term: int) -> str:
         cell, place = divmod(term, per_cell)
-        return " ".join(["chosen"] * (cell == reading.cell) + ["first"] * (place == 0))
+        return " ".join(["chosen"] * (cell == focus.cell) + ["first"] * (place == 0))
 
     rows = [
         table_row(
@@ -60,22 +57,24 @@ def product_section(
                 h.tr(".head")[header, h.th(".value")["Product"]], rows
             ]
         ],
-        actions=pager("terms", page, TERMS_PER_PAGE, total, "page-terms"),
+        actions=pager("terms", page, _TERMS_PER_PAGE, total, "page-terms"),
     )
 
 
 def result_section(
-    rule: Rule, message: Potential, working: Working, reading: Reading, scale: str
+    rule: Rule, message: Potential, working: Working, focus: Focus, scale: str
 ) -> Node:
     total, reduced = rule.cells(rule.kept), working.reduced
-    page = page_of(reading.first_cell, CELLS_PER_PAGE, total)
+    page = page_holding(focus.cell_shown, _CELLS_PER_PAGE, total)
     logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
     log_z, prefix = log_total(reduced), "ln " if scale == "log" else ""
+    # Maxima add up to no partition function, so their total is not called Z.
+    divisor = "Z" if rule.reduction == "sum" else "total"
     cells = [
         h.td[
             h.button(
                 type="button",
-                aria_pressed=flag(cell == reading.cell),
+                aria_pressed=flag(cell == focus.cell),
                 data_click=call("show-terms", cell),
                 title=f"Show the terms of {assignment_at(rule.model, rule.kept, cell)}",
             )[numeral(log, scale)]
@@ -94,12 +93,14 @@ def result_section(
         stages = (("new", reduced), ("old", rule.previous.potential), ("sent", message))
         below = [normalised_row(*stage) for stage in stages]
     else:
-        below = normalised_row("share" if prefix else "÷ Z", message)
-    z = h.span("#total", title="The total of its cells")[f"{prefix}Z = {numeral(log_z, scale)}"]
+        below = normalised_row("share" if prefix else f"÷ {divisor}", message)
+    z = h.span("#total", title="The total of this message's cells")[
+        f"{prefix}{divisor} = {numeral(log_z, scale)}"
+    ]
     label = rule.reduction if rule.removed else "product"
     states = [commas(states_at(rule.model, rule.kept, cell)) for cell in page]
     return h.section(".section.outcome")[
-        h.header[h.h3["Result"], z, segments("Values", scale, SCALES, "show-values")],
+        h.header[h.h3["Result"], z, segments("Values", scale, _SCALES, "show-values")],
         h.div(".wide")[
             h.table("#result.numbers", aria_label="Result")[
                 table_row([commas(rule.kept), *states], look="head"),
@@ -107,10 +108,10 @@ def result_section(
                 below,
             ]
         ],
-        _spelled_out(rule, working, reading.cell, scale) if reading.cell in page else None,
+        _spelled_out(rule, working, focus.cell, scale) if focus.cell in page else None,
         row(hint("All zero: a contradiction."), button("Why?", call("why")))
         if log_z == -math.inf
-        else pager("cells", page, CELLS_PER_PAGE, total, "page-cells"),
+        else pager("cells", page, _CELLS_PER_PAGE, total, "page-cells"),
     ]
 
 

@@ -31,7 +31,7 @@ from sepset_editor.views.controls import (
     section,
 )
 from sepset_editor.views.dock import DockTab, add_dock_tab
-from sepset_editor.views.explaining.numerals import closer
+from sepset_editor.views.explaining.pieces import closer
 from sepset_editor.views.slots import fills
 
 _MOST_LISTED = 40
