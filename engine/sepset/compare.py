@@ -145,7 +145,7 @@ def comparing(
     bare = sharpened(replace(model, graphs=()), exponent)
     built = dict(_BUILT)
     for bound in bounds:
-        built[f"Join graph, bound {bound}"] = partial(join_graph, bound=bound)
+        built[f"Join graph ≤ {bound}"] = partial(join_graph, bound=bound)
     rows = (*map(Row, built), *(Row(graph.name, drawn=True) for graph in model.graphs))
     # The exact answer comes first, so that every other row arrives with its errors.
     for position in sorted(range(len(rows)), key=lambda position: position != _TREE_ROW):

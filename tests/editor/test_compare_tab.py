@@ -74,7 +74,7 @@ def test_it_says_when_the_exact_answer_is_out_of_reach():
 def test_join_graphs_of_gaussians_end_exact():
     editor = comparing(EXAMPLES["gaussian-grid"].build())
     editor.do("compare-join-graphs", True)
-    errors = [row[-2] for name, row in table(editor, "Graphs compared").items() if "bound" in name]
+    errors = [row[-2] for name, row in table(editor, "Graphs compared").items() if "≤" in name]
     assert float(errors[0]) > 0
     assert errors[-1] == "exact"
 

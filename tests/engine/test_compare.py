@@ -70,7 +70,7 @@ def test_a_contradiction_leaves_nothing_to_measure():
 
 
 def test_observed_variables_do_not_dilute_the_mean():
-    row = rows_by_name(load("five-clusters").observe({"A": "1"}), 1, [4])["Join graph, bound 4"]
+    row = rows_by_name(load("five-clusters").observe({"A": "1"}), 1, [4])["Join graph ≤ 4"]
     assert set(row.errors) == set("BCDEF")
     assert row.largest_error < 1e-12
 
@@ -78,7 +78,7 @@ def test_observed_variables_do_not_dilute_the_mean():
 def test_a_growing_bound_ends_at_no_error():
     model = load("misconception")
     *_, first, last = (row for row in compare(model, 1, bounds(model)).rows if not row.drawn)
-    assert (first.name, last.status) == ("Join graph, bound 2", "exact")
+    assert (first.name, last.status) == ("Join graph ≤ 2", "exact")
     assert last.largest_error < 1e-12 < 0.1 < first.largest_error
 
 
