@@ -19,7 +19,6 @@ from sepset.generators import (
 from sepset_editor.commands.documents.starting import open_document
 from sepset_editor.edits.basics import with_model
 from sepset_editor.edits.factors import rename_factor
-from sepset_editor.edits.references import follow_renaming
 from sepset_editor.edits.variables import observe, rename_variable
 from sepset_editor.examples import EXAMPLES
 from sepset_editor.views.dock import charts_shown
@@ -205,6 +204,6 @@ def test_a_job_follows_a_renaming(example):
     document = EXAMPLES[example].build()
     before = caption(opened(document, "run"))
     variable, factor = document.model.variables[1].name, document.model.factors[-1].name
-    document = follow_renaming(rename_variable(document, variable, "v"), "variable", variable, "v")
-    document = follow_renaming(rename_factor(document, factor, "f"), "factor", factor, "f")
+    document = rename_variable(document, variable, "v")
+    document = rename_factor(document, factor, "f")
     assert caption(opened(document, "run")) == before

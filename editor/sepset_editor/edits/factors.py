@@ -20,6 +20,7 @@ from sepset_editor.edits.basics import (
     with_model,
     with_positions,
 )
+from sepset_editor.edits.references import follow_renaming
 from sepset_editor.items import Item
 
 MAX_EDITABLE_CELLS = 2**22
@@ -81,6 +82,7 @@ def rename_factor(document: Document, old: str, new: str) -> Document:
             for graph in model.graphs
         ],
     )
+    document = follow_renaming(document, "factor", old, new)
     return with_positions(document, factors=rekeyed(document.positions.factors, old, new))
 
 

@@ -20,6 +20,7 @@ from sepset_editor.edits.basics import (
     without,
 )
 from sepset_editor.edits.factors import rename_factor, require_editable_size
+from sepset_editor.edits.references import follow_renaming
 from sepset_editor.items import Item
 
 
@@ -57,6 +58,7 @@ def rename_variable(document: Document, old: str, new: str) -> Document:
     )
     if f"p({old})" in model.factors_by_name and f"p({new})" not in model.factors_by_name:
         document = rename_factor(document, f"p({old})", f"p({new})")
+    document = follow_renaming(document, "variable", old, new)
     return with_positions(document, variables=rekeyed(document.positions.variables, old, new))
 
 
