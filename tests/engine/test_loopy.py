@@ -125,3 +125,24 @@ def test_a_best_guess_is_scored_truly():
         result = solve(model, "bethe", reduction="max", max_sweeps=20)
         if result.map is not None:
             assert result.log10_map == approx(log10(Truth(model).weight(result.map)))
+
+
+@pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.parametrize("rare", [1e-12, 1e-300])
+def test_damping_is_not_called_converged_while_rare_states_still_lag(rare, loop):
+    factors = [Factor("for", "A", [1, rare]), Factor("against", "A", [3 * rare, 1])]
+    flat = [Factor(name, "AB", [1, 1, 1, 1]) for name in "fg"[: 1 + loop]]
+    model = Model(map(Variable, "AB"), factors + flat)
+    result = solve(model, "bethe", schedule="flooding", damping=0.5)
+    assert result.status == "converged"
+    assert result.marginals["A"] == approx([0.75, 0.25], abs=1e-5)
+    assert result.log10_z == approx(math.log10(8 * rare), abs=1e-5)
+
+
+@pytest.mark.parametrize("schedule", ["flooding", "random", "residual"])
+def test_damped_runs_on_extreme_forests_converge_to_the_truth(schedule):
+    for seed in range(25):
+        model = random_model(seed, "extreme", forest=True)
+        if z := Truth(model).z:
+            result = solve(model, "bethe", schedule=schedule, damping=0.5)
+            assert result.log10_z == approx(log10(z), abs=1e-5)

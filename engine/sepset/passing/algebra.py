@@ -85,7 +85,7 @@ class Arithmetic(Protocol):
         """The greatest depth of a product that it can hold."""
 
     def load(self, values: Array) -> Array:
-        """Embedded values, in the form that this arithmetic works on."""
+        """Embedded values, in the form that this arithmetic works on. The fastest changes none."""
 
     def reduce(self, values: Array, axes: tuple[int, ...]) -> Array:
         """Sum, maximise or integrate variables out."""

@@ -22,11 +22,11 @@ _JOINED_ROWS = 256
 class Outlet:
     """Results bound for one pool. Their `chosen` columns are these `messages`, at these `slots`.
 
-    `parts` are the results' positions. `gains` were taken out of the senders' factors.
+    `parts` are positions of a job and its want. `gains` were taken out of the senders' factors.
     """
 
     pool: int
-    parts: list[int] = field(default_factory=list)
+    parts: list[tuple[int, int]] = field(default_factory=list)
     messages: list[int] = field(default_factory=list)
     chosen: Index | None = None
     slots: Index = field(init=False)
@@ -49,23 +49,22 @@ class Computed(NamedTuple):
 class Dispatch:
     def __init__(self, network: Network, messages: Sequence[int]) -> None:
         self._jobs: list[Job] = []
-        outlets: dict[int, Outlet] = {}
+        outlets: dict[object, Outlet] = {}
         scaled: list[tuple[Outlet, int, Array]] = []
-        part = 0
         for (kind, bundles), sites in _groups(network, messages).items():
             wants = tuple([Want(kind.bundles[bundle].mask, bundle) for bundle in bundles])
             for batch in batches(sites):
                 self._jobs.append(job := Job(kind, [site.member for site in batch], wants))
-                for bundle in bundles:
+                for want, bundle in enumerate(bundles):
+                    part = len(self._jobs) - 1, want
                     _, width, pool, _ = kind.bundles[bundle]
                     sent, rows = edge_by_edge(batch, bundle), network.pools[pool].cells
                     joined = rows <= _JOINED_ROWS and rows * len(sent) <= _JOINED_CELLS
-                    outlet = outlets.setdefault(pool if joined else ~part, Outlet(pool))
+                    outlet = outlets.setdefault(pool if joined else part, Outlet(pool))
                     if job.gains is not None:
                         scaled.append((outlet, len(outlet.messages), np.tile(job.gains, width)))
                     outlet.parts.append(part)
                     outlet.messages += sent
-                    part += 1
         for outlet, start, gains in scaled:
             if outlet.gains is None:
                 outlet.gains = np.zeros(len(outlet.messages))
@@ -76,15 +75,10 @@ class Dispatch:
             outlet.slots = index_of([network.slot_of[message] for message in outlet.messages])
 
     def compute(self, state: State) -> list[Computed]:
-        results: list[Array] = []
-        arithmetics: list[Arithmetic] = []
-        for job in self._jobs:
-            arithmetic, products = job.compute(state)
-            results += products
-            arithmetics += [arithmetic] * len(products)
+        results = [job.compute(state) for job in self._jobs]
         computed = []
         for outlet in self._outlets:
-            arithmetic, values = _joined(outlet.parts, arithmetics, results)
+            arithmetic, values = _joined(outlet.parts, results)
             if outlet.chosen is not None:
                 values = columns(values, outlet.chosen)
             computed.append(Computed(outlet, *arithmetic.normalise(values), arithmetic))
@@ -115,12 +109,18 @@ def _choose(outlet: Outlet, wanted: set[int]) -> None:
 
 
 def _joined(
-    parts: list[int], arithmetics: list[Arithmetic], results: list[Array]
+    parts: list[tuple[int, int]], results: list[tuple[Arithmetic, list[Array]]]
 ) -> tuple[Arithmetic, Array]:
     """Results side by side, in the arithmetic of the widest range among them."""
+    job, want = parts[0]
+    widest, products = results[job]
     if len(parts) == 1:
-        return arithmetics[parts[0]], results[parts[0]]
-    used = {arithmetics[part] for part in parts}
-    widest = max(used, key=lambda arithmetic: arithmetic.deepest)
-    joined = [results[p] if arithmetics[p] is widest else widest.load(results[p]) for p in parts]
+        return widest, products[want]
+    for job, _ in parts:
+        if results[job][0].deepest > widest.deepest:
+            widest = results[job][0]
+    joined = []
+    for job, want in parts:
+        arithmetic, products = results[job]
+        joined.append(products[want] if arithmetic is widest else widest.load(products[want]))
     return widest, np.concatenate(joined, axis=1)

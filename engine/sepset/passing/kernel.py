@@ -46,6 +46,15 @@ def columns(values: Array, index: Index) -> Array:
     return values.take(index, -1)
 
 
+def set_columns(pool: Array, index: Index, values: Array) -> None:
+    if isinstance(index, slice) or len(index) < 64 * len(pool):
+        pool[:, index] = values
+    else:
+        # Numpy scatters along one axis several times as fast as along two.
+        for row, cells in zip(pool, values, strict=True):
+            row[index] = cells
+
+
 class Bundle(NamedTuple):
     """The `width` edges of each cluster that have the same sepset. A hub has one wide bundle.
 
@@ -103,72 +112,86 @@ class Kind:
 
 
 class Job:
-    """What is wanted of some members of a kind, ready to compute from any state."""
+    """What is wanted of some members of a kind, ready to compute from any state.
+
+    A bundle's batch is (members,), or (width, members) if it is wide.
+    """
 
     def __init__(self, kind: Kind, members: list[int], wants: tuple[Want, ...]) -> None:
-        self._kind, self._wants, self._count = kind, wants, len(members)
+        self._algebra, self._frame = kind.algebra, kind.frame
         (_, factors, self._depth, gains), self._plan = kind.prepared(wants)
-        index = index_of(members)
+        index, narrow = index_of(members), (len(members),)
         self._factors = [v if v.shape[-1] == 1 else columns(v, index) for v in factors]
         self.gains = None if gains is None else gains[index]
-        self._loaded: dict[Arithmetic, list[Array]] = {}
+        self._fastest, self._bundles = kind.algebra.arithmetic(0), len(kind.bundles)
+        self._loaded = {self._fastest: self._factors}
         self._reads = []
+        wide: dict[int | None, tuple[int, ...]] = {}
         for position, (mask, width, pool, incoming) in enumerate(kind.bundles):
-            if width > 1 or position in self._plan.last_use:
-                slots = [incoming[member][edge] for edge in range(width) for member in members]
-                self._reads.append((position, mask, width, pool, index_of(slots)))
+            if width > 1:
+                wide[position] = (width, *narrow)
+            elif position not in self._plan.last_use:
+                continue
+            slots = index_of([incoming[m][edge] for edge in range(width) for m in members])
+            self._reads.append((position, mask, width, pool, slots, wide.get(position, narrow)))
+        self._results = [
+            (register, mask, without, wide.get(without, narrow))
+            for (mask, without), register in zip(wants, self._plan.results, strict=True)
+        ]
 
     def compute(self, state: State) -> tuple[Arithmetic, list[Array]]:
         """The arithmetic used, and for each want its columns, not yet normalised.
 
         There is a column per member. If a bundle is left out, there is one per edge and member.
         """
-        algebra, frame = self._kind.algebra, self._kind.frame
-        arithmetic, registers, wide = self._load(state)
+        arithmetic = self._arithmetic(state)
+        registers, wide = self._load(state.pools, arithmetic)
         _execute(self._plan, arithmetic, registers)
         results = []
-        for (mask, without), register in zip(self._wants, self._plan.results, strict=True):
-            values = None if register is None else registers[register]
-            batch: tuple[int, ...] = (self._count,)
+        for register, mask, without, batch in self._results:
             if without in wide:
-                others = _all_but_one(arithmetic, wide[without])
-                values = (
-                    others if values is None else arithmetic.times(others, values[..., None, :])
-                )
-                batch = others.shape[-2:]
-            elif values is None:
-                values = np.full(1, arithmetic.one)
-            results.append(algebra.extract(frame, mask, values, batch))
+                values = _all_but_one(arithmetic, wide[without])
+                if register is not None:
+                    values = arithmetic.times(values, registers[register][..., None, :])
+            else:
+                values = np.full(1, arithmetic.one) if register is None else registers[register]
+            results.append(self._algebra.extract(self._frame, mask, values, batch))
         return arithmetic, results
 
-    def _load(self, state: State) -> tuple[Arithmetic, list[Array], dict[int | None, Array]]:
-        """An arithmetic that can hold the product, the operands in it, and the wide bundles.
-
-        A wide bundle is (..., width, members), and its operand is the product across its width.
-        """
-        kind, algebra, count = self._kind, self._kind.algebra, self._count
-        depth, incoming = self._depth, []
-        for _, _, width, pool, index in self._reads:
-            incoming.append(columns(state.pools[pool], index))
+    def _arithmetic(self, state: State) -> Arithmetic:
+        """One that can hold the product. Messages are looked at only if their pools leave doubt."""
+        depth = self._depth
+        for _, _, width, pool, _, _ in self._reads:
             depth += width * state.depths[pool]
-        arithmetic = algebra.arithmetic(0)
-        if depth > arithmetic.deepest:
-            reads = zip(self._reads, incoming, strict=True)
-            depth = self._depth + sum([read[2] * algebra.depth(stored) for read, stored in reads])
-            arithmetic = algebra.arithmetic(depth)
+        if depth <= self._fastest.deepest:
+            return self._fastest
+        depth = self._depth
+        for _, _, width, pool, slots, _ in self._reads:
+            if depth <= self._fastest.deepest:
+                depth += width * self._algebra.depth(columns(state.pools[pool], slots))
+        arithmetic = self._algebra.arithmetic(depth)
         if arithmetic not in self._loaded:
             self._loaded[arithmetic] = list(map(arithmetic.load, self._factors))
-        registers = [_UNUSED] * len(kind.bundles) + self._loaded[arithmetic]
+        return arithmetic
+
+    def _load(
+        self, pools: list[Array], arithmetic: Arithmetic
+    ) -> tuple[list[Array], dict[int | None, Array]]:
+        """The operands, and the wide bundles, each of whose operand is its product."""
+        registers = [_UNUSED] * self._bundles + self._loaded[arithmetic]
         wide: dict[int | None, Array] = {}
-        for (position, mask, width, _, _), stored in zip(self._reads, incoming, strict=True):
-            values = arithmetic.load(stored)
+        for position, mask, width, pool, slots, batch in self._reads:
+            values = columns(pools[pool], slots)
+            if arithmetic is not self._fastest:
+                values = arithmetic.load(values)
+            values = self._algebra.embed(self._frame, mask, values, batch)
             if width == 1:
-                registers[position] = algebra.embed(kind.frame, mask, values, (count,))
+                registers[position] = values
                 continue
-            wide[position] = algebra.embed(kind.frame, mask, values, (width, count))
+            wide[position] = values
             if position in self._plan.last_use:
-                registers[position] = arithmetic.times.reduce(wide[position], -2)
-        return arithmetic, registers, wide
+                registers[position] = arithmetic.times.reduce(values, -2)
+        return registers, wide
 
 
 _UNUSED = np.empty(0)
@@ -217,7 +240,7 @@ def _all_but_one(arithmetic: Arithmetic, values: Array) -> Array:
         times(others[..., :-1, :], later[..., ::-1, :], out=others[..., :-1, :])
         return others
     # `accumulate` is slow across a long batch, where a call per edge costs next to nothing.
-    edges, results = np.moveaxis(values, -2, 0), np.moveaxis(others, -2, 0)
+    edges, results = values.swapaxes(0, -2), others.swapaxes(0, -2)
     results[1], results[0] = edges[0], edges[-1]
     for edge in range(2, width):
         times(results[edge - 1], edges[edge - 1], out=results[edge])

@@ -12,8 +12,9 @@ from sepset.factor import Array
 from sepset.options import Options
 from sepset.passing.algebra import lowest
 from sepset.passing.dispatch import Computed, Dispatch
-from sepset.passing.kernel import State, columns
+from sepset.passing.kernel import State, columns, set_columns
 from sepset.passing.network import Network
+from sepset.passing.readout import calibration
 from sepset.passing.schedules import SCHEDULES, Setting, Wave, in_order
 from sepset.passing.wiring import Wiring
 from sepset.verdict import Verdict, trend_of
@@ -21,6 +22,8 @@ from sepset.verdict import Verdict, trend_of
 _UNMEASURED = np.empty(0)
 _RUNAWAY = 1e100
 """A residual past this is on its way to overflow."""
+_SLACK = 1000
+"""How many times the tolerance a damped cell may lag by, relative to its own size."""
 
 
 class Write(NamedTuple):
@@ -86,7 +89,7 @@ class Run:
         del self.residuals[len(self.sweep_ends) :]
         since = {m: number for m, number in self.finality.since.items() if number <= count}
         self.finality = Finality(self.network.wiring, since)
-        self._largest = 0.0
+        self._largest, self._lagging = 0.0, False
         self._waves = self._scheduled()
         self.verdict = self._finished()
 
@@ -108,7 +111,8 @@ class Run:
         if wave.ends_sweep or self.verdict:
             self.residuals.append(self._largest)
             self.sweep_ends.append(self.count)
-            self.verdict, self._largest = self.verdict or self._settled(), 0.0
+            self.verdict = self.verdict or self._settled()
+            self._largest, self._lagging = 0.0, False
         if self.verdict:
             # The schedule refers back to this run, which would keep large messages alive.
             self._waves = iter(())
@@ -123,10 +127,24 @@ class Run:
             changes = algebra.changes(values, old, depth)
             self._largest = max(changes.item(changes.argmax()), self._largest)
             if self.damping:
+                self._lagging = self._lagging or self._lags(outlet.pool, values, old)
                 values = algebra.damp(values, old, self.damping)
                 depths[outlet.pool] = max(depth, algebra.depth(values))
-        pools[outlet.pool][:, outlet.slots] = values
+        set_columns(pools[outlet.pool], outlet.slots, values)
         return Write(computed, values, changes)
+
+    def _lags(self, pool: int, new: Array, old: Array) -> bool:
+        """Whether damping still holds back cells that are too small to show in a residual."""
+        tolerance = self._options.tolerance
+        if self._largest > tolerance or 0 in self.network.pools[pool].sizes:
+            return False
+        return bool((np.abs(new - old) > _SLACK * tolerance * np.abs(old).clip(0.0, 1.0)).any())
+
+    def _lag_matters(self) -> bool:
+        """Around a loop a cell may fall for ever, so there it matters only if beliefs disagree."""
+        if self.network.wiring.is_forest:
+            return True
+        return max(calibration(self.network, self.state)) > _SLACK * self._options.tolerance
 
     @np.errstate(all="ignore")
     def _preview(self, messages: Sequence[int]) -> Array:
@@ -143,7 +161,8 @@ class Run:
             yield from cycle(in_order(wiring, self._order, ends_sweep=True))
         singletons = [cluster for cluster, scope in enumerate(scopes) if len(scope) == 1]
         is_final, seed = self.finality.since.__contains__, self._options.seed
-        setting = Setting(wiring, singletons, self._root, seed, is_final, self._preview)
+        negligible = self._options.tolerance if self.damping else 0.0
+        setting = Setting(wiring, singletons, self._root, seed, is_final, self._preview, negligible)
         yield from SCHEDULES[self._schedule](setting)
 
     def _contradiction(self, wave: Wave, writes: list[Write]) -> Verdict | None:
@@ -170,6 +189,8 @@ class Run:
         if self.residuals[-1] <= self._options.tolerance:
             if self._order and len(set(self._order)) < len(self.network.wiring.sources):
                 return Verdict("not-converged", "incomplete")
+            if self._lagging and self._lag_matters():
+                return Verdict("not-converged", "slow") if out_of_sweeps else None
             return Verdict("converged") if out_of_sweeps or not self._can_finish else None
         if out_of_sweeps:
             forest = self.network.wiring.is_forest

@@ -168,8 +168,10 @@ class Network:
         degree = len(messages)
         if degree * self._degrees[degree] * sizes[0] <= SMALL:
             width = next((width for width in (5, 12, 36) if width >= degree), degree)
-            messages += [_PADDING] * (width - degree)
-            self._padded.add(self._pool(sizes, 1))
+            # Padding is picked out of a batch's results, which in a long one costs more than a job.
+            if width * self._degrees[width] <= 2 * SMALL:
+                messages += [_PADDING] * (width - degree)
+                self._padded.add(self._pool(sizes, 1))
 
     def _pool(self, sender: Sizes, mask: Mask) -> int:
         sizes, continuous = shape = tuple([sender[axis] for axis in axes_of(mask)]), 0 in sender

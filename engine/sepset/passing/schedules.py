@@ -29,6 +29,7 @@ class Setting(NamedTuple):
 
     `singletons` are the clusters of one variable. `is_final` says that sending a message again
     could not change it. `preview` gives the residuals that messages would have if sent now.
+    Residuals up to `negligible` count as equal, so that none of those messages is passed over.
     """
 
     wiring: Wiring
@@ -37,6 +38,7 @@ class Setting(NamedTuple):
     seed: int
     is_final: Callable[[int], bool]
     preview: Callable[[Sequence[int]], Array]
+    negligible: float
 
 
 Schedule: TypeAlias = Callable[[Setting], Iterator[Wave]]
@@ -83,7 +85,7 @@ def residual(setting: Setting) -> Iterator[Wave]:
     while True:
         for start in range(0, total, size):
             # Among messages that would not change, the one that has waited longest goes first.
-            pending[np.abs(pending) < _ROUNDING] = 0.0
+            pending[np.abs(pending) <= max(setting.negligible, _ROUNDING)] = 0.0
             wave = np.lexsort((-waited, -pending))[: min(size, total - start)].tolist()
             yield Wave(wave, ends_sweep=start + size >= total)
             waited += 1

@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from inspect import unwrap
 from itertools import accumulate
 from string import ascii_letters
 
@@ -21,9 +22,12 @@ from sepset.passing.algebra import lowest
 DEEPEST = 940
 """A product is safe in plain numbers down to 2^−DEEPEST, which leaves room to normalise it."""
 _LOWEST_LOG = -700.0
+_NEGLIGIBLE_LOG = -37.0
 _SATURATED = -1e290
 """Feedback can double a log every sweep. It stops here, short of overflowing to a false zero."""
 _ONE = np.uint64(1)
+_einsum = unwrap(np.einsum)
+"""Without the search for other kinds of array, which takes a fifth of a small call."""
 
 
 def to_logs(stored: Array) -> Array:
@@ -76,12 +80,18 @@ class Plain:
         return reduced
 
     def contract(self, left: Array, right: Array, axes: tuple[int, ...]) -> Array:
-        if self.plus is np.add:
-            return _sum_of_products(left, right, axes)
-        return self.reduce(left * right, axes)
+        """A sum never makes the product. Large operands both have the axes."""
+        if self.plus is not np.add:
+            return self.reduce(left * right, axes)
+        shape = left.shape
+        if shape[-1] == 1 == right.shape[-1] and math.prod(map(max, shape, right.shape)) > SMALL:
+            return _matrix_product(left, right, axes)
+        subscripts, restored = _einsum_recipe(len(shape), axes)
+        summed: Array = _einsum(subscripts, left, right)[restored]
+        return summed
 
     def normalise(self, values: Array) -> tuple[Array, Array]:
-        totals = np.add.reduce(values)
+        totals = values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
         return values / (totals if lowest(totals) else np.maximum(totals, 1e-300)), totals
 
     def log(self, totals: Array) -> Array:
@@ -136,25 +146,14 @@ def _log_sum(logs: Array, axes: tuple[int, ...]) -> Array:
 
 
 def _log_add(one: Array, other: Array) -> Array:
-    """log(eᵃ + eᵇ) = max + log(1 + e^(min − max)): one exp, and far faster than np.logaddexp."""
-    peaks, sums = np.maximum(one, other), np.minimum(one, other)
-    sums -= peaks
-    np.exp(sums.clip(_LOWEST_LOG, 0.0, out=sums), out=sums)
-    sums += 1.0
-    np.log(sums, out=sums)
-    sums += peaks
-    # Two zeros have made a NaN, which fmax passes over.
-    return np.asarray(np.fmax(sums, peaks, out=sums))
-
-
-def _sum_of_products(left: Array, right: Array, axes: tuple[int, ...]) -> Array:
-    """Σ left · right, without making the product. Large operands both have the axes."""
-    alone = left.shape[-1] == 1 == right.shape[-1]
-    if alone and math.prod(map(max, left.shape, right.shape)) > SMALL:
-        return _matrix_product(left, right, axes)
-    subscripts, restored = _einsum_recipe(left.ndim, axes)
-    summed: Array = np.einsum(subscripts, left, right)[restored]
-    return summed
+    """log(eᵃ + eᵇ) = max + log(1 + e^(min − max)), which for most wide tables is just the max."""
+    peaks: Array = np.maximum(one, other, order="C")
+    gaps = np.minimum(one, other, order="C")
+    gaps -= peaks
+    close = (gaps.ravel() > _NEGLIGIBLE_LOG).nonzero()[0]
+    if len(close):
+        peaks.ravel()[close] += np.log1p(np.exp(gaps.take(close)))
+    return peaks
 
 
 @lru_cache(maxsize=1024)

@@ -56,7 +56,7 @@ class Tables:
         if values.shape != shape:
             values, narrower = np.empty(shape), values
             values[...] = narrower
-        return values.reshape(-1, math.prod(batch))
+        return values.reshape(-1, batch[0] if len(batch) == 1 else batch[0] * batch[1])
 
     depth = staticmethod(depth_of)
 
@@ -64,8 +64,11 @@ class Tables:
         return self._plain if depth <= DEEPEST else self._logs
 
     def changes(self, new: Array, old: Array, depth: float) -> Array:
-        """The change in each probability."""
-        change = new - old if depth < math.inf else new.clip(0.0, 1.0) - old.clip(0.0, 1.0)
+        """The change in each probability. Of two that sum to 1, the first speaks for both."""
+        if depth == math.inf:
+            change: Array = new.clip(0.0, 1.0) - old.clip(0.0, 1.0)
+        else:
+            change = new[:1] - old[:1] if len(new) == 2 else new - old
         return np.abs(change, out=change)
 
     def damp(self, new: Array, old: Array, damping: float) -> Array:
