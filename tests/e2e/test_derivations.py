@@ -82,3 +82,19 @@ def test_planted_mistakes_are_found_and_named(user, tmp_path):
     user.press("Enter")
     expect(fields.first).to_be_focused()
     expect(fields.first).to_have_value("")
+
+
+def test_a_wide_result_is_paged_and_not_clipped(user, tmp_path):
+    states = [f"the state numbered {number}" for number in range(12)]
+    user.page.set_viewport_size({"width": 1024, "height": 700})
+    for scale in (1, 1e-300):
+        values = [scale * number / 13 for number in range(1, 13)]
+        model = {
+            "variables": [{"name": "a rather long name", "states": states}],
+            "factors": [{"name": "f", "scope": ["a rather long name"], "values": values}],
+        }
+        (path := tmp_path / f"{scale}.sepset.json").write_text(json.dumps(student.TRIANGLE | model))
+        user.open(path)
+        user.click(("direction", "f", "a rather long name"))
+        room = user.page.locator(".outcome .wide")
+        assert room.evaluate("room => room.scrollWidth <= room.clientWidth")

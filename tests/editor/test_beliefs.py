@@ -258,3 +258,14 @@ def test_the_factor_graph_marks_the_edges_of_an_unsettled_run():
     editor.do("run")
     assert "≠" in canvas_texts(editor)
     assert "≠" not in canvas_texts(finished("misconception"))
+
+
+def test_diverging_beliefs_are_not_called_approximate():
+    priors = [GaussianFactor(f"p{name}", name, [[1]], [n]) for n, name in enumerate("abcd")]
+    pairs = ("ab", "ac", "ad", "bc", "bd", "cd")
+    links = [GaussianFactor(pair, pair, [[0, 0.45], [0.45, 0]], [0, 0]) for pair in pairs]
+    editor = finished(
+        Document(Model([Variable(n, continuous=True) for n in "abcd"], priors + links))
+    )
+    assert "Diverging" in dock(editor)
+    assert "approximate" not in dock(editor)

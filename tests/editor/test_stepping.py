@@ -315,3 +315,14 @@ def test_a_bookmark_brings_back_the_breakpoints():
     assert "Breakpoints: 3" in again.html("transport")
     assert "fb sends or receives" in status(again)
     assert "P(x5=0) crosses 0.6" in status(again)
+
+
+def test_a_message_sent_by_hand_does_not_inherit_a_breakpoints_reason():
+    editor = Editor("three-factors")
+    editor.select(("factor", "fb"))
+    editor.do("breakpoint")
+    editor.do("run")
+    assert "fb sends or receives" in status(editor)
+    editor.do("back")
+    send(editor, "x3", "fa")
+    assert "fb sends or receives" not in status(editor)

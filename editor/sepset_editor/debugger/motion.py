@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sepset.trace import Trace
 from sepset_editor.debugger.breakpoints import Breakpoint, breakpoints_of, reason_to_stop
 from sepset_editor.debugger.messages import message_name
-from sepset_editor.debugger.run import last_message, verdict_at_cursor
+from sepset_editor.debugger.run import Moment, last_message, moment_of, verdict_at_cursor
 from sepset_editor.jobs import Steps
 from sepset_editor.session import Session, lasting
 
@@ -23,10 +23,9 @@ class Pace(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """Why a breakpoint stopped a trace at a message."""
+    """Why a breakpoint stopped the run at a message."""
 
-    trace: Trace | None = None
-    number: int = 0
+    moment: Moment | None = None
     reason: str = ""
 
 
@@ -63,8 +62,8 @@ def current_name(session: Session) -> str:
 
 
 def stop_reason(session: Session) -> str:
-    trace, number, reason = session.part(Stop)
-    return reason if trace and trace is session.trace and trace.cursor == number else ""
+    trace, (moment, reason) = session.trace, session.part(Stop)
+    return reason if trace and moment == moment_of(trace, trace.cursor) else ""
 
 
 def playing(session: Session) -> Steps:
@@ -135,5 +134,5 @@ def _breaks(session: Session, breakpoints: Sequence[Breakpoint], number: int) ->
     cursor, reason = trace.cursor, reason_to_stop(breakpoints, trace, session.board, number)
     trace.seek(number if reason else cursor)
     if reason:
-        session.keep(Stop(trace, number, reason))
+        session.keep(Stop(moment_of(trace, number), reason))
     return reason is not None

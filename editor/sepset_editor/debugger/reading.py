@@ -108,9 +108,10 @@ class Reading:
     @property
     def standing(self) -> Standing:
         """That of a belief which is not known to be exact for a reason of its own."""
-        if self.verdict is None or self.verdict.status == "contradiction":
+        verdict = self.verdict
+        if verdict is None or verdict.status == "contradiction" or verdict.trend == "diverging":
             return "partial"
-        return "exact" if self.verdict.status == "exact" else "approximate"
+        return "exact" if verdict.status == "exact" else "approximate"
 
     @cached_property
     def calibration(self) -> Sequence[float]:

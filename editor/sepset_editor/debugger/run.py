@@ -44,6 +44,18 @@ class Run(NamedTuple):
         return self.trace is None and not self.refusal
 
 
+class Moment(NamedTuple):
+    """A message of a run. Sending by hand puts others under the same numbers, hence `script`."""
+
+    trace: Trace
+    script: object
+    number: int
+
+
+def moment_of(trace: Trace, number: int) -> Moment:
+    return Moment(trace, trace.script, number)
+
+
 def last_message(trace: Trace) -> float:
     """Where the run ends, which is infinitely far until that has been recorded."""
     verdict = trace.verdict

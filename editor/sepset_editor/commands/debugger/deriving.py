@@ -5,24 +5,12 @@ from typing import NamedTuple
 from sepset.explain.derivation import Rule, rule_of
 from sepset.explain.nesting import nested
 from sepset.potentials import Potential
-from sepset.trace import Trace
 from sepset_editor.commands.debugger.stepping import seek
 from sepset_editor.commands.table import command
+from sepset_editor.debugger.run import Moment, moment_of
 from sepset_editor.memo import memo
 from sepset_editor.session import Session, lasting
 from sepset_editor.typeset.notation import Line, Notation
-
-
-class Moment(NamedTuple):
-    """A message of a run. Sending by hand puts others under the same numbers, hence `script`."""
-
-    trace: Trace
-    script: object
-    number: int
-
-
-def moment_of(trace: Trace, number: int) -> Moment:
-    return Moment(trace, trace.script, number)
 
 
 @memo

@@ -13,13 +13,13 @@ from sepset.explain.terms import working
 from sepset.options import Options
 from sepset.potentials import Potential, Table
 from sepset.trace import Trace
-from sepset_editor.commands.debugger.deriving import Focus, Moment, moment_of
+from sepset_editor.commands.debugger.deriving import Focus
 from sepset_editor.commands.debugger.questioning import needs_run
 from sepset_editor.commands.debugger.stepping import seek, take_over
 from sepset_editor.commands.documents.files import ask_for_file
 from sepset_editor.commands.table import command, reaction
 from sepset_editor.debugger.bookmark import send_in_order
-from sepset_editor.debugger.run import last_message
+from sepset_editor.debugger.run import Moment, last_message, moment_of
 from sepset_editor.jobs import Steps
 from sepset_editor.memo import memo
 from sepset_editor.session import Session

@@ -8,10 +8,9 @@ from sepset.explain.causes import Causes, Search, causes_of_contradiction, cause
 from sepset.explain.spread import Spread
 from sepset_editor.background import begin
 from sepset_editor.board import Board
-from sepset_editor.commands.debugger.deriving import Moment, moment_of
 from sepset_editor.commands.debugger.stepping import seek
 from sepset_editor.commands.table import command, reaction
-from sepset_editor.debugger.run import last_recorded
+from sepset_editor.debugger.run import Moment, last_recorded, moment_of
 from sepset_editor.items import Item
 from sepset_editor.jobs import Steps
 from sepset_editor.memo import memo

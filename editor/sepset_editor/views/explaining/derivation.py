@@ -6,16 +6,9 @@ from htpy import Node
 from sepset.explain.derivation import Rule
 from sepset.explain.terms import working
 from sepset_editor.board import Board
-from sepset_editor.commands.debugger.deriving import (
-    Focus,
-    Manner,
-    Moment,
-    derived,
-    focus_of,
-    moment_of,
-    nested_line,
-)
+from sepset_editor.commands.debugger.deriving import Focus, Manner, derived, focus_of, nested_line
 from sepset_editor.commands.table import COMMANDS
+from sepset_editor.debugger.run import Moment, moment_of
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
 from sepset_editor.typeset.notation import Notation

@@ -10,8 +10,9 @@ from sepset.explain.mistakes import Marking, label_of, numbers_of
 from sepset.explain.terms import scaled_tables
 from sepset.potentials import Potential
 from sepset_editor.board import Board
-from sepset_editor.commands.debugger.deriving import Manner, Moment, moment_of
+from sepset_editor.commands.debugger.deriving import Manner
 from sepset_editor.commands.debugger.exercises import MOST_GUESSED, Checked, Quiz, hidden, upcoming
+from sepset_editor.debugger.run import Moment, moment_of
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
 from sepset_editor.typeset.notation import Notation

@@ -94,11 +94,10 @@ def matrix(gaussian: Gaussian, *, with_scale: bool = True) -> Node:
     if len(scope) > _MOST_COLUMNS:
         return hint(f"K is {len(scope)} by {len(scope)}.")
     heads = ["K"] if len(scope) == 1 else [f"K {name}" for name in scope]
+    scale = significant(round(gaussian.log_scale, 10))
     rows = zip(scope, gaussian.precision.tolist(), gaussian.shift.tolist(), strict=True)
     return h.table(".numbers.canonical")[
         table_row(["", *heads, "h"], look="head"),
         [table_row([name], map(significant, [*row, shift])) for name, row, shift in rows],
-        h.tr(".log-scale")[h.td(colspan=len(scope) + 2)[f"g = {significant(gaussian.log_scale)}"]]
-        if with_scale
-        else None,
+        h.tr(".log-scale")[h.td(colspan=len(scope) + 2)[f"g = {scale}"]] if with_scale else None,
     ]

@@ -9,7 +9,7 @@ from htpy import Node
 from sepset.explain.arithmetic import log_total
 from sepset.explain.derivation import Rule
 from sepset.explain.terms import Working, assignment_at, shares, states_at, terms
-from sepset.potentials import Potential
+from sepset.potentials import Potential, Table
 from sepset_editor.commands.debugger.deriving import Focus
 from sepset_editor.debugger.figures import numeral
 from sepset_editor.typeset.formulas import mathml
@@ -19,7 +19,7 @@ from sepset_editor.views.debugger.paging import page_from, page_holding, pager
 from sepset_editor.views.explaining.pieces import commas, table_row
 
 _SCALES = {"normalised": "Normalised", "unnormalised": "Unnormalised", "log": "Log"}
-_TERMS_PER_PAGE, _CELLS_PER_PAGE = 12, 4
+_TERMS_PER_PAGE, _MOST_CELLS, _ROW_CHARACTERS = 12, 4, 32
 _MOST_COLUMNS = 4
 _MOST_SPELLED = 8
 
@@ -65,7 +65,8 @@ def result_section(
     rule: Rule, message: Potential, working: Working, focus: Focus, scale: str
 ) -> Node:
     total, reduced = rule.cells(rule.kept), working.reduced
-    page = page_holding(focus.cell_shown, _CELLS_PER_PAGE, total)
+    size = _cells_that_fit(reduced, scale)
+    page = page_holding(focus.cell_shown, size, total)
     logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
     log_z, prefix = log_total(reduced), "ln " if scale == "log" else ""
     # Maxima add up to no partition function, so their total is not called Z.
@@ -111,8 +112,15 @@ def result_section(
         _spelled_out(rule, working, focus.cell, scale) if focus.cell in page else None,
         row(hint("All zero: a contradiction."), button("Why?", call("why")))
         if log_z == -math.inf
-        else pager("cells", page, _CELLS_PER_PAGE, total, "page-cells"),
+        else pager("cells", page, size, total, "page-cells"),
     ]
+
+
+def _cells_that_fit(reduced: Table, scale: str) -> int:
+    """Across the inspector, going by the first few."""
+    logs = (reduced.logs.flat[: 3 * _MOST_CELLS] + reduced.log_scale).tolist()
+    widest = max(len(numeral(log, scale)) for log in logs)
+    return max(min(_ROW_CHARACTERS // widest, _MOST_CELLS), 2)
 
 
 def _spelled_out(rule: Rule, working: Working, cell: int | None, scale: str) -> Node:

@@ -11,9 +11,8 @@ from sepset.explain.spread import Hop, Spread
 from sepset.model import Model
 from sepset.potentials import Table
 from sepset.wording import listed, route
-from sepset_editor.commands.debugger.deriving import Moment, moment_of
 from sepset_editor.commands.debugger.questioning import Question, spread_of
-from sepset_editor.debugger.run import verdict_at_cursor
+from sepset_editor.debugger.run import Moment, moment_of, verdict_at_cursor
 from sepset_editor.items import Item
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
