@@ -1,7 +1,7 @@
 """What message passing on a graph would take, worked out before anything is allocated."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sepset.graph import ClusterGraph
@@ -37,10 +37,14 @@ def cell_count(sizes: Collection[int]) -> int:
     return math.prod(sizes) or (len(sizes) + 1) ** 2
 
 
+def cell_counts(scopes: Iterable[Collection[str]], sizes: Mapping[str, int]) -> list[int]:
+    return [cell_count(tuple(map(sizes.__getitem__, scope))) for scope in scopes]
+
+
 def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
     sizes, index = model.sizes, graph.index
-    tables = [cell_count([sizes[name] for name in cluster.scope]) for cluster in graph.clusters]
-    sepsets = [cell_count([sizes[name] for name in edge.sepset]) for edge in graph.edges]
+    tables = cell_counts([cluster.scope for cluster in graph.clusters], sizes)
+    sepsets = cell_counts([edge.sepset for edge in graph.edges], sizes)
     return cost_of(tables, sepsets, [index[end] for edge in graph.edges for end in edge.between])
 
 

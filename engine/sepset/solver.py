@@ -1,6 +1,5 @@
 """Run message passing to its end, and read off the answers."""
 
-import gc
 import math
 from collections.abc import Callable, Generator, Mapping
 from typing import NamedTuple, Unpack
@@ -10,6 +9,7 @@ from sepset.errors import ModelError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import OptionKeywords, Options
+from sepset.passing.collector import collector_paused
 from sepset.passing.decoding import decode
 from sepset.passing.loop import Run
 from sepset.passing.marginals import read_marginals
@@ -50,15 +50,8 @@ def solve(
     A  0: 0.300  1: 0.700
     B  0: 0.400  1: 0.600
     """
-    slices = solving(model, graph, evidence=evidence, **options)
-    # A large model makes millions of small objects and no cycles, so collecting is all waste.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return _drained(slices, progress)
-    finally:
-        if collecting:
-            gc.enable()
+    with collector_paused():
+        return _drained(solving(model, graph, evidence=evidence, **options), progress)
 
 
 def solving(

@@ -5,13 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from sepset.errors import ModelError, SepsetError
 from sepset.graph import ClusterGraph
 from sepset.model import Model
 from sepset.options import Options
 from sepset.passing import readout
+from sepset.passing.collector import collector_paused
 from sepset.passing.decoding import Assignment, decode
 from sepset.passing.history import History, Rows, View
 from sepset.passing.loop import Run, Write
@@ -83,6 +82,7 @@ class Trace:
     [3.0, 7.0]
     """
 
+    @collector_paused()
     def __init__(
         self,
         model: Model,
@@ -100,6 +100,7 @@ class Trace:
         self._view = View(self._history, self._network.initial_state(), None, 0)
         self._survey = (tuple[str, ...](), readout.Survey([]))
         self._verdict: Verdict | None = None
+        self._last_read: dict[int, Incoming] = {}
         self.cursor = 0
         self.script: tuple[HandSend, ...] = ()
         for at, pairs in script:
@@ -195,11 +196,13 @@ class Trace:
         message = int(history.ids[self._row(number)])
         source, rows = wiring.sources[message], history.rows_at(history.wave_start(number))
         terms = self._problem.terms[source]
+        read = [m ^ 1 for m in wiring.outgoing[source] if m != message]
+        *messages, previous = self._incoming(rows[[*read, message]])
         return Inputs(
             tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
             tuple(Local(term.name, term.potential) for term in terms if term.is_evidence),
-            tuple(self._incoming(rows, m ^ 1) for m in wiring.outgoing[source] if m != message),
-            self._incoming(rows, message),
+            tuple(messages),
+            previous,
         )
 
     def latest(self, source: int | str, target: int | str) -> int | None:
@@ -272,7 +275,7 @@ class Trace:
         return self._view
 
     def _history_changed(self) -> None:
-        self._verdict = None
+        self._verdict, self._last_read = None, {}
         self._view = View(self._history, self._view.held_state, None, self.cursor)
 
     def _record(self, wave: Wave, writes: list[Write]) -> None:
@@ -290,10 +293,17 @@ class Trace:
 
     def _potential(self, row: int, log_scale: float) -> Potential:
         sepset = self._problem.sepsets[self._history.ids[row] >> 1]
-        return self._history.potential(row, log_scale).reordered(sepset)
+        potential = self._history.potential(row, log_scale)
+        return potential if len(sepset) < 2 else potential.reordered(sepset)
 
-    def _incoming(self, rows: Rows, message: int) -> Incoming:
-        history, row = self._history, int(rows[message])
-        scale = float(history.carried(np.asarray(history.scales[row])))
-        source = self._network.wiring.sources[message]
-        return Incoming(source, self._potential(row, scale), history.number(row))
+    def _incoming(self, rows: Rows) -> list[Incoming]:
+        """The last answer is kept, as each of a hub's messages reads nearly the same ones."""
+        history, known = self._history, self._last_read
+        sources, scales = history.sources[history.ids[rows]], history.carried(history.scales[rows])
+        self._last_read = {
+            row: known.get(row) or Incoming(end, self._potential(row, scale), history.number(row))
+            for row, end, scale in zip(
+                rows.tolist(), sources.tolist(), scales.tolist(), strict=True
+            )
+        }
+        return list(self._last_read.values())

@@ -91,21 +91,22 @@ class InteractionGraph:
         """Join the variable's neighbours to each other, and remove it."""
         if variable not in self.neighbours:
             raise ModelError(f"There is no variable {variable!r} left to eliminate.")
-        changed = set(self.neighbours[variable])
+        changed = self.neighbours[variable].copy()
         others = tuple(sorted(changed, key=self._rank.__getitem__))
-        fill = self._connect(others, changed) if self._fill[variable] else ()
-        weight, bits, within = self._weight[variable], self._bits[variable], self._around[variable]
+        added = tuple(self._connect(others, changed)) if self._fill[variable] else ()
+        neighbours, weights, fill, around = self.neighbours, self._weight, self._fill, self._around
+        weight, bits, within = weights[variable], self._bits[variable], around[variable]
         for other in others:
-            self.neighbours[other].remove(variable)
-            self._around[other] -= weight
+            neighbours[other].remove(variable)
+            around[other] -= weight
             self._table_bits[other] -= bits
-            self._fill[other] -= weight * (self._around[other] - within + self._weight[other])
-        del self.neighbours[variable], self._entries[variable]
+            fill[other] -= weight * (around[other] - within + weights[other])
+        del neighbours[variable], self._entries[variable]
         changed.discard(variable)
         for other in changed:
             self._entries[other] = entry = self._entry(other)
             heapq.heappush(self._queue, entry)
-        return Elimination(variable, others, tuple(fill))
+        return Elimination(variable, others, added)
 
     def eliminations(self) -> Iterator[Elimination]:
         """Follow the heuristic until no variable is left."""
@@ -115,29 +116,32 @@ class InteractionGraph:
     def _connect(self, names: Sequence[str], changed: set[str]) -> list[tuple[str, str]]:
         """Add the edges that make these a clique, and note whose fill that lowers."""
         neighbours, weight, fill, around = self.neighbours, self._weight, self._fill, self._around
-        bits, added = self._table_bits, []
+        bits, table_bits, added = self._bits, self._table_bits, []
         for position, one in enumerate(names, 1):
             near = neighbours[one]
             for other in names[position:]:
                 if other in near:
                     continue
-                common = near & neighbours[other]
-                shared, edge_weight = 0, weight[one] * weight[other]
-                for name in common:
-                    fill[name] -= edge_weight
+                far, shared = neighbours[other], 0
+                for name in near & far:
+                    fill[name] -= weight[one] * weight[other]
                     shared += weight[name]
-                changed |= common
-                for end, far in (one, other), (other, one):
-                    fill[end] += weight[far] * (around[end] - shared)
-                    around[end] += weight[far]
-                    bits[end] += self._bits[far]
-                    neighbours[end].add(far)
+                    changed.add(name)
+                fill[one] += weight[other] * (around[one] - shared)
+                fill[other] += weight[one] * (around[other] - shared)
+                around[one] += weight[other]
+                around[other] += weight[one]
+                table_bits[one] += bits[other]
+                table_bits[other] += bits[one]
+                near.add(other)
+                far.add(one)
                 added.append((one, other))
         return added
 
     def _entry(self, name: str) -> tuple[int, int, int, str]:
-        score = self._score(self._fill[name], len(self.neighbours[name]), self._table_bits[name])
-        return *score, self._rank[name], name
+        degree = len(self.neighbours[name])
+        first, second = self._score(self._fill[name], degree, self._table_bits[name])
+        return first, second, self._rank[name], name
 
 
 def eliminations(model: Model, order: str | Iterable[str] | None = None) -> list[Elimination]:
@@ -174,7 +178,7 @@ def cheapest_eliminations(
         steps, cells, start = [], 0, effort
         for step in graph.eliminations():
             steps.append(step)
-            cells += cell_count([sizes[name] for name in step.clique])
+            cells += cell_count([sizes[step.variable], *map(sizes.__getitem__, step.neighbours)])
             effort += 4 + len(step.neighbours) + len(step.fill)
             if cells >= lowest or cells > hopeless:
                 break

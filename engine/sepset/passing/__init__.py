@@ -13,4 +13,5 @@ semirings    the arithmetic of tables, in plain numbers or in logs
 readout      beliefs, log Z and calibration, from any state
 marginals    the same for a whole model at the end; decoding finds the best assignment
 history      the record that a trace reads back
+collector    pauses Python's garbage collector
 """

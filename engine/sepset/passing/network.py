@@ -47,7 +47,10 @@ class Site(NamedTuple):
     ports: Sequence[list[int]] = ()
 
     def mask(self, names: Iterable[str]) -> Mask:
-        return sum([1 << self.scope.index(name) for name in names])
+        mask = 0
+        for name in names:
+            mask |= 1 << self.scope.index(name)
+        return mask
 
     def potential(self, names: Sequence[str], column: Array, log_scale: float) -> Potential:
         """A stored column over some of the variables, with its axes in the order of `names`."""
@@ -81,8 +84,8 @@ class Network:
         ]
         self._allocate()
 
-    def ordered(self, names: Iterable[str]) -> Scope:
-        return tuple(sorted(names, key=self._rank.__getitem__))
+    def ordered(self, names: Sequence[str]) -> Scope:
+        return tuple(sorted(names, key=self._rank.__getitem__) if len(names) > 1 else names)
 
     def initial_state(self) -> State:
         """Every message starts as the constant 1."""
@@ -117,15 +120,19 @@ class Network:
 
     def _cluster(self, position: int, depth: float) -> Site:
         scope = self.ordered(self.problem.scopes[position])
-        sizes = tuple([self._sizes[name] for name in scope])
+        sizes = tuple(map(self._sizes.__getitem__, scope))
         bits = {name: 1 << axis for axis, name in enumerate(scope)}
         ports: dict[Mask, list[int]] = {}
         for message in self.wiring.outgoing[position]:
-            mask = sum([bits[name] for name in self.sepsets[message >> 1]])
+            mask = 0
+            for name in self.sepsets[message >> 1]:
+                mask |= bits[name]
             ports.setdefault(mask, []).append(message)
         if len(scope) == 1 and not self.problem.terms[position] and len(ports.get(1, ())) > 2:
             self._pad(ports[1], sizes)
-        widths = tuple(sorted([(mask, len(messages)) for mask, messages in ports.items()]))
+        port_masks = sorted(ports)
+        bundled = list(map(ports.__getitem__, port_masks))
+        widths = tuple(zip(port_masks, map(len, bundled), strict=True))
         masks, factors, log_constant = self._aligned(position, bits, 0 in sizes)
         kind = self._kinds.get((sizes, masks, widths))
         if kind is None:
@@ -133,7 +140,7 @@ class Network:
             kind = Kind(ALGEBRAS[self._reduction, 0 in sizes], sizes, masks, bundles)
             self._kinds[sizes, masks, widths] = kind
         member = kind.add(factors, log_constant, depth)
-        return Site(scope, kind, member, [ports[mask] for mask, _ in widths])
+        return Site(scope, kind, member, bundled)
 
     def _aligned(
         self, cluster: int, bits: Mapping[str, int], continuous: bool
@@ -141,7 +148,7 @@ class Network:
         """The terms' masks, their values in the cluster's order, and the log of the constants."""
         masks, factors, log_constant = [], [], 0.0
         for term in self.problem.terms[cluster]:
-            places = [bits[name] for name in term.scope]
+            places = list(map(bits.__getitem__, term.scope))
             if not places:
                 log_value = term.algebra.log_value(term.values)
                 # A zero stays a factor if it can, so that messages show the contradiction.
@@ -186,8 +193,6 @@ class Network:
 
         Over an empty sepset it may be of the other algebra. Normalised, both are just 1.
         """
-        if outgoing == _PADDING:
-            return _PADDING
         return self.slot_of[outgoing ^ 1 if self.sepsets[outgoing >> 1] else outgoing]
 
     def _allocate(self) -> None:
@@ -205,9 +210,10 @@ class Network:
                         self.pool_of[message], self.slot_of[message] = bundle.pool, len(held)
                         self.bundle_of[message] = position
                         held.append(message)
-        for _, kind, _, ports in self.clusters:
-            for bundle, messages in zip(kind.bundles, ports, strict=True):
-                bundle.incoming.append(list(map(self._heard, messages)))
+        heard = [*map(self._heard, range(len(self.slot_of))), _PADDING].__getitem__
+        for kind, sites in members.items():
+            for position, bundle in enumerate(kind.bundles):
+                bundle.incoming.extend([list(map(heard, site.ports[position])) for site in sites])
 
 
 def batches(sites: Sequence[Site]) -> list[Sequence[Site]]:

@@ -11,7 +11,7 @@ import numpy as np
 from sepset.builders.elimination import cheapest_eliminations
 from sepset.builders.junction_tree import CliqueTree, clique_tree
 from sepset.checks import assign_factors, check
-from sepset.cost import SMALL, cell_count, cost_of
+from sepset.cost import SMALL, cell_counts, cost_of
 from sepset.errors import LimitError, ModelError
 from sepset.factor import AnyFactor, Array, Factor
 from sepset.findings import Disconnected, Finding
@@ -113,8 +113,7 @@ class Problem:
 
     def require_within(self, memory: int) -> None:
         sizes = self.model.sizes
-        tables = [cell_count([sizes[name] for name in scope]) for scope in self.scopes]
-        sepsets = [cell_count([sizes[name] for name in sepset]) for sepset in self.sepsets]
+        tables, sepsets = cell_counts(self.scopes, sizes), cell_counts(self.sepsets, sizes)
         cost = cost_of(tables, sepsets, self.wiring.sources)
         if cost.bytes > memory:
             raise _too_wide("about", cost.bytes, cost.largest_table, memory)
@@ -183,7 +182,7 @@ def _tree(
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
     if len(steps) < len(sizes):
-        cost = cost_of([cell_count([sizes[name] for name in s.clique]) for s in steps], [], [])
+        cost = cost_of(cell_counts([step.clique for step in steps], sizes), [], [])
         raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
     return [step.variable for step in steps], clique_tree(steps, sizes, scopes, merged)
 
