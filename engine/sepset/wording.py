@@ -16,6 +16,10 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(others)} and {last}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def braced(names: Sequence[str]) -> str:
     """
     >>> braced(["A", "B"])

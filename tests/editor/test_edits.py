@@ -233,3 +233,13 @@ def test_a_conditional_table_is_renamed_with_its_child():
     editor = Editor(Document(Model([Variable("A")], [Factor("p(A)", "A", [0.5, 0.5], child="A")])))
     editor.do("rename", key("variable", "A"), "Rain")
     assert editor.model.factor("p(Rain)").child == "Rain"
+
+
+def test_a_drag_on_an_outdated_picture_changes_nothing():
+    editor = Editor("five-clusters", "legal")
+    gone, cluster = key("variable", "E"), key("cluster", "1")
+    editor.do("drag-over", "connect", key("cluster", "9"), cluster)
+    editor.do("connect", gone, cluster)
+    editor.do("move", cluster, 5, 5, gone)
+    editor.do("drop", key("factor", "φ1"), gone, 0, 0)
+    assert not editor.session.history.past

@@ -13,8 +13,9 @@ from sepset.builders import BUILDERS
 from sepset.explain import finished
 from sepset.explain.message_log import Logged, reading_log
 from sepset.explain.replay import Audit, auditing
+from sepset.wording import counted
 from sepset_editor.cli import arguments as shared
-from sepset_editor.cli.terminal import counted, print_json, say
+from sepset_editor.cli.terminal import print_json, say
 
 
 def configure(parser: ArgumentParser) -> None:

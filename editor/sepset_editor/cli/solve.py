@@ -13,10 +13,10 @@ from sepset import formats
 from sepset.potentials import Normal
 from sepset.result import Marginal, Result
 from sepset.solver import solve
+from sepset.wording import counted
 from sepset_editor.cli import arguments as shared
 from sepset_editor.cli.terminal import (
     bar,
-    counted,
     finite,
     print_json,
     print_table,

@@ -35,10 +35,6 @@ def finite(number: float | None) -> float | None:
     return number if number is not None and math.isfinite(number) else None
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def print_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], numbers: Container[int] = ()
 ) -> None:

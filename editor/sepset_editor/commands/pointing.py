@@ -56,7 +56,10 @@ def hover(session: Session, key: str | None = None) -> None:
 def drag_over(
     session: Session, gesture: Literal["connect", "move", "carry"], source: str, target: str | None
 ) -> None:
-    session.show(drag=Drag(gesture, Item.parse(source), Item.parse(target)) if target else None)
+    item = Item.parse(source)
+    present = item in session.board.index or (gesture == "carry" and session.has(item))
+    known = present or item.kind == "new"
+    session.show(drag=Drag(gesture, item, Item.parse(target)) if target and known else None)
 
 
 @command("menu")

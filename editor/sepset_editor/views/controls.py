@@ -148,10 +148,6 @@ def flag(value: bool) -> str:
     return "true" if value else "false"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def rendered(nodes: Iterable[Node]) -> Node:
     """HTML turned to text now, so that a memo of it saves the rendering too."""
     return h.fragment[list(nodes)].__html__()

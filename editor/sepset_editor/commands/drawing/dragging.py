@@ -24,6 +24,8 @@ def move(session: Session, key: str, right: float, down: float, onto: str | None
     item = Item.parse(key)
     session.emit("landed")
     session.show(drag=None)
+    if not _on_board(session, key, onto):
+        return
     if onto and item.kind == "cluster":
         perform(session, "merge-into", key, onto)
     elif onto:
@@ -32,6 +34,11 @@ def move(session: Session, key: str, right: float, down: float, onto: str | None
         if item not in session.view.selection:
             session.select([item])
         shift_selection(session, right, down)
+
+
+def _on_board(session: Session, *keys: str | None) -> bool:
+    """A drag can begin on a picture that a command just before it has already outdated."""
+    return all(Item.parse(key) in session.board.index for key in keys if key)
 
 
 def shift_selection(session: Session, right: float, down: float, gesture: str = "") -> None:
@@ -48,9 +55,9 @@ def shift_selection(session: Session, right: float, down: float, gesture: str = 
 @command("connect")
 def connect(session: Session, source: str, target: str | None, x: float = 0, y: float = 0) -> None:
     session.show(drag=None)
-    start = Item.parse(source)
-    if not session.has(start):
+    if not _on_board(session, source, target):
         return
+    start = Item.parse(source)
     if target is None:
         document, made = _sprouted(session, start, (x, y))
     else:
@@ -130,6 +137,8 @@ def _sprouted(session: Session, start: Item, at: Point) -> tuple[Document, Item]
 def drop(session: Session, key: str, target: str | None, x: float, y: float) -> None:
     """Something from the palette, the outline or a cluster's chips was let go over the canvas."""
     session.show(drag=None)
+    if not _on_board(session, target):
+        return
     item, onto, tab = Item.parse(key), Item.parse(target) if target else None, session.view.tab
     if item.kind == "new":
         add(session, item.name, (x, y), onto)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import htpy as h
 from htpy import Node
 
-from sepset.wording import listed
+from sepset.wording import counted, listed
 from sepset_editor.debugger import figures
 from sepset_editor.debugger.exact import exact_answer
 from sepset_editor.debugger.motion import stop_reason
 from sepset_editor.debugger.reading import AGREEMENT, Marginal, Reading, gap, reading_of
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
-from sepset_editor.views.controls import Tone, blank, button, call, counted, hint, icon, pill
+from sepset_editor.views.controls import Tone, blank, button, call, hint, icon, pill
 from sepset_editor.views.slots import fills
 
 

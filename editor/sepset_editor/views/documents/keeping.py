@@ -3,12 +3,13 @@
 import htpy as h
 from htpy import Node
 
+from sepset.wording import counted
 from sepset_editor.commands.documents.autosave import Storage
 from sepset_editor.commands.documents.recents import Recent, Recents
 from sepset_editor.commands.documents.starting import Cautions, Welcome
 from sepset_editor.memo import memo
 from sepset_editor.session import Session
-from sepset_editor.views.controls import button, call, counted, dialog, hint, icon, pill, rendered
+from sepset_editor.views.controls import button, call, dialog, hint, icon, pill, rendered
 from sepset_editor.views.slots import filled, fills
 
 _MOST_CAUTIONS = 20

@@ -6,6 +6,7 @@ from htpy import Node
 from sepset import factorisation
 from sepset.factor import AnyFactor
 from sepset.model import Model
+from sepset.wording import counted
 from sepset_editor.board import Structure, structure_of
 from sepset_editor.commands.drawing.factorising import TYPING, Refused
 from sepset_editor.items import Item
@@ -17,7 +18,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     command_button,
-    counted,
     flag,
     pointing_at,
     rendered,

@@ -8,6 +8,7 @@ from htpy import Node
 
 from sepset.factor import Factor
 from sepset.variable import Variable
+from sepset.wording import counted
 from sepset_editor.commands.drawing.tables import Seed, grid_for, scope_of, selected_table
 from sepset_editor.edits.tables import unnormalised_rows
 from sepset_editor.grid import COLUMNS_SHOWN, Grid
@@ -16,7 +17,6 @@ from sepset_editor.session import Session
 from sepset_editor.views.controls import (
     button,
     call,
-    counted,
     flag,
     hint,
     icon,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import htpy as h
 from htpy import Node
 
+from sepset.wording import counted
 from sepset_editor.commands.drawing.arranging import ARRANGEMENTS
 from sepset_editor.items import NODE_KINDS, Item
 from sepset_editor.session import Session
@@ -12,7 +13,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     command_button,
-    counted,
     pointing_at,
     row,
     section,

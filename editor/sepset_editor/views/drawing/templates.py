@@ -7,6 +7,7 @@ from htpy import Node
 
 from sepset.factor import AnyFactor, Factor, GaussianFactor
 from sepset.templates import TEMPLATES, Parameter
+from sepset.wording import counted
 from sepset_editor.commands.drawing.tables import scope_of, selected_table
 from sepset_editor.commands.drawing.templates import parameters_of, template_of
 from sepset_editor.session import Session
@@ -14,7 +15,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     choice,
-    counted,
     hint,
     row,
     section,

@@ -9,6 +9,7 @@ from sepset.explain.derivation import Rule
 from sepset.explain.mistakes import Marking, label_of, numbers_of
 from sepset.explain.terms import scaled_tables
 from sepset.potentials import Potential
+from sepset.wording import counted
 from sepset_editor.board import Board
 from sepset_editor.commands.debugger.deriving import Manner
 from sepset_editor.commands.debugger.exercises import MOST_GUESSED, Checked, Quiz, hidden, upcoming
@@ -20,7 +21,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     command_button,
-    counted,
     hint,
     icon,
     pill,

@@ -9,12 +9,13 @@ from htpy import Node
 from sepset.explain.derivation import Operand, Rule
 from sepset.model import Model
 from sepset.potentials import Gaussian, Potential, Table
+from sepset.wording import counted
 from sepset_editor.board import Board
 from sepset_editor.debugger.figures import numeral, significant
 from sepset_editor.items import Item
 from sepset_editor.typeset.formulas import mathml
 from sepset_editor.typeset.notation import Notation
-from sepset_editor.views.controls import call, counted, hint, icon, pointing_at
+from sepset_editor.views.controls import call, hint, icon, pointing_at
 from sepset_editor.views.explaining.pieces import commas, table_row
 
 _MOST_CARDS = 8

@@ -10,7 +10,7 @@ from sepset.explain.causes import Causes, Zeros
 from sepset.explain.spread import Hop, Spread
 from sepset.model import Model
 from sepset.potentials import Table
-from sepset.wording import listed, route
+from sepset.wording import counted, listed, route
 from sepset_editor.commands.debugger.questioning import Question, spread_of
 from sepset_editor.debugger.run import Moment, moment_of, verdict_at_cursor
 from sepset_editor.items import Item
@@ -20,7 +20,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     command_button,
-    counted,
     hint,
     icon,
     pill,

@@ -3,6 +3,7 @@
 import htpy as h
 from htpy import Node
 
+from sepset.wording import counted
 from sepset_editor.commands.table import MENUS, offered
 from sepset_editor.memo import memo
 from sepset_editor.problems import findings_of
@@ -10,7 +11,6 @@ from sepset_editor.session import Session
 from sepset_editor.views.controls import (
     call,
     command_button,
-    counted,
     flag,
     icon,
     rendered,

@@ -9,7 +9,7 @@ from htpy import Node
 from sepset.checks import Finding, UncoveredFactor, UncoveredVariable
 from sepset.draft import Fix
 from sepset.graph import ClusterGraph
-from sepset.wording import listed
+from sepset.wording import counted, listed
 from sepset_editor.board import Structure, structure_of
 from sepset_editor.commands.workbench.diagnosing import focused_finding
 from sepset_editor.memo import memo
@@ -21,7 +21,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     command_button,
-    counted,
     flag,
     hint,
     icon,

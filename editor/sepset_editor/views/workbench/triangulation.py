@@ -5,7 +5,7 @@ from htpy import Node
 
 from sepset.builders.elimination import HEURISTICS
 from sepset.cost import cell_count
-from sepset.wording import braced, listed
+from sepset.wording import braced, counted, listed
 from sepset_editor.commands.table import COMMANDS
 from sepset_editor.commands.workbench.triangulating import STAGE, Moment, Timeline, moment_of
 from sepset_editor.items import Item
@@ -15,7 +15,6 @@ from sepset_editor.views.controls import (
     button,
     call,
     choice,
-    counted,
     hint,
     pointing_at,
     rendered,

@@ -6,9 +6,10 @@ import htpy as h
 from htpy import Node
 
 from sepset.generators import Decoding
+from sepset.wording import counted
 from sepset_editor.debugger import figures
 from sepset_editor.debugger.reading import Reading
-from sepset_editor.views.controls import counted, hint, icon
+from sepset_editor.views.controls import hint, icon
 from sepset_editor.views.documents._results.parts import (
     caption,
     leading_to,

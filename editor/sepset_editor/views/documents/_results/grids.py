@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from sepset.factor import Array
 from sepset.generators import Image, Surface
+from sepset.wording import counted
 from sepset_editor.debugger import figures
 from sepset_editor.debugger.reading import Reading
-from sepset_editor.views.controls import counted, hint
+from sepset_editor.views.controls import hint
 from sepset_editor.views.documents._results.parts import caption, is_maximised, standing
 from sepset_editor.views.documents.pictures import shaded
 

@@ -10,9 +10,9 @@ from htpy import Node
 from sepset.document import Document
 from sepset.generators import Board, Colouring
 from sepset.generators.puzzles import Square
-from sepset.wording import listed
+from sepset.wording import counted, listed
 from sepset_editor.debugger.reading import Reading
-from sepset_editor.views.controls import counted, hint, pill
+from sepset_editor.views.controls import hint, pill
 from sepset_editor.views.documents._results.parts import (
     caption,
     leading_to,
