@@ -23,15 +23,16 @@ from benchmarks.workloads import LOOPY
 from sepset.passing.loop import Run
 from sepset.passing.network import Network
 from sepset.passing.problem import on_graph
+from sepset.passing.schedules import Wave
 
 SWEEPS = 100
 
 
 def our_sweeps(model: sepset.Model) -> Callable[[], None]:
-    """The solver's own loop, but not stopped when it converges."""
+    """The solver's own loop, with residuals, but never asked whether it has converged."""
     network = Network(on_graph(model, sepset.bethe(model)), "sum")
     run = Run(network, sepset.Options(schedule="flooding"))
-    waves = [run.step()[0] for _ in ("variables", "factors")]
+    waves = [Wave(run.step()[0].messages) for _ in ("variables", "factors")]
 
     def sweeps() -> None:
         run.resume(network.initial_state(), 0)

@@ -131,12 +131,12 @@ def test_a_best_guess_is_scored_truly():
 @pytest.mark.parametrize("rare", [1e-12, 1e-300])
 def test_damping_is_not_called_converged_while_rare_states_still_lag(rare, loop):
     factors = [Factor("for", "A", [1, rare]), Factor("against", "A", [3 * rare, 1])]
-    flat = [Factor(name, "AB", [1, 1, 1, 1]) for name in "fg"[: 1 + loop]]
-    model = Model(map(Variable, "AB"), factors + flat)
+    flat = [Factor(name, "BC", [1, 1, 1, 1]) for name in "fg"[: 1 + loop]]
+    model = Model(map(Variable, "ABC"), factors + flat)
     result = solve(model, "bethe", schedule="flooding", damping=0.5)
     assert result.status == "converged"
     assert result.marginals["A"] == approx([0.75, 0.25], abs=1e-5)
-    assert result.log10_z == approx(math.log10(8 * rare), abs=1e-5)
+    assert result.log10_z == approx(math.log10(16 * rare), abs=1e-5)
 
 
 @pytest.mark.parametrize("schedule", ["flooding", "random", "residual"])
@@ -146,3 +146,17 @@ def test_damped_runs_on_extreme_forests_converge_to_the_truth(schedule):
         if z := Truth(model).z:
             result = solve(model, "bethe", schedule=schedule, damping=0.5)
             assert result.log10_z == approx(log10(z), abs=1e-5)
+
+
+@pytest.mark.parametrize("schedule", ["flooding", "sequential", "residual"])
+def test_rare_evidence_crosses_a_chain_before_a_loopy_run_converges(schedule):
+    names = [f"x{step}" for step in range(5)]
+    for opposed in range(1, 5):
+        factors = [Factor(" ".join(pair), pair, [1, 0, 0, 1]) for pair in pairwise(names)]
+        factors += [Factor(f"for {name}", [name], [1, 1e-12]) for name in names[:-1]]
+        factors += [Factor("against", names[-1:], [3 * 1e-12**opposed, 1])]
+        factors += [Factor(name, "AB", [1, 1, 1, 1]) for name in "fg"]
+        model = Model(map(Variable, [*names, "A", "B"]), factors)
+        marginals = solve(model, "bethe", schedule=schedule).marginals
+        expected = 0.75 if opposed == 4 else 1.0
+        assert [marginals[name][0] for name in names] == approx([expected] * 5)

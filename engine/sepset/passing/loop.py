@@ -11,10 +11,9 @@ import numpy as np
 from sepset.factor import Array
 from sepset.options import Options
 from sepset.passing.algebra import lowest
-from sepset.passing.dispatch import Computed, Dispatch
+from sepset.passing.dispatch import Computed, Dispatch, Outlet
 from sepset.passing.kernel import State, columns, set_columns
 from sepset.passing.network import Network
-from sepset.passing.readout import calibration
 from sepset.passing.schedules import SCHEDULES, Setting, Wave, in_order
 from sepset.passing.wiring import Wiring
 from sepset.verdict import Verdict, trend_of
@@ -23,7 +22,7 @@ _UNMEASURED = np.empty(0)
 _RUNAWAY = 1e100
 """A residual past this is on its way to overflow."""
 _SLACK = 1000
-"""How many times the tolerance a damped cell may lag by, relative to its own size."""
+"""A cell below 1 / _SLACK may hide a change from the residual. It gets this many tolerances."""
 
 
 class Write(NamedTuple):
@@ -126,25 +125,32 @@ class Run:
             old = columns(pools[outlet.pool], outlet.slots)
             changes = algebra.changes(values, old, depth)
             self._largest = max(changes.item(changes.argmax()), self._largest)
+            if self._largest <= self._options.tolerance and not (self._can_finish or self._lagging):
+                self._lagging = self._lags(outlet, values, old)
             if self.damping:
-                self._lagging = self._lagging or self._lags(outlet.pool, values, old)
                 values = algebra.damp(values, old, self.damping)
                 depths[outlet.pool] = max(depth, algebra.depth(values))
         set_columns(pools[outlet.pool], outlet.slots, values)
         return Write(computed, values, changes)
 
-    def _lags(self, pool: int, new: Array, old: Array) -> bool:
-        """Whether damping still holds back cells that are too small to show in a residual."""
-        tolerance = self._options.tolerance
-        if self._largest > tolerance or 0 in self.network.pools[pool].sizes:
-            return False
-        return bool((np.abs(new - old) > _SLACK * tolerance * np.abs(old).clip(0.0, 1.0)).any())
+    def _lags(self, outlet: Outlet, new: Array, old: Array) -> bool:
+        """Whether cells too small to show in a residual are still moving in a way that matters.
 
-    def _lag_matters(self) -> bool:
-        """Around a loop a cell may fall for ever, so there it matters only if beliefs disagree."""
-        if self.network.wiring.is_forest:
-            return True
-        return max(calibration(self.network, self.state)) > _SLACK * self._options.tolerance
+        On a forest any such cell does. Around a loop one may fall for ever, so there it matters
+        only if it moves the sepset's belief, as it can where the other message is its opposite.
+        """
+        network, allowed = self.network, _SLACK * self._options.tolerance
+        algebra, sizes, _, _ = network.pools[outlet.pool]
+        if not sizes or 0 in sizes or self.state.depths[outlet.pool] < math.log2(_SLACK):
+            return False
+        if network.wiring.is_forest:
+            return bool((np.abs(new - old) > allowed * np.abs(old).clip(0.0, 1.0)).any())
+        replies = self.state.pools[outlet.pool][
+            :, [network.slot_of[m ^ 1] for m in outlet.messages]
+        ]
+        # Mixing two messages evenly gives the square root of their product.
+        after, before = (algebra.damp(one, replies, 0.5).clip(0.0, 1.0) ** 2 for one in (new, old))
+        return bool((np.abs(after - before) > allowed).any())
 
     @np.errstate(all="ignore")
     def _preview(self, messages: Sequence[int]) -> Array:
@@ -189,7 +195,7 @@ class Run:
         if self.residuals[-1] <= self._options.tolerance:
             if self._order and len(set(self._order)) < len(self.network.wiring.sources):
                 return Verdict("not-converged", "incomplete")
-            if self._lagging and self._lag_matters():
+            if self._lagging:
                 return Verdict("not-converged", "slow") if out_of_sweeps else None
             return Verdict("converged") if out_of_sweeps or not self._can_finish else None
         if out_of_sweeps:
