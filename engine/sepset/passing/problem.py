@@ -10,6 +10,7 @@ import numpy as np
 
 from sepset.builders.elimination import cheapest_eliminations
 from sepset.builders.junction_tree import CliqueTree, clique_tree
+from sepset.builders.merging import merged_tree
 from sepset.checks import assign_factors, check
 from sepset.cost import SMALL, cell_counts, cost_of
 from sepset.errors import LimitError, ModelError
@@ -184,7 +185,8 @@ def _tree(
     if len(steps) < len(sizes):
         cost = cost_of(cell_counts([step.clique for step in steps], sizes), [], [])
         raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
-    return [step.variable for step in steps], clique_tree(steps, sizes, scopes, merged)
+    tree = merged_tree(clique_tree(steps, scopes), sizes, merged)
+    return [step.variable for step in steps], tree
 
 
 def _too_wide(roughly: str, needed: int, cells: int, memory: int) -> LimitError:
