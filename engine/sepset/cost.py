@@ -13,6 +13,8 @@ SMALL = 4096
 _CELL_BYTES = 8
 _MESSAGE_COPIES = 6
 """An edge's two messages, and those that a wave gathers, multiplies and holds until it is whole."""
+_FACTOR_COPIES = 6
+"""A factor stacked with its like, rescaled, and in logs for its messages and for its beliefs."""
 _WORKING_TABLES = 4
 """A product in logs, its exponentials, and the operands that it was made from."""
 
@@ -45,12 +47,17 @@ def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
     sizes, index = model.sizes, graph.index
     tables = cell_counts([cluster.scope for cluster in graph.clusters], sizes)
     sepsets = cell_counts([edge.sepset for edge in graph.edges], sizes)
-    return cost_of(tables, sepsets, [index[end] for edge in graph.edges for end in edge.between])
+    senders = [index[end] for edge in graph.edges for end in edge.between]
+    factors = cell_counts([factor.scope for factor in model.factors], sizes)
+    return cost_of(tables, sepsets, senders, sum(factors))
 
 
-def cost_of(tables: Sequence[int], sepsets: Sequence[int], senders: Sequence[int]) -> Cost:
+def cost_of(
+    tables: Sequence[int], sepsets: Sequence[int], senders: Sequence[int], factor_cells: int
+) -> Cost:
     """From the cells of each cluster and sepset, and the cluster that sends each message."""
     largest = max(tables, default=0)
     kept = _MESSAGE_COPIES * sum(sepsets) + sum([min(cells, SMALL) for cells in tables])
+    kept += _FACTOR_COPIES * factor_cells
     cells = sum([tables[sender] for sender in senders]) or sum(tables)
     return Cost(cells, largest, _CELL_BYTES * (kept + _WORKING_TABLES * largest))

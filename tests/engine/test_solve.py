@@ -223,6 +223,23 @@ def test_a_model_too_wide_is_refused_with_its_size_and_the_alternatives():
         solve(case("five-clusters"), memory=100)
 
 
+@pytest.mark.parametrize("decades", [1, 300])
+def test_the_budget_counts_the_working_copies_of_large_factors(decades):
+    chance, names = np.random.default_rng(0), [f"x{step}" for step in range(21)]
+    tables = 10 ** chance.uniform(-decades, decades, (20, 100, 100))
+    factors = [Factor(f"f{i}", names[i : i + 2], table) for i, table in enumerate(tables)]
+    model = Model([Variable(name, 100) for name in names], factors)
+    tree = junction_tree(model)
+    budget = sepset.estimate_cost(model, tree).bytes
+    tracemalloc.start()
+    solve(model, tree, memory=budget)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < budget
+    with pytest.raises(LimitError):
+        solve(model, tree, memory=budget - 1)
+
+
 @pytest.mark.parametrize("reduction", ["sum", "max"])
 def test_a_run_stays_within_its_estimated_memory(reduction):
     """Eight variables each depend on the same fourteen, so the messages are most of it."""

@@ -115,7 +115,10 @@ class Problem:
     def require_within(self, memory: int) -> None:
         sizes = self.model.sizes
         tables, sepsets = cell_counts(self.scopes, sizes), cell_counts(self.sepsets, sizes)
-        cost = cost_of(tables, sepsets, self.wiring.sources)
+        factors = [
+            term.values.size for terms in self.terms for term in terms if not term.is_evidence
+        ]
+        cost = cost_of(tables, sepsets, self.wiring.sources, sum(factors))
         if cost.bytes > memory:
             raise _too_wide("about", cost.bytes, cost.largest_table, memory)
         for name, scope in zip(self.names, self.scopes, strict=True):
@@ -183,7 +186,7 @@ def _tree(
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
     if len(steps) < len(sizes):
-        cost = cost_of(cell_counts([step.clique for step in steps], sizes), [], [])
+        cost = cost_of(cell_counts([step.clique for step in steps], sizes), [], [], 0)
         raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
     tree = merged_tree(clique_tree(steps, scopes), sizes, merged)
     return [step.variable for step in steps], tree
