@@ -65,6 +65,7 @@ class HandSend(NamedTuple):
 
     at: int
     pairs: tuple[tuple[str, str], ...]
+    together: bool = False
 
 
 class Trace:
@@ -103,9 +104,9 @@ class Trace:
         self._last_read: dict[int, Incoming] = {}
         self.cursor = 0
         self.script: tuple[HandSend, ...] = ()
-        for at, pairs in script:
+        for at, pairs, together in script:
             self.seek(at)
-            self.send([pair for pair in pairs if graph.edge(*pair)])
+            self.send([pair for pair in pairs if graph.edge(*pair)], together=together)
         self.seek(0)
 
     @property
@@ -160,8 +161,11 @@ class Trace:
         sweep = bisect_left(self.sweep_ends, number)
         return self.sweep_ends[sweep] if sweep < len(self.sweep_ends) else self.length
 
-    def send(self, pairs: Iterable[tuple[int | str, int | str]]) -> None:
-        """Send messages by hand, one after another, in place of all that follows the cursor."""
+    def send(self, pairs: Iterable[tuple[int | str, int | str]], *, together: bool = False) -> None:
+        """Send messages by hand, in place of all that follows the cursor.
+
+        They go one after another, unless `together`, when each reads the state from before them.
+        """
         messages = [self._problem.message(source, target) for source, target in pairs]
         at, wiring, names = self.cursor, self._network.wiring, self._problem.names
         ended = self._run.verdict
@@ -170,13 +174,15 @@ class Trace:
         self._history.truncate(at)
         self._history_changed()
         self._run.resume(self._at_cursor.state.copy(), at)
-        for wave in in_order(wiring, messages, ends_sweep=False):
+        if together:
+            messages = list(dict.fromkeys(messages))
+        for wave in [Wave(messages)] if together else in_order(wiring, messages, ends_sweep=False):
             self._record(wave, self._run.send(wave))
             if self._run.verdict and self._run.verdict.status not in ("exact", "converged"):
                 break
         sent = tuple((names[wiring.sources[m]], names[wiring.target(m)]) for m in messages)
-        earlier = [HandSend(n, pairs[: at - n]) for n, pairs in self.script if n < at]
-        self.script = (*earlier, HandSend(at, sent))
+        earlier = [s._replace(pairs=s.pairs[: at - s.at]) for s in self.script if s.at < at]
+        self.script = (*earlier, HandSend(at, sent, together))
         self.cursor = self.length
 
     def sent(self, number: int) -> Sent:

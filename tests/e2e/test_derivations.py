@@ -67,8 +67,7 @@ def test_planted_mistakes_are_found_and_named(user, tmp_path):
         chooser.value.set_files(log)
         expect(user.dock).to_contain_text(f"Line {first + 2} of {log.name}")
         expect(user.dock.locator("[data-mistake]")).to_have_attribute("data-mistake", mistake)
-        if not flooding:
-            expect(user.page.locator("#transport")).to_contain_text(f"Message {first + 1}")
+        expect(user.page.locator("#transport")).to_contain_text(f"Message {first + 1}")
 
     user.open(case("one-factor"))
     user.menu("Debug", "Guess the next message")

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 
 from sepset import Factor, GaussianFactor, Model, Options, Variable, formats
 from sepset.document import Document
+from sepset_editor.debugger.bookmark import bookmark, resume
 from sepset_editor.debugger.run import Position
 from tests import oracle, student, worksheet
 from tests.editor.sessions import Editor, key
@@ -211,6 +212,18 @@ def checked(text):
     editor = Editor(formats.read(json.dumps(student.TRIANGLE).encode(), "t.sepset.json"))
     editor.do("receive-files", "receive-log", [("mine.csv", len(text), b64encode(text.encode()))])
     return editor
+
+
+def test_a_flooding_log_is_replayed_as_floods_and_survives_a_bookmark():
+    rows = student.messages(student.TRIANGLE, flooding=True)
+    right = [row[3] for row in rows[:30]]
+    rows[29] = (*rows[29][:3], [0.999, 0.001])
+    editor = checked(student.as_csv(rows))
+    resume(editor.session, json.loads(json.dumps(bookmark(editor.session))))
+    editor.do("hover")
+    trace = editor.session.trace
+    assert trace.cursor == 30
+    np.testing.assert_allclose([trace.message(n).probabilities for n in range(1, 31)], right)
 
 
 def test_a_log_is_replayed_up_to_its_first_wrong_cell():

@@ -222,3 +222,10 @@ def test_discrete_and_continuous_parts_share_a_run():
     assert (trace.seek(9), trace.log10_z(), trace.calibration()) == (2, approx(2), [0])
     with pytest.raises(ModelError, match="continuous"):
         solve(model, ClusterGraph("mixed", [Cluster("1", ("A", "x"))]))
+
+
+def test_evidence_whose_square_overflows_is_refused():
+    variables = [Variable(name, continuous=True) for name in "xy"]
+    model = Model(variables, [GaussianFactor("f", "xy", [[1, -1], [-1, 1]], [0, 0])], {"x": 1e200})
+    with pytest.raises(ValueError, match="evidence on x is too large"):
+        solve(model)

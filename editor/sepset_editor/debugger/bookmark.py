@@ -1,9 +1,10 @@
 """The debugger's place as JSON, so that it can be kept with a document and resumed."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from sepset.errors import SepsetError
@@ -58,16 +59,21 @@ def resume(session: Session, value: object) -> None:
         session.open_tab(value.get("tab"))
 
 
-def send_in_order(session: Session, pairs: Iterable[tuple[int | str, int | str]]) -> None:
-    """Start the open tab's run again with these messages, between clusters' names or positions."""
+def send_in_order(
+    session: Session, pairs: Iterable[tuple[int | str, int | str]], floods: Sequence[int] = ()
+) -> None:
+    """Start the open tab's run again with these messages, between clusters' names or positions.
+
+    Given the places at which `floods` start, the messages of each are sent together.
+    """
     clusters, tab = session.board.graph.clusters, session.view.tab
 
     def name(end: int | str) -> str:
         return end if isinstance(end, str) else clusters[end].name
 
     order = tuple((name(source), name(target)) for source, target in pairs)
-    starts = range(0, len(order), _SENT_AT_ONCE)
-    script = tuple(HandSend(at, order[at : at + _SENT_AT_ONCE]) for at in starts)
+    spans = pairwise([*(floods or range(0, len(order), _SENT_AT_ONCE)), len(order)])
+    script = tuple(HandSend(at, order[at:end], bool(floods)) for at, end in spans if at < end)
     session.runner.place(tab, Position(session.runner.options_for(tab), script, len(order)))
 
 
@@ -77,7 +83,10 @@ def _written(position: Position) -> dict[str, Any]:
     run = {name: value for name, value in run.items() if value != getattr(defaults, name)}
     if options.order:
         run["order"] = list(map(list, options.order))
-    script = [{"at": at, "pairs": list(map(list, pairs))} for at, pairs in position.script]
+    script = [
+        {"at": at, "pairs": list(map(list, pairs)), **({"together": True} if together else {})}
+        for at, pairs, together in position.script
+    ]
     return _without_blanks(
         {"run": run, "script": script, "step": position.step, "finished": position.finished}
     )
@@ -85,7 +94,7 @@ def _written(position: Position) -> dict[str, Any]:
 
 def _read(entry: Mapping[str, object]) -> Position:
     script = tuple(
-        HandSend(_count(sends.get("at")), pairs)
+        HandSend(_count(sends.get("at")), pairs, sends.get("together") is True)
         for sends in _list(entry.get("script"))
         if isinstance(sends, Mapping) and (pairs := _pairs(sends.get("pairs")))
     )

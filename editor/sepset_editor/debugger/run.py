@@ -146,7 +146,8 @@ class Runner:
                     yield
                 if self._wants(sends):
                     trace.seek(sends.at)
-                    trace.send([pair for pair in sends.pairs if graph.edge(*pair)])
+                    pairs = [pair for pair in sends.pairs if graph.edge(*pair)]
+                    trace.send(pairs, together=sends.together)
                     self.reached = trace.length
                     yield
             while trace.length < self._goal() and trace.extend():

@@ -51,18 +51,30 @@ def auditing(
     return max(in_turn, at_once, key=lambda audit: (audit.agreed, audit.is_explained))
 
 
+def sweep_starts(log: Sequence[Logged]) -> list[int]:
+    """The places where the sweep's label changes, or else where a message is sent a second time."""
+    starts: list[int] = []
+    sent: set[tuple[int, int]] = set()
+    sweep = None
+    for place, (_, label, source, target, *_) in enumerate(log):
+        if label != sweep or (source, target) in sent:
+            starts.append(place)
+            sent, sweep = set(), label
+        sent.add((source, target))
+    return starts
+
+
 def _replay(
     model: Model, graph: ClusterGraph, log: Sequence[Logged], options: Options, *, flooding: bool
 ) -> Generator[None, None, Audit]:
-    """A sweep ends where its label changes, or else where a message is sent a second time."""
     own, inboxes = own_operands(model, graph), _first_inboxes(model, graph)
     pending: dict[tuple[int, int], Operand] = {}
-    sweep = ""
-    for number, (_, label, source, target, scope, figures) in enumerate(log, 1):
-        if not flooding or label != sweep or (source, target) in pending:
+    starts = set(sweep_starts(log)) if flooding else range(len(log))
+    for number, (_, _, source, target, scope, figures) in enumerate(log, 1):
+        if number - 1 in starts:
             for (sender, recipient), message in pending.items():
                 inboxes[recipient][sender] = message
-            pending, sweep = {}, label
+            pending = {}
         heard = [message for sender, message in inboxes[source].items() if sender != target]
         previous = inboxes[target][source]
         rule = rule_for(model, graph, source, target, own[source] + heard, previous)

@@ -15,9 +15,11 @@ from typing import Any
 
 import numpy as np
 
+from sepset.errors import LimitError
 from sepset.factor import Array, GaussianFactor
 from sepset.passing.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
 from sepset.potentials import Gaussian, Normal
+from sepset.wording import listed
 
 _ROUNDING = 1e-15
 """What is left of a number, relative to its size, when it should have cancelled to zero."""
@@ -54,7 +56,12 @@ class Gaussians:
         free = [axis for axis, name in enumerate(scope) if name not in fixed]
         substitution = np.eye(len(values))[:, [*free, -1]]
         substitution[:-1, -1] = [fixed.get(name, 0.0) for name in scope]
-        return np.asarray(substitution.T @ values @ substitution)
+        with np.errstate(all="ignore"):
+            conditioned = np.asarray(substitution.T @ values @ substitution)
+        if not np.isfinite(conditioned).all():
+            seen = listed([name for name in scope if name in fixed])
+            raise LimitError(f"The evidence on {seen} is too large: its square overflows.")
+        return conditioned
 
     def log_value(self, values: Array) -> float:
         return -0.5 * float(values[0, 0])

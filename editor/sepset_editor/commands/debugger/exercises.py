@@ -8,7 +8,7 @@ from sepset.errors import FormatError, SepsetError
 from sepset.explain.derivation import Rule, message_of, rule_of
 from sepset.explain.figures import Rounding, figures_of
 from sepset.explain.mistakes import Marking, label_of, mark, numbers_of
-from sepset.explain.replay import Audit, auditing
+from sepset.explain.replay import Audit, auditing, sweep_starts
 from sepset.explain.terms import working
 from sepset.options import Options
 from sepset.potentials import Potential, Table
@@ -120,8 +120,7 @@ class Checked(NamedTuple):
 
     @property
     def is_on_timeline(self) -> bool:
-        """The debugger sends messages by hand only one after another."""
-        return bool(self.audit and not self.audit.flooding and self.audit.agreed < _MOST_REPLAYED)
+        return bool(self.audit and self.audit.agreed < _MOST_REPLAYED)
 
 
 def _subject(session: Session) -> object:
@@ -165,7 +164,8 @@ def _checking(session: Session, filename: str, data: bytes, options: Options) ->
     pairs = [(message.source, message.target) for message in log[: audit.agreed + 1]]
     checked = Checked(filename, subject, log[len(pairs) - 1].line, audit)
     take_over(session)
-    send_in_order(session, pairs if checked.is_on_timeline else ())
+    replayed = pairs if checked.is_on_timeline else []
+    send_in_order(session, replayed, sweep_starts(log[: len(replayed)]) if audit.flooding else ())
     session.keep(checked)
     if audit.marking and checked.is_on_timeline:
         _show_first_difference(session, len(pairs), audit.marking)

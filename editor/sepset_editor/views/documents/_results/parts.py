@@ -9,6 +9,7 @@ from sepset.generators.jobs import Beliefs
 from sepset_editor.debugger.reading import Reading
 from sepset_editor.items import Item
 from sepset_editor.views.controls import Tone, button, call, hint, pill, pointing_at, text_field
+from sepset_editor.views.debugger.paging import page_holding
 
 PAGE_ROWS = 50
 _STANDINGS: Mapping[str, tuple[Tone, str]] = {
@@ -57,8 +58,7 @@ def leading_to(kind: str, name: str) -> dict[str, str]:
 
 def page(row: int, count: int) -> range:
     """The page that has this row."""
-    start = min(row, count - 1) // PAGE_ROWS * PAGE_ROWS
-    return range(start, min(start + PAGE_ROWS, count))
+    return page_holding(row, PAGE_ROWS, count)
 
 
 def pager(rows: range, count: int) -> Node:
