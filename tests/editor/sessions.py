@@ -16,6 +16,7 @@ class Editor(App):
 
     def __init__(self, source=None, tab=None):
         super().__init__()
+        self.start()
         if isinstance(source, str):
             source = load_document(CASES / f"{source}.sepset.json")
         self.session.open(source or self.session.document, tab)

@@ -21,7 +21,7 @@ class Wanderer(Editor):
     def __init__(self, example, seed):
         super().__init__(EXAMPLES[example].build())
         self.random = random.Random(seed)
-        self.start = self.session.document
+        self.first = self.session.document
         self.paint()
 
     def do(self, name, *arguments):
@@ -102,9 +102,9 @@ def test_random_use_never_crashes_and_undoes_to_the_start(example, seed):
     for _ in range(400):
         editor.act()
         if not editor.session.history.past:
-            editor.start = editor.session.document
+            editor.first = editor.session.document
     saved = native.dumps(editor.session.document)
     assert native.dumps(native.loads(saved)) == saved
     while editor.session.history.past:
         editor.do("undo")
-    assert editor.session.document is editor.start
+    assert editor.session.document is editor.first

@@ -15,9 +15,6 @@ from sepset_editor.views.charts import CHART_SLOTS, ChartPlot
 from sepset_editor.views.dock import charts_shown
 from sepset_editor.views.slots import REGIONS, filled
 
-for _package in ("commands", "scene", "views"):
-    import_all(f"sepset_editor.{_package}")
-
 
 class App:
     def __init__(self) -> None:
@@ -30,6 +27,11 @@ class App:
             **{f"chart{slot}": chart.pane for slot, chart in enumerate(self._charts)},
             **self._regions,
         }
+
+    def start(self) -> None:
+        """Load the features. The page is setting up the roots meanwhile."""
+        for package in ("commands", "scene", "views"):
+            import_all(f"sepset_editor.{package}")
         chords = {chord: entry.name for entry in COMMANDS.values() for chord in entry.keys}
         self.session.emit("shortcuts", chords)
 

@@ -53,6 +53,9 @@ class Application(Protocol):
     def roots(self) -> Mapping[str, Viewable]:
         """Regions, and Bokeh panes for the elements `#plot-NAME`."""
 
+    def start(self) -> None:
+        """Get ready for messages, once the roots are on their way to the page."""
+
     def handle(self, name: str, args: list[Any]) -> None:
         """Act on one message."""
 
@@ -85,6 +88,7 @@ class Bridge:
         self._answered = 0
         self._post_document()
         self._document.on_change(lambda event: self._events.append(event))
+        application.start()
 
     def receive(self, messages: str) -> float | None:
         """Handle a JSON list of `[number, name, args]`. Returns the seconds until `work` is due."""

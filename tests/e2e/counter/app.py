@@ -22,6 +22,9 @@ class App:
         self.plot.text("x", "x", "word", source=self.dots)
         self.roots = {"dots": pn.pane.Bokeh(self.plot), "log": Region()}
 
+    def start(self):
+        pass
+
     def handle(self, name, args):
         getattr(self, name)(*args)
 
