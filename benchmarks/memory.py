@@ -1,8 +1,8 @@
-"""Whether the page's memory stays flat over 1,000 edits, each followed by a run. Linux only.
+"""Whether the page's memory stays flat over 2,000 edits, each followed by a run. Linux only.
 
     python -m benchmarks.memory
 
-It reads the resident size of the page's process, which holds the worker too.
+It reads the resident size of the page's process, which holds the worker too. Undo is full at 1,000.
 """
 
 import mmap
@@ -34,9 +34,9 @@ def main():
             user.press("r")
             find(user, "p20")
             user.press("t")
-            for edit in range(1, 1001):
+            for edit in range(1, 2001):
                 user.press(*f"0.{edit}", "Tab")
-                if edit % 200 == 0:
+                if edit % 250 == 0:
                     print(f"After {edit:,} edits and runs: {megabytes(browser, page):.0f} MB")
 
 

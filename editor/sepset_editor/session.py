@@ -175,10 +175,9 @@ class Session:
         box, viewport = self.drawing.bounds(nodes), self.view.viewport
         if box is None:
             return
-        window, fitted = viewport.bounds(), viewport.fitting(box)
+        fitted = viewport.fitting(box)
         wanted = min(fitted.scale, max(viewport.scale, 0.9))
-        whole = window.holds((box.left, box.top)) and window.holds((box.right, box.bottom))
-        if not whole or viewport.scale < wanted / 2:
+        if not viewport.bounds().contains(box) or viewport.scale < wanted / 2:
             self.look(fitted._replace(scale=wanted))
 
     def _existing(self, tab: str | None) -> str | None:

@@ -18,6 +18,9 @@ class Bounds(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
+    def contains(self, box: "Bounds") -> bool:
+        return self.holds((box.left, box.top)) and self.holds((box.right, box.bottom))
+
     def meets(self, one: Point, other: Point) -> bool:
         """Whether the box around two points overlaps this one."""
         (x0, y0), (x1, y1) = one, other

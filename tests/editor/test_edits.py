@@ -243,3 +243,11 @@ def test_a_drag_on_an_outdated_picture_changes_nothing():
     editor.do("move", cluster, 5, 5, gone)
     editor.do("drop", key("factor", "φ1"), gone, 0, 0)
     assert not editor.session.history.past
+
+
+def test_an_edited_drawing_stays_in_view_when_the_canvas_narrows():
+    editor = Editor("five-clusters", "legal")
+    editor.do("toggle-scope", key("edge", "1", "2"), "B")
+    editor.do("resized", 400, 700)
+    places = map(editor.session.view.viewport.on_screen, editor.session.drawing.points)
+    assert all(0 < x < 400 for x, _ in places)

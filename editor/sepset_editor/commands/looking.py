@@ -8,8 +8,12 @@ _ZOOM_STEP = 1.25
 
 @command("resized")
 def resized(session: Session, width: float, height: float) -> None:
-    session.show(viewport=session.view.viewport._replace(width=width, height=height))
-    if session.view.tab not in session.view.cameras:
+    """A drawing that was wholly in view stays so."""
+    before, box = session.view.viewport, session.drawing.bounds(session.drawing.nodes)
+    after = before._replace(width=width, height=height)
+    session.show(viewport=after)
+    cropped = box and before.bounds().contains(box) and not after.bounds().contains(box)
+    if cropped or session.view.tab not in session.view.cameras:
         session.fit()
 
 
