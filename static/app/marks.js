@@ -82,8 +82,9 @@ export class Marks {
    * @returns {Hit | undefined}
    */
   #find(shape, matches) {
-    for (const { tags, data_source: { data } } of this.layers.reverse()) {
+    for (const { tags, data_source } of this.layers.reverse()) {
       const [drawn, radius] = tags;
+      const data = { ...data_source.data, x: data_source.data.trueX ?? data_source.data.x };
       for (let i = drawn === shape ? data.x.length - 1 : -1; i >= 0; i--) {
         if (!data.target[i] || !matches(data, i, radius)) continue;
         const [width, height, grip] = [data.width?.[i] ?? 0, data.height?.[i] ?? 0, data.grip?.[i] ?? 0];
@@ -102,7 +103,7 @@ export class Marks {
  */
 function gap({ x, y }, data, i, radius) {
   const corner = Math.min(radius, data.width[i] / 2, data.height[i] / 2);
-  const across = Math.max(Math.abs(x - (data.trueX ?? data.x)[i]) - data.width[i] / 2 + corner, 0);
+  const across = Math.max(Math.abs(x - data.x[i]) - data.width[i] / 2 + corner, 0);
   const down = Math.max(Math.abs(y - data.y[i]) - data.height[i] / 2 + corner, 0);
   return Math.sqrt(across * across + down * down) - corner;
 }

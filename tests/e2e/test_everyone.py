@@ -138,6 +138,7 @@ def test_500_random_actions_raise_no_error_and_undo_to_the_start(user):
     start = saved()
     for _ in range(500):
         pick.choice(actions)()
+        user.wait()
     user.press("Escape", "Escape")
     assert saved() != start
     undo = page.get_by_role("button", name="Undo")
