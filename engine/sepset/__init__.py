@@ -20,13 +20,15 @@ from sepset.model import (
     Variable,
 )
 from sepset.model.cost import estimate_cost
+from sepset.passing.answers import Answers
 from sepset.passing.options import Options
 from sepset.passing.result import Result
-from sepset.passing.solver import Progress, solve, solving
+from sepset.passing.solver import Progress, Solver, solve, solving
 from sepset.passing.verdict import Verdict
 from sepset.trace import Trace
 
 __all__ = [
+    "Answers",
     "Cluster",
     "ClusterGraph",
     "Document",
@@ -45,6 +47,7 @@ __all__ = [
     "Result",
     "RuledOut",
     "SepsetError",
+    "Solver",
     "Table",
     "Trace",
     "Variable",

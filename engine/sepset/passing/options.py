@@ -12,6 +12,7 @@ Reduction: TypeAlias = Literal["sum", "max"]
 ScheduleName: TypeAlias = Literal[
     "auto", "two-pass", "flooding", "sequential", "random", "residual"
 ]
+StopRule: TypeAlias = Literal["converged", "feasible"]
 Order: TypeAlias = tuple[tuple[str, str], ...]
 
 DEFAULT_MEMORY = 10**9 if sys.platform == "emscripten" else 4 * 10**9
@@ -23,7 +24,9 @@ class Options:
 
     `root` and `order` name clusters. An `order` is one sweep, and overrides the schedule. `damping`
     is the weight of the old message: sent ∝ old^damping · computed^(1 − damping). Two passes over a
-    tree are exact, so they are never damped. `memory` is in bytes.
+    tree are exact, so they are never damped. `memory` is in bytes. With `stop="feasible"`, a run
+    ends as soon as its likeliest states have a product that is not zero. `targets` are the only
+    variables whose marginals are wanted.
     """
 
     reduction: Reduction = "sum"
@@ -35,11 +38,14 @@ class Options:
     max_sweeps: int = 1000
     memory: int = DEFAULT_MEMORY
     order: Order | None = None
+    stop: StopRule = "converged"
+    targets: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         for noun, choice, choices in (
             ("reduction", self.reduction, _REDUCTIONS),
             ("schedule", self.schedule, SCHEDULE_NAMES),
+            ("stop", self.stop, get_args(StopRule)),
         ):
             if not isinstance(choice, str) or choice not in choices:
                 raise SepsetError(f"There is no {noun} {choice!r}. Try {', '.join(choices)}.")
@@ -75,6 +81,11 @@ def _order(given: object, what: str) -> Order | None:
     return tuple((one, other) for one, other in pairs)
 
 
+def _targets(given: object, what: str) -> tuple[str, ...] | None:
+    names = given if isinstance(given, set | frozenset) else plain.one_or_more(given)
+    return None if given is None else plain.texts(names, what, any_order=True)
+
+
 def _memory(given: object, what: str) -> int:
     """An infinite budget is as good as a vast one."""
     return int(plain.number(min(given, 1e30) if isinstance(given, float) else given, what))
@@ -88,6 +99,7 @@ _READERS = (
     ("max_sweeps", plain.whole_number, "The number of sweeps"),
     ("memory", _memory, "The memory budget"),
     ("order", _order, "The order"),
+    ("targets", _targets, "The targets"),
 )
 _REDUCTIONS = get_args(Reduction)
 SCHEDULE_NAMES: tuple[ScheduleName, ...] = get_args(ScheduleName)

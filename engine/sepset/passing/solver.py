@@ -1,14 +1,20 @@
 """Run message passing to its end, and read off the answers."""
 
 import math
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from sepset.builders import BUILDERS
 from sepset.errors import ModelError
-from sepset.model import ClusterGraph, Model, plain
+from sepset.model import ClusterGraph, Factor, Model, Table, plain
 from sepset.model.model import Evidence
 from sepset.model.potentials import Marginal
+from sepset.passing.answers import Answers, ExpectedCounts
+from sepset.passing.cases import Cases
 from sepset.passing.collector import collector_paused
 from sepset.passing.decoding import decode
 from sepset.passing.kernel.network import Network
@@ -82,6 +88,101 @@ def solving(
             for sent, _, _ in writes:
                 gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
     return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
+
+
+class Solver:
+    """Plans once, and then answers for any evidence. The arguments are those of `solve`."""
+
+    def __init__(
+        self, model: Model, graph: str | ClusterGraph = "junction-tree", **options: Any
+    ) -> None:
+        self.model, self.graph = plain.instance(model, Model, "The model"), graph
+        self.options, self._keywords = Options.of(options), options
+        self._targets = [model.variable(name).name for name in self.options.targets or model.sizes]
+
+    def with_model(self, model: Model) -> "Solver":
+        """For another model. The plan is kept if only its numbers and evidence differ."""
+        return Solver(model, self.graph, **self._keywords)
+
+    def with_tables(self, tables: Mapping[str, ArrayLike]) -> "Solver":
+        """With other numbers in the factors of these names, and the same plan."""
+        changed = {
+            name: Factor(name, old.scope, values, child=old.child, shared=old.shared)
+            for name, values in plain.by_name(tables, "The tables").items()
+            for old in [self.model.factor(name)]
+        }
+        factors = [changed.get(factor.name, factor) for factor in self.model.factors]
+        return self.with_model(replace(self.model, factors=tuple(factors)))
+
+    def solve(self, evidence: Evidence | None = None) -> Result:
+        return finished(self.solving(evidence))
+
+    def solving(self, evidence: Evidence | None = None) -> Generator[Progress, None, Result]:
+        return solving(self.model, self.graph, evidence=evidence, **self._keywords)
+
+    def solve_many(self, cases: Any) -> Answers:
+        return finished(self.solving_many(cases))
+
+    def solving_many(self, cases: Any) -> Generator[int, None, Answers]:
+        """`solve_many` in slices. It yields how many cases are done."""
+        coded, results = Cases.of(self.model, cases), []
+        for row in range(len(coded)):
+            yield row
+            results.append(self.solve(coded.evidence(self.model, row)))
+        marginals, best = {}, dict[str, Any]()
+        for name in self._targets:
+            variable = self.model.variable(name)
+            none = [math.nan] * (len(variable.states) or 2)
+            rows = [result.marginals.get(name, none) for result in results]
+            marginals[name] = np.reshape(rows, (-1, len(none)))
+            chosen = [result.map[name] if result.map else None for result in results]
+            best[name] = (
+                np.array(chosen, float)
+                if variable.continuous
+                else np.array([-1 if state is None else variable.index(state) for state in chosen])
+            )
+        maximised = self.options.reduction == "max"
+        return Answers(
+            self.model,
+            np.array([result.status for result in results], str),
+            marginals,
+            None if maximised else np.array([result.log10_z for result in results]),
+            best if maximised else None,
+            np.array([result.log10_map for result in results]) if maximised else None,
+            np.array([result.sweeps for result in results]),
+            getattr(cases, "index", None),
+        )
+
+    def chunks(self, cases: Any) -> Iterator[Answers]:
+        """The answers in order, a chunk at a time, so that they need not all be kept."""
+        coded = Cases.of(self.model, cases)
+        for start in range(0, len(coded), 256):
+            yield self.solve_many(coded[start : start + 256])
+
+    def expected_counts(
+        self, cases: Any, weights: ArrayLike | None = None, factors: Iterable[str] | None = None
+    ) -> ExpectedCounts:
+        """The beliefs of these discrete factors, or of all, summed over weighted cases."""
+        return finished(self.counting(cases, weights, factors))
+
+    def counting(
+        self, cases: Any, weights: ArrayLike | None = None, factors: Iterable[str] | None = None
+    ) -> Generator[int, None, ExpectedCounts]:
+        """`expected_counts` in slices. It yields how many cases are done."""
+        model, coded = self.model, Cases.of(self.model, cases)
+        chosen = model.tables if factors is None else [model.factor(f).table for f in factors]
+        tables = {factor.name: np.zeros(factor.values.shape) for factor in chosen}
+        totals, statuses = [], []
+        for row, weight in enumerate(np.ones(len(coded)) if weights is None else np.array(weights)):
+            yield row
+            result = self.solve(coded.evidence(model, row))
+            totals.append(result.log10_z)
+            statuses.append(result.status)
+            for factor in chosen if result.marginals else ():
+                joint = result.joint(*factor.scope)
+                assert isinstance(joint, Table)
+                tables[factor.name] += weight * np.exp(joint.logs)
+        return ExpectedCounts(tables, np.array(totals), np.array(statuses, str))
 
 
 def _problem(model: Model, graph: str | ClusterGraph, options: Options) -> Problem:

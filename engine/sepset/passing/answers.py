@@ -1,0 +1,84 @@
+"""The answers to many cases, with a row for each."""
+
+import importlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset.errors import SepsetError
+from sepset.model import Array, Model
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """What `Result` has, for many cases.
+
+    A row of `marginals[name]` is the states' probabilities, or a mean and a variance. It is NaN
+    where a `Result` would leave the marginal out, as after a contradiction. Under max-product,
+    `map[name]` is each case's state as a position, which is −1 if it has none, or else its value.
+    """
+
+    model: Model = field(repr=False)
+    status: NDArray[np.str_]
+    marginals: Mapping[str, Array]
+    log10_z: Array | None
+    map: Mapping[str, NDArray[Any]] | None
+    log10_map: Array | None
+    sweeps: NDArray[np.intp]
+    index: Any = field(default=None, repr=False)
+    """That of the DataFrame that the cases came in."""
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    @classmethod
+    def joined(cls, chunks: Sequence["Answers"], index: Any = None) -> "Answers":
+        def whole(parts: Sequence[Any]) -> Any:
+            if isinstance(parts[0], Mapping):
+                return {name: whole([part[name] for part in parts]) for name in parts[0]}
+            return parts[0] if parts[0] is None or len(parts) == 1 else np.concatenate(parts)
+
+        names = "status", "marginals", "log10_z", "map", "log10_map", "sweeps"
+        fields = {name: whole([getattr(chunk, name) for chunk in chunks]) for name in names}
+        return cls(chunks[0].model, **fields, index=index)
+
+    def columns(self) -> list[tuple[str, NDArray[Any]]]:
+        """As a table: each column's heading, and its cell for each case."""
+        columns: list[tuple[str, NDArray[Any]]] = [("status", self.status)]
+        if self.log10_z is not None:
+            columns.append(("log10_z", self.log10_z))
+        if self.map is not None and self.log10_map is not None:
+            columns.append(("log10_map", self.log10_map))
+            for name, best in self.map.items():
+                states = self.model.variable(name).states
+                columns.append((name, np.array([*states, None])[best] if states else best))
+            return columns
+        for name, rows in self.marginals.items():
+            states = self.model.variable(name).states
+            headings = [f"P({name}={state})" for state in states]
+            columns += zip(headings or [f"mean({name})", f"variance({name})"], rows.T, strict=True)
+        return columns
+
+    def to_frame(self) -> Any:
+        """Those columns as a pandas DataFrame."""
+        try:
+            pandas = importlib.import_module("pandas")
+        except ImportError:
+            raise SepsetError("to_frame needs pandas, which is not installed.") from None
+        headings, cells = zip(*self.columns(), strict=True)
+        return pandas.DataFrame(dict(enumerate(cells)), self.index).set_axis(headings, axis=1)
+
+
+class ExpectedCounts(NamedTuple):
+    """Σ over cases of weight · P(a factor's variables | the case), in the shape of its table.
+
+    A case with no beliefs, such as an impossible one, adds nothing. `log10_z` and `status` have an
+    entry for each case.
+    """
+
+    tables: Mapping[str, Array]
+    log10_z: Array
+    status: NDArray[np.str_]
