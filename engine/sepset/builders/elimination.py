@@ -7,8 +7,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from itertools import cycle
 from typing import NamedTuple
 
+from sepset.builders.annealing import ProductTree
+from sepset.builders.families import maximal_clusters
+from sepset.builders.separators import dissection, sweep
 from sepset.errors import ModelError
-from sepset.model import Model
+from sepset.model import Cluster, Model
 from sepset.model.cost import cell_count
 
 
@@ -47,7 +50,7 @@ class InteractionGraph:
     """Variables, joined where they share a factor, as elimination changes them.
 
     Scores are kept up to date edge by edge, so that a hub is not rescored for each spoke.
-    Ties go to the variable that is earlier in `sizes`.
+    Ties go to the variable that is earlier in `sizes`. One with a later stage waits for the others.
 
     >>> square = InteractionGraph(dict.fromkeys("ABCD", 2), ["AB", "BC", "CD", "DA"])
     >>> square.eliminate(square.best())
@@ -59,10 +62,12 @@ class InteractionGraph:
         sizes: Mapping[str, int],
         scopes: Iterable[Collection[str]],
         heuristic: str = "min-fill",
+        stages: Mapping[str, int] = {},
     ) -> None:
         if heuristic not in HEURISTICS:
             raise ModelError(f"There is no heuristic {heuristic!r}. Try {', '.join(HEURISTICS)}.")
         self._score, weighted = HEURISTICS[heuristic]
+        self._stages = stages
         self._rank = {name: rank for rank, name in enumerate(sizes)}
         self._weight = {name: size or 1 if weighted else 1 for name, size in sizes.items()}
         # Whole thousandths of a bit, as sums of floats would depend on the order of a set.
@@ -149,10 +154,10 @@ class InteractionGraph:
                 added.append((one, other))
         return added
 
-    def _entry(self, name: str) -> tuple[int, int, int, str]:
+    def _entry(self, name: str) -> tuple[int, int, int, int, str]:
         degree = len(self.neighbours[name])
         first, second = self._score(self._fill[name], degree, self._table_bits[name])
-        return first, second, self._rank[name], name
+        return self._stages.get(name, 0), first, second, self._rank[name], name
 
 
 def eliminations(model: Model, order: str | Iterable[str] | None = None) -> list[Elimination]:
@@ -168,37 +173,137 @@ def eliminations(model: Model, order: str | Iterable[str] | None = None) -> list
     return [*map(graph.eliminate, order), *graph.eliminations()]
 
 
+COSTLY_CELLS = 25_000_000
+"""From here a tree may not fit in a gigabyte, and more than greed is worth its time."""
 _CELLS_PER_EFFORT = 10_000
-"""A search is worth a unit of effort for this many cells of the best tree so far."""
-_COSTLY_CELLS = 25_000_000
-"""From here a tree may not fit in a gigabyte, so a better one is worth ten times as much."""
-_MOST_EFFORT = 600_000
+"""Greedy attempts are worth a unit of effort for this many cells of the best tree so far."""
 _MOST_ATTEMPTS = 60
+_CELLS_PER_MOVE = 300
+"""Annealing is worth a move for this many cells, and so takes a fraction of the solve's time."""
+_FIRST_MOVES_PER_FACTOR = 100
+_BUILDER_MOVES = 1_000_000
+"""About a second."""
+_MOST_ANNEALED_CELLS, _MOST_ANNEALED_VARIABLES = 1e30, 3000
+
+
+class Ordering(NamedTuple):
+    """Eliminations, and the cells of their cliques. One that was given up has steps missing."""
+
+    steps: list[Elimination]
+    cells: int
+
+    @property
+    def variables(self) -> list[str]:
+        return [step.variable for step in self.steps]
 
 
 def cheapest_eliminations(
     sizes: Mapping[str, int], scopes: Sequence[Collection[str]], hopeless: float = math.inf
 ) -> list[Elimination]:
-    """Try heuristics, then shuffled ties, for a time in proportion to the best tree's cost.
+    """The best order found, in a time in proportion to its tree's cost.
 
     If the first attempt passes `hopeless` cells, the result stops short at the step that did.
     """
-    best: list[Elimination] = []
-    lowest, effort = math.inf, 0
-    for graph in _attempts(sizes, scopes):
-        steps, cells, start = [], 0, effort
-        for step in graph.eliminations():
-            steps.append(step)
-            cells += cell_count([sizes[step.variable], *map(sizes.__getitem__, step.neighbours)])
-            effort += 4 + len(step.neighbours) + len(step.fill)
-            if cells >= lowest or cells > hopeless:
-                break
-        if cells < lowest:
-            best, lowest = steps, cells
-        worth = lowest // _CELLS_PER_EFFORT * (10 if lowest > _COSTLY_CELLS else 1)
-        if lowest > hopeless or 2 * effort - start > min(worth, _MOST_EFFORT):
+    best = greedy_ordering(sizes, scopes, hopeless)
+    if COSTLY_CELLS < best.cells <= hopeless:
+        *_, best = better_orderings(sizes, scopes, best, _BUILDER_MOVES)
+    return best.steps
+
+
+def greedy_ordering(
+    sizes: Mapping[str, int], scopes: Sequence[Collection[str]], hopeless: float = math.inf
+) -> Ordering:
+    """Try heuristics, then shuffled ties. An attempt is given up once it is `hopeless`."""
+    attempts = _attempts(sizes, scopes)
+    best = latest = _followed(next(attempts).eliminations(), sizes, hopeless)
+    effort = 0
+    while best.cells <= hopeless:
+        spent = sum([4 + len(step.neighbours) + len(step.fill) for step in latest.steps])
+        effort += spent
+        worth = min(best.cells, 4 * COSTLY_CELLS) // _CELLS_PER_EFFORT
+        if effort + spent > worth or not (graph := next(attempts, None)):
             break
+        latest = _followed(graph.eliminations(), sizes, best.cells)
+        best = min(best, latest, key=_cells)
     return best
+
+
+def better_orderings(
+    sizes: Mapping[str, int], scopes: Sequence[Collection[str]], best: Ordering, moves: float
+) -> Iterator[Ordering]:
+    """Sweep, dissect and then anneal, for at most so many moves. It yields the best so far."""
+    yield best
+    rank = {name: place for place, name in enumerate(sizes)}
+    neighbours = InteractionGraph(sizes, scopes).neighbours
+    graph = {name: sorted(near, key=rank.__getitem__) for name, near in neighbours.items()}
+    for stages in sweep, dissection:
+        steps = InteractionGraph(sizes, scopes, "weighted-min-fill", stages(graph)).eliminations()
+        best = min(best, _followed(steps, sizes, best.cells), key=_cells)
+        yield best
+    yield from annealed_orderings(sizes, scopes, best, moves)
+
+
+def annealed_orderings(
+    sizes: Mapping[str, int], scopes: Sequence[Collection[str]], best: Ordering, moves: float
+) -> Iterator[Ordering]:
+    """Anneal the hard end of an order, each time for twice as long, while that is worth it."""
+    yield best
+    if len(best.steps) < len(sizes) or best.cells > _MOST_ANNEALED_CELLS:
+        return
+    easy, hard, left = _hard_end(sizes, scopes, best.steps)
+    length, made = _FIRST_MOVES_PER_FACTOR * len(left), 0
+    while left and made + length <= min(moves, best.cells / _CELLS_PER_MOVE):
+        tree = ProductTree(sizes, left, hard)
+        for _ in tree.annealing(length, seed=made):
+            yield best
+        if (found := ordering(sizes, scopes, easy + tree.order())).cells < best.cells:
+            best, hard = found, tree.order()
+        made, length = made + length, 2 * length
+        yield best
+
+
+def ordering(
+    sizes: Mapping[str, int], scopes: Sequence[Collection[str]], order: Iterable[str]
+) -> Ordering:
+    """What a given order of all of the variables comes to."""
+    return _followed(map(InteractionGraph(sizes, scopes).eliminate, order), sizes, math.inf)
+
+
+def _followed(steps: Iterable[Elimination], sizes: Mapping[str, int], most: float) -> Ordering:
+    taken, cells = [], 0
+    for step in steps:
+        taken.append(step)
+        cells += cell_count([sizes[step.variable], *map(sizes.__getitem__, step.neighbours)])
+        if cells > most:
+            break
+    return Ordering(taken, cells)
+
+
+def _cells(found: Ordering) -> int:
+    return found.cells
+
+
+def _hard_end(
+    sizes: Mapping[str, int], scopes: Sequence[Collection[str]], steps: Sequence[Elimination]
+) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
+    """The variables that go at next to no cost; the others; and the scopes left to those."""
+    easy: list[Elimination] = []
+    hard: dict[str, None] = {}
+    waiting: set[str] = set()
+    for place, step in enumerate(steps):
+        is_late = len(steps) - place <= _MOST_ANNEALED_VARIABLES and sizes[step.variable] > 0
+        if is_late and (len(step.fill) > 1 or step.variable in waiting):
+            hard[step.variable] = None
+            waiting.update(step.neighbours)
+        else:
+            easy.append(step)
+    left = [
+        Cluster("", tuple(scope))
+        for scope in [*scopes, *(step.neighbours for step in easy)]
+        if scope and all(map(hard.__contains__, scope))
+    ]
+    maximal = [cluster.scope for cluster in maximal_clusters(left)]
+    return [step.variable for step in easy], list(hard), maximal
 
 
 def _attempts(
