@@ -1,12 +1,48 @@
-"""Files in and out. Any feature can `ask_for_file`, or offer one to `download`."""
+"""Files in and out. Any feature can `ask_for_file`, take dropped ones, or offer a `download`."""
 
 import re
-from binascii import b2a_base64
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
-from sepset import Document
+from sepset import Document, FormatError, limits
 from sepset_editor.core.session import Session
 
 NATIVE_ENDING = ".sepset.json"
+
+
+class File(NamedTuple):
+    """A file that the user chose or dropped.
+
+    `content` is base64 if it came inside the page, and None if the page did not read it.
+    """
+
+    name: str
+    size: int
+    content: bytes | str | None
+
+    def read(self) -> bytes:
+        limits.require_within(limits.MAX_FILE_BYTES, self.size, self.name, "bytes")
+        if self.content is None:
+            raise FormatError(f"The browser can't read {self.name}. Is it a folder?")
+        return a2b_base64(self.content) if isinstance(self.content, str) else self.content
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.lower().removesuffix(".gz")
+
+
+FileTaker: TypeAlias = Callable[[Session, Sequence[File]], bool]
+FILE_TAKERS: list[FileTaker] = []
+
+
+def takes_files(take: FileTaker) -> FileTaker:
+    """Be offered what is dropped or opened, in the order of the features, and say if it is taken.
+
+    What no feature takes is opened as models.
+    """
+    FILE_TAKERS.append(take)
+    return take
 
 
 def ask_for_file(session: Session, receiver: str, accept: str = "") -> None:

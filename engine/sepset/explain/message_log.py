@@ -1,12 +1,10 @@
 """A run's messages as CSV, one to a row. docs/exercises.md describes the columns."""
 
-import csv
 import io
 import math
 import re
 from collections.abc import Generator, Iterator, Sequence
 from functools import cache
-from itertools import islice
 from reprlib import repr as quoted
 from typing import NamedTuple
 
@@ -16,7 +14,8 @@ from sepset.explain.figures import Figures, Rounding, figures_of, write_exp
 from sepset.explain.terms import shares
 from sepset.model import ClusterGraph, Gaussian, Model, Potential
 from sepset.text import write_real
-from sepset.text.wording import braced, spreadsheet_text
+from sepset.text.sheets import NumberedRow, csv_lines, headed_rows, is_remark, text_cell
+from sepset.text.wording import braced
 from sepset.trace import Trace
 
 _HEADINGS = {
@@ -27,8 +26,6 @@ _HEADINGS = {
     "value": re.compile(r"(values?|[vp])[\s_]*\d{0,9}"),
     "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d{0,9}"),
 }
-_REMARK_STARTS = ("#", "```")
-_MOST_TITLE_LINES = 50
 
 
 class Logged(NamedTuple):
@@ -47,25 +44,14 @@ class Logged(NamedTuple):
 
 def log_lines(trace: Trace) -> Iterator[str]:
     """Every message that the trace holds, normalised, a line at a time."""
-    line = csv.writer(_Echo()).writerow
-    names = [spreadsheet_text(cluster.name) for cluster in trace.graph.clusters]
+    names = [text_cell(cluster.name) for cluster in trace.graph.clusters]
     width = max((_width(trace.model, edge.sepset) for edge in trace.graph.edges), default=1)
     values = (f"value {column}" for column in range(1, width + 1))
-    yield line(["message", "sweep", "from", "to", "variables", *values])
+    yield csv_lines([["message", "sweep", "from", "to", "variables", *values]])
     for number in range(max(trace.first, 1), trace.length + 1):
         sent, message = trace.sent(number), trace.message(number)
-        ends, scope = (
-            (names[sent.source], names[sent.target]),
-            spreadsheet_text(" ".join(message.scope)),
-        )
-        yield line([number, sent.sweep, *ends, scope, *_written(message)])
-
-
-class _Echo:
-    """A file that hands back what is written to it, so that `writerow` returns its line."""
-
-    def write(self, line: str) -> str:
-        return line
+        ends, scope = (names[sent.source], names[sent.target]), text_cell(" ".join(message.scope))
+        yield csv_lines([[str(number), str(sent.sweep), *ends, scope, *_written(message)]])
 
 
 def _width(model: Model, sepset: Sequence[str]) -> int:
@@ -141,26 +127,13 @@ class _Columns:
         return texts
 
 
-def _table(text: str) -> tuple[_Columns, list[tuple[int, list[str]]]]:
-    """The header is the first line that names the columns, and it settles the delimiter."""
-    for delimiter in ",;\t|":
-        rows = _rows(text, delimiter)
-        for _, header in islice(rows, _MOST_TITLE_LINES):
-            columns = _Columns(header)
-            if columns.is_complete:
-                return columns, [(line, row) for line, row in rows if row != header]
-    raise FormatError("A message log needs a header line, such as: from,to,values")
-
-
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells[1:]) or (any(cells) and not cells[0].startswith(_REMARK_STARTS)):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise FormatError(f"Line {reader.line_num:,} is not CSV: {error}.") from None
+def _table(text: str) -> tuple[_Columns, list[NumberedRow]]:
+    sheet = headed_rows(io.StringIO(text), lambda header: _Columns(header).is_complete)
+    if sheet is None:
+        raise FormatError("A message log needs a header line, such as: from,to,values")
+    rows = ((line, [cell.strip() for cell in row]) for line, row in sheet.rows)
+    kept = [(line, row) for line, row in rows if row != sheet.header and not is_remark(row)]
+    return _Columns(sheet.header), kept
 
 
 def _position(graph: ClusterGraph, cell: str) -> int:

@@ -1,10 +1,12 @@
 """From a file's bytes to its text."""
 
 import codecs
+import io
 import math
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from sepset.errors import FormatError
 
@@ -33,6 +35,7 @@ _UNICODE = ("ascii", "utf_8", "utf_16", "utf_32")
 
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = "The file is not text, or is in an unknown encoding. Save it as UTF-8."
+_BLOCK_BYTES = 2**16
 _XML_DECLARATION = re.compile(rb"""(?i)\s*<\?xml\s[^>]{0,200}?encoding\s*=\s*["']([\w.:-]{1,40})""")
 
 
@@ -65,6 +68,28 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), doubt)
 
 
+def decoded_lines(
+    file: IO[bytes], encoding: str | None, doubt: Callable[[str], object]
+) -> Iterator[str]:
+    """`decode` for a file too long to hold. Its first block that isn't ASCII stands for it all."""
+    if encoding is None:
+        blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES), b"")
+        sample = next((block for block in blocks if not block.isascii()), b"")
+        whole = len(sample) // 4 * 4 if sample.startswith(_WIDE_MARKS) else None
+        _, encoding = _likeliest(sample[:whole])
+        if encoding not in _UNICODE:
+            doubt(f"The file was read as {ENCODINGS[encoding]}, by a guess.")
+        file.seek(0)
+    try:
+        lines = io.TextIOWrapper(file, encoding)
+        yield next(lines, "").removeprefix("\ufeff")
+        yield from lines
+    except UnicodeError:
+        raise FormatError(f"The file is not all in {encoding}. Save it as UTF-8.") from None
+    except LookupError:
+        raise _unknown(encoding) from None
+
+
 def _as_told(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding)
@@ -72,14 +97,15 @@ def _as_told(data: bytes, encoding: str) -> str:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise FormatError(f"Line {line} is not in the encoding {encoding}.") from None
     except (LookupError, TypeError, ValueError):
-        raise FormatError(f"There is no encoding {encoding!r}. Try one such as cp1252.") from None
+        raise _unknown(encoding) from None
+
+
+def _unknown(encoding: str) -> FormatError:
+    return FormatError(f"There is no encoding {encoding!r}. Try one such as cp1252.")
 
 
 def _as_found(data: bytes) -> Decoded:
     """XML's declaration is obeyed, unless the file was saved again in a way that belies it."""
-    # No guess could make text of this, and trying each on a large file takes many seconds.
-    if b"\0" in data and not data.startswith(_WIDE_MARKS):
-        raise FormatError(_NOT_TEXT)
     text, found = _likeliest(data)
     if declaration := _XML_DECLARATION.match(data):
         declared = declaration[1].decode()
@@ -97,6 +123,9 @@ def _likeliest(data: bytes) -> tuple[str, str]:
     """The text, and its encoding."""
     from charset_normalizer import from_bytes
 
+    # No guess could make text of this, and trying each on a large file takes many seconds.
+    if b"\0" in data and not data.startswith(_WIDE_MARKS):
+        raise FormatError(_NOT_TEXT)
     # The library's own threshold and ranking are for prose: they misread T≥38, and Año.
     fits = from_bytes(
         data, threshold=math.inf, cp_isolation=[*_UNICODE, *ENCODINGS], preemptive_behaviour=False

@@ -1,8 +1,12 @@
 """Documents to bytes, and to and from paths, in any format."""
 
+import io
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from sepset import limits
 from sepset.errors import FormatError
@@ -50,9 +54,21 @@ def load_document(
 
 def contents(path: str | os.PathLike[str]) -> bytes:
     """A file's bytes, up to the first one past the limit."""
+    with opened_file(path) as file:
+        return file.read(limits.MAX_FILE_BYTES + 1)
+
+
+@contextmanager
+def opened_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """A file that can be read twice. What comes through a pipe is held, up to the limit."""
     try:
         with open(_path(path), "rb") as file:
-            return file.read(limits.MAX_FILE_BYTES + 1)
+            if file.seekable():
+                yield file
+            else:
+                piped = file.read(limits.MAX_FILE_BYTES + 1)
+                limits.require_within(limits.MAX_FILE_BYTES, len(piped), "The pipe", "bytes")
+                yield io.BytesIO(piped)
     except OSError as error:
         raise FormatError(f"Can't read {_path(path)}: {error.strerror}.") from error
 

@@ -1,9 +1,13 @@
 """Taking a model's file out of what it came in: a gzip archive, or a copy of the editor."""
 
+import io
 import json
 import re
 import zlib
 from binascii import a2b_base64
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, cast
 
 from sepset import limits
 from sepset.errors import FormatError
@@ -15,17 +19,27 @@ _DOCUMENT = re.compile(rb'\{"name": ?("(?:[^"\\]|\\.)*+"), ?"base64": ?"([^"]*+)
 
 def unzipped(data: bytes) -> bytes:
     """What a gzip archive holds. Any other file is passed through."""
-    if data.startswith(b"\x1f\x8b"):
-        import gzip
-        import io
-
-        try:
-            with gzip.GzipFile(fileobj=io.BytesIO(data)) as archive:
-                data = archive.read(limits.MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise FormatError(f"The gzip archive is damaged: {error}.") from None
+    with unzipping(io.BytesIO(data)) as file:
+        data = file.read(limits.MAX_FILE_BYTES + 1)
     limits.require_within(limits.MAX_FILE_BYTES, len(data), "The file", "bytes")
     return data
+
+
+@contextmanager
+def unzipping(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The same as a stream, of any length."""
+    is_archive = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    if not is_archive:
+        yield file
+        return
+    import gzip
+
+    try:
+        with gzip.GzipFile(fileobj=file) as archive:
+            yield cast(IO[bytes], archive)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FormatError(f"The gzip archive is damaged: {error}.") from None
 
 
 def is_editor_copy(data: bytes) -> bool:

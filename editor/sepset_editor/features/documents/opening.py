@@ -1,17 +1,16 @@
 """Opening what the user chose or dropped: models, each with its own evidence file."""
 
-from binascii import a2b_base64
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sepset import FormatError, SepsetError, formats, limits
+from sepset import SepsetError, formats
 from sepset.formats.catalogue import NATIVE
 from sepset.formats.decoding import DoubtfulEncoding
 from sepset.formats.dialects import Parent
 from sepset.text.wording import listed
 from sepset_editor.core.bookmark import bookmarked
 from sepset_editor.core.commands import command, perform
-from sepset_editor.core.files import NATIVE_ENDING, download, filename_for
+from sepset_editor.core.files import FILE_TAKERS, NATIVE_ENDING, File, download, filename_for
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.basics import with_model
@@ -31,34 +30,14 @@ def save(session: Session) -> None:
     session.emit("downloaded")
 
 
-class File(NamedTuple):
-    """A file that the user chose or dropped.
+def _is_evidence(file: File) -> bool:
+    return file.plain_name.endswith(".evid")
 
-    `content` is base64 if it came inside the page, and None if the page did not read it.
-    """
 
-    name: str
-    size: int
-    content: bytes | str | None
-
-    def read(self) -> bytes:
-        limits.require_within(limits.MAX_FILE_BYTES, self.size, self.name, "bytes")
-        if self.content is None:
-            raise FormatError(f"The browser can't read {self.name}. Is it a folder?")
-        return a2b_base64(self.content) if isinstance(self.content, str) else self.content
-
-    @property
-    def is_evidence(self) -> bool:
-        return self._plain_name.endswith(".evid")
-
-    def is_named_after(self, model: "File") -> bool:
-        """Evidence for a.uai is called a.uai.evid or a.evid."""
-        names = model._plain_name, model._plain_name.rpartition(".")[0]
-        return self._plain_name.removesuffix(".evid") in names
-
-    @property
-    def _plain_name(self) -> str:
-        return self.name.lower().removesuffix(".gz")
+def _is_named_after(evidence: File, model: File) -> bool:
+    """Evidence for a.uai is called a.uai.evid or a.evid."""
+    names = model.plain_name, model.plain_name.rpartition(".")[0]
+    return evidence.plain_name.removesuffix(".evid") in names
 
 
 class OpenedFiles(NamedTuple):
@@ -81,7 +60,8 @@ def receive_files(
     else:
         # A dialog would hide both the model and any error.
         session.show(popup=None)
-        _open_all(session, OpenedFiles(tuple(files)))
+        if not any(take(session, files) for take in FILE_TAKERS):
+            _open_all(session, OpenedFiles(tuple(files)))
 
 
 def _needs_source(session: Session) -> str | None:
@@ -117,13 +97,13 @@ def reverse_rows(session: Session) -> None:
 
 def _open_all(session: Session, source: OpenedFiles) -> None:
     """The last model that can be read stays open. A bad file never stops the others."""
-    models = [file for file in source.files if not file.is_evidence]
-    evidence = [file for file in source.files if file.is_evidence]
+    models = [file for file in source.files if not _is_evidence(file)]
+    evidence = [file for file in source.files if _is_evidence(file)]
     opened: list[tuple[File, ...]] = []
     remarks: list[str] = []
     troubles: list[str] = []
     for model in models:
-        named = [file for file in evidence if file.is_named_after(model)]
+        named = [file for file in evidence if _is_named_after(file, model)]
         group = model, *(named or (evidence if len(models) == 1 else []))
         try:
             remarks = _open_model(session, source._replace(files=group))
