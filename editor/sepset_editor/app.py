@@ -15,7 +15,8 @@ from sepset_editor.core.commands import COMMANDS, LAST_REACTIONS, REACTIONS, per
 from sepset_editor.core.jobs import REAL_CLOCK, Activity, Clock
 from sepset_editor.core.session import Session
 from sepset_editor.features import FEATURES
-from sepset_editor.widgets.charts import CHART_SLOTS, ChartPlot
+from sepset_editor.widgets.chart_plot import ChartPlot
+from sepset_editor.widgets.charts import CHART_SLOTS
 from sepset_editor.widgets.dock import charts_shown, prepare_open_tab
 from sepset_editor.widgets.slots import REGIONS, filled
 

@@ -41,7 +41,15 @@ class User:
     def marks(self, *layers):
         """What the canvas shows, in page coordinates. A line is at its middle."""
         self.wait()
-        return [m for m in self.page.evaluate(_READ_MARKS) if not layers or m["layer"] in layers]
+        rows = [m for m in self.page.evaluate(_READ_MARKS) if not layers or m["layer"] in layers]
+        marks = []
+        for row in rows:
+            # A text with subscripts has a row for each run, all at one place.
+            if row["text"] and marks and all(row[k] == marks[-1][k] for k in ("layer", "x", "y")):
+                marks[-1]["text"] += row["text"]
+            else:
+                marks.append(row)
+        return marks
 
     def texts(self, *layers):
         return [mark["text"] for mark in self.marks(*layers) if mark["text"] is not None]

@@ -6,6 +6,7 @@ from sepset_editor.canvas.marks import Box, Layer, Line, Mark
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import Link
 from sepset_editor.core.drawing import Drawing
+from sepset_editor.core.items import Item
 
 
 def halo(
@@ -24,6 +25,12 @@ def lit(drawing: Drawing, nodes: Iterable[int], links: Iterable[Link], ink: Ink)
     """A glow around nodes and along links, of those that are shown."""
     strokes = strokes_along(drawing, ((link.one, link.other) for link in links), ink)
     return [*strokes, *(halo(drawing, node, ink) for node in nodes if node in drawing.nodes)]
+
+
+def variable_tree(drawing: Drawing, variable: str) -> list[Mark]:
+    """The clusters and sepsets that hold a variable."""
+    nodes = drawing.board.nodes_of(Item("variable", variable))
+    return lit(drawing, nodes, links_carrying(drawing, variable, nodes), Ink.ACCENT_GLOW)
 
 
 def links_carrying(drawing: Drawing, variable: str, nodes: Iterable[int]) -> set[Link]:

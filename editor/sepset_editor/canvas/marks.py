@@ -34,6 +34,7 @@ class Layer(Enum):
     SQUARE = Style("box", weight=1.5, size=3.5)
     ROUND = Style("box", weight=1.5, size=11)
     PILL = Style("box", weight=1.5, size=22)
+    CARD = Style("box", weight=1.25, size=7)
     CHIP = Style("box", weight=1, size=6)
     BAR = Style("box", size=2)
     CURVE = Style("line", weight=1.25)
@@ -41,6 +42,9 @@ class Layer(Enum):
     NAME = Style("text", size=sizes.NAME_FONT)
     NOTE = Style("text", size=sizes.FACTOR_FONT)
     SMALL = Style("text", size=sizes.CHIP_FONT)
+    TITLE = Style("text", size=13)
+    FIGURE = Style("text", size=11.5)
+    VEIL = Style("box", size=8)
     CAPTION = Style("text", size=9.5, steady=True)
 
     # Enum hashes through Python code, which shows in a scene of thousands of marks.
@@ -89,14 +93,20 @@ class Arrow(NamedTuple):
 
 
 class Text(NamedTuple):
+    """Its symbols get their subscripts, as names do, unless it is `literal`, as a state is."""
+
     layer: Layer
     at: Place
     text: str
     ink: Ink = Ink.TEXT
     align: Literal["left", "center", "right"] = "center"
+    literal: bool = False
 
 
 Mark: TypeAlias = Line | Box | Arrow | Text
+
+ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
+"""The share of a text that lies to the left of its place."""
 
 
 def badge(at: Place, text: str, fill: Ink, ink: Ink, target: str = "") -> list[Mark]:

@@ -5,16 +5,20 @@ which is all that the page needs for hit testing and previews.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from sepset_editor.canvas.marks import Layer, Mark, Style
+from sepset_editor.canvas.marks import ALIGNMENTS, Layer, Mark, Style, Text
 from sepset_editor.canvas.painters import Scene
 from sepset_editor.canvas.plotting import bare_plot, models, pane_of
 from sepset_editor.canvas.theme import Ink, rgba
 from sepset_editor.core.drawing import DETAIL_SCALE, Place
 from sepset_editor.core.viewport import Viewport
+from sepset_editor.layout.lettering import INDEX_DROP, INDEX_SIZE, runs
+from sepset_editor.layout.sizes import run_widths
 
 Columns = dict[str, Any]
 
@@ -28,7 +32,7 @@ class Canvas:
                 name=layer.name,
                 tags=[layer.value.shape, layer.value.size],
                 glyph=_glyph(layer.value),
-                data_source=models.ColumnDataSource(_columns(layer.value, [], dark=False)),
+                data_source=models.ColumnDataSource(_columns(layer.value, [], 1, dark=False)),
                 selection_glyph=None,
                 nonselection_glyph=None,
             )
@@ -41,11 +45,14 @@ class Canvas:
         self._dark = False
 
     def show(self, scene: Scene, viewport: Viewport, *, dark: bool) -> None:
+        zoomed = self._viewport is None or viewport.scale != self._viewport.scale
         for layer, renderer in self._renderers.items():
-            if scene[layer] != self._scene[layer] or dark != self._dark:
-                renderer.data_source.data = _columns(layer.value, scene[layer], dark=dark)
-            if scene[layer]:
-                renderer.glyph.update(**_zoomed(layer.value, viewport.scale))
+            style, marks = layer.value, scene[layer]
+            resized = zoomed and marks and style.shape == "text"
+            if resized or marks != self._scene[layer] or dark != self._dark:
+                renderer.data_source.data = _columns(style, marks, viewport.scale, dark=dark)
+            if marks:
+                renderer.glyph.update(**_zoomed(style, viewport.scale))
         if viewport != self._viewport:
             window = viewport.bounds()
             self._plot.x_range.update(start=window.left, end=window.right)
@@ -71,6 +78,9 @@ def _glyph(style: Style) -> Any:
             text="text",
             text_color="ink",
             text_align="align",
+            text_font_size={"field": "size"},
+            x_offset="right",
+            y_offset="down",
             text_baseline="middle",
             text_font={"value": "Inter, sans-serif"},
         ),
@@ -81,12 +91,9 @@ def _glyph(style: Style) -> Any:
 def _zoomed(style: Style, scale: float) -> dict[str, Any]:
     """Bokeh takes these in screen pixels."""
     if style.steady:
-        return {"text_font_size": f"{style.size}px"}
+        return {}
     if style.shape == "text":
-        alpha = min(max((scale / DETAIL_SCALE - 1) * 3 + 0.6, 0), 1)
-        size = style.size * scale
-        # Bokeh centres a line of text, which leaves its capitals and digits a little low.
-        return {"text_font_size": f"{size:.2f}px", "text_alpha": alpha, "y_offset": -0.06 * size}
+        return {"text_alpha": min(max((scale / DETAIL_SCALE - 1) * 3 + 0.6, 0), 1)}
     # Lines thin more slowly than the drawing shrinks, so that a large graph stays visible.
     properties: dict[str, Any] = {"line_width": style.weight * min(scale, 1) ** 0.6 * max(scale, 1)}
     if style.shape == "box":
@@ -96,7 +103,10 @@ def _zoomed(style: Style, scale: float) -> dict[str, Any]:
     return properties
 
 
-def _columns(style: Style, marks: Sequence[Mark], *, dark: bool) -> Columns:
+def _columns(style: Style, marks: Sequence[Mark], scale: float, *, dark: bool) -> Columns:
+    if style.shape == "text":
+        size = style.size * (1 if style.steady else scale)
+        return _text_columns(cast(Sequence[Text], marks), size, dark=dark)
     fields: dict[str, Any] = {}
     if marks:
         fields = dict(zip(marks[0]._fields, zip(*marks, strict=True), strict=True))
@@ -109,8 +119,6 @@ def _columns(style: Style, marks: Sequence[Mark], *, dark: bool) -> Columns:
 
     columns = _places(fields.get("start" if style.shape == "line" else "at", ()))
     columns["ink"] = colours("ink")
-    if style.shape == "text":
-        return columns | {name: list(fields.get(name, ())) for name in ("text", "align")}
     columns["target"] = list(fields.get("target", ()))
     if style.shape == "line":
         return columns | {f"{k}1": column for k, column in _places(fields.get("end", ())).items()}
@@ -119,6 +127,44 @@ def _columns(style: Style, marks: Sequence[Mark], *, dark: bool) -> Columns:
         # Bokeh's triangle points up, and turns anticlockwise.
         return columns | {"angle": -numbers("angle") - np.float32(np.pi / 2)}
     return columns | {name: numbers(name) for name in ("width", "height", "grip")}
+
+
+class _Run(NamedTuple):
+    text: str
+    align: str
+    ems_right: float = 0
+    lowered: bool = False
+
+
+def _text_columns(marks: Sequence[Text], size: float, *, dark: bool) -> Columns:
+    """Bokeh sets a row in one size, so each subscript is a row of its own."""
+    rows = [(mark, run) for mark in marks for run in _runs(mark.text, mark.align, mark.literal)]
+    sizes = f"{size:.2f}px", f"{size * INDEX_SIZE:.2f}px"
+    # Bokeh centres a line of text, which leaves its capitals and digits a little low.
+    drops = -0.06 * size, (INDEX_DROP + 0.04) * size
+    return _places([mark.at for mark, _ in rows]) | {
+        "ink": _PALETTES[dark][np.array([mark.ink for mark, _ in rows], np.int32)],
+        "text": [run.text for _, run in rows],
+        "align": [run.align for _, run in rows],
+        "size": [sizes[run.lowered] for _, run in rows],
+        "right": np.array([run.ems_right * size for _, run in rows], np.float32),
+        "down": np.array([drops[run.lowered] for _, run in rows], np.float32),
+    }
+
+
+@lru_cache(maxsize=1 << 12)
+def _runs(text: str, align: str, literal: bool) -> list[_Run]:
+    """Widths are estimates, so a letter and its subscript are both set against their joint."""
+    if literal or len(parts := runs(text)) == 1:
+        return [_Run(text, align)]
+    widths = run_widths(text)
+    edges = list(accumulate(widths, initial=-sum(widths) * ALIGNMENTS[align]))
+    return [
+        _Run(part, "left", edges[place], lowered=place % 2 == 1)
+        if place % 2 or place == len(parts) - 1
+        else _Run(part, "right", edges[place + 1])
+        for place, part in enumerate(parts)
+    ]
 
 
 def _places(places: Sequence[Place]) -> Columns:

@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, cycle
 from typing import TypeAlias
 
 from sepset import Cluster, Variable
+from sepset_editor.layout.lettering import INDEX_SIZE, runs
 
 Size: TypeAlias = tuple[float, float]
 
@@ -56,9 +57,15 @@ def _advance(letter: str) -> int:
     return 73 if letter.isupper() else 61
 
 
+def run_widths(text: str) -> list[float]:
+    """In ems, for each of the text's `runs`."""
+    sizes = cycle((1, INDEX_SIZE))
+    return [sum(map(_advance, run)) / 100 * next(sizes) for run in runs(text)]
+
+
 @lru_cache(maxsize=1 << 15)
 def _ems(text: str) -> float:
-    return sum(map(_advance, text)) / 100
+    return sum(run_widths(text))
 
 
 def text_width(text: str, font_size: float) -> float:

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
+from sepset_editor.layout.lettering import Lettering, lettering
 from sepset_editor.widgets.latex import GREEK, MATH, escaped
 
 
@@ -43,20 +44,23 @@ class Operator(NamedTuple):
 
 Formula: TypeAlias = "str | Letter | Words | Script | Operator | list[Formula]"
 
-_LETTER = f"[A-Za-z{''.join(GREEK)}]"
-_INDEXED = re.compile(rf"({_LETTER})(?:_?([0-9]+)|_([A-Za-z0-9]{{1,3}}))?")
+_OUTER_SPACE, _FIXED_SPACE = re.compile("^ | $"), "\N{NO-BREAK SPACE}"
 _SIGNS = {
     **MATH, "max": r"\max", "exp": r"\exp", "|": r"\mid", "½": r"\tfrac{1}{2}",
-    "{": r"\{", "}": r"\}", " ": r"\,",
+    "{": r"\{", "}": r"\}", " ": r"\,", "arg max": r"\operatorname*{arg\,max}", "ln": r"\ln",
 }  # fmt: skip
 
 
 def name(text: str) -> Formula:
-    """A user's name. A letter with an index, such as x1, φ2 or f_a, gets a subscript."""
-    if indexed := _INDEXED.fullmatch(text):
-        letter, digits, tag = indexed.groups()
-        return Script(Letter(letter), digits or name(tag)) if digits or tag else Letter(letter)
-    return text if text.isascii() and text.isdigit() else Words(text)
+    """A user's name. A letter with an index, such as x1, φC or f_a, gets a subscript."""
+    parts = list(map(_lettered, lettering(text)))
+    return parts[0] if len(parts) == 1 else parts
+
+
+def _lettered(part: Lettering) -> Formula:
+    if part.symbol:
+        return Script(Letter(part.text), name(part.index)) if part.index else Letter(part.text)
+    return part.text if part.text.isascii() and part.text.isdigit() else Words(part.text)
 
 
 def joined(parts: Iterable[Formula], sign: str = ",") -> list[Formula]:
@@ -88,7 +92,7 @@ def _element(formula: "Formula | None") -> str:
         case Letter():
             return f"<mi>{escape(formula.text)}</mi>"
         case Words():
-            return f"<mtext>{escape(formula.text)}</mtext>"
+            return f"<mtext>{escape(_OUTER_SPACE.sub(_FIXED_SPACE, formula.text))}</mtext>"
         case Script(base, below, above):
             tag = "msub" if above is None else "msup" if below is None else "msubsup"
             return f"<{tag}>{_element(base)}{_element(below)}{_element(above)}</{tag}>"

@@ -159,7 +159,8 @@ def _rows(top: Place, card: _Card) -> Iterator[Mark]:
             was = former[row] * BELIEF_WIDTH
             yield Box(Layer.BAR, at.shifted(was / 2 - _HALF, BELIEF_ROW / 2 - 1), was, 1, Ink.SOLID)
         room = BELIEF_WIDTH - 8 - sizes.text_width(figure, sizes.CHIP_FONT)
-        yield Text(Layer.SMALL, at.shifted(3 - _HALF, 0.5), _clipped(state, room), card.ink, "left")
+        left = at.shifted(3 - _HALF, 0.5)
+        yield Text(Layer.SMALL, left, _clipped(state, room), card.ink, "left", literal=True)
         if figure:
             yield Text(Layer.SMALL, at.shifted(_HALF - 3, 0.5), figure, card.ink, "right")
 
@@ -213,7 +214,8 @@ def _curve(top: Place, card: _Card, axis: tuple[float, float]) -> Iterator[Mark]
 
 
 def _caption(top: Place, text: str, card: _Card) -> Text:
-    return Text(Layer.SMALL, top.shifted(0, _PLOT_HEIGHT + BELIEF_ROW / 2 + 1.5), text, card.ink)
+    below = top.shifted(0, _PLOT_HEIGHT + BELIEF_ROW / 2 + 1.5)
+    return Text(Layer.SMALL, below, text, card.ink, literal=True)
 
 
 def _clipped(text: str, room: float) -> str:
