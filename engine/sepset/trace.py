@@ -72,6 +72,14 @@ class Inputs(NamedTuple):
     previous: Incoming
 
 
+class Holdings(NamedTuple):
+    """All that a cluster holds at some moment. The product is its belief."""
+
+    factors: tuple[Local, ...]
+    evidence: tuple[Local, ...]
+    messages: tuple[Incoming, ...]
+
+
 class HandSend(NamedTuple):
     """Messages sent by hand after the first `at`, as pairs of clusters' names."""
 
@@ -253,15 +261,34 @@ class Trace:
         record, wiring = self._record, self._network.wiring
         message = int(record.ids[self._row(number)])
         source, rows = wiring.sources[message], record.rows_at(record.wave_start(number))
-        terms = self._problem.terms[source]
         read = [m ^ 1 for m in wiring.outgoing[source] if m != message]
         *messages, previous = self._incoming(rows[[*read, message]])
-        return Inputs(
-            tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
-            tuple(Local(term.name, term.potential) for term in terms if term.is_evidence),
-            tuple(messages),
-            previous,
-        )
+        return Inputs(*self._locals(source), tuple(messages), previous)
+
+    @plain_arguments
+    def holdings(self, cluster: int | str, count: int) -> Holdings:
+        """After that many messages, wherever the cursor is."""
+        self._require_kept(count, count)
+        position = self._problem.position(cluster)
+        rows = self._record.rows_at(count)[[m ^ 1 for m in self._network.wiring.outgoing[position]]]
+        return Holdings(*self._locals(position), tuple(self._incoming(rows)))
+
+    @plain_arguments
+    def computed_at(self, number: int) -> int:
+        """How many messages this one could read. Those sent together all read the same."""
+        self._require_kept(number - 1, number)
+        return self._record.wave_start(number)
+
+    def final_since(self, cluster: int | str) -> float:
+        """The number of the message with which all of a legal tree reached a cluster.
+
+        It is infinite if that has not been recorded, as on any other graph.
+        """
+        wiring, since = self._network.wiring, self._run.finality.since
+        if self._problem.findings or not wiring.can_be_exact:
+            return math.inf
+        outgoing = wiring.outgoing[self._problem.position(cluster)]
+        return max([since.get(message ^ 1, math.inf) for message in outgoing], default=0)
 
     def latest(self, source: int | str, target: int | str) -> int | None:
         """The number of the last message that way, at the cursor."""
@@ -335,11 +362,10 @@ class Trace:
         K with no peak, or rounding. A belief that is all zero or flat may be exactly that.
         """
         continuous = self.model.variable(variable).continuous
-        if self._problem.findings or not self._network.wiring.can_be_exact:
-            return False
-        since, home = self._run.finality.since, self.graph.holders[variable][0]
-        outgoing = self._network.wiring.outgoing[home]
-        if any(since.get(message ^ 1, math.inf) > self.cursor for message in outgoing):
+        if (
+            self._problem.findings
+            or self.final_since(self.graph.holders[variable][0]) > self.cursor
+        ):
             return False
         end = self.verdict
         if end is None or end.status == "not-converged":
@@ -417,6 +443,13 @@ class Trace:
         sepset = self._problem.sepsets[self._record.ids[row] >> 1]
         potential = self._record.potential(row, log_scale)
         return potential if len(sepset) < 2 else potential.reordered(sepset)
+
+    def _locals(self, cluster: int) -> tuple[tuple[Local, ...], tuple[Local, ...]]:
+        terms = self._problem.terms[cluster]
+        return (
+            tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
+            tuple(Local(term.name, term.potential) for term in terms if term.is_evidence),
+        )
 
     def _incoming(self, rows: RecordRows) -> list[Incoming]:
         """The last answer is kept, as each of a hub's messages reads nearly the same ones."""

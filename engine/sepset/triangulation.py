@@ -1,10 +1,11 @@
 """From a model to its junction tree, one elimination at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 from sepset.builders.elimination import Elimination, InteractionGraph
-from sepset.builders.junction_tree import junction_tree
+from sepset.builders.junction_tree import clique_tree, numbered
 from sepset.model import ClusterGraph, Model, plain
 from sepset.model.arguments import plain_arguments
 from sepset.model.cost import cell_count
@@ -13,6 +14,8 @@ from sepset.model.cost import cell_count
 @dataclass(frozen=True)
 class Triangulation:
     """The eliminations so far. Every move returns a new one, so going back is keeping the old.
+
+    `known` variables are left out from the start, as their values have been put into the tables.
 
     >>> from sepset import Factor, Variable
     >>> sides = [Factor(side, side, [1, 1, 1, 1]) for side in ("AB", "BC", "CD", "DA")]
@@ -23,15 +26,20 @@ class Triangulation:
 
     model: Model
     steps: tuple[Elimination, ...] = ()
+    known: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         plain.instance(self.model, Model, "The model")
+
+    @cached_property
+    def _scopes(self) -> list[list[str]]:
+        return [[n for n in factor.scope if n not in self.known] for factor in self.model.factors]
 
     @property
     def edges(self) -> list[tuple[str, str]]:
         """The variables that share a factor. For a Bayesian network this is the moral graph."""
         rank = {name: position for position, name in enumerate(self.model.sizes)}
-        scopes = (sorted(factor.scope, key=rank.__getitem__) for factor in self.model.factors)
+        scopes = (sorted(scope, key=rank.__getitem__) for scope in self._scopes)
         return list(dict.fromkeys(pair for scope in scopes for pair in combinations(scope, 2)))
 
     @property
@@ -51,7 +59,7 @@ class Triangulation:
 
     @property
     def remaining(self) -> list[str]:
-        gone = {step.variable for step in self.steps}
+        gone = self.known.union([step.variable for step in self.steps])
         return [name for name in self.model.sizes if name not in gone]
 
     @property
@@ -68,29 +76,32 @@ class Triangulation:
 
     @plain_arguments
     def eliminate(self, variable: str) -> "Triangulation":
-        return Triangulation(self.model, (*self.steps, self._graph().eliminate(variable)))
+        return replace(self, steps=(*self.steps, self.graph().eliminate(variable)))
 
     @plain_arguments
     def suggest(self, heuristic: str = "min-fill") -> str | None:
         """The variable that a heuristic would take next, if any is left."""
-        graph = self._graph(heuristic)
+        graph = self.graph(heuristic)
         return graph.best() if graph.neighbours else None
 
     @plain_arguments
     def finish(self, heuristic: str = "min-fill") -> "Triangulation":
-        return Triangulation(self.model, (*self.steps, *self._graph(heuristic).eliminations()))
+        return replace(self, steps=(*self.steps, *self.graph(heuristic).eliminations()))
 
     @plain_arguments
     def at(self, count: int) -> "Triangulation":
         """As it stood after this many eliminations."""
-        return Triangulation(self.model, self.steps[: max(count, 0)])
+        return replace(self, steps=self.steps[: max(count, 0)])
 
     def junction_tree(self) -> ClusterGraph:
         """The tree of the cliques. Min-fill eliminates any variables that remain."""
-        return junction_tree(self.model, [step.variable for step in self.steps])
+        tree = numbered(self.model, clique_tree(self.finish().steps, self._scopes))
+        return tree if self.known else tree.vouched_for(self.model.outline)
 
-    def _graph(self, heuristic: str = "min-fill") -> InteractionGraph:
-        graph = InteractionGraph.of(self.model, heuristic)
+    def graph(self, heuristic: str = "min-fill") -> InteractionGraph:
+        """What is left, as a new graph that may be taken further."""
+        sizes = {name: size for name, size in self.model.sizes.items() if name not in self.known}
+        graph = InteractionGraph(sizes, self._scopes, heuristic)
         for step in self.steps:
             graph.eliminate(step.variable)
         return graph

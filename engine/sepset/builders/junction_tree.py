@@ -21,6 +21,11 @@ def junction_tree(model: Model, order: str | Iterable[str] | None = None) -> Clu
     """`order` is a heuristic's name, or variables' names. By default several orders are tried."""
     scopes = [factor.scope for factor in model.factors]
     tree = clique_tree(eliminations(model, order), scopes)
+    return numbered(model, tree).vouched_for(model.outline)
+
+
+def numbered(model: Model, tree: CliqueTree) -> ClusterGraph:
+    """The tree as a cluster graph, with its variables in the model's order."""
     rank = {name: position for position, name in enumerate(model.sizes)}
     listed: list[list[str]] = [[] for _ in tree.scopes]
     for factor, home in zip(model.factors, tree.homes, strict=True):
@@ -33,7 +38,7 @@ def junction_tree(model: Model, order: str | Iterable[str] | None = None) -> Clu
         Edge((str(child + 1), str(parent + 1)), tuple(sorted(sepset, key=rank.__getitem__)))
         for child, parent, sepset in tree.links
     ]
-    return ClusterGraph("junction-tree", clusters, edges).vouched_for(model.outline)
+    return ClusterGraph("junction-tree", clusters, edges)
 
 
 def clique_tree(

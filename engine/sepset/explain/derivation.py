@@ -1,36 +1,69 @@
-"""How one message came about: what its sender multiplied, and what it then summed out."""
+"""How a message or a belief came about: what was multiplied, and what was then summed out."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from sepset.errors import LimitError
 from sepset.model import ClusterGraph, Gaussian, Model, Potential, Table, Variable
 from sepset.model.cost import SMALL
 from sepset.model.potentials import unit
 from sepset.passing.options import Reduction
+from sepset.passing.problem import on_graph
 from sepset.passing.rule import belief, message
-from sepset.trace import Incoming, Trace
+from sepset.trace import Holdings, Incoming, Trace
+
+MOST_CELLS = 1 << 20
+"""The largest table that is made only to be explained."""
+
+OperandKind: TypeAlias = Literal[
+    "factor", "evidence", "message", "step", "belief", "new-sepset", "old-sepset"
+]
+RuleKind: TypeAlias = Literal["message", "belief", "sepset", "marginal", "update", "step", "answer"]
 
 
 class Operand(NamedTuple):
-    """One term of a cluster's product.
+    """One term of a product.
 
-    `name` is the factor's, the observed variable's, or the sender's. A message has a `number`,
-    unless none had been sent and it was still the constant 1.
+    `name` is the factor's, the observed variable's, or that of the cluster that sends or believes.
+    A message has a `number`, unless none had been sent and it was still the constant 1. So has a
+    step of elimination, whose `name` is the variable that went. `other` is the far end of a sepset,
+    or the recipient of a message that is not to the rule's own source.
     """
 
-    kind: Literal["factor", "evidence", "message"]
+    kind: OperandKind
     name: str
     potential: Potential
     number: int | None = None
+    other: str = ""
+
+    @property
+    def divides(self) -> bool:
+        return self.kind == "old-sepset"
+
+    @property
+    def is_given(self) -> bool:
+        """Whether it is part of the model, and so is never rescaled."""
+        return self.kind in ("factor", "evidence")
+
+
+_NOTHING_SENT = Operand("message", "", unit(()))
 
 
 class Rule(NamedTuple):
-    """The message from `source` to `target` is the product of the operands, reduced onto `kept`.
+    """The product of the operands, which is over `variables`, reduced onto `kept`.
 
-    With `damping`, that is then mixed with the `previous` message the same way.
+    With `damping`, that is then mixed with the `previous` result. By `kind`, it gives:
+
+    - message: that from `source` to `target`
+    - belief: that of the cluster `source`, about some or all of its variables
+    - sepset: the belief of the edge between `source` and `target`
+    - marginal: that edge's new belief, from the belief of `source`
+    - update: the new belief of `target`, on hearing that
+    - step: what eliminating the variable `source` leaves, as step number `target`
+    - answer: the product of the tables that elimination has left
     """
 
     model: Model
@@ -39,9 +72,10 @@ class Rule(NamedTuple):
     variables: tuple[str, ...]
     kept: tuple[str, ...]
     operands: tuple[Operand, ...]
-    previous: Operand
+    previous: Operand = _NOTHING_SENT
     reduction: Reduction = "sum"
     damping: float = 0.0
+    kind: RuleKind = "message"
 
     @property
     def removed(self) -> tuple[str, ...]:
@@ -58,6 +92,14 @@ class Rule(NamedTuple):
 
     def cells(self, scope: Iterable[str]) -> int:
         return math.prod([self.model.sizes[name] for name in scope])
+
+
+class Derivation(NamedTuple):
+    """A rule and its unnormalised result. If `is_whole`, the result's total is the model's Z."""
+
+    rule: Rule
+    result: Potential
+    is_whole: bool = False
 
 
 def free_scope(model: Model, scope: Iterable[str]) -> tuple[str, ...]:
@@ -77,20 +119,35 @@ def rule_of(trace: Trace, number: int) -> Rule:
     >>> rule.kept, rule.removed, [operand.name for operand in rule.operands]
     (('A',), ('B',), ['f', 'B'])
     """
-    sent, inputs, clusters = trace.sent(number), trace.inputs(number), trace.graph.clusters
-
-    def heard(read: Incoming) -> Operand:
-        return Operand("message", clusters[read.source].name, read.potential, read.number)
-
-    operands = (
-        *(Operand("factor", *factor) for factor in inputs.factors),
-        *(Operand("evidence", *evidence) for evidence in inputs.evidence),
-        *map(heard, inputs.messages),
-    )
-    rule = rule_for(
-        trace.model, trace.graph, sent.source, sent.target, operands, heard(inputs.previous)
-    )
+    sent, inputs = trace.sent(number), trace.inputs(number)
+    operands = operands_of(trace, Holdings(inputs.factors, inputs.evidence, inputs.messages))
+    previous = _heard(trace, inputs.previous)
+    rule = rule_for(trace.model, trace.graph, sent.source, sent.target, operands, previous)
     return rule._replace(reduction=trace.options.reduction, damping=trace.damping)
+
+
+def message_derivation(trace: Trace, number: int) -> Derivation:
+    return Derivation(rule_of(trace, number), trace.message(number))
+
+
+def own_operands(model: Model, graph: ClusterGraph) -> list[list[Operand]]:
+    """Each cluster's factors and evidence."""
+    return [
+        [Operand("evidence" if t.is_evidence else "factor", t.name, t.potential) for t in terms]
+        for terms in on_graph(model, graph).terms
+    ]
+
+
+def operands_of(trace: Trace, held: Holdings) -> tuple[Operand, ...]:
+    return (
+        *(Operand("factor", *factor) for factor in held.factors),
+        *(Operand("evidence", *evidence) for evidence in held.evidence),
+        *(_heard(trace, read) for read in held.messages),
+    )
+
+
+def _heard(trace: Trace, read: Incoming) -> Operand:
+    return Operand("message", trace.graph.clusters[read.source].name, read.potential, read.number)
 
 
 def rule_for(
@@ -104,6 +161,22 @@ def rule_for(
     sender, kept = graph.clusters[source], previous.potential.scope
     names = sender.name, graph.clusters[target].name
     return Rule(model, *names, free_scope(model, sender.scope), kept, tuple(operands), previous)
+
+
+def worked_out(rule: Rule) -> Derivation:
+    """By multiplying the rule out, with no damping. The result's logs are normalised, as those
+    of a recorded message are, and its scale is kept apart.
+    """
+    require_small(rule.model, rule.variables)
+    result = message(*_cluster_and_operands(rule), rule.kept, rule.reduction)
+    if isinstance(result, Table) and not result.is_zero:
+        result = Table(result.scope, result.normalised().logs, result.log_total)
+    return Derivation(rule, result)
+
+
+def require_small(model: Model, scope: Sequence[str]) -> None:
+    if math.prod([model.sizes[name] for name in scope]) > MOST_CELLS:
+        raise LimitError(f"A table of more than {MOST_CELLS:,} cells is too large to work through.")
 
 
 def message_of(rule: Rule) -> Potential:
@@ -141,7 +214,8 @@ def _cells(variables: list[Variable]) -> int:
 
 
 def _cluster_and_operands(rule: Rule) -> tuple[list[Variable], list[Potential]]:
-    return [*map(rule.model.variable, rule.scope)], [operand.potential for operand in rule.operands]
+    potentials = [o.potential**-1 if o.divides else o.potential for o in rule.operands]
+    return [*map(rule.model.variable, rule.scope)], potentials
 
 
 def product_of(rule: Rule) -> Gaussian:
@@ -156,3 +230,15 @@ def as_table(potential: Potential) -> Table:
     if isinstance(potential, Table):
         return potential
     return Table((), np.zeros(()), potential.log_scale)
+
+
+def given(model: Model, potential: Potential, values: Mapping[str, str | float]) -> Potential:
+    """With these states or numbers put in for those of its variables that have one."""
+    known = {name: values[name] for name in potential.scope if name in values}
+    if not known:
+        return potential
+    if isinstance(potential, Gaussian):
+        return Gaussian.of(potential.quadratic.given({n: float(v) for n, v in known.items()}))
+    at = [model.variable(n).index(known[n]) if n in known else slice(None) for n in potential.scope]
+    free = tuple([name for name in potential.scope if name not in known])
+    return Table(free, np.asarray(potential.logs[tuple(at)]), potential.log_scale)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset.explain.derivation import Rule, as_table
+from sepset.explain.derivation import Operand, Rule, as_table
 from sepset.model import Array, Model, Potential, Table
 
 
@@ -40,15 +40,20 @@ def working(rule: Rule, message: Potential, *, normalise: bool) -> Working:
     tables = scaled_tables(rule, normalise=normalise)
     reduced = undamped(as_table(message), as_table(rule.previous.potential), rule.damping)
     pairs = zip(tables, rule.operands, strict=True)
-    change = math.fsum([table.log_scale - read.potential.log_scale for table, read in pairs])
+    change = math.fsum(
+        [
+            (t.log_scale - read.potential.log_scale) * (-1 if read.divides else 1)
+            for t, read in pairs
+        ]
+    )
     return Working(tables, Table(reduced.scope, reduced.logs, reduced.log_scale + change))
 
 
 def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
-    """The operands. A recorded message's logs sum to 1, so to normalise it is to drop its scale."""
+    """The operands. A derived table's logs sum to 1, so to normalise it is to drop its scale."""
     tables = [as_table(operand.potential) for operand in rule.operands]
     return [
-        Table(table.scope, table.logs) if normalise and operand.kind == "message" else table
+        Table(table.scope, table.logs) if normalise and not operand.is_given else table
         for table, operand in zip(tables, rule.operands, strict=True)
     ]
 
@@ -62,6 +67,13 @@ def terms(rule: Rule, tables: Sequence[Table], cells: range) -> Array:
     for row, table in enumerate(tables):
         logs[row] = table.logs[tuple([positions[name] for name in table.scope])] + table.log_scale
     return logs
+
+
+@np.errstate(invalid="ignore")
+def products(operands: Sequence[Operand], logs: Array) -> Array:
+    """The log of each column's product, where `logs` has a row for each operand. 0 / 0 = 0."""
+    signs = np.array([-1.0 if operand.divides else 1.0 for operand in operands])
+    return np.asarray(np.where(logs > -math.inf, logs * signs[:, None], -math.inf).sum(0))
 
 
 def shares(message: Potential) -> Array:

@@ -1,0 +1,100 @@
+"""A run read as belief update (Lauritzen and Spiegelhalter), which keeps beliefs, not messages.
+
+With βᵢ = ψᵢ · ∏ δ(k→i) and μᵢⱼ = δ(i→j) · δ(j→i), sending a message does just what this does:
+
+    μ′ᵢⱼ = Σ βᵢ        β′ⱼ = βⱼ · μ′ᵢⱼ / μᵢⱼ,  where 0 / 0 = 0
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.explain.beliefs import belief_rule, sepset_rule
+from sepset.explain.derivation import (
+    Derivation,
+    Operand,
+    Rule,
+    as_table,
+    given,
+    worked_out,
+)
+from sepset.explain.terms import products
+from sepset.passing.rule import damped
+from sepset.trace import Trace
+
+
+class Update(NamedTuple):
+    """The sepset's new belief, and then the recipient's."""
+
+    sepset: Derivation
+    cluster: Derivation
+
+
+def update_of(trace: Trace, number: int) -> Update:
+    """What the message of that number does to the beliefs.
+
+    >>> from sepset import Factor, Model, Variable, bethe
+    >>> model = Model([Variable("A")], [Factor("f", "A", [1, 2]), Factor("g", "A", [3, 4])])
+    >>> trace = Trace(model, bethe(model))
+    >>> [part.result.unnormalised.round(9).tolist() for part in update_of(trace, trace.seek(2))]
+    [[3.0, 4.0], [3.0, 8.0]]
+    """
+    sent, read = trace.sent(number), trace.computed_at(number)
+    source, target = (trace.graph.clusters[end].name for end in (sent.source, sent.target))
+    sender, recipient = belief_rule(trace, source, read), belief_rule(trace, target, number - 1)
+    edge = sepset_rule(trace, source, target, read)
+    old = Operand("old-sepset", source, worked_out(edge).result, other=target)
+
+    marginal = edge._replace(kind="marginal", variables=sender.variables, previous=old)
+    marginal = marginal._replace(operands=(_belief(sender),), damping=trace.damping)
+    total = worked_out(marginal).result
+    if trace.damping:
+        total = replace(damped(total, old.potential, trace.damping), log_scale=total.log_scale)
+    operands = _belief(recipient), Operand("new-sepset", source, total, other=target), old
+    update = recipient._replace(kind="update", source=source, target=target, operands=operands)
+    # Dividing Gaussians loses their digits, and the product of the messages is the same belief.
+    result = worked_out(
+        belief_rule(trace, target, number) if update.is_continuous else update
+    ).result
+    return Update(Derivation(marginal, total), Derivation(update, result))
+
+
+def _belief(rule: Rule) -> Operand:
+    return Operand("belief", rule.source, worked_out(rule).result)
+
+
+class Invariant(NamedTuple):
+    """∏ βᵢ / ∏ μᵢⱼ = ∏ φ at one assignment, with each of them as the log of its value there."""
+
+    clusters: list[float]
+    sepsets: list[float]
+    factors: list[float]
+
+    @property
+    def quotient(self) -> float:
+        """Of the clusters over the sepsets, where 0 / 0 = 0."""
+        if -math.inf in self.clusters + self.sepsets:
+            return -math.inf
+        return math.fsum(self.clusters) - math.fsum(self.sepsets)
+
+
+def invariant_at(trace: Trace, count: int, values: Mapping[str, str | float]) -> Invariant:
+    """After that many messages, where every variable has one of these states or numbers.
+
+    It holds on any graph, and at every step. The factors include the evidence.
+    """
+
+    def log_at(*operands: Operand) -> float:
+        tables = [as_table(given(trace.model, o.potential, values)) for o in operands]
+        return products(operands, np.array([t.log_total for t in tables])[:, None]).item()
+
+    clusters = [belief_rule(trace, cluster.name, count) for cluster in trace.graph.clusters]
+    sepsets = [sepset_rule(trace, *edge.between, count) for edge in trace.graph.edges]
+    return Invariant(
+        [log_at(*rule.operands) for rule in clusters],
+        [log_at(*rule.operands) for rule in sepsets],
+        [log_at(operand) for rule in clusters for operand in rule.operands if operand.is_given],
+    )

@@ -1,0 +1,114 @@
+"""Max-sum's second half: the states that gave each maximum, followed back from the root."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.explain.beliefs import belief_rule
+from sepset.explain.derivation import Rule, as_table, given, rule_of, worked_out
+from sepset.explain.terms import states_at
+from sepset.model import Gaussian
+from sepset.model.quadratic import eliminate, peak_of
+from sepset.model.search import spanning_trees
+from sepset.trace import Trace
+
+_TIE = 1e-11
+"""Logs that are equal by hand may differ by this much after rounding."""
+
+
+class Best(NamedTuple):
+    """Where a product is largest, and its log there. `ties` counts others that are as good."""
+
+    values: Mapping[str, str | float]
+    log: float
+    ties: int = 0
+
+
+def best_given(rule: Rule, known: Mapping[str, str | float]) -> Best:
+    """The arg max of a rule's product over its other variables. Of equals, it is the first."""
+    model, free = rule.model, tuple([name for name in rule.variables if name not in known])
+    operands = [o._replace(potential=given(model, o.potential, known)) for o in rule.operands]
+    product = worked_out(rule._replace(variables=free, kept=free, operands=tuple(operands))).result
+    if isinstance(product, Gaussian) and free:
+        squares, rest = eliminate(product.quadratic, len(free))
+        peak = (peak_of(squares)[:, 0] + 0.0).tolist()
+        return Best(dict(zip(free, peak, strict=True)), Gaussian.of(rest).log_scale)
+    logs = as_table(product).logs.ravel()
+    cells = np.flatnonzero(logs >= logs.max() - _TIE)
+    states = dict(zip(free, states_at(model, free, int(cells[0])), strict=True))
+    return Best(states, float(logs[cells[0]]) + product.log_scale, len(cells) - 1)
+
+
+def backpointer(rule: Rule, cell: int) -> Best:
+    """The states of the removed variables that gave one cell of a discrete result."""
+    states = states_at(rule.model, rule.kept, cell)
+    return best_given(rule, dict(zip(rule.kept, states, strict=True)))
+
+
+class Choice(NamedTuple):
+    """A step of the traceback: the `best` states of a cluster's other variables, given the `known`.
+
+    The `rule` is that of the message `number` towards the root, or at a root that of its belief.
+    """
+
+    rule: Rule
+    number: int | None
+    known: Mapping[str, str | float]
+    best: Best
+
+
+def roots_of(trace: Trace) -> list[dict[int, int]] | None:
+    """Each tree, searched from its root. None until, at the cursor, all has reached the roots.
+
+    Unless the options name one, a tree's root is the first cluster to have heard from all of it.
+    """
+    graph = trace.graph
+    since = [trace.final_since(cluster) for cluster in range(len(graph.clusters))]
+    neighbours: list[list[int]] = [[] for _ in since]
+    for between, sepset in graph.edges:
+        if sepset:
+            one, other = map(graph.index.__getitem__, between)
+            neighbours[one].append(other)
+            neighbours[other].append(one)
+    final = [cluster for cluster, number in enumerate(since) if number <= trace.cursor]
+    final.sort(key=lambda c: (graph.clusters[c].name != trace.options.root, since[c]))
+    trees = list(spanning_trees(final, neighbours.__getitem__))
+    return trees if sum(map(len, trees)) == len(since) else None
+
+
+def traceback(trace: Trace) -> Iterator[Choice]:
+    """Outwards from each root, through the clusters that have a variable left to choose.
+
+    It is empty unless the run is max-product, has its `roots_of`, and allows some assignment.
+
+    >>> from sepset import Factor, Model, Options, Variable, bethe
+    >>> model = Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 4, 3])])
+    >>> trace = Trace(model, bethe(model), Options(reduction="max", root="A"))
+    >>> _ = trace.seek(2)
+    >>> [(choice.known, choice.best.values) for choice in traceback(trace)]
+    [({}, {'A': '1'}), ({'A': '1'}, {'B': '0'})]
+    """
+    trees = (trace.options.reduction == "max" and roots_of(trace)) or []
+    names, count = [cluster.name for cluster in trace.graph.clusters], trace.cursor
+    peaks = [belief_rule(trace, names[next(iter(tree))], count) for tree in trees]
+    if not all(map(_has_peak, peaks)):
+        return
+    chosen: dict[str, str | float] = {}
+    for tree, at_root in zip(trees, peaks, strict=True):
+        for cluster, parent in tree.items():
+            number = None if cluster == parent else trace.latest(cluster, parent)
+            rule = rule_of(trace, number) if number else at_root
+            known = {name: chosen[name] for name in rule.variables if name in chosen}
+            if len(known) < len(rule.variables):
+                best = best_given(rule, known)
+                chosen.update(best.values)
+                yield Choice(rule, number, known, best)
+
+
+def _has_peak(rule: Rule) -> bool:
+    belief = worked_out(rule).result
+    if isinstance(belief, Gaussian) and belief.scope:
+        return belief.is_proper
+    return math.isfinite(as_table(belief).log_total)
