@@ -7,8 +7,15 @@ import numpy as np
 import pytest
 
 from sepset import Factor, Model, ModelError, Variable
-from sepset.builders.elimination import HEURISTICS, InteractionGraph, eliminations
+from sepset.builders.annealing import ProductTree
+from sepset.builders.elimination import (
+    HEURISTICS,
+    InteractionGraph,
+    cheapest_eliminations,
+    eliminations,
+)
 from sepset.builders.junction_tree import junction_tree
+from sepset.builders.separators import smallest_separator
 from sepset.checks import check, is_forest
 from sepset.model.cost import estimate_cost
 
@@ -79,3 +86,46 @@ def test_a_given_order_is_followed():
         junction_tree(star, ["a", "a"])
     with pytest.raises(ModelError, match="min-fill"):
         junction_tree(star, "fastest")
+
+
+def widths(graph):
+    """The most neighbours at a step: of networkx's min-fill, and of our order replayed."""
+    graph = nx.relabel_nodes(graph, str)
+    greedy, _ = nx.approximation.treewidth_min_fill_in(graph)
+    widest = 0
+    for name, _, _ in cheapest_eliminations(dict.fromkeys(graph, 2), list(graph.edges)):
+        widest = max(widest, graph.degree(name))
+        graph.add_edges_from(missing_edges(graph, name))
+        graph.remove_node(name)
+    assert not graph
+    return greedy, widest
+
+
+def test_a_grid_is_swept_at_its_treewidth():
+    greedy, ours = widths(nx.grid_graph([19, 19]))
+    assert ours == 19 < greedy - 4
+
+
+def test_annealing_narrows_a_graph_with_no_shape():
+    greedy, ours = widths(nx.random_regular_graph(3, 160, seed=1))
+    assert ours <= greedy - 3
+
+
+def test_annealing_keeps_every_variable_once():
+    for seed in range(40):
+        model = random_model(seed)
+        scopes = [f.scope for f in model.factors if f.scope] + [[name] for name in model.sizes]
+        tree = ProductTree(model.sizes, scopes, list(model.sizes))
+        list(tree.annealing(200, seed))
+        assert sorted(tree.order()) == sorted(model.sizes)
+
+
+def test_a_separator_is_as_small_as_can_be():
+    for seed in range(40):
+        graph = nx.relabel_nodes(nx.gnm_random_graph(40, 65, seed), str)
+        starts, ends = list(graph)[:10], list(graph)[-10:]
+        waist = smallest_separator(nx.to_dict_of_lists(graph), starts, ends)
+        graph.add_edges_from([*(("start", n) for n in starts), *(("end", n) for n in ends)])
+        assert len(waist) == nx.node_connectivity(graph, "start", "end")
+        graph.remove_nodes_from(waist)
+        assert not nx.has_path(graph, "start", "end")

@@ -10,7 +10,7 @@ import random
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 
 _BITS_PER_DOUBLING = 2
-"""A set of variables is an integer. Each has bits for its states, so that counting them is cheap."""
+"""A set of variables is an integer, in which each has more bits the more states it has."""
 _CELLS = [2 ** (bits / _BITS_PER_DOUBLING) for bits in range(1000 * _BITS_PER_DOUBLING)]
 _FIRST_COLDNESS, _LAST_COLDNESS = 2.0, 14.0
 """A move that makes two products r times as costly is taken with probability r^−coldness."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sepset.builders.annealing import ProductTree
 from sepset.builders.families import maximal_clusters
-from sepset.builders.separators import dissection, sweep
+from sepset.builders.separators import stagings
 from sepset.errors import ModelError
 from sepset.model import Cluster, Model
 from sepset.model.cost import cell_count
@@ -231,13 +231,13 @@ def greedy_ordering(
 def better_orderings(
     sizes: Mapping[str, int], scopes: Sequence[Collection[str]], best: Ordering, moves: float
 ) -> Iterator[Ordering]:
-    """Sweep, dissect and then anneal, for at most so many moves. It yields the best so far."""
+    """Sweep, separate and then anneal, for at most so many moves. It yields the best so far."""
     yield best
     rank = {name: place for place, name in enumerate(sizes)}
     neighbours = InteractionGraph(sizes, scopes).neighbours
     graph = {name: sorted(near, key=rank.__getitem__) for name, near in neighbours.items()}
-    for stages in sweep, dissection:
-        steps = InteractionGraph(sizes, scopes, "weighted-min-fill", stages(graph)).eliminations()
+    for stages in stagings(graph):
+        steps = InteractionGraph(sizes, scopes, "weighted-min-fill", stages).eliminations()
         best = min(best, _followed(steps, sizes, best.cells), key=_cells)
         yield best
     yield from annealed_orderings(sizes, scopes, best, moves)

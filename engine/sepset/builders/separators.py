@@ -1,74 +1,70 @@
 """Orders that see a graph's shape, which a greedy choice can't.
 
-Each gives the variables a stage, and a heuristic then chooses within a stage. Both rest on one
-fact: the variables at one distance from a start separate the nearer ones from the farther.
+Each gives the variables a stage, and a heuristic then chooses within a stage.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
-from sepset.model.search import search, spanning_trees
+from sepset.model.search import path_back, search, spanning_trees
 
-Adjacency: TypeAlias = Mapping[str, Collection[str]]
+Adjacency: TypeAlias = Mapping[str, Sequence[str]]
 
-_SMALL_PART = 24
-"""A heuristic does as well as any cut on this many variables."""
-_LEAST_SHARE = 0.25
-"""A cut has at least this much of its part on either side, so that cutting soon ends."""
+_WIDEST_SEPARATOR = 50
+"""No table over more variables could be made."""
 
 
-def sweep(graph: Adjacency) -> dict[str, int]:
-    """From one end to the other, as along the diagonals of a grid.
+def stagings(graph: Adjacency) -> Iterator[dict[str, int]]:
+    """Three ways through the largest connected part, between two ends that are far apart."""
+    part = max(spanning_trees(graph, graph.__getitem__), key=len)
+    from_start = _distances(graph, [next(reversed(part))])
+    # A sweep from end to end, which on a grid follows the diagonals.
+    yield from_start
+    from_end = _distances(graph, [next(reversed(from_start))])
+    along = sorted(part, key=lambda name: from_start[name] - from_end[name])
+    quarter = len(along) // 4
+    if waist := smallest_separator(graph, along[:quarter], set(along[len(along) - quarter :])):
+        # Each side of the waist by itself; and then sweeps that meet there.
+        yield dict.fromkeys(waist, 1)
+        yield {name: -distance for name, distance in _distances(graph, waist).items()}
 
-    >>> sweep({"B": "AC", "A": "B", "C": "B"})
-    {'C': 0, 'B': 1, 'A': 2}
+
+def smallest_separator(graph: Adjacency, starts: Sequence[str], ends: Collection[str]) -> list[str]:
+    """The fewest variables that block every path between two sets, or none if that is too many.
+
+    By Menger's theorem, there are as many as there are disjoint paths. Those are found one at a
+    time. A search goes into a variable and out of it, and may go backwards along an earlier path.
+
+    >>> smallest_separator({"A": "C", "B": "C", "C": "ABDE", "D": "C", "E": "C"}, "AB", "DE")
+    ['C']
     """
-    return {
-        name: stage
-        for part in spanning_trees(graph, graph.__getitem__)
-        for stage, level in enumerate(_levels(part, graph.__getitem__))
-        for name in level
-    }
+    before: dict[str, str | None] = {}
+
+    def onward(place: tuple[str, str]) -> list[tuple[str, str]]:
+        side, name = place
+        if side == "in":
+            previous = before.get(name, name)
+            return [] if previous is None else [("out", previous)]
+        return [("in", other) for other in (*graph[name], name)]
+
+    for _ in range(_WIDEST_SEPARATOR):
+        reached = search([("in", name) for name in starts], onward)
+        arrivals = (place for place in reached if place[0] == "out" and place[1] in ends)
+        if (arrival := next(arrivals, None)) is None:
+            return [name for _, name in reached if ("out", name) not in reached]
+        path = [name for _, name in reversed(path_back(reached, arrival))]
+        before[path[0]] = None
+        for left, entered in list(pairwise(path))[1::2]:
+            if left == entered:
+                del before[entered]
+            else:
+                before[entered] = left
+    return []
 
 
-def dissection(graph: Adjacency) -> dict[str, int]:
-    """Cut each part at its waist, and then the pieces. A cut goes after all that it separates."""
-    cuts: dict[str, int] = {}
-
-    def uncut(name: str) -> list[str]:
-        return [other for other in graph[name] if other not in cuts]
-
-    def parts_of(names: Iterable[str]) -> Iterator[dict[str, str]]:
-        return spanning_trees([name for name in names if name not in cuts], uncut)
-
-    waiting = [(part, len(graph)) for part in parts_of(graph)]
-    for part, stage in waiting:
-        if len(part) > _SMALL_PART and (waist := _waist(_levels(part, uncut), graph)):
-            cuts.update(dict.fromkeys(waist, stage))
-            waiting += [(piece, stage - 1) for piece in parts_of(part)]
-    return cuts
-
-
-def _levels(part: dict[str, str], neighbours: Callable[[str], Iterable[str]]) -> list[list[str]]:
-    """A part's variables, by their distance from the last that a search of it reached."""
+def _distances(graph: Adjacency, starts: Iterable[str]) -> dict[str, int]:
     distances: dict[str, int] = {}
-    levels: list[list[str]] = []
-    for name, parent in search([next(reversed(part))], neighbours).items():
-        distances[name] = distance = distances.get(parent, -1) + 1
-        if distance == len(levels):
-            levels.append([])
-        levels[distance].append(name)
-    return levels
-
-
-def _waist(levels: list[list[str]], graph: Adjacency) -> list[str]:
-    """The smallest separator near the middle: those of a level that touch the next."""
-    passed = list(accumulate(map(len, levels)))
-    least = _LEAST_SHARE * passed[-1]
-    separators = [
-        [name for name in level if not beyond.isdisjoint(graph[name])]
-        for level, beyond, count in zip(levels, map(set, levels[1:]), passed, strict=False)
-        if count >= least and passed[-1] - count + len(level) >= least
-    ]
-    return min(separators, key=len, default=[])
+    for name, parent in search(starts, graph.__getitem__).items():
+        distances[name] = distances.get(parent, -1) + 1
+    return distances
