@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, replay, solve
+from sepset_editor.cli import check, compare, convert, edit, independent, replay, solve
 from sepset_editor.cli.terminal import warn
 
 _COMMANDS = {
@@ -13,6 +13,7 @@ _COMMANDS = {
     "solve": solve,
     "check": check,
     "compare": compare,
+    "independent": independent,
     "convert": convert,
     "replay": replay,
 }

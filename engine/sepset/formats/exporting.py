@@ -6,12 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from sepset.errors import FormatError
 from sepset.model import Factor, Model, Variable
+from sepset.network import is_table_of, peeled
 
-_ROUNDING = 1e-5
 _ALTERNATIVE = "UAI and .fg hold any tables."
 _SIGNS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "≤": "le", "≥": "ge", "+": "plus"}
 
@@ -32,7 +30,7 @@ def with_child_last(factor: Factor, child: str) -> Factor:
 def conditional_tables(model: Model, format_name: str) -> list[Factor]:
     """Each variable's table, with that child last. Refuses what is not a Bayesian network."""
     factors = discrete_factors(model, format_name)
-    tables = _peeled(factors)
+    tables = peeled(factors)
     taken = set(tables.values())
     problem = f"{format_name} holds only Bayesian networks, and"
     if left := [factor for factor in factors if factor not in taken]:
@@ -45,38 +43,10 @@ def conditional_tables(model: Model, format_name: str) -> list[Factor]:
     return [with_child_last(tables[name], name) for name in model.sizes]
 
 
-def _peeled(factors: Sequence[Factor]) -> dict[str, Factor]:
-    """Tables by their child, taken from the leaves up: a leaf is in no table but its own.
-
-    This finds the children that nobody marked, and stops short of any directed cycle.
-    """
-    holders: dict[str, set[Factor]] = {}
-    for factor in factors:
-        for name in factor.scope:
-            holders.setdefault(name, set()).add(factor)
-    tables: dict[str, Factor] = {}
-    pending = list(holders)
-    while pending:
-        name = pending.pop()
-        if len(holders[name]) == 1 and _is_table_of(factor := next(iter(holders[name])), name):
-            tables[name] = factor
-            for member in factor.scope:
-                holders[member].remove(factor)
-            pending += factor.scope
-    return tables
-
-
-def _is_table_of(factor: Factor, name: str) -> bool:
-    if factor.child is not None:
-        return factor.child == name
-    with np.errstate(over="ignore"):
-        return bool(np.abs(factor.values.sum(factor.scope.index(name)) - 1).max() <= _ROUNDING)
-
-
 def _obstacle(left: Sequence[Factor]) -> str:
     """Why peeling stopped at these factors."""
     for factor in left:
-        if not any(_is_table_of(factor, name) for name in factor.scope):
+        if not any(is_table_of(factor, name) for name in factor.scope):
             return f"factor {factor.name!r} is not a conditional distribution"
     for child, count in Counter(factor.child for factor in left).items():
         if child and count > 1:
