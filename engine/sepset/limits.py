@@ -17,7 +17,13 @@ MAX_CELLS = 50_000_000
 """Of all tables together."""
 
 MAX_SCOPE = 32
-"""Variables in one table."""
+"""Variables in one dense table."""
+
+MAX_MADE_CELLS = 2**22
+"""Of a dense table that is made from a template, or from a factor of another kind."""
+
+MAX_ROWS = 20_000_000
+"""Of a product of sparse tables."""
 
 MAX_NESTING = 100
 """Blocks, elements or lists inside one another."""
@@ -32,6 +38,12 @@ def require_within(limit: int, amount: int, owner: str, noun: str) -> None:
     """
     if amount > limit:
         raise LimitError(f"{owner} has more than {limit:,} {noun}, which is the limit.")
+
+
+def require_dense_within(limit: int, shape: Sequence[int], owner: str) -> None:
+    """Refuse to write out every cell of a table that is kept in another form."""
+    require_within(limit, math.prod(shape), f"{owner}, as a dense table,", "cells")
+    require_within(MAX_SCOPE, len(shape), f"{owner}, as a dense table,", "variables")
 
 
 def require_nesting_within_limit(depth: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sepset.formats.catalogue import format_to_write
-from sepset.model import Document, Factor, Model
+from sepset.model import AnyFactor, Document, Factor, Model, SparseFactor
 from sepset.text.wording import listed
 
 REMARK = "On opening: "
@@ -42,10 +42,11 @@ def cut_short(text: str, subject: str = "The file") -> str:
 
 def unnormalised_tables(model: Model) -> list[str]:
     """A sentence for each conditional table with a row whose sum is clearly not 1."""
-    return [sentence for table in model.tables if (sentence := _worst_row(model, table))]
+    tables = [factor for factor in model.factors if isinstance(factor, Factor | SparseFactor)]
+    return [sentence for table in tables if (sentence := _worst_row(model, table))]
 
 
-def _worst_row(model: Model, table: Factor) -> str | None:
+def _worst_row(model: Model, table: Factor | SparseFactor) -> str | None:
     rows, totals = table.stray_rows()
     if not len(totals):
         return None
@@ -89,8 +90,8 @@ def _renamings(model: Model, kept: Model) -> Iterator[str]:
         yield "Factors lose their names."
 
 
-def _count_tables(document: Document, has: Callable[[Factor], object]) -> int:
-    return sum(bool(has(table)) for table in document.model.tables)
+def _count_tables(document: Document, has: Callable[[AnyFactor], object]) -> int:
+    return sum(bool(has(table)) for table in document.model.factors)
 
 
 _PARTS: dict[str, Callable[[Document], int]] = {
@@ -98,6 +99,9 @@ _PARTS: dict[str, Callable[[Document], int]] = {
     "which variable is each table's child": lambda d: _count_tables(d, lambda f: f.child),
     "the tables' templates": lambda d: _count_tables(d, lambda f: f.recipe),
     "the sharing of tables": lambda d: _count_tables(d, lambda f: f.shared),
+    "the compact form of sparse tables and parity checks": lambda d: _count_tables(
+        d, lambda f: not isinstance(f, Factor)
+    ),
     "the labels": lambda document: sum(
         variable.label not in ("", variable.name) for variable in document.model.variables
     ),

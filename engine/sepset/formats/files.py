@@ -10,11 +10,11 @@ from typing import IO
 
 from sepset import limits
 from sepset.errors import FormatError
-from sepset.formats.catalogue import format_to_write
+from sepset.formats.catalogue import NATIVE, format_to_write
 from sepset.formats.cautions import FileWarning
 from sepset.formats.dialects import Parent
 from sepset.formats.reading import examine, read
-from sepset.model import Document, Model
+from sepset.model import Document, Factor, Model
 from sepset.model.document import plain_document
 
 
@@ -76,8 +76,8 @@ def opened_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 def save(content: Model | Document, path: str | os.PathLike[str]) -> None:
     """Write a file atomically: whatever goes wrong, it is either as it was or complete."""
     document, path = plain_document(content), _path(path)
-    if format_to_write(path).readable:
-        _require_within_limits(document.model)
+    if (target := format_to_write(path)).readable:
+        _require_within_limits(document.model, shares=target is NATIVE)
     data = write(document, path)
     try:
         _replace_contents(Path(path).resolve(), data)
@@ -91,11 +91,12 @@ def _path(given: str | os.PathLike[str]) -> str:
     return path
 
 
-def _require_within_limits(model: Model) -> None:
+def _require_within_limits(model: Model, *, shares: bool) -> None:
     """A file that would be refused when it is read is refused before it is written."""
     allowance = limits.Allowance()
     allowance.add_variables(len(model.variables), sum(model.sizes.values()))
-    for factor in model.tables:
+    tables = [factor for factor in model.factors if isinstance(factor, Factor)]
+    for factor in {(shares and table.shared) or table: table for table in tables}.values():
         allowance.add_table(factor.name, factor.values.shape)
 
 

@@ -3,15 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from sepset.errors import ModelError
 from sepset.factor import Recipe
 from sepset.model import plain
 from sepset.model.names import require_distinct
 from sepset.model.plain import Array
+from sepset.model.potentials import Table
 from sepset.model.variable import Variable
 
 if TYPE_CHECKING:
@@ -37,9 +39,13 @@ class AnyFactor(ABC):
     continuous: ClassVar[bool] = False
     array_keys: ClassVar[tuple[str, ...]]
     """The arguments of its constructor after the scope, and its keys in the native file."""
+    optional_keys: ClassVar[tuple[str, ...]] = ()
+    """The last of those, if they may be left out."""
     number_keys: ClassVar[tuple[str, ...]] = ()
     text_keys: ClassVar[tuple[str, ...]] = ()
     """Those two are optional keywords."""
+    version: ClassVar[int] = 1
+    """The first version of the native file to hold it."""
 
     def __init__(self, name: Hashable, scope: Iterable[Hashable], recipe: Recipe | None) -> None:
         if not (name := plain.text(name, "A factor's name")):
@@ -53,16 +59,27 @@ class AnyFactor(ABC):
     @property
     @abstractmethod
     def table(self) -> "Factor":
-        """The same function as a dense table. A continuous kind refuses."""
+        """The same function as a dense table. A continuous kind refuses, as does a vast one."""
+
+    @property
+    @np.errstate(divide="ignore")
+    def potential(self) -> Table:
+        """A discrete factor as a value to multiply and marginalise, which is no larger."""
+        return Table(self.scope, np.asarray(np.log(self.table.values)))
 
     @property
     def kernel_values(self) -> Array:
         """The numbers that message passing multiplies."""
         return self.table.values
 
-    def arrays(self) -> dict[str, Array]:
+    def arrays(self) -> dict[str, NDArray[Any]]:
         """As a file or a script writes them, by `array_keys`."""
         return {key: getattr(self, key) for key in self.array_keys}
+
+    def has_numbers_of(self, other: "AnyFactor") -> bool:
+        """Whether they are of one kind and have equal arrays, whatever their variables."""
+        pairs = ((getattr(self, key), getattr(other, key)) for key in self.array_keys)
+        return type(self) is type(other) and all(a is b or np.array_equal(a, b) for a, b in pairs)
 
     def fitted(self, shape: tuple[int, ...], variables: Mapping[str, Variable]) -> "AnyFactor":
         """Checked against its variables, which have `shape` states."""
@@ -78,6 +95,26 @@ class AnyFactor(ABC):
 
     def _frozen(self, values: ArrayLike) -> Array:
         return plain.frozen_numbers(values, f"Factor {self.name!r}")
+
+    def _non_negative(self, values: ArrayLike) -> Array:
+        numbers = self._frozen(values)
+        if numbers.size and numbers.min() < 0:
+            raise ModelError(f"Factor {self.name!r} has the negative value {numbers.min():g}.")
+        return numbers
+
+    def _mark(self, child: str | None, shared: str | None) -> None:
+        if child is not None and (child := plain.text(child, "A child")) not in self.scope:
+            raise ModelError(f"The child {child!r} of factor {self.name!r} is not in its scope.")
+        if shared is not None:
+            shared = plain.text(shared, "A shared table's name")
+        vars(self).update(child=child, shared=shared)
+
+    def _with(self, **checked: object) -> Self:
+        """A copy with other fields, which need no checking. A cached `table` is left behind."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **checked)
+        vars(copy).pop("table", None)
+        return copy
 
 
 def letter_by_letter(scope: str) -> str:

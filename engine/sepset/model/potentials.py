@@ -1,10 +1,10 @@
 """Messages and beliefs as plain values, with the arithmetic of the textbooks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,8 +18,12 @@ from sepset.model.quadratic import (
     joined,
     peak_of,
 )
+from sepset.model.rows import Rows, rows_at
 from sepset.model.variable import Variable
 from sepset.text.wording import impropriety
+
+States: TypeAlias = Mapping[str, Any]
+"""For each variable, a state's position, or an array of them."""
 
 
 class Normal(NamedTuple):
@@ -44,6 +48,37 @@ class Table:
     scope: tuple[str, ...]
     logs: Array
     log_scale: float = 0.0
+
+    is_dense: ClassVar[bool] = True
+    """A `SparseTable` or a `ParityTable` is not. It may be too large for its `logs` to be read."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.logs.shape
+
+    @property
+    def row_count(self) -> int:
+        """How many cells are not zero."""
+        return int(np.count_nonzero(self.logs > -math.inf))
+
+    def nonzero(self) -> tuple[Rows, Array]:
+        """Those cells' states, of shape (rows, variables), and their logs."""
+        cells = np.flatnonzero(self.logs > -math.inf)
+        return rows_at(cells, self.shape), self.logs.take(cells)
+
+    def logs_at(self, states: States) -> Array:
+        """The logs of some cells, without the scale."""
+        return np.asarray(self.logs[tuple([states[name] for name in self.scope])])
+
+    def given(self, fixed: Mapping[str, float]) -> "Table":
+        """With some variables put into the states at these positions."""
+        index = tuple([int(fixed[name]) if name in fixed else slice(None) for name in self.scope])
+        scope = tuple([name for name in self.scope if name not in fixed])
+        return Table(scope, np.asarray(self.logs[index]), self.log_scale)
+
+    def scaled(self, log_scale: float) -> "Table":
+        """With another `log_scale`."""
+        return Table(self.scope, self.logs, log_scale)
 
     @property
     def is_zero(self) -> bool:
@@ -86,6 +121,12 @@ class Table:
         axes = [self.scope.index(name) for name in scope if name in self.scope]
         index = tuple([slice(None) if name in self.scope else np.newaxis for name in scope])
         return np.asarray(self.logs.transpose(axes)[index])
+
+    def times(self, others: Sequence["Table"]) -> "Table":
+        tables = [self, *others]
+        scope = tuple(dict.fromkeys(name for table in tables for name in table.scope))
+        logs = np.asarray(sum(table.spread_over(scope) for table in tables))
+        return Table(scope, logs, sum(table.log_scale for table in tables))
 
     def __mul__(self, other: "Potential") -> "Potential":
         return product([self, other])
@@ -262,8 +303,10 @@ def product(potentials: Sequence[Potential]) -> Potential:
     tables = [potential for potential in potentials if isinstance(potential, Table)]
     gaussians = [potential for potential in potentials if isinstance(potential, Gaussian)]
     if tables and not any(gaussian.scope for gaussian in gaussians):
-        logs = np.asarray(sum(table.spread_over(scope) for table in tables))
-        return Table(scope, logs, sum(potential.log_scale for potential in potentials))
+        # The widest table that is not dense gives the product its form.
+        widths = [-1 if table.is_dense else len(table.scope) for table in tables]
+        whole_table = tables.pop(widths.index(max(widths))).times(tables).reordered(scope)
+        return whole_table.scaled(sum(potential.log_scale for potential in potentials))
     if any(table.scope for table in tables):
         raise ModelError("A product can't mix discrete and continuous variables.")
     whole = joined([gaussian.quadratic for gaussian in gaussians], scope)

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from sepset.errors import LimitError, ModelError
 from sepset.factor import Recipe
-from sepset.model import plain
 from sepset.model.factors import AnyFactor
 from sepset.model.labels import Level, levels_of, placed_by_labels
 from sepset.model.plain import Array
@@ -53,18 +52,8 @@ class Factor(AnyFactor):
         shared: str | None = None,
     ) -> None:
         super().__init__(name, scope, recipe)
-        name, variables = self.name, self.scope
-        table = self._frozen(values)
-        if table.size and table.min() < 0:
-            raise ModelError(f"Factor {name!r} has the negative value {table.min():g}.")
-        if child is not None and (child := plain.text(child, "A child")) not in variables:
-            raise ModelError(f"The child {child!r} of factor {name!r} is not in its scope.")
-        if shared is not None:
-            shared = plain.text(shared, "A shared table's name")
-        object.__setattr__(self, "values", table)
-        object.__setattr__(self, "child", child)
-        object.__setattr__(self, "shared", shared)
-        object.__setattr__(self, "levels", levels_of(values))
+        vars(self).update(values=self._non_negative(values), levels=levels_of(values))
+        self._mark(child, shared)
 
     @property
     def table(self) -> "Factor":
@@ -85,27 +74,16 @@ class Factor(AnyFactor):
             raise ModelError(f"{owner} has shape {values.shape}, but needs {shape}.")
         if values.size != math.prod(shape):
             raise ModelError(f"{owner} has {values.size} values, but needs {math.prod(shape)}.")
-        # Everything else has been checked already.
-        folded = object.__new__(Factor)
-        vars(folded).update(vars(self), values=values.reshape(shape), levels=())
-        return folded
+        return self._with(values=values.reshape(shape), levels=())
 
     def reordered(self, scope: Sequence[str]) -> "Factor":
         return Factor(self.name, scope, self.values.transpose([*map(self.scope.index, scope)]))
 
     def power(self, exponent: float) -> "Factor":
         possible = self.values > 0
-        if not possible.any():
-            return self
-        logs = np.log(self.values[possible])
-        lowest, highest = float(logs.min()), float(logs.max())
-        if exponent * (highest - lowest) > 2 * _LARGEST_LOG:
-            raise LimitError(
-                f"To the power {exponent:g}, the values of factor {self.name!r} are too far apart"
-                " for floating point."
-            )
         values = np.zeros_like(self.values)
-        values[possible] = np.exp(exponent * (logs - (lowest + highest) / 2))
+        owner = f"To the power {exponent:g}, the values of factor {self.name!r}"
+        values[possible], _ = centred(exponent * np.log(self.values[possible]), owner)
         return Factor(self.name, self.scope, values)
 
     def stray_rows(self) -> tuple[NDArray[np.intp], Array]:
@@ -115,6 +93,18 @@ class Factor(AnyFactor):
         axis = self.scope.index(self.child)
         with np.errstate(over="ignore"):
             totals = np.asarray(self.values.sum(axis))
-        allowed = min(_ROUNDING_PER_STATE * self.values.shape[axis], _MOST_ROUNDING) + 1e-12
-        astray = np.abs(totals - 1) > allowed
+        astray = misses_one(totals, self.values.shape[axis])
         return np.argwhere(astray), totals[astray]
+
+
+def misses_one(totals: Array, states: int) -> NDArray[np.bool_]:
+    """Which sums over this many states are further from 1 than rounding explains."""
+    return np.abs(totals - 1) > min(_ROUNDING_PER_STATE * states, _MOST_ROUNDING) + 1e-12
+
+
+def centred(logs: Array, owner: str) -> tuple[Array, float]:
+    """exp(logs − middle), and that middle, which leaves the most room on both sides."""
+    lowest, highest = (float(logs.min()), float(logs.max())) if logs.size else (0.0, 0.0)
+    if highest - lowest > 2 * _LARGEST_LOG:
+        raise LimitError(f"{owner} are too far apart for floating point.")
+    return np.exp(logs - (lowest + highest) / 2), (lowest + highest) / 2

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from sepset import limits
 from sepset.errors import FormatError, SepsetError
 from sepset.factor import Recipe
 from sepset.formats.lines import excerpt
-from sepset.formats.native.schema import TOP_KEYS, VERSION, Fields, likely_meant
+from sepset.formats.native.schema import TOP_KEYS, VERSIONS, Fields, likely_meant
 from sepset.formats.numbers import TINY_EXPONENT, without_underflow
 from sepset.model import (
     AnyFactor,
@@ -18,6 +19,7 @@ from sepset.model import (
     ClusterGraph,
     Document,
     Edge,
+    Factor,
     Json,
     Likelihood,
     Model,
@@ -48,7 +50,7 @@ def loads(text: str) -> Document:
     evidence = file.part("evidence")
     model = Model(
         map(_variable, variables),
-        map(_factor, factors),
+        _factors(factors),
         {name: _observation(evidence, name) for name in evidence.values},
         map(_graph, graphs),
     )
@@ -114,11 +116,11 @@ def _require_known_version(file: Fields) -> None:
     if file.values.get("format") != "sepset":
         raise FormatError('This is not a Sepset file: it has no "format": "sepset".')
     if "version" not in file:
-        raise FormatError(f'The file has no "version". Add "version": {VERSION}.')
-    if (version := file.number("version")) != VERSION:
+        raise FormatError(f'The file has no "version". Add "version": {VERSIONS[0]}.')
+    if (version := file.number("version")) not in VERSIONS:
         raise FormatError(
             f"The file is in version {version:.15g} of the format, and this Sepset reads"
-            f" version {VERSION}."
+            f" up to version {VERSIONS[-1]}."
         )
 
 
@@ -150,19 +152,29 @@ def _variable(fields: Fields) -> Variable:
     return Variable(fields.text("name"), states, continuous=continuous, label=label)
 
 
-def _factor(fields: Fields) -> AnyFactor:
+def _factors(entries: list[Fields]) -> Iterator[AnyFactor]:
+    """A factor with a `shared` name and no numbers has those of the first with that name."""
+    firsts: dict[str | None, AnyFactor] = {}
+    for fields in entries:
+        first = firsts.get(fields.text("shared")) if "shared" in fields else None
+        yield (factor := _factor(fields, first))
+        firsts.setdefault(factor.shared, factor)
+
+
+def _factor(fields: Fields, first: AnyFactor | None) -> AnyFactor:
     # A table, unless it has the arrays of a later kind.
     present = [kind for kind in KINDS if any(key in fields for key in kind.array_keys)]
-    kind: Any = present[-1] if present else KINDS[0]
+    kind: Any = present[-1] if present else type(first) if first else KINDS[0]
     keys = (*kind.array_keys, *kind.number_keys, *kind.text_keys)
     fields.allow("name", "scope", *keys, "recipe", "position")
     name, scope = fields.text("name"), fields.names("scope")
-    if not kind.continuous:
+    if kind is Factor:
         limits.require_within(limits.MAX_SCOPE, len(scope), fields.owner, "variables")
     recipe = _recipe(fields.part("recipe")) if "recipe" in fields else None
     numbers = {key: fields.number(key) for key in kind.number_keys if key in fields}
     texts = {key: fields.text(key) for key in kind.text_keys if key in fields}
-    arrays = map(fields.array, kind.array_keys)
+    given = [key for key in kind.array_keys if key in fields or key not in kind.optional_keys]
+    arrays = first.arrays().values() if first and not present else map(fields.array, given)
     factor: AnyFactor = kind(name, scope, *arrays, **numbers, **texts, recipe=recipe)
     return factor
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from sepset.errors import FormatError
 
-VERSION = 1
+VERSIONS = (1, 2)
+"""A file is written in the earliest that holds it, so that an earlier Sepset can open it."""
 TOP_KEYS = ("format", "version", "name", "notes", "variables", "factors", "evidence", "graphs")
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sepset.formats.native.schema import TOP_KEYS, VERSION, likely_meant
+from sepset.formats.native.schema import TOP_KEYS, likely_meant
 from sepset.formats.numbers import spell_list, spell_numbers
 from sepset.model import (
     AnyFactor,
@@ -29,21 +29,24 @@ _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 # The editor saves after every edit, and an edit leaves most items as they were. So the text of
 # the last document's items is kept, and only new items are spelt.
-_last_spelt: dict[Spellable, str] = {}
+_last_spelt: dict[tuple[Spellable, bool], str] = {}
 _last_lines: dict[bytes, str] = {}
 _VALUES_PER_LINE = 1000
+_MOST_REPEATED = 100_000
+"""Up to this many numbers, shared tables are repeated, as version 1 has them."""
 
 
 def dumps(document: Document) -> str:
     """The text of a native file, from which `loads` gives the same document, bit for bit."""
     global _last_spelt
     model, positions = document.model, document.positions
-    lines = _Lines(_last_spelt)
+    borrowers = _borrowers(model.factors)
+    lines = _Lines(_last_spelt, borrowers)
     graphs = [_graph(g, positions.clusters.get(g.name, {}), lines) for g in model.graphs]
     evidence = [f"{_json(name)}: {_observation(seen)}" for name, seen in model.evidence.items()]
     fields = {
         "format": '"sepset"',
-        "version": str(VERSION),
+        "version": str(max([2 if borrowers else 1, *{factor.version for factor in model.factors}])),
         "name": _json(document.name),
         "notes": _json(document.notes),
         "variables": _block("[]", lines.placed(model.variables, positions.variables), 1),
@@ -60,15 +63,30 @@ def dumps(document: Document) -> str:
     return _block("{}", [f"{_json(key)}: {text}" for key, text in (kept | extras).items()], 0, "\n")
 
 
+def _borrowers(factors: Iterable[AnyFactor]) -> set[AnyFactor]:
+    """The factors that are written without numbers, as the first of their shared name has them."""
+    firsts: dict[str, AnyFactor] = {}
+    borrowers, repeated = set(), 0
+    for factor in factors:
+        first = factor if factor.shared is None else firsts.setdefault(factor.shared, factor)
+        if first is not factor and first.has_numbers_of(factor):
+            borrowers.add(factor)
+            repeated += sum([getattr(factor, key).size for key in factor.array_keys])
+    return borrowers if repeated > _MOST_REPEATED else set()
+
+
 class _Lines:
     """Items' lines, reusing the `earlier` text of any that it has."""
 
-    def __init__(self, earlier: Mapping[Spellable, str]) -> None:
-        self.earlier = earlier
-        self.spelt: dict[Spellable, str] = {}
+    def __init__(
+        self, earlier: Mapping[tuple[Spellable, bool], str], borrowers: set[AnyFactor]
+    ) -> None:
+        self.earlier, self.borrowers = earlier, borrowers
+        self.spelt: dict[tuple[Spellable, bool], str] = {}
 
     def line(self, item: Spellable, point: Point | None = None) -> str:
-        text = self.spelt[item] = self.earlier.get(item) or _item(item)
+        key = item, item in self.borrowers
+        text = self.spelt[key] = self.earlier.get(key) or _item(*key)
         # JSON can't spell a position that isn't finite, and it is not worth the whole file.
         if point is None or not all(map(math.isfinite, point)):
             return f"{{{text}}}"
@@ -94,7 +112,7 @@ def _block(brackets: str, lines: list[str], depth: int, end: str = "") -> str:
     return f"{brackets[0]}{margin}  {f',{margin}  '.join(lines)}{margin}{brackets[1]}{end}"
 
 
-def _item(item: Spellable) -> str:
+def _item(item: Spellable, borrows: bool) -> str:
     """An item's keys and values, without its position or braces."""
     if isinstance(item, Cluster | Edge):
         return _pairs(**item._asdict())
@@ -108,10 +126,11 @@ def _item(item: Spellable) -> str:
     texts = {key: getattr(item, key) for key in item.text_keys}
     recipe = item.recipe and item.recipe._asdict()
     numbers = {key: getattr(item, key) for key in item.number_keys}
+    arrays = {} if borrows else item.arrays()
     return ", ".join(
         [
             _pairs(name=item.name, scope=item.scope, **texts, recipe=recipe),
-            *(f'"{key}": {_array(array)}' for key, array in item.arrays().items()),
+            *(f'"{key}": {_array(array)}' for key, array in arrays.items()),
             *(f'"{key}": {spell_numbers([number])}' for key, number in numbers.items() if number),
         ]
     )
