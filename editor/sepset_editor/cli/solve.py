@@ -4,6 +4,7 @@ examples:
   sepset solve asia.bif -e smoke=yes -e xray=no
   sepset solve grid.uai --graph bethe --damping 0.5 --json
   sepset solve hamming.sepset.json --max
+  sepset solve asia.bif --cases patients.csv > answers.csv
 """
 
 from argparse import ArgumentParser, Namespace
@@ -14,6 +15,7 @@ from sepset.passing.result import written_choice
 from sepset.passing.solver import solve
 from sepset.text.wording import counted, written_mean, written_probability
 from sepset_editor.cli import arguments as shared
+from sepset_editor.cli import cases
 from sepset_editor.cli.terminal import (
     bar,
     finite,
@@ -29,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_file(parser)
     parser.add_argument("--max", action="store_true", help="find the most probable assignment")
     parser.add_argument("--root", metavar="CLUSTER", help="the root of two passes over a tree")
+    cases.configure(parser)
     shared.add_json(parser)
     shared.add_graph(parser, default="junction-tree, which is exact")
     shared.add_evidence(parser)
@@ -39,6 +42,8 @@ def run(arguments: Namespace) -> int:
     model = shared.observed_model(arguments)
     options = shared.run_options(arguments)
     options["reduction"] = "max" if arguments.max else "sum"
+    if arguments.cases:
+        return cases.run(arguments, model, options)
     with progress_line("Planning") as show:
         graph = shared.chosen_graph(model, arguments) or "junction-tree"
         result = solve(model, graph, progress=lambda reached: show("Solving", reached), **options)

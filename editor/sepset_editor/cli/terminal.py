@@ -5,7 +5,7 @@ import math
 import re
 import sys
 import time
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from sepset import Progress
@@ -28,6 +28,15 @@ def warn(text: str) -> None:
 
 def print_json(answer: object) -> None:
     print(json.dumps(answer, allow_nan=False))
+
+
+def print_csv(pieces: Iterable[str]) -> None:
+    """To a file or a program it goes in UTF-8, whatever the locale."""
+    for piece in pieces:
+        if sys.stdout.isatty():
+            print("\n".join(map(_inert, piece.split("\r\n"))), end="")
+        else:
+            sys.stdout.buffer.write(piece.encode(errors="backslashreplace"))
 
 
 def finite(number: float | None) -> float | None:
@@ -71,9 +80,11 @@ def bar(probability: float) -> str:
 
 
 @contextmanager
-def progress_line(opening: str) -> Iterator[Callable[[str, Progress | None], None]]:
+def progress_line(
+    opening: str, *, wanted: bool = True
+) -> Iterator[Callable[[str, Progress | None], None]]:
     """A way to tell a person at a terminal how a run is going. The line is erased at the end."""
-    if not sys.stderr.isatty():
+    if not (wanted and sys.stderr.isatty()):
         yield lambda activity, progress: None
         return
     from rich.console import Console

@@ -1,16 +1,21 @@
 """Cases and their answers as CSV, a piece at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sepset.formats.case_reading import CaseChunk
 from sepset.model import Model
 from sepset.passing.cases import CaseColumn
+from sepset.passing.slices import relayed
+from sepset.passing.solver import Solver
 from sepset.text.sheets import csv_lines, text_cell
 
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 50_000
 
 
 def case_lines(model: Model, columns: Mapping[str, CaseColumn]) -> Iterator[str]:
@@ -21,24 +26,48 @@ def case_lines(model: Model, columns: Mapping[str, CaseColumn]) -> Iterator[str]
     ['A', 'yes', '?']
     """
     yield csv_lines([map(text_cell, columns)])
-    cells = {
+    states = {
         name: np.array([*map(text_cell, model.variable(name).states), "?"], object)
         for name in columns
     }
-    step = rows_at_once(len(columns))
-    for start in range(0, len(next(iter(columns.values()), ())), step):
-        parts = [(name, column[start : start + step]) for name, column in columns.items()]
-        written = [
-            _numbers(part) if name in model.continuous else cells[name][part].tolist()
-            for name, part in parts
+    for rows in _stretches(len(next(iter(columns.values()), ())), len(columns)):
+        cells = [
+            _cells(column[rows])
+            if name in model.continuous
+            else states[name][column[rows]].tolist()
+            for name, column in columns.items()
         ]
-        yield csv_lines(zip(*written, strict=True))
+        yield csv_lines(zip(*cells, strict=True))
 
 
-def rows_at_once(width: int) -> int:
-    return max(_CELLS_AT_ONCE // max(width, 1), 1)
+def answer_lines(
+    solver: Solver, others: Sequence[str], chunks: Iterable[CaseChunk], statuses: Counter[str]
+) -> Iterator[str]:
+    """A row for each case: its `others` columns, and then its answers.
+
+    `statuses` counts the cases so far. While it solves, the pieces are empty.
+    """
+    for number, chunk in enumerate(chunks):
+        answers = yield from relayed(solver.solving_many(chunk.cases), lambda done: "")
+        headings, columns = zip(*answers.columns(), strict=True)
+        if not number:
+            yield csv_lines([map(text_cell, [*others, *headings])])
+        for rows in _stretches(len(answers), len(columns)):
+            statuses.update(answers.status[rows].tolist())
+            carried = [map(text_cell, column[rows]) for column in chunk.others]
+            yield csv_lines(zip(*carried, *(_cells(c[rows]) for c in columns), strict=True))
 
 
-def _numbers(column: NDArray[Any]) -> Sequence[str]:
-    """With all their digits. NaN is an empty cell."""
-    return [repr(number) if number == number else "" for number in column.tolist()]
+def _stretches(count: int, width: int) -> Iterator[slice]:
+    step = _CELLS_AT_ONCE // max(width, 1) + 1
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def _cells(column: NDArray[Any]) -> list[str]:
+    """Numbers with all their digits, or text. NaN and None are empty. Most columns repeat a few."""
+    values = column.tolist()
+    if column.dtype.kind == "f":
+        written = {value: repr(value + 0.0) for value in set(values) if value == value}
+    else:
+        written = {value: text_cell(value) for value in set(values) if value is not None}
+    return list(map(written.get, values, repeat("")))

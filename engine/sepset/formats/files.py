@@ -3,8 +3,6 @@
 import io
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -54,23 +52,26 @@ def load_document(
 
 def contents(path: str | os.PathLike[str]) -> bytes:
     """A file's bytes, up to the first one past the limit."""
-    with opened_file(path) as file:
-        return file.read(limits.MAX_FILE_BYTES + 1)
-
-
-@contextmanager
-def opened_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """A file that can be read twice. What comes through a pipe is held, up to the limit."""
     try:
         with open(_path(path), "rb") as file:
-            if file.seekable():
-                yield file
-            else:
-                piped = file.read(limits.MAX_FILE_BYTES + 1)
-                limits.require_within(limits.MAX_FILE_BYTES, len(piped), "The pipe", "bytes")
-                yield io.BytesIO(piped)
+            return file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise FormatError(f"Can't read {_path(path)}: {error.strerror}.") from error
+        raise _unreadable(path, error) from error
+
+
+def opened_file(path: str | os.PathLike[str]) -> IO[bytes]:
+    """A file of any length, which can be read twice. What comes through a pipe has to be held."""
+    try:
+        if os.path.isfile(_path(path)):
+            return open(_path(path), "rb")
+    except OSError as error:
+        raise _unreadable(path, error) from error
+    limits.require_within(limits.MAX_FILE_BYTES, len(piped := contents(path)), "The pipe", "bytes")
+    return io.BytesIO(piped)
+
+
+def _unreadable(path: str | os.PathLike[str], error: OSError) -> FormatError:
+    return FormatError(f"Can't read {_path(path)}: {error.strerror}.")
 
 
 def save(content: Model | Document, path: str | os.PathLike[str]) -> None:
