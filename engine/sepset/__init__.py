@@ -28,6 +28,7 @@ from sepset.passing.options import Options
 from sepset.passing.result import Result
 from sepset.passing.solver import Progress, Solver, solve, solving
 from sepset.passing.verdict import Verdict
+from sepset.questions import Unanswerable, information, joint, most_probable, sample, sensitivity
 from sepset.trace import Trace
 
 __all__ = [
@@ -56,17 +57,23 @@ __all__ = [
     "SparseTable",
     "Table",
     "Trace",
+    "Unanswerable",
     "Variable",
     "Verdict",
     "bethe",
     "check",
     "estimate_cost",
+    "information",
     "join_graph",
+    "joint",
     "junction_tree",
     "load",
     "load_document",
     "ltrip",
+    "most_probable",
+    "sample",
     "save",
+    "sensitivity",
     "solve",
     "solving",
 ]

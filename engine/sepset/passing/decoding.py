@@ -32,7 +32,7 @@ def decode(network: Network, state: State) -> Assignment:
         for cluster in part:
             if free := [name for name in network.clusters[cluster].scope if name not in chosen]:
                 scores = np.zeros([sizes[name] for name in free])
-                for table in _tables(network, state, cluster):
+                for table in cluster_tables(network, state, cluster):
                     scores += _spread(table, free, chosen)
                 best = np.unravel_index(scores.argmax(), scores.shape)
                 chosen.update(zip(free, map(int, best), strict=True))
@@ -67,7 +67,7 @@ def _modes(network: Network, state: State) -> dict[str, float]:
     return modes
 
 
-def _tables(network: Network, state: State, cluster: int) -> list[Table]:
+def cluster_tables(network: Network, state: State, cluster: int) -> list[Table]:
     """The factors and incoming messages whose product is a discrete cluster's belief."""
     tables = [Table(t.scope, np.log(t.values)) for t in network.problem.terms[cluster] if t.scope]
     for outgoing in network.wiring.outgoing[cluster]:

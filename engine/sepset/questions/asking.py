@@ -1,0 +1,85 @@
+"""The exact run behind every question, and what becomes of a question that has no answer."""
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+from sepset.errors import ModelError, SepsetError
+from sepset.model import Model, plain
+from sepset.model.model import Evidence
+from sepset.model.names import require_distinct
+from sepset.passing.collector import collector_paused
+from sepset.passing.options import Options
+from sepset.passing.result import Result
+from sepset.passing.slices import finished
+from sepset.passing.solver import Progress, solving
+from sepset.passing.verdict import Verdict
+
+Asked = ParamSpec("Asked")
+Found = TypeVar("Found")
+
+Asking: TypeAlias = Generator[Progress, None, Found]
+Budgets: TypeAlias = Mapping[str, Any]
+
+_BUDGETS = ("memory",)
+"""The only options of a run that make sense for a question."""
+
+
+class Unanswerable(SepsetError):
+    """There is no posterior to ask about, as when the evidence is impossible."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict)
+        self.verdict = verdict
+
+    def __str__(self) -> str:
+        return self.verdict.describe()
+
+
+def at_once(name: str, sliced: Callable[Asked, Asking[Found]]) -> Callable[Asked, Found]:
+    """The question as a plain function, with the generator's arguments and description."""
+
+    @wraps(sliced, assigned=("__module__", "__doc__"))
+    def ask(*arguments: Asked.args, **keywords: Asked.kwargs) -> Found:
+        with collector_paused():
+            return finished(sliced(*arguments, **keywords))
+
+    ask.__name__ = ask.__qualname__ = name
+    return ask
+
+
+def posed(model: Model, evidence: Evidence | None, budgets: Budgets) -> Model:
+    """The model under its evidence. Its drawn graphs go, as one may be named as the default is."""
+    if unknown := budgets.keys() - _BUDGETS:
+        raise SepsetError(
+            f"A question is always answered exactly, so it has no option {min(unknown)!r}."
+            f" Try {', '.join(_BUDGETS)}."
+        )
+    model = plain.instance(model, Model, "The model").observe(evidence)
+    return Model(model.variables, model.factors, model.evidence) if model.graphs else model
+
+
+def memory_of(budgets: Budgets) -> int:
+    return Options.of(budgets).memory
+
+
+def names_in(model: Model, variables: Iterable[Hashable] | Hashable) -> list[str]:
+    """Some variables' names, checked. A lone name needs no list."""
+    given = plain.texts(plain.one_or_more(variables), "The variables asked about")
+    names = [model.variable(name).name for name in given]
+    require_distinct(names, "The question", "variable")
+    if not names:
+        raise ModelError("The question needs at least one variable.")
+    return names
+
+
+def known(model: Model) -> set[str]:
+    """The variables that are observed to have one state or value."""
+    return {name for name, seen in model.evidence.items() if isinstance(seen, str | float)}
+
+
+def solved(model: Model, **options: Any) -> Asking[Result]:
+    result = yield from solving(model, **options)
+    if result.status != "exact":
+        raise Unanswerable(result.verdict)
+    return result

@@ -1,0 +1,243 @@
+"""The most probable assignments, of all variables or of some with the rest summed out.
+
+Max-product tells each cluster how much any of its options loses against its best. So the value of
+a partial assignment's best completion is known exactly, and a search that keeps only the K best
+at each cluster ends with the K best of all.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset.errors import LimitError, ModelError, SepsetError
+from sepset.model import AnyFactor, Array, Factor, Gaussian, Model, Table, plain
+from sepset.model.model import Evidence
+from sepset.model.search import search
+from sepset.passing.barren import without_barren
+from sepset.passing.decoding import Assignment
+from sepset.passing.solver import Progress
+from sepset.questions.asking import (
+    Asking,
+    Budgets,
+    at_once,
+    known,
+    memory_of,
+    names_in,
+    posed,
+    solved,
+)
+from sepset.questions.choices import Picks, choices_of
+from sepset.questions.joints import joint_and_log_z, unused_name
+from sepset.text.wording import counted, listed
+
+_VARIABLE_BYTES, _ASSIGNMENT_BYTES = 64, 1000
+"""What one assignment takes, in the search and in the answer."""
+_WIDEST_LOG = 600
+"""A double holds e to minus this power with all its digits."""
+
+
+def ranking(
+    model: Model,
+    count: int = 1,
+    *,
+    over: Iterable[Hashable] | None = None,
+    evidence: Evidence | None = None,
+    **budgets: Any,
+) -> Asking[list[Assignment]]:
+    """The `count` most probable assignments, best first. There are fewer if no more are possible.
+
+    With `over`, they are of those variables only, and the others are summed out. A value is
+    unnormalised: less log10 Z, it is the log of the posterior probability.
+    """
+    model = posed(model, evidence, budgets)
+    count = plain.whole_number(count, "The number of assignments")
+    if count < 1:
+        raise SepsetError(f"The number of assignments must be at least 1, not {count}.")
+    names = list(model.sizes) if over is None else names_in(model, over)
+    values = model.continuous - known(model)
+    if count > 1 and (peaked := [name for name in names if name in values]):
+        raise ModelError(
+            f"A continuous variable has no second best value, so leave {listed(peaked)} out of"
+            " the variables to maximise over."
+        )
+    rest, log_scale, modes = yield from _summing_out(without_barren(model, names), names, budgets)
+    columns, logs = yield from _searching(rest, count, budgets)
+    for name, value in {**model.evidence, **modes}.items():
+        if name in model.continuous:
+            columns[name] = [value] * len(logs)
+    rows = zip(*[columns[name] for name in names], strict=True) if names else [()]
+    return [
+        Assignment(dict(zip(names, row, strict=True)), (log + log_scale) / math.log(10))
+        for row, log in zip(rows, logs.tolist(), strict=True)
+    ]
+
+
+most_probable = at_once("most_probable", ranking)
+
+
+def _searching(
+    model: Model, count: int, budgets: Budgets
+) -> Asking[tuple[dict[str, list[Any]], Array]]:
+    """Each discrete variable's state in each of the best assignments, and the logs of those."""
+    most = memory_of(budgets) // (_VARIABLE_BYTES * len(model.sizes) + _ASSIGNMENT_BYTES)
+    result = yield from solved(model, reduction="max", **budgets)
+    assert result.log10_map is not None
+    losses, trail = np.zeros(1), _Trail()
+    for choice in choices_of(result):
+        yield Progress(len(trail.turns), len(model.sizes), 0, None)
+        logs, row_of = choice.rows({name: trail.of(name) for name in choice.given}, len(losses))
+        parents, options, losses = _best_extensions(losses, logs, row_of, min(count, most + 1))
+        if len(losses) > most:
+            raise LimitError(f"The memory budget has room for {counted(most, 'assignment')}.")
+        trail.extend(parents, choice.states(options))
+    columns = {
+        name: np.array(model.variable(name).states, object)[positions].tolist()
+        for name, positions in trail.traced().items()
+    }
+    return columns, result.log10_map * math.log(10) - losses
+
+
+@np.errstate(invalid="ignore")
+def _best_extensions(
+    losses: Array, logs: Array, row_of: Picks, count: int
+) -> tuple[Picks, Picks, Array]:
+    """The best ways to make one more choice: each one's assignment, its option, and its loss.
+
+    An assignment tries twice as many of its options, best first, while the last of them is kept.
+    """
+    extra = logs.max(1, keepdims=True) - logs
+    depth = min(count, extra.shape[1])
+    ranked, tried = _least(extra, depth), np.full(len(losses), min(depth, 4))
+    while True:
+        ends, parents = tried.cumsum(), np.arange(len(losses)).repeat(tried)
+        options = ranked[row_of[parents], np.arange(len(parents)) - (ends - tried)[parents]]
+        totals = losses[parents] + extra[row_of[parents], options]
+        kept = totals.argsort(kind="stable")[:count]
+        worst = totals[kept[-1]] if len(kept) == count else math.inf
+        promising = (totals[ends - 1] < worst) & (tried < depth)
+        if not promising.any():
+            kept = kept[totals[kept] < math.inf]
+            return parents[kept], options[kept], totals[kept]
+        tried[promising] = np.minimum(2 * tried[promising], depth)
+
+
+def _least(rows: Array, count: int) -> Picks:
+    """The columns of each row's `count` least cells, in order."""
+    if count == 1:
+        return rows.argmin(1)[:, None]
+    if rows.shape[1] <= 8 * count:
+        return rows.argsort(kind="stable")
+    columns = np.sort(rows.argpartition(count)[:, :count])
+    return np.take_along_axis(columns, _least(np.take_along_axis(rows, columns, 1), count), 1)
+
+
+class _Trail:
+    """Partial assignments, as the states chosen at each turn and pointers to the turn before.
+
+    A variable's states are brought up to date only when they are read. The pointers that did so
+    are joined into one, so that a hub's many spokes don't each go all the way back.
+    """
+
+    def __init__(self) -> None:
+        self.turns: dict[str, tuple[int, Picks]] = {}
+        self._onward: list[tuple[int, Picks]] = []
+        """For each turn but the last: a later one, and where its assignments then stood."""
+
+    def extend(self, parents: Picks, states: dict[str, Picks]) -> None:
+        turn = len(self._onward) + 1
+        self._onward.append((turn, parents))
+        self.turns.update({name: (turn, positions) for name, positions in states.items()})
+
+    def of(self, name: str) -> Picks:
+        turn, positions = self.turns[name]
+        last, path = len(self._onward), []
+        while turn < last:
+            path.append(turn)
+            turn = self._onward[turn][0]
+        if not path:
+            return positions
+        stood = self._onward[path.pop()][1]
+        for turn in reversed(path):
+            stood = self._onward[turn][1][stood]
+            self._onward[turn] = last, stood
+        return positions[stood]
+
+    def traced(self) -> dict[str, Picks]:
+        return {name: self.of(name) for name in self.turns}
+
+
+class _Island(NamedTuple):
+    """Variables to sum out, and all the factors that hold them."""
+
+    variables: list[str]
+    factors: list[AnyFactor]
+
+
+def _summing_out(
+    model: Model, names: Sequence[str], budgets: Budgets
+) -> Asking[tuple[Model, float, dict[str, float]]]:
+    """A model of the named discrete variables, the log of its scale, and the continuous modes.
+
+    The others fall into islands. Summed out, each leaves a table over the variables on its shore.
+    """
+    seen, asked = known(model), set(names)
+    hidden = (model.continuous | model.sizes.keys() - asked) - seen
+    if not hidden:
+        return model, 0.0, {}
+    factors = [factor for factor in model.factors if hidden.isdisjoint(factor.scope)]
+    log_scale, modes, prefix = 0.0, dict[str, float](), unused_name(model)
+    for shore, (inland, held) in _islands(model, hidden, asked - seen).items():
+        scope = dict.fromkeys([*inland, *(name for factor in held for name in factor.scope)])
+        # Weak evidence on the shore is counted once, with the variables that are left.
+        evidence = {n: model.evidence.get(n) for n in scope if n in hidden or n in seen}
+        island = Model(map(model.variable, scope), held, evidence)
+        belief, log_z = yield from joint_and_log_z(island, shore, budgets)
+        log_scale += log_z
+        if isinstance(belief, Gaussian):
+            modes.update(zip(shore, belief.mean.tolist(), strict=True))
+            peaked = belief.normalised()
+            log_scale -= peaked.marginal(()).log_scale
+        else:
+            factors += _as_factors(belief, f"{prefix}{len(factors)}")
+    variables = [variable for variable in model.variables if variable.name not in hidden]
+    evidence = {name: given for name, given in model.evidence.items() if name not in hidden}
+    return Model(variables, factors, evidence), log_scale, modes
+
+
+def _islands(
+    model: Model, hidden: Collection[str], asked: Collection[str]
+) -> dict[tuple[str, ...], _Island]:
+    """By their shores. Those with the same shore are summed together."""
+    holders: defaultdict[str, list[AnyFactor]] = defaultdict(list)
+    for factor in model.factors:
+        for name in factor.scope:
+            holders[name].append(factor)
+
+    def onward(node: Any) -> Iterable[Any]:
+        return holders[node] if isinstance(node, str) else [n for n in node.scope if n in hidden]
+
+    islands: dict[tuple[str, ...], _Island] = {}
+    reached: set[str] = set()
+    for start in model.sizes:
+        if start in hidden and start not in reached:
+            nodes = search([start], onward)
+            inland = [node for node in nodes if isinstance(node, str)]
+            held = [node for node in nodes if not isinstance(node, str)]
+            touched = {start, *(name for factor in held for name in factor.scope)}
+            shore = tuple(sorted(name for name in touched if name in asked))
+            island = islands.setdefault(shore, _Island([], []))
+            island.variables.extend(inland)
+            island.factors.extend(held)
+            reached.update(inland)
+    return islands
+
+
+def _as_factors(table: Table, name: str) -> list[Factor]:
+    """A table whose cells are too far apart for a double is the product of several of its roots."""
+    depth = -table.logs.min(where=table.logs > -math.inf, initial=0.0)
+    roots = 1 + int(depth // _WIDEST_LOG)
+    values = np.exp(table.logs / roots)
+    return [Factor(f"{name}.{root}", table.scope, values) for root in range(roots)]

@@ -1,0 +1,167 @@
+"""Which table entries a posterior probability hangs on.
+
+For an entry θ of a factor f, at the states x, and with P = p(T = t):
+
+∂P / ∂log θ = P (1 − P) · (p(x | T = t) − p(x | T ≠ t))
+
+so two runs serve every entry. A conditional table's row is scaled back to its total, which takes
+from each entry its share of the whole row's effect. Factors that share a table add their effects.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset.errors import ModelError
+from sepset.model import Array, Factor, Model
+from sepset.model.model import Evidence
+from sepset.model.variable import state_weights
+from sepset.passing.barren import without_barren
+from sepset.passing.cases import Cases
+from sepset.passing.slices import relayed
+from sepset.passing.solver import Progress, Solver
+from sepset.questions.asking import Asking, at_once, posed, solved
+
+_NOISE = 1e-12
+"""Beliefs that differ by less than this, in proportion, differ by rounding alone."""
+
+
+class Influence(NamedTuple):
+    """One entry of a table, and how the probability moves with it.
+
+    `derivative` is dP/dθ. If the table is conditional, the rest of the row makes room in
+    proportion. `effect` is the same for a change in log θ, or in a conditional entry's log-odds.
+    So it does not depend on a table's scale, and an entry that can't move has none.
+    """
+
+    factor: str
+    states: Mapping[str, str]
+    value: float
+    effect: float
+    derivative: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    """p(target = state), and the `effects` of each table's entries, in the table's shape.
+
+    A shared table goes by the name of its first factor. A table with no effect is left out.
+    """
+
+    target: str
+    state: str
+    probability: float
+    effects: Mapping[str, Array] = field(repr=False)
+    _tables: Mapping[str, "_Tunable"] = field(repr=False)
+    _model: Model = field(repr=False)
+
+    def strongest(self, count: int = 10) -> list[Influence]:
+        """By the size of their effects. Of a conditional row of two, only the lesser is listed."""
+        found = [
+            (-float(f"{abs(self.effects[name].flat[cell]):.10g}"), place, cell, name)
+            for place, name in enumerate(self.effects)
+            for cell in self._tables[name].strongest(self.effects[name], count)
+        ]
+        return [self._influence(name, cell) for _, _, cell, name in heapq.nsmallest(count, found)]
+
+    def _influence(self, name: str, cell: int) -> Influence:
+        tunable = self._tables[name]
+        scope, values = tunable.table.scope, tunable.table.values
+        at = np.unravel_index(cell, values.shape)
+        states = {n: self._model.variable(n).states[i] for n, i in zip(scope, at, strict=True)}
+        value, effect = float(values[at]), float(self.effects[name][at])
+        return Influence(name, states, value, effect, effect / value / tunable.rest_of_row(at))
+
+
+class _Tunable(NamedTuple):
+    """A table, the factors that have it, and the axis along which its rows keep their totals."""
+
+    table: Factor
+    factors: Sequence[str]
+    axis: int | None
+
+    def effects(self, within: Mapping[str, Array], without: Mapping[str, Array]) -> Array:
+        """p(x | T = t) − p(x | T ≠ t), less what scaling the rows back undoes."""
+        beliefs = [(within[name], without[name]) for name in self.factors if name in within]
+        if not beliefs:
+            return np.zeros(())
+        gaps = np.asarray(sum(one - other for one, other in beliefs))
+        sizes = np.asarray(sum(one + other for one, other in beliefs))
+        if self.axis is not None:
+            totals = self.table.values.sum(self.axis, keepdims=True)
+            shares = self.table.values / np.where(totals > 0, totals, 1.0)
+            gaps = gaps - shares * gaps.sum(self.axis, keepdims=True)
+            sizes = sizes + shares * sizes.sum(self.axis, keepdims=True)
+        return np.where(np.abs(gaps) > _NOISE * sizes, gaps, 0.0)
+
+    def strongest(self, effects: Array, count: int) -> list[int]:
+        """Cells of the flat table. Two that make up a row say the same, with opposite signs."""
+        sizes, values = np.abs(effects), self.table.values
+        if self.axis is not None:
+            pairs = np.count_nonzero(values, self.axis, keepdims=True) == 2
+            greater = np.indices(values.shape, sparse=True)[self.axis] == values.argmax(
+                self.axis, keepdims=True
+            )
+            sizes = np.where(pairs & greater, 0.0, sizes)
+        cells = np.flatnonzero(sizes)
+        return list(map(int, cells[np.argsort(-sizes.ravel()[cells], kind="stable")[:count]]))
+
+    def rest_of_row(self, at: tuple[Any, ...]) -> float:
+        """The share of its row that an entry leaves to the others."""
+        if self.axis is None:
+            return 1.0
+        row = self.table.values[*at[: self.axis], :, *at[self.axis + 1 :]]
+        return float(np.delete(row, at[self.axis]).sum() / row.sum())
+
+
+def varying(
+    model: Model,
+    target: Hashable,
+    state: Hashable | None = None,
+    *,
+    evidence: Evidence | None = None,
+    **budgets: Any,
+) -> Asking[Sensitivity]:
+    """How p(target = state) moves with each table entry. The state is by default the likeliest."""
+    model = posed(model, evidence, budgets)
+    variable = model.variable(target)
+    name, size = variable.name, len(variable.states)
+    if variable.continuous:
+        raise ModelError(f"{name!r} is continuous, so no table's entries bear on it.")
+    position = None if state is None else variable.index(state)
+    tables = {tunable.table.name: tunable for tunable in _tunables(model)}
+    unscaled = [f for tunable in tables.values() if tunable.axis is None for f in tunable.factors]
+    model = without_barren(model, [name, *(n for f in unscaled for n in model.factor(f).scope)])
+    belief = np.asarray((yield from solved(model, **budgets)).marginals[name])
+    position = int(belief.round(12).argmax()) if position is None else position
+    chosen = np.arange(size) == position
+    spread, effects = belief[position] * belief[~chosen].sum(), dict[str, Array]()
+    if spread:
+        weights = state_weights(variable, model.evidence[name]) if name in model.evidence else 1.0
+        factors = [f for t in tables.values() for f in t.factors if f in model.factors_by_name]
+        solver, beliefs = Solver(model, **budgets), []
+        for side in chosen, ~chosen:
+            work = solver.counting(Cases(1, {name: (side * weights)[None]}), factors=factors)
+            counts = yield from relayed(work, lambda _: Progress(len(beliefs), 2, 0, None))
+            beliefs.append(counts.tables)
+        found = {key: spread * tunable.effects(*beliefs) for key, tunable in tables.items()}
+        effects = {key: cells for key, cells in found.items() if cells.any()}
+    probability = float(belief[position])
+    return Sensitivity(name, variable.states[position], probability, effects, tables, model)
+
+
+sensitivity = at_once("sensitivity", varying)
+
+
+def _tunables(model: Model) -> Iterator[_Tunable]:
+    groups: defaultdict[object, list[Factor]] = defaultdict(list)
+    for table in model.tables:
+        groups[table if table.shared is None else table.shared].append(table)
+    for tables in groups.values():
+        axes = {None if t.child is None else t.scope.index(t.child) for t in tables}
+        names = [table.name for table in tables]
+        yield _Tunable(tables[0], names, axes.pop() if len(axes) == 1 else None)
