@@ -13,18 +13,21 @@ export function startFiles(link) {
   const mostBytes = Promise.withResolvers();
   /** @type {string | null} The command that asked for a file. With none, files are opened. */
   let asker = null;
-
+  let asksForMany = false;
   /**
    * @param {string | null} command
    * @param {File[]} files
+   * @param {boolean} together Whether the command takes them all at once.
    */
-  async function deliver(command, files) {
+  async function deliver(command, files, together = false) {
     const limit = await mostBytes.promise;
     const sent = files.map(async (file) => {
       const content = file.size > limit ? null : await file.arrayBuffer().catch(() => null);
       return [file.name, file.size, content];
     });
-    link.send("receive-files", command, await Promise.all(sent));
+    const listing = await Promise.all(sent);
+    if (command && together) link.send(command, listing);
+    else link.send("receive-files", command, listing);
   }
 
   function reset() {
@@ -34,9 +37,9 @@ export function startFiles(link) {
 
   reset();
   link.serve("file-limit", mostBytes.resolve);
-  link.serve("choose-file", (command, accept) => {
-    asker = command;
-    Object.assign(input, { accept, multiple: !command });
+  link.serve("choose-file", (command, accept, many = false) => {
+    [asker, asksForMany] = [command, many];
+    Object.assign(input, { accept, multiple: many || !command });
     try {
       // WebKit ignores a click() that comes after the gesture.
       input.showPicker();
@@ -47,7 +50,7 @@ export function startFiles(link) {
   });
   input.addEventListener("cancel", reset);
   input.addEventListener("change", () => {
-    holdBusy(link, deliver(asker, [...(input.files ?? [])]));
+    holdBusy(link, deliver(asker, [...(input.files ?? [])], asksForMany));
     reset();
   });
   watchDrops((files) => holdBusy(link, deliver(null, files)));

@@ -331,3 +331,18 @@ def test_gaussian_grid():
     assert loopy_means == pytest.approx(means)
     assert (loopy_variances < variances).all()
     assert_figures("gaussian-grid", means[5], loopy_variances[5] ** 0.5, variances[5] ** 0.5)
+
+
+def test_the_chain_s_messages_multiply_to_its_marginal():
+    model = example("four-variable-chain").model
+    fa, fb, fc, fd = (np.reshape(f["values"], (2, -1)) for f in plain(model)["factors"])
+    left, far = fa.ravel() @ fb, fd.sum(axis=1)
+    numbers = [*left, *far, *fc @ far, *left * (fc @ far), left @ fc @ far]
+    written = re.findall(r"(?<=\()\d+|\d+(?=\))|(?<=Z = )\d+", example("four-variable-chain").notes)
+    assert list(map(int, written[:-1])) == numbers
+    assert_figures("four-variable-chain", exact(model, "X2", "1"))
+
+
+def test_the_bethe_graph_loses_what_goes_together():
+    model = example("bethe-graph").model
+    assert_figures("bethe-graph", exact(model, "B", "1"), settled(model, "Bethe")("B")[1])

@@ -23,7 +23,8 @@ def replay(tmp_path, capsys):
 
 def test_a_right_log_passes_but_not_under_other_settings(replay):
     rows = student.messages(student.TRIANGLE)
-    assert replay(rows) == (0, "Right to the end: 42 messages.\n", "")
+    status, said, _ = replay(rows)
+    assert (status, said.splitlines()[1]) == (0, "  The arithmetic of 42 messages is right.")
     for options in (["--max"], ["--damping", "0.5"], ["-e", "B=1"]):
         assert replay(rows, *options)[0] == 1
 
@@ -46,3 +47,20 @@ def test_a_missing_log_is_bad_input(replay):
     status, said, complaint = replay([])
     assert (status, said) == (2, "")
     assert "Can't read" in complaint
+
+
+def test_a_folder_of_logs_is_marked_into_a_table(tmp_path, capsys):
+    model, table = tmp_path / "triangle.sepset.json", tmp_path / "marks.csv"
+    model.write_text(json.dumps(student.TRIANGLE))
+    (logs := tmp_path / "logs").mkdir()
+    for name, mistake in (("a", None), ("b", "echo")):
+        (logs / f"{name}.csv").write_text(
+            student.as_csv(student.messages(student.TRIANGLE, mistake))
+        )
+    (logs / "c.csv").write_text("Sorry, I ran out of time.")
+    assert main(["mark", str(model), str(logs), "-o", str(table), "--json"]) == 1
+    good, bad, unread = json.loads(capsys.readouterr().out)
+    assert (good["score"], good["out of"], unread["score"]) == (42, 42, None)
+    assert "echo" in bad["mistakes"]
+    assert table.read_text("utf-8-sig").splitlines()[1].endswith("a.csv,,42,42,42,0,0,0,,")
+    assert main(["mark", str(model), str(logs), "-o", str(logs / "a.csv")]) == 2

@@ -42,7 +42,7 @@ def round_trip(model, graph, count=60, **options):
 @pytest.mark.parametrize("form", ["{!r}", "{:.3f}", "{:.2e}", "{:.1%}"])
 def test_a_right_log_passes_however_it_is_rounded(flooding, form):
     rows = student.messages(student.TRIANGLE, flooding=flooding)
-    assert audit(student.as_csv(rows, form)) == (42, None, flooding)
+    assert audit(student.as_csv(rows, form))[:3] == (42, None, flooding)
 
 
 @pytest.mark.parametrize("flooding", [False, True])
@@ -51,7 +51,7 @@ def test_each_planted_mistake_is_found_and_named(mistake, flooding):
     right = student.messages(student.TRIANGLE, flooding=flooding)
     wrong = student.messages(student.TRIANGLE, mistake, 30, flooding=flooding)
     first = next(n for n in range(42) if not np.allclose(right[n][3], wrong[n][3]))
-    agreed, marking, _ = audit(student.as_csv(wrong))
+    agreed, marking, *_ = audit(student.as_csv(wrong))
     assert agreed == first
     assert [hint.kind for hint in marking.hints] == [mistake]
 

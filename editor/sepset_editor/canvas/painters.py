@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from sepset_editor.canvas.marks import Layer, Mark
+from sepset_editor.core.cover import covering
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 
@@ -36,7 +37,8 @@ def painter(order: int, *, stage: str = "", passing: bool = False) -> Callable[[
 def scene_of(session: Session, *, passing: bool = True) -> Scene:
     scene: Scene = {layer: [] for layer in Layer}
     for entry in _PAINTERS:
-        if entry.stage == session.view.stage and (passing or not entry.passing):
+        is_wanted = entry.stage == session.view.stage and (passing or not entry.passing)
+        if is_wanted and not covering(session, entry.paint):
             for layer, marks in entry.layered(entry.paint(session)).items():
                 scene[layer] += marks
     return scene

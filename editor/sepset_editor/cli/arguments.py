@@ -105,8 +105,11 @@ def add_evidence(parser: ArgumentParser) -> None:
 
 
 def observed_model(arguments: Namespace) -> Model:
-    """The file's model under its own evidence, then the evidence file's, then each -e."""
-    model = opened(arguments).model
+    return observed(opened(arguments).model, arguments)
+
+
+def observed(model: Model, arguments: Namespace) -> Model:
+    """The model under its own evidence, then the evidence file's, then each -e."""
     given: dict[str, Observation] = {}
     for name, observation in (_observation(model, text) for text in arguments.observations):
         if given.setdefault(name, observation) != observation:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, independent, replay, solve
+from sepset_editor.cli import check, compare, convert, edit, independent, mark, replay, solve
 from sepset_editor.cli.terminal import warn
 
 _COMMANDS = {
@@ -16,6 +16,7 @@ _COMMANDS = {
     "independent": independent,
     "convert": convert,
     "replay": replay,
+    "mark": mark,
 }
 
 _EPILOG = """\

@@ -1,4 +1,4 @@
-"""Find the first wrong message in a log from your own implementation.
+"""Find the first wrong message in a log, or say what the log achieved.
 
 examples:
   sepset replay chain.sepset.json messages.csv
@@ -8,34 +8,45 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from sepset import Options
+from sepset import ClusterGraph, Model, Options
 from sepset.builders import BUILDERS
+from sepset.explain.ending import checked_count
 from sepset.explain.message_log import Logged, reading_log
 from sepset.explain.replay import Audit, auditing
 from sepset.formats.files import contents
 from sepset.passing.slices import finished
-from sepset.text.wording import counted
 from sepset_editor.cli import arguments as shared
 from sepset_editor.cli.terminal import print_json, say
 
 
 def configure(parser: ArgumentParser) -> None:
     shared.add_file(parser)
-    add = parser.add_argument
-    add("log", metavar="LOG", type=Path, help="a CSV file with the columns from, to and values")
-    add("--max", action="store_true", help="the log is of max-product")
-    add("--damping", metavar="D", type=float, default=0.0, help="the old message's weight")
+    columns = "a CSV file with the columns from, to and values"
+    parser.add_argument("log", metavar="LOG", type=Path, help=columns)
     shared.add_json(parser)
+    add_log_options(parser)
+
+
+def add_log_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("what a log is of").add_argument
+    add("--root", metavar="NODE", help="the belief that it works out (default: all of them)")
+    add("--max", action="store_true", help="max-product")
+    add("--damping", metavar="D", type=float, default=0.0, help="the old message's weight")
     shared.add_graph(parser, default="bethe, which is the factor graph")
     shared.add_evidence(parser)
 
 
-def run(arguments: Namespace) -> int:
-    model = shared.observed_model(arguments)
+def logged_run(model: Model, arguments: Namespace) -> tuple[ClusterGraph, Options]:
     graph = shared.chosen_graph(model, arguments) or "bethe"
     if isinstance(graph, str):
         graph = BUILDERS[graph].build(model)
-    options = Options(reduction="max" if arguments.max else "sum", damping=arguments.damping)
+    root = None if arguments.root is None else graph.cluster(arguments.root).name
+    return graph, Options("max" if arguments.max else "sum", root=root, damping=arguments.damping)
+
+
+def run(arguments: Namespace) -> int:
+    model = shared.observed_model(arguments)
+    graph, options = logged_run(model, arguments)
     log = finished(reading_log(contents(arguments.log), model, graph))
     audit = finished(auditing(model, graph, log, options))
     if arguments.json:
@@ -46,7 +57,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _as_json(audit: Audit, log: list[Logged]) -> dict[str, object]:
-    agreed, marking, flooding = audit
+    agreed, marking, flooding, _, ending = audit
     difference = marking and {
         "message": agreed + 1,
         "line": log[agreed].line,
@@ -56,14 +67,24 @@ def _as_json(audit: Audit, log: list[Logged]) -> dict[str, object]:
         "description": marking.describe(),
         "hints": [hint._asdict() for hint in marking.hints],
     }
-    return {"messages": len(log), "flooding": flooding, "difference": difference}
+    return {
+        "messages": len(log),
+        "flooding": flooding,
+        "difference": difference,
+        "status": ending.status if ending else "wrong",
+        "complete": ending is not None and ending.status == "complete",
+        **{key: getattr(ending, key, []) for key in ("missing", "early", "unsettled", "final")},
+    }
 
 
 def _print_audit(audit: Audit, log: list[Logged]) -> None:
-    agreed, marking, flooding = audit
-    if marking is None:
-        say(f"Right to the end: {counted(agreed, 'message')}.")
-    else:
+    agreed, marking, flooding, _, ending = audit
+    if ending:
+        verdict, *reasons = ending.describe()
+        say(verdict)
+        for reason in (checked_count(agreed), *reasons):
+            say(f"  {reason}")
+    elif marking:
         way = f"{marking.rule.source} → {marking.rule.target}"
         say(f"Message {agreed + 1:,} differs: {way}, on line {log[agreed].line:,}.")
         say(f"  {marking.describe()}")

@@ -54,6 +54,11 @@ def ask_for_file(session: Session, receiver: str, accept: str = "") -> None:
     session.emit("choose-file", receiver, accept)
 
 
+def ask_for_files(session: Session, receiver: str) -> None:
+    """The same for any number. The command takes a list, with the fields of each `File`."""
+    session.emit("choose-file", receiver, "", True)
+
+
 def download(session: Session, filename: str, data: bytes) -> None:
     session.emit("download", filename, as_base64(data))
 

@@ -16,6 +16,7 @@ FEATURES = (
     "derivation",
     "why",
     "exercises",
+    "marking",
     "factorisation",
     "examples",
     "generators",

@@ -7,10 +7,12 @@ Each of `REGIONS` is an element of the page shell. Fragments make further slots 
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import wraps
 from typing import TypeAlias
 
 from htpy import Node
 
+from sepset_editor.core.cover import covering
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 
@@ -39,9 +41,14 @@ def inspects(kind: str, order: int) -> Callable[[Callable[[Session, Item], Node]
     """Fill the inspector of one kind of item. The fragment is also given the selected item."""
     enter = fills(f"inspector.{kind}", order)
     return lambda fragment: enter(
-        lambda session: session.subject and fragment(session, session.subject)
+        wraps(fragment)(lambda session: session.subject and fragment(session, session.subject))
     )
 
 
 def filled(session: Session, slot: str) -> list[Node]:
-    return [node for _, fragment in _FRAGMENTS[slot] if (node := fragment(session)) is not None]
+    fragments = fragments_of(session, slot)
+    return [node for fragment in fragments if (node := fragment(session)) is not None]
+
+
+def fragments_of(session: Session, slot: str) -> list[Fragment]:
+    return [fragment for _, fragment in _FRAGMENTS[slot] if not covering(session, fragment)]

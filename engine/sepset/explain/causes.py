@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 
 from sepset.builders import junction_tree
 from sepset.errors import SepsetError
-from sepset.explain.derivation import Operand, as_table, rule_of
+from sepset.explain.derivation import Operand, as_table, own_operands, rule_of
 from sepset.explain.figures import write_exp
-from sepset.explain.replay import own_operands
 from sepset.explain.terms import assignment_at
 from sepset.model import Model, Table
 from sepset.passing.options import Options

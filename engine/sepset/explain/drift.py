@@ -47,14 +47,9 @@ class TableDrift:
         """The message to go on from, if drift explains why `given` is not the `expected` one."""
         reach, ours = self._reach(rule), as_table(expected).logs
         widened = Figures(given.values, given.low - reach, given.high + reach)
-        if rule.is_continuous or first_difference(rule, expected, widened) is not None:
+        if first_difference(rule, expected, widened) is not None:
             return None
-        bounds = self._bounds_of(rule).reordered((_BOUND, *expected.scope))
-        low, high = bounds.logs.reshape(2, -1)
-        least = given.low[given.low > -math.inf] - high[given.low > -math.inf]
-        most = given.high[low > -math.inf] - low[low > -math.inf]
-        if least.max(initial=-math.inf) > most.min(initial=math.inf):
-            # No one scale brings every cell within its bounds.
+        if not self.follows(rule, expected, given):
             return None
         self._parted = True
         # A cell that was rounded to zero keeps our value, as a zero would be one for ever.
@@ -62,6 +57,18 @@ class TableDrift:
         small = np.minimum(ours.ravel(), given.high - total)
         logs = np.where(given.values > -math.inf, given.values - total, small)
         return Table(expected.scope, logs.reshape(ours.shape))
+
+    def follows(self, rule: Rule, expected: Potential, given: Figures) -> bool:
+        """Whether one scale brings every cell within the bounds that the logged inputs give."""
+        values = given.values
+        if rule.is_continuous or len(values) != len(numbers_of(expected)):
+            return False
+        if not np.isfinite(values.max()):
+            return False
+        low, high = self._bounds_of(rule).reordered((_BOUND, *expected.scope)).logs.reshape(2, -1)
+        least = given.low[given.low > -math.inf] - high[given.low > -math.inf]
+        most = given.high[low > -math.inf] - low[low > -math.inf]
+        return bool(least.max(initial=-math.inf) <= most.min(initial=math.inf))
 
     def _reach(self, rule: Rule) -> float:
         """The errors of a product's logs add up, and no sum or max makes them larger."""

@@ -14,6 +14,8 @@ _LOG_10 = math.log(10)
 _LARGEST_LOG = 700.0
 _NOISE = 1e-5
 """The relative error that is forgiven, so that code in single precision passes."""
+BY_HAND = 2e-3
+"""The same for a person, as the inputs on the screen are rounded too."""
 _SINGLE = 2e-7
 _LEAST_SINGLE, _UNDERFLOW = -46, 1e-30
 """Single precision ends at that power of ten, and its products lose digits well before."""

@@ -26,6 +26,7 @@ _HEADINGS = {
     "value": re.compile(r"(values?|[vp])[\s_]*\d{0,9}"),
     "log": re.compile(r"(log|ln)[\s_]*(values?|[vp])?[\s_]*\d{0,9}"),
 }
+_OPENING = 1 << 16
 
 
 class Logged(NamedTuple):
@@ -40,6 +41,10 @@ class Logged(NamedTuple):
     target: int
     scope: tuple[str, ...]
     figures: Figures
+
+    @property
+    def way(self) -> tuple[int, int]:
+        return self.source, self.target
 
 
 def log_lines(trace: Trace) -> Iterator[str]:
@@ -65,6 +70,18 @@ def _written(message: Potential) -> list[str]:
     if isinstance(message, Gaussian) and message.scope:
         return [write_real(value) for value in (*message.precision.flat, *message.shift)]
     return [write_exp(log, 15) for log in shares(message).tolist()]
+
+
+def is_log(data: bytes) -> bool:
+    """Whether its opening lines have a log's header."""
+    from sepset.formats.decoding import decode
+    from sepset.formats.unpacking import unzipped
+
+    try:
+        _table(decode(unzipped(data)).text[:_OPENING].rpartition("\n")[0])
+    except FormatError:
+        return False
+    return True
 
 
 def reading_log(

@@ -26,7 +26,9 @@ _FLAT = 1e-9
 class Hint(NamedTuple):
     """A mistake that would give exactly the numbers that were written."""
 
-    kind: Literal["echo", "wrong-variable", "transposed", "missing", "wrong-reduction", "damping"]
+    kind: Literal[
+        "echo", "wrong-variable", "transposed", "missing", "wrong-reduction", "damping", "too-early"
+    ]
     text: str
 
 
@@ -140,17 +142,21 @@ def _is_sound(logs: Array) -> bool:
     return bool(np.isfinite(logs.max(initial=-math.inf)))
 
 
+def compared(rule: Rule, expected: Potential, given: Figures) -> Marking:
+    return Marking(rule, expected, given, first_difference(rule, expected, given))
+
+
 def mark(rule: Rule, expected: Potential, given: Figures, reply: Potential | None) -> Marking:
-    """`reply` is the recipient's own message to the sender, if it has sent one."""
-    first = first_difference(rule, expected, given)
-    if first is None or rule.cells(rule.scope) > _MOST_CELLS:
-        return Marking(rule, expected, given, first)
+    """With hints. `reply` is the recipient's own message to the sender, if it has sent one."""
+    marking = compared(rule, expected, given)
+    if marking.first is None or rule.cells(rule.scope) > _MOST_CELLS:
+        return marking
     hints = [
         hint
         for hint, message in _mistakes(rule, expected, reply)
         if first_difference(rule, message, given) is None
     ]
-    return Marking(rule, expected, given, first, tuple(dict.fromkeys(hints)))
+    return replace(marking, hints=tuple(dict.fromkeys(hints)))
 
 
 def _mistakes(

@@ -1,102 +1,127 @@
 """Replaying somebody's log in its own order, to find the first message that is wrong."""
 
-from collections.abc import Generator, Sequence
-from typing import NamedTuple
+from collections.abc import Generator, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
-from sepset.explain.derivation import Operand, free_scope, message_of, rule_for
+from sepset.explain.derivation import message_of
 from sepset.explain.drift import GaussianDrift, TableDrift
+from sepset.explain.ending import Ending, ending_of
+from sepset.explain.inboxes import Inboxes, Routes, Way
 from sepset.explain.message_log import Logged
 from sepset.explain.mistakes import Marking, first_difference, mark
 from sepset.model import ClusterGraph, Gaussian, Model
-from sepset.model.potentials import unit
 from sepset.passing.options import Options
-from sepset.passing.problem import on_graph
 from sepset.passing.rule import damped
+
+LoggedWave: TypeAlias = Sequence[tuple[Way, Logged | None]]
+"""Messages that all read the same old state, each with its line of the log, if it has one."""
+
+
+class Interpretation(NamedTuple):
+    """A way to read a log. If `flooding`, each sweep reads only the messages of earlier sweeps."""
+
+    waves: Sequence[LoggedWave]
+    flooding: bool
 
 
 class Audit(NamedTuple):
-    """The first `agreed` messages are right, and the next has the `marking`, if there is a next.
+    """The first `agreed` messages are right. The next has the `marking`, or else the log ends.
 
-    If `flooding`, each sweep was taken to read only the messages of earlier sweeps.
+    `sent` has the waves up to there, with any trivial messages that the log left out.
     """
 
     agreed: int
     marking: Marking | None
     flooding: bool
+    sent: Sequence[Sequence[Way]]
+    ending: Ending | None = None
 
     @property
     def is_explained(self) -> bool:
         return self.marking is None or bool(self.marking.hints)
 
 
-def own_operands(model: Model, graph: ClusterGraph) -> list[list[Operand]]:
-    """Each cluster's factors and evidence."""
-    return [
-        [Operand("evidence" if t.is_evidence else "factor", t.name, t.potential) for t in terms]
-        for terms in on_graph(model, graph).terms
-    ]
-
-
 def auditing(
     model: Model, graph: ClusterGraph, log: Sequence[Logged], options: Options
 ) -> Generator[None, None, Audit]:
-    """Try the log one message after another, then as flooding, and keep what gets further."""
-    on_graph(model, graph).require_within(options.memory)
-    in_turn = yield from _replay(model, graph, log, options, flooding=False)
-    if in_turn.marking is None:
-        return in_turn
-    at_once = yield from _replay(model, graph, log, options, flooding=True)
-    return max(in_turn, at_once, key=lambda audit: (audit.agreed, audit.is_explained))
+    """Try each way to read the log, and keep what gets furthest. It is meant for `options.root`."""
+    routes, failures = Routes(model, graph, options), []
+    root = None if options.root is None else graph.index[graph.cluster(options.root).name]
+    for interpretation in interpretations(routes, log):
+        audit = yield from _replay(inboxes := Inboxes(routes), interpretation)
+        if audit.marking is None:
+            written = {message.way for message in log}
+            ending = yield from ending_of(inboxes, written, root, flooding=audit.flooding)
+            return audit._replace(ending=ending)
+        failures.append(audit)
+    return max(failures, key=lambda audit: (audit.agreed, audit.is_explained))
 
 
-def sweep_starts(log: Sequence[Logged]) -> list[int]:
+def interpretations(routes: Routes, log: Sequence[Logged]) -> Iterator[Interpretation]:
+    """In turn and as flooding; first with the trivial messages that the log never has put in."""
+    lines = [(message.way, message) for message in log]
+    sweeps = [lines[start:end] for start, end in pairwise([*_sweep_starts(log), len(log)])]
+    plain = [Interpretation([[line] for line in lines], False), Interpretation(sweeps, True)]
+    unwritten = routes.ones.keys() - {way for way, _ in lines}
+    left_out = set(filter(routes.is_trivial, unwritten))
+    for waves, flooding in plain if left_out else ():
+        if len(filled := list(_filled_in(routes, waves, left_out))) > len(waves):
+            yield Interpretation(filled, flooding)
+    yield from plain
+
+
+def _filled_in(
+    routes: Routes, waves: Sequence[LoggedWave], left_out: set[Way]
+) -> Iterator[LoggedWave]:
+    due = set(left_out)
+    for wave in waves:
+        inputs = [heard for way, _ in wave for heard in routes.inputs(way)]
+        for way in list(routes.leading_to(inputs, due.__contains__)):
+            yield [(way, None)]
+            if not routes.inputs(way):
+                due.remove(way)  # It will never change.
+        yield wave
+
+
+def _sweep_starts(log: Sequence[Logged]) -> list[int]:
     """The places where the sweep's label changes, or else where a message is sent a second time."""
     starts: list[int] = []
-    sent: set[tuple[int, int]] = set()
+    sent: set[Way] = set()
     sweep = None
-    for place, (_, label, source, target, *_) in enumerate(log):
-        if label != sweep or (source, target) in sent:
+    for place, message in enumerate(log):
+        if message.sweep != sweep or message.way in sent:
             starts.append(place)
-            sent, sweep = set(), label
-        sent.add((source, target))
+            sent, sweep = set(), message.sweep
+        sent.add(message.way)
     return starts
 
 
-def _replay(
-    model: Model, graph: ClusterGraph, log: Sequence[Logged], options: Options, *, flooding: bool
-) -> Generator[None, None, Audit]:
-    own, inboxes = own_operands(model, graph), _first_inboxes(model, graph)
-    pending: dict[tuple[int, int], Operand] = {}
+def _replay(inboxes: Inboxes, interpretation: Interpretation) -> Generator[None, None, Audit]:
     tables, gaussians = TableDrift(), GaussianDrift()
-    starts = set(sweep_starts(log)) if flooding else range(len(log))
-    for number, (_, _, source, target, scope, figures) in enumerate(log, 1):
-        if number - 1 in starts:
-            for (sender, recipient), message in pending.items():
-                inboxes[recipient][sender] = message
-            pending = {}
-        heard = [message for sender, message in inboxes[source].items() if sender != target]
-        previous = inboxes[target][source]
-        rule = rule_for(model, graph, source, target, own[source] + heard, previous)
-        rule = rule._replace(reduction=options.reduction, damping=options.damping)
-        ours = damped(message_of(rule), previous.potential, rule.damping)
-        expected = ours.reordered(scope)
-        drift = gaussians if isinstance(expected, Gaussian) else tables
-        if first_difference(rule, expected, figures) is not None:
-            if (theirs := drift.excused(rule, expected, figures)) is None:
-                reply = inboxes[source][target].potential
-                return Audit(number - 1, mark(rule, expected, figures, reply), flooding)
-            ours = theirs.reordered(ours.scope)
-        drift.note(number, rule, expected, figures)
-        pending[source, target] = Operand("message", rule.source, ours, number)
-        yield
-    return Audit(len(log), None, flooding)
-
-
-def _first_inboxes(model: Model, graph: ClusterGraph) -> list[dict[int, Operand]]:
-    """For each cluster, the constant 1 from each of its neighbours."""
-    inboxes: list[dict[int, Operand]] = [{} for _ in graph.clusters]
-    for ends, sepset in graph.edges:
-        one = unit([*map(model.variable, free_scope(model, sepset))]).normalised()
-        for sender, recipient in (ends, ends[::-1]):
-            inboxes[graph.index[recipient]][graph.index[sender]] = Operand("message", sender, one)
-    return inboxes
+    sent: list[list[Way]] = []
+    number = agreed = 0
+    for wave in interpretation.waves:
+        sent.append([])
+        pending = []
+        for way, logged in wave:
+            number += 1
+            sent[-1].append(way)
+            rule = inboxes.rule(way)
+            ours = message_of(rule)
+            if logged:
+                ours, figures = damped(ours, rule.previous.potential, rule.damping), logged.figures
+                expected = ours.reordered(logged.scope)
+                drift = gaussians if isinstance(expected, Gaussian) else tables
+                if first_difference(rule, expected, figures) is not None:
+                    if (theirs := drift.excused(rule, expected, figures)) is None:
+                        marking = mark(rule, expected, figures, inboxes.held[way[::-1]].potential)
+                        return Audit(agreed, marking, interpretation.flooding, sent)
+                    ours = theirs.reordered(ours.scope)
+                drift.note(number, rule, expected, figures)
+                agreed += 1
+            pending.append((way, ours, number))
+            yield
+        for delivery in pending:
+            inboxes.deliver(*delivery)
+    return Audit(agreed, None, interpretation.flooding, sent)

@@ -10,6 +10,7 @@ from sepset.formats.dialects import Parent
 from sepset.text.wording import listed
 from sepset_editor.core.bookmark import bookmarked
 from sepset_editor.core.commands import command, perform
+from sepset_editor.core.cover import covering
 from sepset_editor.core.files import FILE_TAKERS, NATIVE_ENDING, File, download, filename_for
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
@@ -60,7 +61,8 @@ def receive_files(
     else:
         # A dialog would hide both the model and any error.
         session.show(popup=None)
-        if not any(take(session, files) for take in FILE_TAKERS):
+        takers = (take for take in FILE_TAKERS if not covering(session, take))
+        if not any(take(session, files) for take in takers):
             _open_all(session, OpenedFiles(tuple(files)))
 
 

@@ -1,20 +1,21 @@
 """Exercises: guessing the next message, and checking a log from one's own code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
-from sepset import FormatError, Options, SepsetError, Trace
+from sepset import Options, SepsetError, Trace
+from sepset.coursework.answers import typed_figures
 from sepset.explain.derivation import Rule, message_of, rule_of
-from sepset.explain.figures import Rounding, figures_of
-from sepset.explain.mistakes import Marking, label_of, mark, numbers_of
-from sepset.explain.replay import Audit, auditing, sweep_starts
+from sepset.explain.mistakes import Marking, mark, numbers_of
+from sepset.explain.replay import Audit, auditing
 from sepset.explain.terms import working
-from sepset.model import Potential, Table
+from sepset.model import Potential
 from sepset_editor.core.appearance import focus_in
 from sepset_editor.core.bookmark import REMEMBERED, Remembered, send_in_order
-from sepset_editor.core.commands import command, reaction
-from sepset_editor.core.files import ask_for_file
+from sepset_editor.core.commands import command, perform, reaction
+from sepset_editor.core.files import File, ask_for_file, takes_files
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import Moment, last_message, moment_of
@@ -22,11 +23,8 @@ from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run, seek, take_over
 from sepset_editor.features.derivation import Focus
 
-MOST_GUESSED = 36
 _MOST_REPLAYED = 50_000
 """What is replayed is also autosaved, as messages sent by hand."""
-_BY_HAND = 2e-3
-"""The relative error that is forgiven, as the inputs on the screen are rounded too."""
 
 
 class Quiz(NamedTuple):
@@ -98,16 +96,10 @@ def mark_guess(session: Session, number: int, fields: Mapping[str, str]) -> None
     if moment is None or moment.number != number:
         return
     rule, message = hidden(moment)
-    texts = [fields.get(str(cell), "").strip() for cell in range(len(numbers_of(message)))]
-    rounding, numbers = Rounding(texts, _BY_HAND), []
-    read = rounding.log if isinstance(message, Table) else rounding.real
-    for cell, text in enumerate(texts):
-        try:
-            numbers.append(read(text))
-        except FormatError as error:
-            raise FormatError(f"At {label_of(rule, message, cell)}: {error}") from None
+    texts = [fields.get(str(cell), "") for cell in range(len(numbers_of(message)))]
+    figures = typed_figures(rule.model, message.scope, texts)
     reply = trace.latest(rule.target, rule.source)
-    marking = mark(rule, message, figures_of(numbers), trace.message(reply) if reply else None)
+    marking = mark(rule, message, figures, trace.message(reply) if reply else None)
     right = quiz.right + (marking.first is None)
     session.keep(Quiz(True, moment, marking, right, quiz.asked + 1))
     seek(session, number)
@@ -138,7 +130,7 @@ class Checked(NamedTuple):
 def _subject(session: Session) -> object:
     """All that a log's verdict depends on."""
     model, options = session.model, session.options
-    settings = options.reduction, options.damping, options.schedule
+    settings = options.reduction, options.damping, options.schedule, options.root
     return model.variables, model.factors, model.evidence, session.board.graph, settings
 
 
@@ -152,6 +144,15 @@ def _subject(session: Session) -> object:
 )
 def check_log(session: Session) -> None:
     ask_for_file(session, "receive-log", ".csv,.tsv,.txt,.gz")
+
+
+@takes_files
+def take_a_log(session: Session, files: Sequence[File]) -> bool:
+    from sepset.explain.message_log import is_log
+
+    if is_one_log := len(files) == 1 and is_log(files[0].read()):
+        perform(session, "receive-log", files[0].name, files[0].read())
+    return is_one_log
 
 
 @command("receive-log", blocked=needs_run)
@@ -173,12 +174,14 @@ def _checking(session: Session, filename: str, data: bytes, options: Options) ->
         return session.tell(f"{filename}: {error}", "error")
     if _subject(session) != subject:
         return None
-    pairs = [(message.source, message.target) for message in log[: audit.agreed + 1]]
+    pairs = [way for wave in audit.sent for way in wave]
     take_over(session)
-    replayed = pairs if audit.agreed < _MOST_REPLAYED else []
-    send_in_order(session, replayed, sweep_starts(log[: len(replayed)]) if audit.flooding else ())
-    session.keep(Checked(filename, subject, log[len(pairs) - 1].line, audit))
-    if audit.marking and replayed:
+    is_replayed = len(pairs) <= _MOST_REPLAYED
+    starts = list(accumulate(map(len, audit.sent[:-1]), initial=0)) if audit.flooding else ()
+    send_in_order(session, pairs, starts) if is_replayed else send_in_order(session, ())
+    line = log[min(audit.agreed, len(log) - 1)].line
+    session.keep(Checked(filename, subject, line, audit))
+    if audit.marking and is_replayed:
         _show_first_difference(session, len(pairs), audit.marking)
     session.show(dock="Check")
     session.reveal(pairs[-1])

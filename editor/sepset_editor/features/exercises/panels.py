@@ -7,11 +7,12 @@ import htpy as h
 import numpy as np
 from htpy import Node
 
+from sepset.coursework.answers import MOST_TYPED
 from sepset.explain.derivation import Rule
+from sepset.explain.ending import checked_count
 from sepset.explain.mistakes import Marking, label_of, numbers_of
 from sepset.explain.terms import scaled_tables
 from sepset.model import Potential
-from sepset.text.wording import counted
 from sepset_editor.canvas.highlights import strokes_along
 from sepset_editor.canvas.marks import Mark
 from sepset_editor.canvas.painters import painter
@@ -34,14 +35,18 @@ from sepset_editor.widgets.controls import (
     section,
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.marked import beside_expected
 from sepset_editor.widgets.notation import Notation
-from sepset_editor.widgets.paging import page_holding
-from sepset_editor.widgets.pieces import formula_line, table_row
+from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 
-from .commands import MOST_GUESSED, Checked, Quiz, hidden, record_upcoming, upcoming
+from .commands import Checked, Quiz, hidden, record_upcoming, upcoming
 
-_CELLS_COMPARED = 8
+_ENDINGS = {
+    "complete": ("good", "circle-check"),
+    "unfinished": ("caution", "circle-dashed"),
+    "too-early": ("danger", "clock-alert"),
+}
 
 add_dock_tab(
     DockTab("Guess", 58, shown=lambda session: session.part(Quiz).is_on, prepare=record_upcoming)
@@ -76,7 +81,7 @@ def _question(board: TabBoard, moment: Moment, scale: str) -> Node:
     rule, message = hidden(moment)
     skip = button("Reveal", call("step"), title="Send it without a guess")
     count = len(numbers_of(message))
-    if count > MOST_GUESSED:
+    if count > MOST_TYPED:
         return [hint(f"It has {count:,} values, which is too many to type."), row(skip)]
     fields = [
         h.label[
@@ -105,11 +110,6 @@ def _inputs(board: TabBoard, rule: Rule, scale: str) -> Node:
 
 @memo
 def _marked(marking: Marking) -> Node:
-    page = page_holding(marking.first or 0, _CELLS_COMPARED, marking.size)
-    rows = [
-        table_row([cell.label], [cell.given, cell.expected], "wrong" * (place == marking.first))
-        for place, cell in zip(page, marking.cells(page), strict=True)
-    ]
     tone, symbol = ("good", "circle-check") if marking.first is None else ("danger", "circle-x")
     parts: list[Node] = [
         h.p(class_=f"marking {tone}", role="status")[icon(symbol), marking.describe()],
@@ -119,7 +119,7 @@ def _marked(marking: Marking) -> Node:
             ]
             for place, found in enumerate(marking.hints)
         ],
-        h.table(".numbers.compared")[table_row(["", "Yours", "Expected"], look="head"), rows],
+        beside_expected(marking),
     ]
     return rendered(parts)
 
@@ -128,21 +128,28 @@ def _marked(marking: Marking) -> Node:
 def checking(session: Session) -> Node:
     checked = session.part(Checked)
     assert checked.audit
-    agreed, marking, flooding = checked.audit
+    agreed, marking, flooding, sent, ending = checked.audit
     again = command_button(session, "check-log", "icon")
     actions = row(again, closer("close-check"))
     reading = hint("Read as flooding: each sweep uses only earlier sweeps.") if flooding else None
-    if marking is None:
-        verdict = f"Right to the end: {counted(agreed, 'message')}."
-        good = h.p(".marking.good", role="status")[icon("circle-check"), verdict]
-        return section(checked.filename, good, reading, actions=actions)
-    rule = marking.rule
+    if ending:
+        verdict, *reasons = ending.describe()
+        tone, symbol = _ENDINGS[ending.status]
+        return section(
+            checked.filename,
+            h.p(class_=f"marking {tone}", role="status")[icon(symbol), verdict],
+            [hint(reason) for reason in (checked_count(agreed), *reasons)],
+            reading,
+            actions=actions,
+        )
+    assert marking
+    rule, number = marking.rule, sum(map(len, sent))
     return section(
         f"Message {agreed + 1:,} differs: {rule.source} → {rule.target}",
         hint(f"Line {checked.line:,} of {checked.filename}."),
         _marked(marking),
         reading,
-        None if _is_replayed(session, agreed + 1, marking) else _working(session.board, rule),
+        None if _is_replayed(session, number, marking) else _working(session.board, rule),
         actions=actions,
     )
 

@@ -38,6 +38,18 @@ EXAMPLES: Mapping[str, Example] = {
             "trees:three_factors",
         ),
         Example(
+            "four-variable-chain",
+            "Four-variable chain",
+            "A marginal is the product of what comes from each side",
+            "trees:chain",
+        ),
+        Example(
+            "bethe-graph",
+            "Bethe graph",
+            "A cluster for each factor, and one for each variable",
+            "clusters:five_factors",
+        ),
+        Example(
             "markov-chain",
             "Markov chain",
             "Five days of weather that forget how they began",
@@ -113,9 +125,12 @@ EXAMPLES: Mapping[str, Example] = {
 }
 
 GROUPS: Mapping[str, tuple[str, ...]] = {
-    "Exact answers": ("three-factors", "markov-chain", "student", "asia", "umbrella", "kalman"),
+    "Exact answers": (
+        *("three-factors", "four-variable-chain", "markov-chain"),
+        *("student", "asia", "umbrella", "kalman"),
+    ),
     "Loops and cluster graphs": (
-        *("five-clusters", "feedback", "misconception"),
+        *("five-clusters", "bethe-graph", "feedback", "misconception"),
         *("denoising", "frustrated-grid", "gaussian-grid"),
     ),
     "Codes and puzzles": ("hamming", "ldpc", "map-colouring", "sudoku-4", "sudoku-9"),

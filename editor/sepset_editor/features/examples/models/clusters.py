@@ -71,6 +71,42 @@ def five_clusters() -> Document:
     )
 
 
+def five_factors() -> Document:
+    model = Model(
+        map(Variable, "ABCDEF"),
+        [
+            Factor("φ1", "ABC", [1, 2, 3, 4, 5, 6, 7, 8]),
+            Factor("φ2", "BCD", [6, 1, 3, 1, 1, 2, 1, 4]),
+            Factor("φ3", "BDF", [8, 7, 6, 5, 4, 3, 2, 1]),
+            Factor("φ4", "BE", [2, 1, 1, 2]),
+            Factor("φ5", "DE", [1, 2, 2, 1]),
+        ],
+    )
+    large = [Cluster(str(n), f.scope, (f.name,)) for n, f in enumerate(model.factors, 1)]
+    small = {name: Cluster(str(n), (name,)) for n, name in enumerate(model.sizes, len(large) + 1)}
+    edges = [Edge((c.name, small[name].name), (name,)) for c in large for name in c.scope]
+    graph = ClusterGraph("Bethe", [*large, *small.values()], edges)
+    above = {cluster.name: (240 * place - 80, 0) for place, cluster in enumerate(large)}
+    below = {small[name].name: (160 * place, 340) for place, name in enumerate("ACBFDE")}
+    return Document(
+        Model(model.variables, model.factors, graphs=[graph]),
+        notes=(
+            "Each of five factors has a large cluster, and each of six variables a small one. An"
+            " edge joins the two wherever the factor has the variable. Select D: its clusters and"
+            " sepsets form a star, and so do those of every variable, so such a graph is always"
+            " legal. It is the factor graph by another name. The price is that each message is"
+            " about one variable, so cluster 1 can't tell cluster 2 how B and C go together. The"
+            " exact P(B=1) is 0.266, and the run ends at 0.306."
+        ),
+        positions=Positions(
+            {name: below[cluster.name] for name, cluster in small.items()},
+            {cluster.factors[0]: above[cluster.name] for cluster in large},
+            {graph.name: above | below},
+        ),
+        extras={"view": {"tab": graph.name}},
+    )
+
+
 def feedback() -> Document:
     model = Model(
         map(Variable, "XY"),

@@ -31,6 +31,31 @@ def three_factors() -> Document:
     )
 
 
+def chain() -> Document:
+    model = Model(
+        [Variable(f"X{place}") for place in range(1, 5)],
+        [
+            Factor("fa", ["X1"], [3, 1]),
+            Factor("fb", ["X1", "X2"], [2, 1, 1, 4]),
+            Factor("fc", ["X2", "X3"], [3, 1, 1, 2]),
+            Factor("fd", ["X3", "X4"], [1, 2, 4, 1]),
+        ],
+    )
+    positions = Positions(
+        {variable.name: (220 * place + 110, 0) for place, variable in enumerate(model.variables)},
+        {factor.name: (220 * place, 0) for place, factor in enumerate(model.factors)},
+    )
+    return annotated(
+        Document(model, positions=positions),
+        "What is the marginal of X2? Press Step. From the left, fb sends (7, 7). From the right,"
+        " fd sends (3, 5), which fc turns into (14, 13). Select X2 to see their product, (98, 91)."
+        " It adds up to Z = 189, so P(X2=1) is 0.481. Nest a message to see it as sums of the"
+        " factors themselves. The messages that then go outwards give the other three marginals.",
+        schedule="two-pass",
+        root="X2",
+    )
+
+
 def weather() -> Document:
     return annotated(
         markov_chain(5, [[0.5, 0.5], [0.1, 0.9]], [0, 1], ["rain", "sun"], name="Day"),

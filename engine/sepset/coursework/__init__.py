@@ -1,0 +1,1 @@
+"""Exercises that a teacher sets in a document, and the marking of what comes back."""
