@@ -7,9 +7,9 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from sepset import Model
 from sepset.independence import judge
 from sepset_editor.cli.arguments import add_file, add_json, opened
+from sepset_editor.cli.questions import variables_named
 from sepset_editor.cli.terminal import print_json, say
 
 
@@ -29,8 +29,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     model = opened(arguments).model
-    given = [name for text in arguments.given for name in _names(model, text)]
-    found = judge(model, _names(model, arguments.x), _names(model, arguments.y), given)
+    given = [name for text in arguments.given for name in variables_named(model, text)]
+    found = judge(
+        model, variables_named(model, arguments.x), variables_named(model, arguments.y), given
+    )
     if arguments.json:
         print_json(found._asdict() | {"trails": [trail._asdict() for trail in found.trails]})
         return 0
@@ -41,8 +43,3 @@ def run(arguments: Namespace) -> int:
     if rest := found.about_other_trails():
         say(f"  {rest}")
     return 0
-
-
-def _names(model: Model, text: str) -> list[str]:
-    names = [text] if text in model.sizes else map(str.strip, text.split(","))
-    return [name for name in names if name]

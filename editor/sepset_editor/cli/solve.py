@@ -4,21 +4,27 @@ examples:
   sepset solve asia.bif -e smoke=yes -e xray=no
   sepset solve grid.uai --graph bethe --damping 0.5 --json
   sepset solve hamming.sepset.json --max
+  sepset solve asia.bif -e dysp=yes --joint lung,bronc --top 3
   sepset solve asia.bif --cases patients.csv > answers.csv
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from functools import partial
 
-from sepset import Normal, Result, formats
+from sepset import ClusterGraph, Normal, Result, Unanswerable, Verdict, formats
 from sepset.model.potentials import Marginal
 from sepset.passing.result import written_choice
+from sepset.passing.slices import finished
 from sepset.passing.solver import solve
 from sepset.text.wording import counted, written_mean, written_probability
 from sepset_editor.cli import arguments as shared
-from sepset_editor.cli import cases
+from sepset_editor.cli import cases, questions
+from sepset_editor.cli.questions import Reply
 from sepset_editor.cli.terminal import (
     bar,
     finite,
+    logarithm,
     print_json,
     print_table,
     progress_line,
@@ -33,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--root", metavar="CLUSTER", help="the root of two passes over a tree")
     cases.configure(parser)
     shared.add_json(parser)
+    questions.configure(parser)
     shared.add_graph(parser, default="junction-tree, which is exact")
     shared.add_evidence(parser)
     shared.add_run(parser)
@@ -42,20 +49,46 @@ def run(arguments: Namespace) -> int:
     model = shared.observed_model(arguments)
     options = shared.run_options(arguments)
     options["reduction"] = "max" if arguments.max else "sum"
+    asked, result, replies = questions.flags(arguments), None, []
     if arguments.cases:
         return cases.run(arguments, model, options)
     with progress_line("Planning") as show:
-        graph = shared.chosen_graph(model, arguments) or "junction-tree"
-        result = solve(model, graph, progress=lambda reached: show("Solving", reached), **options)
+        graph, watch = shared.chosen_graph(model, arguments), partial(show, "Solving")
+        # A question may need far less than every marginal does, so those are found only if wanted.
+        adds_to_json = arguments.json and not arguments.max_over and {"--joint", "--top"} & {*asked}
+        if graph or arguments.max or adds_to_json or not asked:
+            result = solve(model, graph or "junction-tree", progress=watch, **options)
+        verdict = result.verdict if result else Verdict("exact")
+        try:
+            if asked:
+                replies = finished(questions.replying(model, arguments, result), watch)
+        except Unanswerable as refusal:
+            verdict = refusal.verdict
     for sentence in formats.unnormalised_tables(model):
         warn(f"Note: {sentence}")
-    for finding in result.findings:
+    for finding in result.findings if result else ():
         warn(f"Warning: {finding.describe()}")
     if arguments.json:
-        print_json(_as_json(result, graph if isinstance(graph, str) else graph.name, arguments.max))
+        name = graph.name if isinstance(graph, ClusterGraph) else graph or "junction-tree"
+        answer = _as_json(result, name, arguments.max) if result else {}
+        answer |= {"status": verdict.status, "verdict": verdict.describe()}
+        answer = questions.unanswered(asked) | answer
+        print_json(answer | {key: part for reply in replies for key, part in reply.keys().items()})
     else:
+        _print(arguments, result, replies, verdict)
+    return 0 if verdict.status in ("exact", "converged") else 1
+
+
+def _print(
+    arguments: Namespace, result: Result | None, replies: Sequence[Reply], verdict: Verdict
+) -> None:
+    """A question's answer takes the place of the marginals."""
+    for reply in replies:
+        reply.show()
+    if result and verdict is result.verdict and (arguments.max or not replies):
         _print_result(result)
-    return 0 if result.status in ("exact", "converged") else 1
+    else:
+        (say if arguments.samples is None else warn)(verdict.describe())
 
 
 def _as_json(result: Result, graph: str, maximised: bool) -> dict[str, object]:
@@ -97,9 +130,9 @@ def _print_result(result: Result) -> None:
         say(f"After {counted(result.sweeps, 'sweep')}, the residual is {result.residuals[-1]:.2g}.")
     if result.map is not None and result.log10_map is not None:
         if not result.verdict.infeasible:
-            say(f"log10 of its product of factors = {_logarithm(result.log10_map)}")
+            say(f"log10 of its product of factors = {logarithm(result.log10_map)}")
     elif (log10_z := finite(result.log10_z)) is not None:
-        say(f"log10 Z {'=' if exact else 'is estimated at'} {_logarithm(log10_z)}")
+        say(f"log10 Z {'=' if exact else 'is estimated at'} {logarithm(log10_z)}")
 
 
 def _print_marginals(result: Result) -> None:
@@ -113,8 +146,3 @@ def _print_marginals(result: Result) -> None:
             states += [(name, state, written_probability(p, 6), bar(p)) for state, p in pairs]
     print_table(["Variable", "State", "Probability", ""], states, numbers=[2])
     print_table(["Variable", "Mean", "Standard deviation", "Variance"], normals, numbers=[1, 2, 3])
-
-
-def _logarithm(value: float) -> str:
-    """Without the rounding error that would show a normalised model's 0 as -1e-16."""
-    return f"{round(value, 12) + 0.0:.9g}"

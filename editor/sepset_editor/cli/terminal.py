@@ -71,6 +71,11 @@ def print_table(
     print("\n".join(line.rstrip() for line in drawing.get().splitlines()), end="\n\n")
 
 
+def logarithm(value: float) -> str:
+    """Without the rounding error that would show a normalised model's 0 as -1e-16."""
+    return f"{round(value, 12) + 0.0:.9g}"
+
+
 def bar(probability: float) -> str:
     """A bar ten characters long at 1, in eighths where the terminal has them."""
     whole, eighths = divmod(round(80 * probability), 8)

@@ -11,6 +11,7 @@ import numpy as np
 
 from sepset.explain.derivation import Operand, Rule, as_table
 from sepset.model import Array, Model, Potential, Table
+from sepset.text.wording import equations
 
 
 def states_at(model: Model, scope: Sequence[str], cell: int) -> tuple[str, ...]:
@@ -24,8 +25,7 @@ def states_at(model: Model, scope: Sequence[str], cell: int) -> tuple[str, ...]:
 
 def assignment_at(model: Model, scope: Sequence[str], cell: int) -> str:
     """Such as "A = 0, B = 1"."""
-    states = states_at(model, scope, cell)
-    return ", ".join(f"{name} = {state}" for name, state in zip(scope, states, strict=True))
+    return equations(dict(zip(scope, states_at(model, scope, cell), strict=True)))
 
 
 class Working(NamedTuple):

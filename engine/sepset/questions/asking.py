@@ -21,7 +21,7 @@ Found = TypeVar("Found")
 Asking: TypeAlias = Generator[Progress, None, Found]
 Budgets: TypeAlias = Mapping[str, Any]
 
-_BUDGETS = ("memory",)
+BUDGETS = ("memory",)
 """The only options of a run that make sense for a question."""
 
 
@@ -50,10 +50,10 @@ def at_once(name: str, sliced: Callable[Asked, Asking[Found]]) -> Callable[Asked
 
 def posed(model: Model, evidence: Evidence | None, budgets: Budgets) -> Model:
     """The model under its evidence. Its drawn graphs go, as one may be named as the default is."""
-    if unknown := budgets.keys() - _BUDGETS:
+    if unknown := budgets.keys() - BUDGETS:
         raise SepsetError(
             f"A question is always answered exactly, so it has no option {min(unknown)!r}."
-            f" Try {', '.join(_BUDGETS)}."
+            f" Try {', '.join(BUDGETS)}."
         )
     model = plain.instance(model, Model, "The model").observe(evidence)
     return Model(model.variables, model.factors, model.evidence) if model.graphs else model

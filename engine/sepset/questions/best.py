@@ -78,6 +78,19 @@ def ranking(
 most_probable = at_once("most_probable", ranking)
 
 
+def log_posteriors(
+    model: Model, found: Sequence[Assignment], **budgets: Any
+) -> Asking[list[float]]:
+    """The natural log of each assignment's probability, which takes one more run to find Z."""
+    _, log_z = yield from joint_and_log_z(posed(model, None, budgets), (), budgets)
+    return [one.log10_value * math.log(10) - log_z for one in found]
+
+
+def changes(best: Assignment, other: Assignment) -> dict[str, str]:
+    """The states in which the other differs from the best."""
+    return {name: str(state) for name, state in other.states.items() if state != best.states[name]}
+
+
 def _searching(
     model: Model, count: int, budgets: Budgets
 ) -> Asking[tuple[dict[str, list[Any]], Array]]:

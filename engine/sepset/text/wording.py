@@ -1,7 +1,7 @@
 """Names and numbers as they read in a sentence or a spreadsheet. A long list loses its middle."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 _LONGEST = 12
 
@@ -27,6 +27,14 @@ def braced(names: Sequence[str]) -> str:
     '{A, B}'
     """
     return "{" + ", ".join(_shortened(names)) + "}"
+
+
+def equations(states: Mapping[str, str]) -> str:
+    """
+    >>> equations({"A": "0", "B": "1"})
+    'A = 0, B = 1'
+    """
+    return ", ".join(f"{name} = {state}" for name, state in states.items())
 
 
 def route(names: Sequence[str]) -> str:
