@@ -53,7 +53,8 @@ def drop(user, name, data):
 
 def export(user, label, folder):
     user.menu("File", "Export…")
-    user.button(label, user.page.get_by_role("dialog"))
+    for choice in filter(None, (EXPORTS[label].subject, EXPORTS[label].format)):
+        user.button(choice, user.page.get_by_role("dialog"))
     assert not user.page.locator("img[src=x]").count()
     with user.page.expect_download() as download:
         user.button("Download", user.page.get_by_role("dialog"))
@@ -141,7 +142,7 @@ def test_awkward_names_stay_text_in_the_views_and_in_every_export(page, context,
     paths = {label: export(user, label, tmp_path) for label in EXPORTS if label != "Editor copy"}
     text = {k: path.read_text("utf-8-sig") for k, path in paths.items() if k != "PNG"}
     svg = ElementTree.fromstring(text["SVG"])
-    assert set(map(shown, NAMES)) <= {element.text for element in svg.findall("{*}text")}
+    assert set(map(shown, NAMES)) <= {"".join(e.itertext()) for e in svg.findall("{*}text")}
     assert {e.tag.split("}")[1] for e in svg} <= {"title", "rect", "line", "polygon", "text"}
     size = struct.unpack(">II", paths["PNG"].read_bytes()[16:24])
     assert size == pytest.approx([3 * float(svg.get(side)) for side in ("width", "height")], abs=3)

@@ -4,12 +4,13 @@ import base64
 import csv
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from sepset import GaussianFactor, Model, Variable, formats
+from sepset import Factor, GaussianFactor, Model, Variable, formats
 from sepset.formats import uai
 from sepset.model.document import Document
 from sepset_editor.features.exports.catalogue import EXPORTS
@@ -29,7 +30,7 @@ def rows(editor, label):
 
 
 def words(svg):
-    return [text.text for text in ElementTree.fromstring(svg).findall("{*}text")]
+    return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).findall("{*}text")]
 
 
 def awkward_editor():
@@ -125,7 +126,7 @@ def test_a_format_says_what_it_leaves_out_or_why_it_refuses():
 def test_an_empty_document_is_exported_or_refused_in_words(label):
     editor = Editor()
     editor.do("export")
-    editor.do("choose-export", label)
+    editor.do("choose-export", EXPORTS[label].subject)
     editor.do("download-export", label)
     assert editor.notice or any(effect[0].startswith("download") for effect in editor.effects)
 
@@ -147,3 +148,70 @@ def test_a_preview_writes_the_model_once_whatever_the_run_does(monkeypatch):
     editor.do("seek", 3)
     assert "leaves out the cluster graphs" in editor.html("popup")
     assert len(written) == 1
+
+
+def test_names_have_subscripts_in_every_picture_and_states_have_none():
+    variables = [Variable("x1", ["s1", "s2"]), Variable("wet_grass")]
+    factors = [Factor("φC", ["x1"], [1, 2]), Factor("fa", ["x1", "wet_grass"], [1, 2, 3, 4])]
+    editor = Editor(Document(Model(variables, factors)))
+    texts = ElementTree.fromstring(exported(editor, "SVG")).findall("{*}text")
+    lowered = {(text.text, text[0].text) for text in texts if len(text)}
+    assert lowered == {("x", "1"), ("φ", "C"), ("f", "a")}
+    tikz = exported(editor, "TikZ")
+    for label in ("$x_{1}$", r"$\varphi_{C}$", "$f_{a}$", r"wet\_grass", "s1"):
+        assert f"{{{label}}};" in tikz
+
+
+def test_only_the_named_nodes_of_a_tikz_picture_have_coordinates():
+    editor = Editor("three-factors")
+    editor.do("run")
+    tikz = exported(editor, "TikZ")
+    placed = re.findall(r"(\S+) at \([-\d.]+, [-\d.]+\)", tikz)
+    assert placed == [f"({name})" for name in ("x1", "x2", "x3", "x4", "x5", "fa", "fb", "fc")]
+    assert r"\draw[edge line] (fb.center) -- (x1.center);" in tikz
+    assert r"\node[variable node, name text] (x1) at" in tikz
+
+
+def test_the_selected_variables_tree_is_highlighted_unless_that_is_turned_off():
+    editor = Editor("five-clusters", "legal")
+    plain = exported(editor, "TikZ")
+    editor.do("pick", key("variable", "D"))
+    [legal] = [g for g in oracle.case("five-clusters")["graphs"] if g["name"] == "legal"]
+    tikz = exported(editor, "TikZ")
+    holders = {cluster["name"] for cluster in legal["clusters"] if "D" in cluster["scope"]}
+    assert set(re.findall(r"halo box.* at \((\w+)\.center", tikz)) == holders
+    glowing = re.findall(r"glow line\] \((\w+)\.center\) -- \((\w+)\.center", tikz)
+    carrying = [sorted(edge["between"]) for edge in legal["edges"] if "D" in edge["sepset"]]
+    assert sorted(map(sorted, glowing)) == sorted(carrying)
+    editor.do("export-tree", False)
+    assert exported(editor, "TikZ") == plain
+
+
+def test_the_comparison_is_exported_while_it_shows():
+    editor = Editor("misconception")
+    editor.do("compare")
+    bethe = rows(editor, "Graphs compared CSV")[0]
+    assert (bethe["Graph"], bethe["Shape"]) == ("Bethe", "loopy")
+    shown = f"{float(bethe['Largest error']):.4f}"
+    assert float(shown) > 0.25
+    assert shown in editor.html("dock")
+    assert f"${shown}$" in exported(editor, "Graphs compared LaTeX")
+    assert f"<td>{shown}</td>" in exported(editor, "Graphs compared HTML")
+    assert "1 Bethe (loopy)" in words(exported(editor, "Error against cost SVG"))
+    editor.do("export", "Graphs compared")
+    editor.do("dismiss")
+    editor.do("dock", "Beliefs")
+    editor.do("export")
+    assert "Graphs compared" not in editor.html("popup")
+    assert "data:image/svg" in editor.html("popup")
+
+
+def test_a_plotted_belief_ends_at_its_exact_value_on_the_axis():
+    editor = Editor("three-factors")
+    editor.do("run")
+    editor.do("watch", "x3")
+    svg = ElementTree.fromstring(exported(editor, "Watched beliefs SVG"))
+    one, *_, zero = sorted(float(line.get("y1")) for line in svg.findall("{*}line"))
+    curve = next(c for c in svg.findall("{*}polyline") if not c.get("stroke-dasharray"))
+    height = (zero - float(curve.get("points").rpartition(",")[2])) / (zero - one)
+    assert height == pytest.approx(oracle.marginals(oracle.case("three-factors"))["x3"][1], 1e-3)

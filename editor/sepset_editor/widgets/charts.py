@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import htpy as h
 import numpy as np
@@ -14,13 +14,16 @@ from sepset_editor.canvas.theme import Ink
 CHART_SLOTS = 2
 
 
+SeriesStyle: TypeAlias = Literal["line", "dashed", "dots", "band"]
+
+
 class Series(NamedTuple):
     """A "band" is a closed outline, filled. A `label` is written beside the last point."""
 
     x: Sequence[float]
     y: Sequence[float]
     ink: Ink = Ink.ACCENT
-    style: Literal["line", "dashed", "dots", "band"] = "line"
+    style: SeriesStyle = "line"
     label: str = ""
 
 
@@ -33,11 +36,21 @@ class Axis(NamedTuple):
     whole_numbers: bool = False
 
 
+class ChartKey(NamedTuple):
+    style: SeriesStyle
+    ink: Ink
+    label: str
+
+
 class Chart(NamedTuple):
+    """The `caption` and the `keys` are for paper. On screen, the panel around a chart has them."""
+
     series: Sequence[Series]
     x: Axis = Axis()
     y: Axis = Axis()
     cursor: float | None = None
+    caption: str = ""
+    keys: Sequence[ChartKey] = ()
 
 
 def chart_slot(slot: int, description: str, action: str | None = None) -> Element:

@@ -45,6 +45,8 @@ class Operator(NamedTuple):
 Formula: TypeAlias = "str | Letter | Words | Script | Operator | list[Formula]"
 
 _OUTER_SPACE, _FIXED_SPACE = re.compile("^ | $"), "\N{NO-BREAK SPACE}"
+_INDEX = re.compile("[0-9]+|.")
+_POWER, _THOUSANDS = re.compile("(?<=[0-9])e([-+]?[0-9]+)"), re.compile("(?<=[0-9]),(?=[0-9])")
 _SIGNS = {
     **MATH, "max": r"\max", "exp": r"\exp", "|": r"\mid", "½": r"\tfrac{1}{2}",
     "{": r"\{", "}": r"\}", " ": r"\,", "arg max": r"\operatorname*{arg\,max}", "ln": r"\ln",
@@ -59,7 +61,8 @@ def name(text: str) -> Formula:
 
 def _lettered(part: Lettering) -> Formula:
     if part.symbol:
-        return Script(Letter(part.text), name(part.index)) if part.index else Letter(part.text)
+        index = [Letter(sign) if sign.isalpha() else sign for sign in _INDEX.findall(part.index)]
+        return Script(Letter(part.text), index) if index else Letter(part.text)
     return part.text if part.text.isascii() and part.text.isdigit() else Words(part.text)
 
 
@@ -105,7 +108,7 @@ def latex(formula: Formula) -> str:
     """For math mode, with amsmath."""
     match formula:
         case str():
-            return _SIGNS.get(formula, formula)
+            return _SIGNS.get(formula) or _latex_number(formula)
         case list():
             return " ".join(map(latex, formula))
         case Letter(text):
@@ -118,3 +121,26 @@ def latex(formula: Formula) -> str:
             return grouped + "".join(scripts)
         case Operator(sign, under):
             return f"{latex(sign)}_{{{latex(under)}}}"
+
+
+def _latex_number(text: str) -> str:
+    r"""
+    >>> print(*map(_latex_number, ["−2.5e−7", "1,024", "−∞"]))
+    -2.5{\times}10^{-7} 1{,}024 -\infty
+    """
+    text = _POWER.sub(lambda power: rf"{{\times}}10^{{{int(power[1])}}}", text.replace("−", "-"))
+    text = _THOUSANDS.sub("{,}", text).replace("%", r"\%")
+    return "".join(sign if sign.isascii() else f"{_SIGNS[sign]} " for sign in text).rstrip()
+
+
+def latex_label(text: str) -> str:
+    r"""Users' text for text mode, with its symbols as in formulas. It needs no package.
+
+    >>> print(latex_label("φC: x1, 50%"))
+    $\varphi_{C}$: $x_{1}$, 50\%
+    """
+    return "".join(map(_latex_lettered, lettering(text)))
+
+
+def _latex_lettered(part: Lettering) -> str:
+    return f"${latex(_lettered(part))}$" if part.symbol else escaped(part.text)

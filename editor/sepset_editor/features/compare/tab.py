@@ -1,7 +1,7 @@
 """The Compare tab: what each graph costs, and how far its beliefs are from the exact ones."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import htpy as h
@@ -10,9 +10,10 @@ from htpy import Node
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.charts import Axis, Chart, Series, chart_slot
+from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_slot
 from sepset_editor.widgets.controls import blank, button, call, hint, icon, rendered, section, tick
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.exhibits import Exhibit, Listing, Quantity, exhibits, export_button
 from sepset_editor.widgets.figures import quantity
 from sepset_editor.widgets.slots import fills
 
@@ -29,6 +30,12 @@ _ERROR = (
     "A variable's error is its largest difference from an exact probability, or for a mean or"
     " standard deviation, that difference in exact standard deviations."
 )
+_REDUCED = "Row 3 leaves out the observed variables, as an exact solve does."
+_TABLE, _CHART = "Graphs compared", "Error against cost"
+_WORDS = ("Graph", "Legal", "Shape")
+_COUNTS = ("Largest cluster", "Largest sepset", "Cells a sweep", "Sweeps")
+_ERRORS = ("Largest error", "Mean error")
+_KINDS = {Ink.GOOD: "tree", Ink.ACCENT: "loopy", Ink.DANGER: "illegal"}
 
 
 class _Point(NamedTuple):
@@ -57,15 +64,14 @@ def comparison_table(session: Session) -> Node:
     return [
         _settings(session, comparison),
         _table(comparison.rows, session.view.tab),
-        hint("Row 3 leaves out the observed variables, as an exact solve does.")
-        if session.model.evidence
-        else None,
+        hint(_REDUCED) if session.model.evidence else None,
         hint(icon("info"), why) if why else None,
         None
         if why
         else section(
-            "Error against cost",
+            _CHART,
             chart_slot(0, "Each graph's largest error against its cells a sweep, as in the table"),
+            actions=export_button(_CHART) if comparison.running is None else None,
         ),
     ]
 
@@ -100,8 +106,10 @@ def _settings(session: Session, comparison: "Comparison | None") -> Node:
 
 
 def _progress(session: Session, comparison: "Comparison | None") -> Node:
-    if comparison is None or comparison.running is None:
+    if comparison is None:
         return None
+    if comparison.running is None:
+        return h.div(".progress")[export_button(_TABLE)]
     if JOB not in session.jobs:
         return h.div(".progress")[button("Start again", call("compare-again"), look="quiet")]
     return h.div(".progress")[
@@ -112,17 +120,14 @@ def _progress(session: Session, comparison: "Comparison | None") -> Node:
 
 @memo
 def _table(rows: Sequence["Row"], tab: str | None) -> Node:
-    def two_lines(first: str, second: str, title: str | None = None) -> Node:
-        return h.th(scope="col", title=title)[first, " ", h.br, second]
+    def two_lines(heading: str, title: str | None = None) -> Node:
+        first, _, last = heading.rpartition(" ")
+        return h.th(scope="col", title=title)[[first, " ", h.br] if first else None, last]
 
     head = h.tr[
-        (h.th(".text", scope="col")[name] for name in ("Graph", "Legal", "Shape")),
-        two_lines("Largest", "cluster"),
-        two_lines("Largest", "sepset"),
-        two_lines("Cells a", "sweep"),
-        h.th(scope="col")["Sweeps"],
-        two_lines("Largest", "error", _ERROR),
-        two_lines("Mean", "error", _ERROR),
+        (h.th(".text", scope="col")[heading] for heading in _WORDS),
+        map(two_lines, _COUNTS),
+        (two_lines(heading, _ERROR) for heading in _ERRORS),
     ]
     body = (
         h.tr(aria_current="true" if row.drawn and row.name == tab else None)[
@@ -130,7 +135,7 @@ def _table(rows: Sequence["Row"], tab: str | None) -> Node:
         ]
         for number, row in enumerate(rows, 1)
     )
-    table = h.table(".figures", aria_label="Graphs compared")[h.thead[head], h.tbody[body]]
+    table = h.table(".figures", aria_label=_TABLE)[h.thead[head], h.tbody[body]]
     notes = [hint(h.strong[f"{row.label}. "], row.trouble) for row in rows if row.trouble]
     return rendered([h.div(".compared", tabindex="0")[table], *notes])
 
@@ -163,6 +168,39 @@ def _outcome(row: "Row") -> Node:
         action = call("compare-variable", worst)
         largest = h.button(type="button", title=f"At {worst}", data_click=action)[largest]
     return [h.td[row.sweeps_text], h.td[largest], h.td[row.error_text(row.mean_error)]]
+
+
+@exhibits
+def comparison_on_show(session: Session) -> Iterator[Exhibit]:
+    comparison, power = session.part(Results).comparison, 2 ** session.part(Settings).sharpness
+    if session.view.dock != TAB or comparison is None or comparison.running is not None:
+        return
+    rows, why = comparison.rows, comparison.why_no_errors
+    sharpened = f"Every factor is raised to the power {power:.3g}." if power != 1 else ""
+    troubles = [f"{row.label}. {row.trouble}" for row in rows if row.trouble]
+    notes = [sharpened, *troubles, _REDUCED if session.model.evidence else "", why or _ERROR]
+    listed = list(map(_listed, rows))
+    yield Exhibit(_TABLE, Listing((*_WORDS, *_COUNTS, *_ERRORS), listed, [*filter(None, notes)]))
+    if not why:
+        keys = [
+            ChartKey("dots", _ink(row.shape), f"{number} {row.label} ({_KINDS[_ink(row.shape)]})")
+            for number, row in enumerate(rows, 1)
+            if row.shape
+        ]
+        yield Exhibit(_CHART, _error_against_cost(rows)._replace(caption=sharpened, keys=keys))
+
+
+def _listed(row: "Row") -> list[str | Quantity]:
+    cells: list[str | Quantity] = ["–"] * 5
+    if row.shape:
+        legal, tree, *counts = row.shape
+        cells = ["yes" if legal else "no", "tree" if tree else "loopy"]
+        cells += [Quantity(quantity(count), count) for count in counts]
+    errors = [
+        row.error_text(error) if error is None else Quantity(row.error_text(error), error)
+        for error in (row.largest_error, row.mean_error)
+    ]
+    return [row.label, *cells, row.sweeps_text, *errors]
 
 
 @memo

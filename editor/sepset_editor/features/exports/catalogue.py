@@ -1,61 +1,127 @@
 """The table of exports. Each writer is imported when it is first used."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from sepset import SepsetError, Trace
+from sepset.text.sheets import MARK_FOR_EXCEL
 from sepset_editor.core.bookmark import bookmarked
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import exact_answer, request_exact
+from sepset_editor.widgets.charts import Chart
+from sepset_editor.widgets.exhibits import Listing, Picture, exhibits_of
 
 if TYPE_CHECKING:
     from .figure import Figure
 
 
-# Without this mark, Excel reads a CSV file's accents and Greek wrongly.
-_FOR_SPREADSHEETS = "\ufeff"
+DRAWING = "Drawing"
 
 
 class Export(NamedTuple):
-    """A kind of file to export.
+    """A kind of file to export: a `subject`, in a `format` if there is a choice of them.
 
     `write` gives the text in pieces, which the page's `service` turns into a download.
     """
 
     group: str
-    label: str
+    subject: str
     ending: str
     about: str
     write: Callable[[Session], Iterable[str]]
     service: str = "download"
+    format: str = ""
+
+    @property
+    def label(self) -> str:
+        """Such as "Slides LaTeX". The drawing goes by its format alone."""
+        return self.format if self.subject == DRAWING else f"{self.subject} {self.format}".strip()
 
 
 class Detail(NamedTuple):
-    """Whether a drawing is exported as the graph alone."""
+    """Whether a drawing is the graph alone, and whether the selected variable's `tree` is lit."""
 
     plain: bool = False
+    tree: bool = True
 
 
-def _figure(session: Session) -> "Figure":
+def selected_tree(session: Session) -> str:
+    """The selected variable, where it has a tree of clusters to show."""
+    item, board = session.subject, session.board
+    return item.name if item and item.kind == "variable" and board.is_drawn else ""
+
+
+def _drawing(session: Session) -> "Figure":
     from .figure import figure_of
 
     if not session.board.items:
         raise SepsetError("Nothing is drawn on this tab yet.")
-    return figure_of(session, plain=session.part(Detail).plain)
+    plain, lit = session.part(Detail)
+    return figure_of(session, "plain" if plain else "shown", selected_tree(session) if lit else "")
 
 
-def _svg(session: Session) -> Iterator[str]:
-    from .svg import write_svg
+def _pictures(subject: str, ending: str, draw: Callable[[Session], "Figure"]) -> list[Export]:
+    def svg(session: Session) -> Iterator[str]:
+        from .svg import write_svg
 
-    yield write_svg(_figure(session), session.document.name)
+        yield write_svg(draw(session), session.document.name)
+
+    def tikz(session: Session) -> Iterator[str]:
+        from .tikz import write_tikz
+
+        yield write_tikz(draw(session))
+
+    picture = partial(Export, "Pictures", subject)
+    return [
+        picture(f"{ending}.svg", "Sharp at any size, with editable text.", svg, format="SVG"),
+        picture(f"{ending}.png", "For slides and documents.", svg, "download-picture", "PNG"),
+        picture(f"{ending}.tex", "For LaTeX, in your paper's own typeface.", tikz, format="TikZ"),
+    ]
 
 
-def _tikz(session: Session) -> Iterator[str]:
-    from .tikz import write_tikz
+def _content(title: str, session: Session) -> Listing | Chart | Picture:
+    for exhibit in exhibits_of(session):
+        if exhibit.title == title:
+            return exhibit.content
+    raise SepsetError(f"“{title}” is no longer on show.")
 
-    yield write_tikz(_figure(session))
+
+def _exhibited_figure(title: str, session: Session) -> "Figure":
+    from .charts import chart_figure
+    from .figure import framed
+
+    content = _content(title, session)
+    assert not isinstance(content, Listing)
+    return chart_figure(content) if isinstance(content, Chart) else framed(content.marks)
+
+
+def _exhibited_table(title: str, form: str, session: Session) -> Iterator[str]:
+    from .listings import listing_csv, listing_html, listing_latex
+
+    listing = _content(title, session)
+    assert isinstance(listing, Listing)
+    if form == "HTML":
+        yield listing_html(listing, title, session.document.name)
+    else:
+        yield listing_csv(listing) if form == "CSV" else listing_latex(listing)
+
+
+@cache
+def _exports_of_exhibit(title: str, is_table: bool) -> list[Export]:
+    ending = "-" + "-".join(re.findall(r"\w+", title.lower().replace("'s", "")))
+    if not is_table:
+        return _pictures(title, ending, partial(_exhibited_figure, title))
+    return [
+        Export("Results", title, ending + end, about, partial(_exhibited_table, title, f), format=f)
+        for f, end, about in (
+            ("CSV", ".csv", "For a spreadsheet, with every number in full."),
+            ("LaTeX", ".tex", "A table for your paper, with the numbers on screen."),
+            ("HTML", ".html", "A page to print, or to paste from."),
+        )
+    ]
 
 
 def _trace(session: Session) -> Trace:
@@ -73,7 +139,7 @@ def _beliefs(session: Session) -> Iterator[str]:
     while not ((exact := exact_answer(session)).result or exact.refusal):
         request_exact(session)
         yield ""
-    yield _FOR_SPREADSHEETS + write_beliefs(_trace(session), exact)
+    yield MARK_FOR_EXCEL + write_beliefs(_trace(session), exact)
 
 
 def _messages(session: Session) -> Iterator[str]:
@@ -83,7 +149,7 @@ def _messages(session: Session) -> Iterator[str]:
     if not trace.cursor:
         raise SepsetError("No message has been sent yet. Step or run first.")
     script, header_and_sent = trace.script, 1 + trace.cursor - max(trace.first - 1, 0)
-    yield _FOR_SPREADSHEETS
+    yield MARK_FOR_EXCEL
     for line in islice(log_lines(trace), header_and_sent):
         if trace.script != script:
             raise SepsetError("The run changed while its log was being written.")
@@ -116,9 +182,7 @@ def _format(label: str, ending: str, about: str) -> Export:
 EXPORTS: Mapping[str, Export] = {
     export.label: export
     for export in (
-        Export("Drawing", "SVG", ".svg", "Sharp at any size, with text that can be edited.", _svg),
-        Export("Drawing", "PNG", ".png", "For slides and documents.", _svg, "download-picture"),
-        Export("Drawing", "TikZ", ".tex", "For LaTeX, in your paper's own typeface.", _tikz),
+        *_pictures(DRAWING, "", _drawing),
         Export(
             "Results",
             "Beliefs",
@@ -156,3 +220,12 @@ EXPORTS: Mapping[str, Export] = {
         ),
     )
 }
+
+
+def exports_of(session: Session) -> dict[str, Export]:
+    """By label and in their groups: those that there always are, and what is on show."""
+    exports = [*EXPORTS.values()]
+    groups = [export.group for export in exports]
+    for title, content in exhibits_of(session):
+        exports += _exports_of_exhibit(title, isinstance(content, Listing))
+    return {e.label: e for e in sorted(exports, key=lambda export: groups.index(export.group))}

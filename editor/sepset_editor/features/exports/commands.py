@@ -13,7 +13,7 @@ from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
 from sepset_editor.features.debugger import exact_answer
 
-from .catalogue import EXPORTS, Detail, Export
+from .catalogue import DRAWING, Detail, Export, exports_of
 
 DIALOG = Popup("dialog", "export")
 
@@ -24,16 +24,27 @@ _MOST_PICTURE_CHARACTERS = 2_000_000
 
 @lasting
 class Chosen(NamedTuple):
-    label: str = "SVG"
+    subject: str = DRAWING
+    format: str = ""
+
+
+def chosen_export(session: Session) -> Export:
+    """In the format last chosen, if it has that. What is no longer on show gives way."""
+    (subject, form), exports = session.part(Chosen), exports_of(session).values()
+    return max(
+        exports, key=lambda e: (e.subject == subject, e.subject == DRAWING, e.format == form)
+    )
 
 
 class Preview(NamedTuple):
-    """A `picture` in base64 or a `sample` of text, or else the reason for a `refusal`."""
+    """A `picture` in base64, a `page` of HTML or a `sample` of text, or else a `refusal`."""
 
     picture: str = ""
+    page: str = ""
     sample: str = ""
     losses: tuple[str, ...] = ()
     refusal: str = ""
+    is_partial: bool = False
 
 
 class _Openings(NamedTuple):
@@ -43,7 +54,9 @@ class _Openings(NamedTuple):
 
 
 @command("export", "Export…", menu="File", order=11, keys=("Mod+E",), icon="share")
-def export(session: Session) -> None:
+def export(session: Session, subject: str = "") -> None:
+    if subject:
+        choose_export(session, subject)
     if not session.run.pending:
         perform(session, "pause")
     session.keep(_Openings(session.part(_Openings).times + 1))
@@ -51,25 +64,36 @@ def export(session: Session) -> None:
 
 
 @command("choose-export")
-def choose_export(session: Session, label: str) -> None:
-    session.keep(Chosen(label))
+def choose_export(session: Session, subject: str) -> None:
+    session.keep(session.part(Chosen)._replace(subject=subject))
+
+
+@command("export-format")
+def export_format(session: Session, form: str) -> None:
+    session.keep(Chosen(chosen_export(session).subject, form))
 
 
 @command("export-detail")
 def export_detail(session: Session, detail: str) -> None:
-    session.keep(Detail(plain=detail == "plain"))
+    session.keep(session.part(Detail)._replace(plain=detail == "plain"))
+
+
+@command("export-tree")
+def export_tree(session: Session, lit: bool) -> None:
+    session.keep(session.part(Detail)._replace(tree=lit))
 
 
 def export_filename(session: Session, chosen: Export) -> str:
     name, tab = session.document.name, session.view.tab
-    of_this_tab = tab and chosen.group in ("Drawing", "Results")
+    of_this_tab = tab and chosen.group not in ("Model", "Share")
     return filename_for(f"{name}-{tab}" if of_this_tab else name, chosen.ending)
 
 
 @command("download-export")
 def download_export(session: Session, label: str) -> None:
     session.show(popup=None)
-    session.jobs.start("export", _downloading(session, EXPORTS[label]))
+    if chosen := exports_of(session).get(label):
+        session.jobs.start("export", _downloading(session, chosen))
 
 
 def _downloading(session: Session, chosen: Export) -> Steps:
@@ -93,7 +117,7 @@ def preview_the_choice(session: Session) -> None:
 
 
 def _preview_inputs(session: Session) -> tuple[object, ...]:
-    chosen = EXPORTS[session.part(Chosen).label]
+    chosen = chosen_export(session)
     run = None if chosen.group == "Model" else session.run
     exact = exact_answer(session) if chosen.label == "Beliefs" else None
     return chosen, session.part(Detail), session.document, run, exact, session.part(_Openings)
@@ -101,7 +125,7 @@ def _preview_inputs(session: Session) -> tuple[object, ...]:
 
 def _previewing(session: Session) -> Iterator[Preview | None]:
     try:
-        yield from _previews(session, EXPORTS[session.part(Chosen).label])
+        yield from _previews(session, chosen_export(session))
     except SepsetError as refusal:
         yield Preview(refusal=str(refusal))
 
@@ -113,10 +137,17 @@ def _previews(session: Session, chosen: Export) -> Iterator[Preview | None]:
     """A model takes two steps: it is written, and then read back to see what was lost."""
     from sepset.formats import losses
 
+    forms = {e.format: e for e in exports_of(session).values() if e.subject == chosen.subject}
     if chosen.group == "Share":
         yield Preview()
-    elif chosen.group == "Drawing":
-        svg = "".join(EXPORTS["SVG"].write(session))
+    elif "HTML" in forms and chosen.format != "CSV":
+        pieces = []
+        for piece in islice(forms["HTML"].write(session), _SAMPLE_PIECES):
+            pieces.append(piece)
+            yield None
+        yield Preview(page="".join(pieces), is_partial=len(pieces) == _SAMPLE_PIECES)
+    elif "SVG" in forms:
+        svg = "".join(forms["SVG"].write(session))
         yield Preview(as_base64(_encoded(svg)) if len(svg) <= _MOST_PICTURE_CHARACTERS else "")
     elif chosen.group == "Results":
         sample = "".join(islice(chosen.write(session), _SAMPLE_PIECES))

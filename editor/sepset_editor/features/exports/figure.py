@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from sepset.model import Point
 from sepset_editor.canvas import graph
-from sepset_editor.canvas.marks import Arrow, Box, Layer, Line, Mark, Text
+from sepset_editor.canvas.highlights import variable_tree
+from sepset_editor.canvas.marks import ALIGNMENTS, Arrow, Box, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.canvas.theme import Ink, rgba
 from sepset_editor.core.session import Session
@@ -16,6 +17,10 @@ from sepset_editor.core.viewport import Bounds, Viewport
 from sepset_editor.features.debugger import sent_arrows
 from sepset_editor.layout.sizes import text_width
 
+DetailLevel: TypeAlias = Literal["plain", "messages", "shown"]
+
+HEIGHTS = {layer: height for height, layer in enumerate(Layer)}
+BAND_OPACITY = 0.18
 DASHES = (5, 4)
 BASELINE = 0.36
 """How far a text's baseline lies below its place, in ems."""
@@ -25,33 +30,56 @@ _EVERYTHING = Viewport(scale=1, width=1e12, height=1e12)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
+class Curve(NamedTuple):
+    """A chart's line through many points, or if `filled` the area within them."""
+
+    layer: Layer
+    points: Sequence[Point]
+    ink: Ink
+    filled: bool = False
+
+
+PaperMark: TypeAlias = Mark | Curve
+
+
 class Figure(NamedTuple):
     """A drawing for paper. `marks` run from the bottom up, and lie within `bounds`."""
 
-    marks: Sequence[Mark]
+    marks: Sequence[PaperMark]
     bounds: Bounds
 
 
-def figure_of(session: Session, *, plain: bool = False) -> Figure:
-    """A plain figure has the graph alone, with no beliefs, messages or problems."""
+def figure_of(session: Session, detail: DetailLevel = "shown", tree: str = "") -> Figure:
+    """The graph alone, or with its messages, or with all that is shown; and a variable's tree."""
     whole = copy(session)
     whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None)
-    if plain and not session.view.stage:
-        marks = [*graph.shapes(whole), *graph.labels(whole)]
-    else:
+    if detail == "shown" or session.view.stage:
         marks = [mark for layer in scene_of(whole, passing=False).values() for mark in layer]
-        marks += () if session.view.stage else sent_arrows(whole)
-    heights = {layer: height for height, layer in enumerate(Layer)}
-    marks.sort(key=lambda mark: heights[mark.layer])
-    xs, ys = zip(*[point for mark in marks for point in _extremes(mark)] or [(0, 0)], strict=True)
+    else:
+        marks = [*graph.shapes(whole), *graph.labels(whole)]
+    if detail != "plain" and not session.view.stage:
+        marks += sent_arrows(whole)
+    return framed([*marks, *(variable_tree(whole.drawing, tree) if tree else ())])
+
+
+def framed(marks: Sequence[PaperMark]) -> Figure:
+    seen = sorted(filter(_is_visible, marks), key=lambda mark: HEIGHTS[mark.layer])
+    xs, ys = zip(*[point for mark in seen for point in _extremes(mark)] or [(0, 0)], strict=True)
     bounds = Bounds(min(xs) - _MARGIN, min(ys) - _MARGIN, max(xs) + _MARGIN, max(ys) + _MARGIN)
-    return Figure(marks, bounds)
+    return Figure(seen, bounds)
 
 
-def _extremes(mark: Mark) -> Iterator[Point]:
+def _is_visible(mark: PaperMark) -> bool:
+    """Some boxes are there only to be clicked."""
+    return not isinstance(mark, Box) or bool(mark.width and (mark.fill or mark.ink))
+
+
+def _extremes(mark: PaperMark) -> Iterator[Point]:
     match mark:
         case Line():
             yield from (mark.start[:2], mark.end[:2])
+        case Curve():
+            yield from mark.points
         case Arrow():
             yield from corners(mark)
         case Box(at=at, width=width, height=height):
@@ -59,7 +87,7 @@ def _extremes(mark: Mark) -> Iterator[Point]:
         case Text(at=at):
             size = mark.layer.value.size
             width = text_width(mark.text, size)
-            left = at.x - width * {"left": 0, "center": 0.5, "right": 1}[mark.align]
+            left = at.x - width * ALIGNMENTS[mark.align]
             yield from ((left, at.y - size / 2), (left + width, at.y + size / 2))
 
 

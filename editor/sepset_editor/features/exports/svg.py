@@ -1,11 +1,27 @@
 """A figure as SVG, with its words as text that can still be edited."""
 
+from collections.abc import Iterable
 from html import escape
+from itertools import cycle
 
-from sepset_editor.canvas.marks import Arrow, Box, Line, Mark, Style, Text
+from sepset.model import Point
+from sepset_editor.canvas.marks import Arrow, Box, Line, Style, Text
 from sepset_editor.canvas.theme import Ink
+from sepset_editor.layout.lettering import INDEX_DROP, INDEX_SIZE, runs
 
-from .figure import BASELINE, DASHES, Figure, corner_radius, corners, paper_colour, printable, spelt
+from .figure import (
+    BAND_OPACITY,
+    BASELINE,
+    DASHES,
+    Curve,
+    Figure,
+    PaperMark,
+    corner_radius,
+    corners,
+    paper_colour,
+    printable,
+    spelt,
+)
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
@@ -26,7 +42,7 @@ def write_svg(figure: Figure, title: str) -> str:
     )
 
 
-def _element(mark: Mark) -> str:
+def _element(mark: PaperMark) -> str:
     style = mark.layer.value
     match mark:
         case Line(start=start, end=end):
@@ -36,14 +52,31 @@ def _element(mark: Mark) -> str:
             x, y, radius = at.x - width / 2, at.y - height / 2, corner_radius(mark)
             shape = _numbers(x=x, y=y, width=width, height=height, rx=radius)
             return f"<rect{shape}{_paint('fill', mark.fill)}{_outline(style, mark.ink)}/>"
+        case Curve(filled=True):
+            paints = f'{_paint("fill", mark.ink)} opacity="{BAND_OPACITY}"'
+            return f"<polygon{_points(mark.points)}{paints}/>"
+        case Curve():
+            look = f'{_outline(style, mark.ink)} fill="none" stroke-linejoin="round"'
+            return f"<polyline{_points(mark.points)}{look}/>"
         case Arrow():
-            points = " ".join(f"{spelt(x)},{spelt(y)}" for x, y in corners(mark))
             paints = _paint("fill", mark.fill) + _outline(style, mark.ink)
-            return f'<polygon points="{points}"{paints}/>'
+            return f"<polygon{_points(corners(mark))}{paints}/>"
         case Text(at=at):
             place = _numbers(x=at.x, y=at.y + BASELINE * style.size, font_size=style.size)
             look = f' text-anchor="{_ANCHORS[mark.align]}"{_paint("fill", mark.ink)}'
-            return f"<text{place}{look}>{escape(printable(mark.text))}</text>"
+            return f"<text{place}{look}>{_lettered(mark)}</text>"
+
+
+def _lettered(mark: Text) -> str:
+    text, size = printable(mark.text), mark.layer.value.size
+    first, *rest = map(escape, [text] if mark.literal else runs(text))
+    down = _numbers(dy=INDEX_DROP * size, font_size=INDEX_SIZE * size)
+    moves = cycle([down, _numbers(dy=-INDEX_DROP * size)])
+    return first + "".join(f"<tspan{next(moves)}>{run}</tspan>" for run in rest)
+
+
+def _points(points: Iterable[Point]) -> str:
+    return ' points="{}"'.format(" ".join(f"{spelt(x)},{spelt(y)}" for x, y in points))
 
 
 def _outline(style: Style, ink: Ink) -> str:

@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import Trace
-from sepset_editor.canvas.theme import SERIES
+from sepset_editor.canvas.theme import SERIES, Ink
 from sepset_editor.core.background import Background
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.changes import Change, is_gone
@@ -27,13 +27,15 @@ from sepset_editor.features.debugger import (
     verdict_in_full,
 )
 from sepset_editor.layout.sizes import shown
-from sepset_editor.widgets.charts import Axis, Chart, Series, chart_slot
-from sepset_editor.widgets.controls import blank, call, hint, section, text_field, tick
+from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_slot
+from sepset_editor.widgets.controls import blank, call, hint, row, section, text_field, tick
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.exhibits import Exhibit, exhibits, export_button
 from sepset_editor.widgets.slots import fills
 
 MOST_WATCHED = 6
 
+_RESIDUALS, _BELIEFS = "Residual per sweep", "Watched beliefs"
 _MOST_SAMPLES = 200
 _MOST_TICKS = 16
 
@@ -100,10 +102,19 @@ def charts(session: Session) -> Sequence[Chart]:
     along = Axis("Message", span=(trace.first, end), whole_numbers=True)
     lines = _beliefs(trace, samples, exact) if samples else []
     discrete = trace.model.continuous.isdisjoint(names)
+    residuals, heights = _residuals(trace, trace.script, end), (0, 1) if discrete else None
+    keys = [ChartKey("dashed", Ink.MUTED, "Exact")] if exact else []
     return [
-        Chart(_residuals(trace, trace.script, end), along, Axis(log=True), trace.cursor),
-        Chart(lines, along, Axis(span=(0, 1) if discrete else None), trace.cursor),
+        Chart(residuals, along, Axis(log=True), trace.cursor, _RESIDUALS),
+        Chart(lines, along, Axis(span=heights), trace.cursor, _BELIEFS, keys),
     ]
+
+
+@exhibits
+def plots_on_show(session: Session) -> Iterator[Exhibit]:
+    for chart in charts(session) if session.view.dock == "Plots" else ():
+        if any(series.x for series in chart.series):
+            yield Exhibit(chart.caption, chart)
 
 
 def _prepare(session: Session) -> None:
@@ -124,17 +135,19 @@ def plots(session: Session) -> Node:
     if not trace.length:
         return blank("chart-line", "Nothing to plot yet", "Press Step or Run.")
     residuals = chart_slot(0, "The largest change in each sweep, on a log axis", call("seek"))
+    exact = hint("Dashed lines are exact") if exact_answer(session).marginals else None
     return [
         verdict_in_full(session),
         section(
-            "Residual per sweep",
+            _RESIDUALS,
             residuals if trace.residuals else hint("The first sweep is not over yet."),
+            actions=export_button(_RESIDUALS) if trace.residuals else None,
         ),
         section(
-            "Watched beliefs",
+            _BELIEFS,
             chart_slot(1, "The watched beliefs after each message", call("seek")),
             _choices(session),
-            actions=hint("Dashed lines are exact") if exact_answer(session).marginals else None,
+            actions=row(exact, export_button(_BELIEFS)),
         ),
     ]
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
 import htpy as h
 import numpy as np
@@ -15,7 +14,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.features.debugger import Readout
 from sepset_editor.widgets import figures
-from sepset_editor.widgets.charts import Axis, Chart, Series, chart_slot
+from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, SeriesStyle, chart_slot
 from sepset_editor.widgets.controls import call, choice, hint, leading_to, pill, rendered
 
 from .browsing import Browsing
@@ -24,6 +23,7 @@ from .parts import beliefs_of, caption, is_maximised, page, row_pager, standing
 _FILTERED, _SMOOTHED, _RUN = Ink.SERIES_2, Ink.ACCENT, Ink.TEXT
 _SEEN, _PATH = Ink.SERIES_3, Ink.LINE
 _PLOTTED_STEPS = 200
+_MOMENTS = "Mean ± standard deviation"
 _EXACT = "Filtered and smoothed are exact, wherever the run has got to."
 _IMPRECISE = "The model's numbers hold too few digits, so filtered and smoothed may be wrong."
 
@@ -37,14 +37,18 @@ def view(
     states, count = curves.states, len(curves.variables)
     state = states.index(browsing.state) if browsing.state in states else 0
     rows = page(browsing.row, count)
-    title: Node = "Mean ± standard deviation"
+    title: Node = _MOMENTS
     if states:
         action = call("result-state", curves.variables[0])
         chooser = choice("State", states[state], {s: s for s in states}, action)
         title = ["Chance of ", chooser]
     run = "This run (max)" if is_maximised(reading) else "This run"
-    keys = [("dashed", _FILTERED, "Filtered"), ("line", _SMOOTHED, "Smoothed"), ("dots", _RUN, run)]
-    keys += [("band", _PATH, "Viterbi")] if states else [("dots", _SEEN, "Measured")]
+    keys = [
+        ChartKey("dashed", _FILTERED, "Filtered"),
+        ChartKey("line", _SMOOTHED, "Smoothed"),
+        ChartKey("dots", _RUN, run),
+        ChartKey("band", _PATH, "Viterbi") if states else ChartKey("dots", _SEEN, "Measured"),
+    ]
     status = standing(reading) if reading else None
     impossible = states and curves.path is None
     body = h.div(class_=["job", {"outdated": not current}])[
@@ -56,7 +60,9 @@ def view(
         _table(curves, state, rows, run),
         hint(_IMPRECISE if curves.imprecise else _EXACT),
     ]
-    return rendered(body), [_chart(curves, state, rows)]
+    plotted = f"Chance of {states[state]}" if states else _MOMENTS
+    chart = _chart(curves, state, rows)._replace(caption=plotted if current else "", keys=keys)
+    return rendered(body), [chart]
 
 
 def _key(style: str, ink: Ink, label: str) -> Node:
@@ -90,9 +96,7 @@ def _chart(curves: Curves, state: int, rows: range) -> Chart:
     return Chart([band, _series(times, seen, _SEEN, "dots"), *series], time)
 
 
-def _series(
-    x: Array, y: Array, ink: Ink, style: Literal["line", "dashed", "dots", "band"]
-) -> Series:
+def _series(x: Array, y: Array, ink: Ink, style: SeriesStyle) -> Series:
     known = np.isfinite(y)
     return Series(x[known].tolist(), y[known].tolist(), ink, style)
 

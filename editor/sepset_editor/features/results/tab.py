@@ -11,6 +11,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.charts import Chart
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.exhibits import Exhibit, exhibits
 from sepset_editor.widgets.slots import fills
 
 from .browsing import SOLVING, TAB, Browsing, is_bare_code, is_chain
@@ -53,6 +54,12 @@ def _shown(session: Session) -> tuple[Node, Sequence[Chart]]:
 
 
 add_dock_tab(DockTab(TAB, 15, shown=_has_result, charts=lambda session: _shown(session)[1]))
+
+
+@exhibits
+def chart_on_show(session: Session) -> list[Exhibit]:
+    """One that is being brought up to date has no caption."""
+    return [Exhibit("Result's chart", chart) for chart in _shown(session)[1] if chart.caption]
 
 
 @fills("dock.Result")

@@ -1,0 +1,158 @@
+"""A paper as one HTML file with no script, which needs nothing else and prints as it reads."""
+
+from collections.abc import Iterator, Sequence
+
+import htpy as h
+from htpy import Node
+from markupsafe import Markup
+
+from sepset_editor.widgets.formulas import Formula, Words, mathml
+from sepset_editor.widgets.pieces import formula_line
+from sepset_editor.widgets.worksheet import Beside, Equation, Grid, Remark
+
+from .figure import Figure, printable
+from .paper import Paper, Paragraph, PaperPart, opens_group, paragraphs
+from .svg import write_svg
+
+_PAGE_ROWS, _SLIDE_ROWS = 32, 16
+_SLIDE_LINES = 22
+
+_STYLE = """
+html { color: #111; background: white; line-height: 1.4; print-color-adjust: exact; }
+html, svg { font-family: "Latin Modern Roman", "STIX Two Text", Cambria, Georgia, serif; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+h1, h2, h3, p, figure { margin: 0; overflow-wrap: anywhere; }
+h1 { font-size: 1.7em; line-height: 1.2; }
+h2 { font-size: 1.25em; }
+h3 { font-size: 1em; }
+p, .tables { margin: 0.45em 0; }
+.formula { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.3em 0.2em; }
+.formula { padding-left: 3em; }
+.formula > :first-child { margin-left: -1.5em; }
+.tables { display: flex; flex-wrap: wrap; align-items: start; gap: 0.8em 1.8em; }
+table { border-collapse: collapse; border-block: 0.08em solid; font-size: 0.92em; }
+table, .formula, figure { break-inside: avoid; }
+caption { padding-bottom: 0.2em; white-space: nowrap; }
+th, td { padding: 0.05em 0.5em; text-align: right; font-weight: normal; }
+td { white-space: nowrap; }
+.label { text-align: left; white-space: normal; overflow-wrap: anywhere; }
+thead th { padding-block: 0.2em; border-bottom: 0.05em solid; }
+.group { border-top: 0.05em solid #bbb; }
+figure { text-align: center; }
+figure svg { max-width: 100%; height: auto; }
+"""
+_PAGE_STYLE = """
+@page { margin: 20mm; @bottom-center { content: counter(page); font-size: 9pt; } }
+body { max-width: 170mm; margin: auto; font-size: 11pt; }
+@media screen { body { padding: 2em; } }
+header { margin-bottom: 1.2em; }
+h2 { margin: 1.1em 0 0.4em; }
+h3 { margin-top: 0.9em; }
+h2, h3 { break-after: avoid; }
+section { break-inside: avoid; }
+figure svg { max-height: 150mm; }
+"""
+_SLIDE_STYLE = """
+@page { size: 320mm 180mm; margin: 0; }
+html { scroll-snap-type: y proximity; }
+body { margin: 0; font-size: 1.6vw; }
+header, section { box-sizing: border-box; min-height: 56vw; padding: 2.5vw 3vw; }
+header, section { break-after: page; scroll-snap-align: start; }
+section:last-child { break-after: auto; }
+header { display: grid; place-content: center; text-align: center; font-size: 1.5em; }
+@media screen { section { border-top: 1px solid #ddd; } }
+h2 { margin-bottom: 1.5vw; color: #5048d8; font-size: 1.5em; font-weight: normal; }
+.frame { display: flex; align-items: center; gap: 2.5vw; min-height: 44vw; }
+.frame > div { flex: 3; min-width: 0; }
+figure { flex: 2; min-width: 0; }
+figure svg { width: 100%; max-height: 44vw; }
+"""
+
+
+def html_page(paper: Paper) -> Iterator[str]:
+    yield _opening(paper, _PAGE_STYLE)
+    section = ""
+    for part in paper.parts:
+        heading = h.h2[part.section] if part.section != section else None
+        section, title = part.section, part.title and h.h3[_sentence(part.title)]
+        blocks = map(_paragraph, paragraphs(part.blocks, _PAGE_ROWS))
+        yield f"{h.section[heading, title, _figure(part.figure, paper), blocks]}\n"
+
+
+def html_slides(paper: Paper) -> Iterator[str]:
+    yield _opening(paper, _SLIDE_STYLE)
+    for part in paper.parts:
+        blocks = list(paragraphs(part.blocks, _SLIDE_ROWS))
+        working = h.div(style=f"font-size: {_room(blocks):.0%}")[map(_paragraph, blocks)]
+        frame = h.div(".frame")[_figure(part.figure, paper), working if blocks else None]
+        yield f"{h.section[h.h2[_frame_title(part)], frame]}\n"
+
+
+def _room(blocks: Sequence[Paragraph]) -> float:
+    """The size at which they should fit a slide. Smaller type gains both lines and columns."""
+    lines = 0.0
+    for block in blocks:
+        if isinstance(block, Beside):
+            cells = [(len(g.rows) + 3, max(map(len, [g.head, *g.rows]))) for g in block.grids]
+            lines += max(max(cells)[0], sum(rows * columns for rows, columns in cells) / 7)
+        else:
+            lines += 2.5 if isinstance(block, Equation) else 1.5
+    return float(min(1, _SLIDE_LINES / (lines or 1)) ** 0.8)
+
+
+def _frame_title(part: PaperPart) -> Node:
+    return [part.section, part.title and [": ", _sentence(part.title)]]
+
+
+def _opening(paper: Paper, style: str) -> str:
+    """HTML needs no tags to close the body, so the rest can follow a part at a time."""
+    title = printable(paper.title)
+    parts = [
+        h.meta(charset="utf-8"),
+        h.meta(name="viewport", content="width=device-width"),
+        h.title[title],
+        h.style[Markup(_STYLE + style)],
+        h.header[h.h1[title], h.p[_sentence(paper.subtitle)]],
+    ]
+    return '<!doctype html>\n<html lang="en">\n' + "".join(f"{part}\n" for part in parts)
+
+
+def _figure(figure: Figure | None, paper: Paper) -> Node:
+    return figure and h.figure[Markup(write_svg(figure, paper.title))]
+
+
+def _paragraph(block: Paragraph) -> Node:
+    match block:
+        case Equation():
+            return formula_line(list(block.line))
+        case Remark():
+            return h.p[_sentence(block)]
+        case Beside():
+            return h.div(".tables")[map(_table, block.grids)]
+
+
+def _sentence(sentence: Remark) -> Node:
+    return list(map(_cell, sentence.parts))
+
+
+def _table(grid: Grid) -> Node:
+    def cells(tag: h.Element, row: Sequence[Formula]) -> Node:
+        return [
+            tag(class_="label" if place < grid.labels else None)[_cell(cell)]
+            for place, cell in enumerate(row)
+        ]
+
+    return h.table[
+        h.caption[_cell(grid.caption)] if grid.caption else None,
+        h.thead[h.tr[cells(h.th, grid.head)]] if grid.head else None,
+        (
+            h.tr(class_="group" if opens_group(grid, place) else None)[cells(h.td, row)]
+            for place, row in enumerate(grid.rows)
+        ),
+    ]
+
+
+def _cell(cell: Formula) -> Node:
+    if isinstance(cell, str | Words):
+        return printable(cell if isinstance(cell, str) else cell.text)
+    return mathml(cell)

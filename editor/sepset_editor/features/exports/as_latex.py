@@ -1,0 +1,183 @@
+"""A paper as a LaTeX article or as beamer frames, with packages that every installation has."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from sepset_editor.widgets.formulas import Formula, Words, latex
+from sepset_editor.widgets.latex import escaped
+from sepset_editor.widgets.worksheet import Beside, Block, Equation, Grid, Remark
+
+from .figure import printable
+from .paper import Paper, Paragraph, PaperPart, opens_group, paragraphs
+from .tikz import shrunk_to, tikz_picture
+
+_PAGE_ROWS, _SLIDE_ROWS = 32, 16
+
+_ARTICLE = r"""\documentclass[10pt,a4paper]{article}
+\usepackage[margin=20mm]{geometry}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{5pt}
+\raggedright\raggedbottom
+% A step stays on one page, unless it is too long for that.
+\newenvironment{step}{\filbreak}{\par}
+"""
+_BEAMER = r"""\documentclass[aspectratio=169,10pt]{beamer}
+\usefonttheme{serif}
+\setbeamertemplate{navigation symbols}{}
+\setbeamertemplate{footline}[frame number]
+\setbeamersize{text margin left=6mm, text margin right=6mm}
+"""
+_SHARED = rf"""\usepackage{{amsmath,booktabs,iftex,tikz}}
+% \fit{{height}}{{content}} shrinks what is higher than that, or wider than the line.
+\newcommand{{\fit}}[2]{{\leavevmode{{\sbox2{{#2}}%
+  {shrunk_to("#1")}}}}}
+% \eq is an equation that may wrap. \tab is a table, of which several may share a line.
+\newcommand{{\eq}}[1]{{{{\par\leftskip=3em \lineskiplimit=3pt \lineskip=3pt
+  \noindent\hspace*{{-1.5em}}$\displaystyle #1$\par}}}}
+\newcommand{{\tab}}[3]{{\lineskip=8pt
+  \fit{{0.9*\textheight}}{{\small\setlength{{\tabcolsep}}{{4pt}}%
+  \begin{{tabular}}[t]{{@{{}}c@{{}}}}#1\begin{{tabular}}[t]{{#2}}#3\end{{tabular}}\end{{tabular}}}}%
+  \hskip1.5em\relax}}
+"""
+OTHER_SCRIPTS = "pdfLaTeX prints the letters of other scripts as codes. LuaLaTeX can print them."
+
+
+def latex_article(paper: Paper) -> Iterator[str]:
+    heading = rf"{{\LARGE {_text(paper.title)}\par}}" + f"\n{_sentence(paper.subtitle)}\n"
+    section = ""
+
+    def step(part: PaperPart) -> str:
+        nonlocal section
+        lines = [r"\begin{step}"]
+        if part.section != section:
+            section = part.section
+            lines.append(rf"\section*{{{_text(section)}}}")
+        if part.title:
+            lines.append(rf"\medskip{{\bfseries\boldmath {_sentence(part.title)}\par}}\nopagebreak")
+        if part.figure:
+            lines.append(_figure(tikz_picture(part.figure), "0.6"))
+        return "\n".join([*lines, _blocks(part.blocks, _PAGE_ROWS), r"\end{step}", ""])
+
+    return _document(_ARTICLE, heading, paper, step)
+
+
+def latex_slides(paper: Paper) -> Iterator[str]:
+    heading = rf"\title{{{_text(paper.title)}}}\subtitle{{{_sentence(paper.subtitle)}}}\date{{}}"
+    return _document(_BEAMER, heading + "\n\\frame{\\titlepage}\n", paper, _frame)
+
+
+def _document(
+    opening: str, heading: str, paper: Paper, written: Callable[[PaperPart], str]
+) -> Iterator[str]:
+    """The preamble depends on the letters used, so the text comes last, after a pause for each."""
+    pieces = [heading]
+    for part in paper.parts:
+        pieces.append(written(part))
+        yield ""
+    body = "\n".join(pieces)
+    yield f"{opening}{_SHARED}{_foreign(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _foreign(body: str) -> str:
+    codes = sorted(f"{ord(letter):04X}" for letter in set(body) if not letter.isascii())
+    lines = [
+        f"% {OTHER_SCRIPTS}",
+        r"\ifPDFTeX",
+        *(rf"  \DeclareUnicodeCharacter{{{code}}}{{\mbox{{\tiny[U+{code}]}}}}" for code in codes),
+        r"\else",
+        r"  \usepackage{fontspec} % Add \setmainfont{...}, with a font that has these letters.",
+        "\\fi\n",
+    ]
+    return "\n".join(lines) if codes else ""
+
+
+def _frame(part: PaperPart) -> str:
+    title = _text(part.section) + (f": {_sentence(part.title)}" if part.title else "")
+    columns = []
+    if part.figure:
+        columns.append((0.4, _figure(tikz_picture(part.figure), "0.8")))
+    if part.blocks:
+        working = _blocks(part.blocks, _SLIDE_ROWS)
+        # It is set wider than its column, so that little room is lost when it has to shrink.
+        page = r"\begin{minipage}{1.25\linewidth}\raggedright\setlength{\parskip}{5pt}"
+        columns.append(
+            (0.6, rf"\fit{{0.8*\textheight}}{{{page}" + f"\n{working}\n\\end{{minipage}}}}")
+        )
+    total = sum(share for share, _ in columns) + 0.02
+    return "\n".join(
+        [
+            rf"\begin{{frame}}{{{title}}}",
+            r"\begin{columns}[c,onlytextwidth]",
+            *(
+                rf"\column{{{share / total:.2f}\textwidth}}" + f"\n{text}"
+                for share, text in columns
+            ),
+            r"\end{columns}",
+            "\\end{frame}\n",
+        ]
+    )
+
+
+def _figure(picture: str, share_of_page: str) -> str:
+    return rf"{{\centering\fit{{{share_of_page}*\textheight}}{{%" + f"\n{picture}}}\\par}}"
+
+
+def _blocks(blocks: Sequence[Block], most_rows: int) -> str:
+    return "\n\n".join(map(_paragraph, paragraphs(blocks, most_rows)))
+
+
+def _paragraph(block: Paragraph) -> str:
+    match block:
+        case Equation():
+            return r"\eq{" + " \\,\\allowbreak\n  ".join(map(latex, block.line)) + "}"
+        case Remark():
+            return _sentence(block)
+        case Beside():
+            return "%\n".join(map(_table, block.grids))
+
+
+def _table(grid: Grid) -> str:
+    caption = rf"\relax{_cell(grid.caption)}\\[-6pt]" if grid.caption else ""
+    return rf"\tab{{{caption}}}{{{_columns(grid)}}}{{" + f"\n{_rows(grid)}}}"
+
+
+def latex_tabular(grid: Grid, notes: Sequence[str]) -> str:
+    lines = [
+        r"% Load \usepackage{amsmath,booktabs,graphicx}, and \input this file where it belongs.",
+        r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{_columns(grid)}}}",
+        _rows(grid),
+        r"\end{tabular}}",
+        *(rf"\par\smallskip\noindent{{\small {_text(note)}}}" for note in notes),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _columns(grid: Grid) -> str:
+    width = max(map(len, [grid.head, *grid.rows]))
+    return ("l" * grid.labels).ljust(width, "r")
+
+
+def _rows(grid: Grid) -> str:
+    def row(cells: Sequence[Formula]) -> str:
+        text = " & ".join(map(_cell, cells))
+        # What ends the row above would take these for its own.
+        return "  " + "{}" * text.startswith(("[", "*")) + text + r" \\"
+
+    lines = [r"  \toprule", *([row(grid.head), r"  \midrule"] if grid.head else ())]
+    for place, cells in enumerate(grid.rows):
+        lines += [*[r"  \addlinespace[3pt]"] * opens_group(grid, place), row(cells)]
+    return "\n".join([*lines, r"  \bottomrule"])
+
+
+def _cell(cell: Formula) -> str:
+    if isinstance(cell, Words):
+        return _text(cell.text)
+    return f"${latex(cell)}$" if cell else ""
+
+
+def _sentence(sentence: Remark) -> str:
+    return "".join(_text(p) if isinstance(p, str) else _cell(p) for p in sentence.parts)
+
+
+def _text(text: str) -> str:
+    return escaped(printable(text))

@@ -1,0 +1,54 @@
+"""A document to print or to project, which HTML and LaTeX each set in their own way."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+from sepset_editor.widgets.worksheet import Beside, Block, Equation, Grid, Remark
+
+from .figure import Figure
+
+Paragraph: TypeAlias = Equation | Remark | Beside
+
+
+class PaperPart(NamedTuple):
+    """A few blocks, in a `section` that it may share with its neighbours. As a slide, a frame."""
+
+    section: str
+    title: Remark | None
+    blocks: Sequence[Block]
+    figure: Figure | None = None
+
+
+class Paper(NamedTuple):
+    """Its `parts` are worked out as they are read."""
+
+    title: str
+    subtitle: Remark
+    parts: Iterable[PaperPart]
+
+
+def paragraphs(blocks: Iterable[Block], most_rows: int) -> Iterator[Paragraph]:
+    """Neighbouring tables stand side by side, and so do the parts of one that is too long."""
+    for are_tables, run in groupby(blocks, lambda block: isinstance(block, Grid | Beside)):
+        grids: list[Grid] = []
+        for block in run:
+            if isinstance(block, Grid | Beside):
+                grids += block.grids if isinstance(block, Beside) else [block]
+            else:
+                yield block
+        if are_tables:
+            yield Beside([part for grid in grids for part in _cut(grid, most_rows)])
+
+
+def _cut(grid: Grid, most_rows: int) -> list[Grid]:
+    group = grid.group if 0 < grid.group <= most_rows else 1
+    size = most_rows // group * group
+    starts = range(0, len(grid.rows) or 1, size)
+    fitting = grid._replace(group=0) if group < grid.group else grid
+    return [fitting._replace(rows=grid.rows[start : start + size]) for start in starts]
+
+
+def opens_group(grid: Grid, row: int) -> bool:
+    """Whether a rule goes above this row."""
+    return grid.group > 1 and row > 0 and row % grid.group == 0
