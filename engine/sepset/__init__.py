@@ -4,6 +4,8 @@ from sepset.builders import bethe, join_graph, junction_tree, ltrip
 from sepset.checks import check
 from sepset.errors import FormatError, LimitError, ModelError, SepsetError
 from sepset.formats import load, load_document, save
+from sepset.formats.case_reading import load_cases
+from sepset.learning import Learnt, learn
 from sepset.model import (
     Cluster,
     ClusterGraph,
@@ -41,6 +43,7 @@ __all__ = [
     "FormatError",
     "Gaussian",
     "GaussianFactor",
+    "Learnt",
     "Likelihood",
     "LimitError",
     "Model",
@@ -67,7 +70,9 @@ __all__ = [
     "join_graph",
     "joint",
     "junction_tree",
+    "learn",
     "load",
+    "load_cases",
     "load_document",
     "ltrip",
     "most_probable",

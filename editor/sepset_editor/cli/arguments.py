@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,21 @@ def opened(arguments: Namespace) -> Document:
         other = "first" if reading.fastest_parent == "last" else "last"
         warn(f"For the other order, add --fastest-parent {other}.")
     return reading.document
+
+
+def add_target(parser: ArgumentParser) -> None:
+    writable = ", ".join(entry.extensions[0] for entry in formats.FORMATS if entry.writable)
+    parser.add_argument(
+        "target", metavar="OUT", help=f"the file to write: {writable}; add .gz to compress it"
+    )
+
+
+def save_as_target(document: Document, arguments: Namespace) -> None:
+    """And say what its format can't hold."""
+    losses = formats.losses(document, arguments.target)
+    formats.save(document, arguments.target)
+    for sentence in losses:
+        warn(sentence)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -141,20 +157,29 @@ def add_run(parser: ArgumentParser) -> None:
         default=usual.schedule,
         help="the order of messages: %(choices)s (default: %(default)s)",
     )
-    for flag, metavar, default, purpose in (
+    add_numbers(
+        add,
         ("--damping", "D", usual.damping, "the old message's weight, from 0 to below 1"),
         ("--tolerance", "T", usual.tolerance, "the residual at which a run has converged"),
         ("--max-sweeps", "N", usual.max_sweeps, "the sweeps after which a run gives up"),
         ("--seed", "N", usual.seed, "the seed of the random schedule"),
-    ):
+    )
+    add_memory(add)
+
+
+def add_numbers(add: Callable[..., object], *flags: tuple[str, str, float, str]) -> None:
+    for flag, metavar, default, purpose in flags:
         explained = f"{purpose} (default: {default:g})"
         add(flag, metavar=metavar, type=type(default), default=default, help=explained)
+
+
+def add_memory(add: Callable[..., object]) -> None:
     add(
         "--memory",
         metavar="SIZE",
         type=_size_in_bytes,
-        default=usual.memory,
-        help=f"the memory budget, such as 500MB (default: {usual.memory / 1e9:g}GB)",
+        default=Options.memory,
+        help=f"the memory budget, such as 500MB (default: {Options.memory / 1e9:g}GB)",
     )
 
 

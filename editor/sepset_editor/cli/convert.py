@@ -6,23 +6,14 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from sepset import formats
-from sepset_editor.cli.arguments import add_file, opened
-from sepset_editor.cli.terminal import warn
+from sepset_editor.cli.arguments import add_file, add_target, opened, save_as_target
 
 
 def configure(parser: ArgumentParser) -> None:
-    writable = ", ".join(entry.extensions[0] for entry in formats.FORMATS if entry.writable)
     add_file(parser, metavar="IN")
-    parser.add_argument(
-        "target", metavar="OUT", help=f"the file to write: {writable}; add .gz to compress it"
-    )
+    add_target(parser)
 
 
 def run(arguments: Namespace) -> int:
-    document = opened(arguments)
-    losses = formats.losses(document, arguments.target)
-    formats.save(document, arguments.target)
-    for sentence in losses:
-        warn(sentence)
+    save_as_target(opened(arguments), arguments)
     return 0

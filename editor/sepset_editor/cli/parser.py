@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, independent, mark, replay, solve
+from sepset_editor.cli import check, compare, convert, edit, independent, learn, mark, replay, solve
 from sepset_editor.cli.terminal import warn
 
 _COMMANDS = {
@@ -14,6 +14,7 @@ _COMMANDS = {
     "check": check,
     "compare": compare,
     "independent": independent,
+    "learn": learn,
     "convert": convert,
     "replay": replay,
     "mark": mark,

@@ -23,7 +23,7 @@ from sepset.passing.cases import UNOBSERVED, CaseColumn, Cases
 from sepset.text import decimal_mark, is_number, read_real
 from sepset.text.sheets import NumberedRow, headed_rows, is_remark
 from sepset.text.spellings import folded, look_up, spellings, state_spellings
-from sepset.text.wording import listed
+from sepset.text.wording import counted, listed
 
 _MISSING = {"", "?", "*", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 _TRUTH = {"true": 1.0, "false": 0.0}
@@ -160,7 +160,7 @@ class CaseFile:
             return False
         if len(cells) < width or any(cells[width:]):
             raise FormatError(
-                f"Line {line:,} has {len(cells):,} cells, but the header names {width:,}."
+                f"Line {line:,} has {counted(len(cells), 'cell')}, but the header names {width:,}."
             )
         if 0 not in self._readers and _TOTAL.fullmatch(cells[0]):
             self._remark(f"Line {line:,} is a total, so it is not taken as a case.")
