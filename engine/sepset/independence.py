@@ -19,7 +19,7 @@ from sepset.model.variable import state_weights
 from sepset.network import bayesian_parents
 from sepset.text.wording import listed
 
-Names: TypeAlias = Any
+OneOrMore: TypeAlias = Any
 """One variable's name, or several."""
 _Visit: TypeAlias = tuple[str, bool]
 """A variable on a trail, and whether the trail came to it along an arrow that points at it."""
@@ -94,7 +94,7 @@ class Judgement(NamedTuple):
         return f"Any other trail is blocked too, at one of {listed(self.blockers)}."
 
 
-def independent(model: Model, x: Names, y: Names, given: Names = ()) -> bool:
+def independent(model: Model, x: OneOrMore, y: OneOrMore, given: OneOrMore = ()) -> bool:
     """Whether the structure makes X ⊥ Y | given hold, whatever the numbers.
 
     >>> from sepset.factorisation import parse
@@ -105,12 +105,12 @@ def independent(model: Model, x: Names, y: Names, given: Names = ()) -> bool:
     return _Trails(model, *_question(model, x, y, given)).active() is None
 
 
-def judge(model: Model, x: Names, y: Names, given: Names = ()) -> Judgement:
+def judge(model: Model, x: OneOrMore, y: OneOrMore, given: OneOrMore = ()) -> Judgement:
     """`independent`, with an active trail or with what blocks each one."""
     return _Trails(model, *_question(model, x, y, given)).judgement()
 
 
-def separated(model: Model, variables: Names, given: Names = ()) -> tuple[str, ...]:
+def separated(model: Model, variables: OneOrMore, given: OneOrMore = ()) -> tuple[str, ...]:
     """The variables that are independent of these, other than those that are fixed."""
     x, known = _names(model, variables), _names(model, given)
     _require_apart(x, known)
@@ -125,7 +125,7 @@ def markov_blanket(model: Model, variable: str) -> tuple[str, ...]:
     return tuple(name for name in model.sizes if name in blanket and name != variable)
 
 
-def _question(model: Model, *parts: Names) -> list[tuple[str, ...]]:
+def _question(model: Model, *parts: OneOrMore) -> list[tuple[str, ...]]:
     x, y, given = (_names(model, part) for part in parts)
     if not (x and y):
         raise ModelError("Independence needs at least one variable on each side.")
@@ -133,7 +133,7 @@ def _question(model: Model, *parts: Names) -> list[tuple[str, ...]]:
     return [x, y, given]
 
 
-def _names(model: Model, given: Names) -> tuple[str, ...]:
+def _names(model: Model, given: OneOrMore) -> tuple[str, ...]:
     plain.instance(model, Model, "The model")
     names = plain.texts(plain.one_or_more(given), "The variables", any_order=True)
     return tuple(dict.fromkeys(model.variable(name).name for name in names))

@@ -6,8 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from sepset.errors import ModelError
 from sepset.model import AnyFactor, Factor, GaussianFactor, Model
 from sepset.model.search import path_back, search
+from sepset.text.wording import route
 
 Parents: TypeAlias = Mapping[str, Sequence[str]]
 Table = TypeVar("Table", bound=AnyFactor)
@@ -23,6 +25,16 @@ def child_of(factor: AnyFactor) -> str | None:
         return factor.child
     explains = factor.recipe and factor.recipe.template in ("prior", "linear") and factor.relation
     return factor.scope[-1] if explains else None
+
+
+def own_table(model: Model, variable: str) -> AnyFactor | None:
+    return next((f for f in model.factors if variable in f.scope and child_of(f) == variable), None)
+
+
+def is_all_arrows(model: Model) -> bool:
+    """Whether it was made as a Bayesian network: each variable has a marked table, and no more."""
+    children = [child_of(factor) or "" for factor in model.factors]
+    return bool(children) and sorted(children) == sorted(model.sizes)
 
 
 def parents_of(model: Model) -> Parents:
@@ -42,6 +54,17 @@ def cycle_closed_by(parents: Parents, parent: str, child: str) -> list[str]:
     """
     ancestors = search([parent], lambda name: parents.get(name, ()))
     return [parent, *path_back(ancestors, child)] if child in ancestors else []
+
+
+class CycleError(ModelError):
+    def __init__(self, cycle: Sequence[str]) -> None:
+        super().__init__(f"The arrow {route(cycle[:2])} would close the cycle {route(cycle)}.")
+        self.cycle = cycle
+
+
+def require_no_cycle(parents: Parents, parent: str, child: str) -> None:
+    if cycle := cycle_closed_by(parents, parent, child):
+        raise CycleError(cycle)
 
 
 def bayesian_parents(model: Model) -> Parents | None:

@@ -73,6 +73,9 @@ export function startGestures(link, turns, camera) {
       const square = Object.assign(document.createElement("i"), { className: "shape factor" });
       return { event, key, begin: () => carrying(stage, hit.key, [square]) };
     }
+    // A card's bars take clicks, but a drag from them still moves the card.
+    const card = marks.node(at);
+    if (card) return { event, key, begin: () => moving(stage, card, at) };
     return { event, key, begin: event.pointerType === "touch" ? pan : () => boxing(stage, at) };
   }
 

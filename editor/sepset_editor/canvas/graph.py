@@ -3,19 +3,24 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from sepset import Variable
 from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.drawing import Drawing, Sight, shapes_of
+from sepset_editor.core.board import NetworkBoard
+from sepset_editor.core.drawing import Drawing, Place, Sight, shapes_of
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.layout import sizes
+from sepset_editor.layout import cards, sizes
 
 _NODE_STYLES = {
-    "variable": (Layer.PILL, Ink.SURFACE),
-    "factor": (Layer.SQUARE, Ink.SOLID),
-    "cluster": (Layer.ROUND, Ink.SURFACE),
+    "variable": (Layer.PILL, Ink.SURFACE, Ink.SOLID),
+    "observed variable": (Layer.PILL, Ink.BORDER, Ink.SOLID),
+    "card": (Layer.CARD, Ink.SURFACE, Ink.LINE),
+    "observed card": (Layer.CARD, Ink.ACCENT_SOFT, Ink.ACCENT),
+    "factor": (Layer.SQUARE, Ink.SOLID, Ink.SOLID),
+    "cluster": (Layer.ROUND, Ink.SURFACE, Ink.SOLID),
 }
 
 
@@ -41,10 +46,11 @@ def _shapes(drawing: Drawing, shown: Sight, observed: frozenset[str]) -> list[Ma
     ]
     for node in shown.nodes:
         item, at, (width, height) = board.items[node], places[node], board.sizes[node]
-        layer, fill = _NODE_STYLES[item.kind]
+        kind = "card" if isinstance(board, NetworkBoard) else item.kind
         if item.kind == "variable" and item.name in observed:
-            fill = Ink.BORDER
-        marks.append(Box(layer, at, width, height, fill, Ink.SOLID, key_of(item), Grip.NODE))
+            kind = f"observed {kind}"
+        layer, fill, ink = _NODE_STYLES[kind]
+        marks.append(Box(layer, at, width, height, fill, ink, key_of(item), Grip.NODE))
     return marks
 
 
@@ -57,9 +63,10 @@ def labels(session: Session) -> Sequence[Mark]:
 def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
     marks = [mark for node in sight.nodes for mark in _node_label(drawing, node)]
     for link in sight.links:
-        if drawing.board.children.get(link.one) == link.other:
+        if link in drawing.board.arrows:
             at = drawing.leaving(link.other, link.one, 6)
-            marks.append(Arrow(Layer.ARROW, at, drawing.angle(link.one, link.other), Ink.SOLID))
+            ink = Ink.SOLID if drawing.board.shows_variables else Ink.MUTED
+            marks.append(Arrow(Layer.ARROW, at, drawing.angle(link.one, link.other), ink))
         if link.item.kind == "edge":
             at = drawing.along(link.one, link.other)
             width, height = sizes.sepset_size(link.sepset)
@@ -72,7 +79,9 @@ def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
 
 def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     item, at = drawing.board.items[node], drawing.at(node)
-    if item.kind == "variable":
+    if isinstance(drawing.board, NetworkBoard):
+        yield from _card_heading(at, drawing.board.model.variables[node])
+    elif item.kind == "variable":
         yield Text(Layer.NAME, at, sizes.shown(item.name))
     elif item.kind == "cluster":
         yield from _cluster_label(drawing, node)
@@ -82,6 +91,18 @@ def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
         # A patch of canvas keeps an edge from striking the name through.
         yield Box(Layer.BAR, above, sizes.text_width(text, sizes.FACTOR_FONT) + 4, 13, Ink.CANVAS)
         yield Text(Layer.NOTE, above, text, Ink.MUTED)
+
+
+def _card_heading(centre: Place, variable: Variable) -> Iterator[Mark]:
+    width, height = cards.card_size(variable)
+    at = centre.shifted(2 * cards.PADDING - width / 2, (cards.TITLE_HEIGHT - height) / 2 + 1)
+    room = width - 3 * cards.PADDING
+    name = sizes.clipped(sizes.shown(variable.name), room, cards.TITLE_FONT)
+    yield Text(Layer.TITLE, at, name, align="left")
+    if variable.label:
+        label = sizes.clipped(variable.label, room, sizes.CHIP_FONT)
+        below = at.shifted(0, cards.LABEL_HEIGHT + 1.5)
+        yield Text(Layer.SMALL, below, label, Ink.MUTED, "left", literal=True)
 
 
 def _cluster_label(drawing: Drawing, node: int) -> Iterator[Mark]:

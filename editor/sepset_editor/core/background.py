@@ -41,8 +41,13 @@ class Background(Generic[Answer]):
         )
         return answer
 
-    def request(self, session: Session, *, promptly: bool = True) -> None:
-        """Start the work if need be: `promptly`, before this frame, if all its steps are short."""
+    def request(
+        self, session: Session, *, promptly: bool = True, patience: float = PROMPT_SECONDS / 2
+    ) -> None:
+        """Start the work if need be: `promptly`, before this frame, if all its steps are short.
+
+        The frame then waits for it for up to `patience` seconds.
+        """
         tasks, inputs = session.part(_Tasks).by_name, self.inputs(session)
         task = tasks.get(self.name)
         if task and task.inputs == inputs and (task.settled or self.name in session.jobs):
@@ -51,7 +56,7 @@ class Background(Generic[Answer]):
         session.keep(_Tasks({**tasks, self.name: (task := _Task(inputs))}))
         steps = _answering(session, session.model, task, self.work(session))
         if promptly:
-            session.jobs.begin(self.name, steps, PROMPT_SECONDS / 2)
+            session.jobs.begin(self.name, steps, patience)
         else:
             session.jobs.start(self.name, steps)
 

@@ -10,7 +10,7 @@ from sepset import Options, SepsetError
 from sepset.model import Document, Json
 from sepset.passing.options import Order
 from sepset.trace import HandSend
-from sepset_editor.core.board import tabs_of
+from sepset_editor.core.board import home_tab, tabs_of
 from sepset_editor.core.changes import is_gone
 from sepset_editor.core.run import Position
 from sepset_editor.core.session import Session
@@ -43,7 +43,9 @@ def bookmark(session: Session) -> dict[str, Any]:
     here = written.pop(session.view.tab)
     others = [{"tab": tab, **entry} for tab, entry in written.items() if entry]
     features = {key: entry.write(session) for key, entry in REMEMBERED.items()}
-    return _without_blanks({"tab": session.view.tab, **here, "others": others, **features})
+    is_usual = session.view.tab is None and home_tab(session.model) is None
+    tab = {} if is_usual else {"tab": session.view.tab}
+    return tab | _without_blanks({**here, "others": others, **features})
 
 
 def bookmarked(session: Session) -> Document:

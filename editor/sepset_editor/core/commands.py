@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from sepset import Factor, SepsetError, Variable
+from sepset.model import AnyFactor
+from sepset.network import own_table
+from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 
@@ -111,9 +114,17 @@ def needs_variables(session: Session) -> str | None:
     return None if session.model.variables else "Add some variables first."
 
 
+def selected_factor(session: Session) -> AnyFactor | None:
+    """In the network, a variable stands for its conditional table, or else for its own factor."""
+    item, model = session.subject, session.model
+    if item and item.kind == "variable" and session.view.tab == NETWORK:
+        alone = (factor for factor in model.factors if factor.scope == (item.name,))
+        return own_table(model, item.name) or next(alone, None)
+    return model.factor(item.name) if item and item.kind == "factor" else None
+
+
 def selected_table(session: Session) -> Factor | None:
-    item = session.subject
-    factor = session.model.factor(item.name) if item and item.kind == "factor" else None
+    factor = selected_factor(session)
     return factor.table if factor and not factor.continuous else None
 
 

@@ -69,7 +69,8 @@ class Drawing:
         half_width, half_height = (side / 2 for side in self.board.sizes[one])
         reach = min(half_width / max(across, 1e-9), half_height / max(down, 1e-9))
         straight = half_width - half_height
-        if self.board.items[one].kind == "variable" and reach * across > straight:
+        is_pill = self.board.shows_variables and self.board.items[one].kind == "variable"
+        if is_pill and reach * across > straight:
             reach = straight * across + math.sqrt(max(half_height**2 - (straight * down) ** 2, 0))
         length = math.dist(self.points[one], self.points[other])
         return self.along(one, other, (reach + gap) / max(length, 1))
@@ -79,10 +80,10 @@ class Drawing:
         boxes = [(*self.points[node], *self.board.sizes[node]) for node in nodes]
         if not boxes:
             return None
-        below = 50 if self.board.shows_variables else 10
+        above, below = self.board.margins
         return Bounds(
             min(x - max(width / 2, 42) for x, _, width, _ in boxes),
-            min(y - height / 2 for _, y, _, height in boxes) - 24,
+            min(y - height / 2 for _, y, _, height in boxes) - above,
             max(x + max(width / 2, 42) for x, _, width, _ in boxes),
             max(y + height / 2 for _, y, _, height in boxes) + below,
         )
@@ -113,12 +114,7 @@ class Sight(NamedTuple):
 
 @memo
 def drawing_of(board: TabBoard, positions: Positions, focus: tuple[Item, ...]) -> Drawing:
-    places = {
-        "variable": positions.variables,
-        "factor": positions.factors,
-        "cluster": positions.clusters.get(board.tab or "", {}),
-    }
-    points = [places[item.kind][item.name] for item in board.items]
+    points = board.points(positions)
     near = {node for item in focus for node in board.nodes_of(item)}
     if not near:
         return Drawing(board, points, range(len(points)), board.links)

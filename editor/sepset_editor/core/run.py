@@ -16,6 +16,7 @@ from sepset_editor.core.jobs import PROMPT_SECONDS, Jobs
 from sepset_editor.core.memo import memo
 
 CANCELLED = "It was cancelled. Press Reset to start again."
+NOT_RUN = "No messages are passed on the network. Open the factor graph, or a junction tree."
 PAGE_MEMORY = 10**9
 HISTORY_BYTES = 96_000_000
 _PROMPT_CLUSTERS, _PROMPT_CELLS = 200, 200_000
@@ -133,13 +134,16 @@ class Runner:
             for tab, position in self._positions.items()
         }
 
-    def refresh(self, model: Model, tab: str | None, graph: ClusterGraph) -> None:
-        """Start a rerun, unless the run is of this very model and graph."""
+    def refresh(self, model: Model, tab: str | None, graph: ClusterGraph | None) -> None:
+        """Start a rerun, unless the run is of this very model and graph, or there is no graph."""
         inputs = (model.variables, model.factors, model.evidence, tab, graph)
         stale, self._inputs = inputs != self._inputs, inputs
         if stale:
             self.position(self._tab)
             self._tab, self.run, self.reached = tab, TabRun(None), 0
+            if graph is None:
+                self.halt(NOT_RUN)
+                return
             self._rerun = self._rerunning(model, graph)
             self._small = _is_small(model, graph)
             self.hurry(PROMPT_SECONDS)
@@ -159,9 +163,9 @@ class Runner:
         script = tuple(sends for sends in position.script if sends.at < self.reached)
         self._positions[self._tab] = Position(position.options, script, self.reached)
 
-    def halt(self) -> None:
+    def halt(self, reason: str = CANCELLED) -> None:
         """Give up the rerun, until an edit or a new position asks for another."""
-        self._rerun, self.run = iter(()), TabRun(None, CANCELLED)
+        self._rerun, self.run = iter(()), TabRun(None, reason)
 
     def _rerunning(self, model: Model, graph: ClusterGraph) -> Iterator[None]:
         options, script = self.position(self._tab)[:2]

@@ -8,7 +8,7 @@ from sepset import Document, Model, Options, Trace
 from sepset.checks import Finding
 from sepset_editor import layout
 from sepset_editor.core import trail
-from sepset_editor.core.board import TabBoard, board_for, tabs_of
+from sepset_editor.core.board import NETWORK, TabBoard, board_for, tabs_of
 from sepset_editor.core.changes import Change
 from sepset_editor.core.drawing import Drawing, Sight, drawing_of, sight_of
 from sepset_editor.core.findings import findings_of
@@ -99,13 +99,14 @@ class Session:
         return fitted_options(self.runner.options_for(self.view.tab), self.board.graph)
 
     def refresh_run(self) -> None:
-        self.runner.refresh(self.model, self.view.tab, self.board.graph)
+        board = self.board
+        self.runner.refresh(self.model, self.view.tab, board.graph if board.is_run else None)
 
     def part(self, kind: type[Part]) -> Part:
         return cast(Part, self._parts[kind]) if kind in self._parts else kind()
 
     def keep(self, part: object) -> None:
-        self._parts[type(part)] = part
+        self._parts = {**self._parts, type(part): part}
 
     def show(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
@@ -142,7 +143,9 @@ class Session:
         """Record an undoable edit, named as in "Undo: Add variable", and move to `tab` if given."""
         if document is not self.document:
             if tab is False:
-                tab = trail.followed(document, Item("graph", self.view.tab or "")).name or None
+                tab = self.view.tab and trail.followed(document, Item("graph", self.view.tab)).name
+            if self.view.tab == NETWORK and not self.document.positions.cards:
+                document = self._with_cards_as_shown(document)
             finished = layout.complete(trail.finished(document))
             entry = Entry(finished, label, tab, gesture, renamings=trail.renamings(document))
             self._advance(self.history.record(entry))
@@ -150,6 +153,14 @@ class Session:
             self.select(trail.followed(document, item) for item in select)
         if lost := trail.trail(document).lost:
             self.tell(trail.in_words(lost), "loss")
+
+    def _with_cards_as_shown(self, document: Document) -> Document:
+        """A network that has only followed the factor graph stays put from its first edit on."""
+        shown = zip(self.board.items, self.drawing.points, strict=True)
+        cards = {trail.followed(document, item).name: point for item, point in shown}
+        cards = {name: at for name, at in cards.items() if name in document.model.sizes}
+        positions = replace(document.positions, cards={**cards, **document.positions.cards})
+        return replace(document, positions=positions)
 
     def undo(self) -> None:
         undone, history = self.history.present, self.history.undo()
@@ -195,7 +206,7 @@ class Session:
         return item in self.board.index or item in self.board.links_by_item
 
     def open_tab(self, tab: str | None) -> None:
-        """Show a drawn graph, or the factor graph if there is none of that name."""
+        """Show a tab, or the factor graph if there is none of that name."""
         self.show(tab=self._existing(tab), stage="", selection=(), hover=None, drag=None, focus=())
         self._parts = {kind: part for kind, part in self._parts.items() if kind not in _TRANSIENT}
         if camera := self.view.cameras.get(self.view.tab):

@@ -39,9 +39,9 @@ class Drag(NamedTuple):
 class View:
     """What is on show, selected and open.
 
-    `tab` is a drawn graph's name, or None for the factor graph. `stage` names a task that takes
-    over the canvas, such as triangulation. `cameras` holds the viewport of each tab that the user
-    has panned or zoomed.
+    `tab` is a drawn graph's name, None for the factor graph, or `NETWORK`. `stage` names a task
+    that takes over the canvas, such as triangulation. `cameras` holds the viewport of each tab
+    that the user has panned or zoomed.
     """
 
     tab: str | None = None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from sepset import ModelError
 from sepset.model import Document, Point
+from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import Item
 
 Value = TypeVar("Value")
@@ -20,7 +21,7 @@ def with_positions(document: Document, **changes: Any) -> Document:
 
 
 def place(document: Document, tab: str | None, points: Mapping[Item, Point]) -> Document:
-    """Put nodes at new points. Clusters are those of the graph named `tab`."""
+    """Put nodes at new points. Clusters are those of `tab`, and so are the network's cards."""
 
     def moved(kind: str, before: Mapping[str, Point]) -> Mapping[str, Point]:
         changes = {
@@ -31,6 +32,8 @@ def place(document: Document, tab: str | None, points: Mapping[Item, Point]) -> 
         return {**before, **changes} if changes else before
 
     positions = document.positions
+    if tab == NETWORK:
+        return with_positions(document, cards=moved("variable", positions.cards))
     clusters = positions.clusters
     if tab is not None:
         clusters = {**clusters, tab: moved("cluster", clusters.get(tab, {}))}

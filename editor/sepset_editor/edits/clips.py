@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from sepset.model import AnyFactor, Cluster, ClusterGraph, Document, Edge, Json, Model, Point
 from sepset.model.names import free_name, numbered_name
-from sepset_editor.core.board import TabBoard
+from sepset.network import child_of
+from sepset_editor.core.board import NETWORK, TabBoard
 from sepset_editor.core.items import Item, named
 from sepset_editor.edits.basics import kept, place, renamed, with_model
 from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.edits.renaming import with_variables
 from sepset_editor.edits.terms import name_with
+from sepset_editor.layout import complete_cards
 
 _BORROWED = "borrowed"
 """The key under which a clip lists what it needs but does not mean to duplicate."""
@@ -23,6 +25,8 @@ def clip(document: Document, board: TabBoard, items: tuple[Item, ...]) -> Docume
     clusters = [c for c in board.clusters if c.name in names]
     own = set(named(items, "factor"))
     own |= {f.name for f in model.factors if f.scope and chosen.issuperset(f.scope)}
+    if board.tab == NETWORK:
+        own |= {f.name for f in model.factors if child_of(f) in chosen}
     assigned = {name for cluster in clusters for name in cluster.factors}
     factors = [f for f in model.factors if f.name in own or f.name in assigned]
     needed = chosen.union(*(f.scope for f in factors), *(c.scope for c in clusters))
@@ -33,7 +37,11 @@ def clip(document: Document, board: TabBoard, items: tuple[Item, ...]) -> Docume
     graphs = [ClusterGraph(board.graph.name, clusters, edges)] if clusters else []
     borrowed: Json = {"variables": [*sorted(needed - chosen)], "factors": [*sorted(assigned - own)]}
     part = Model(variables, factors, evidence, graphs)
-    return Document(part, "Clip", positions=document.positions, extras={_BORROWED: borrowed})
+    positions = document.positions
+    if board.tab == NETWORK:
+        cards = zip(model.sizes, board.points(positions), strict=True)
+        positions = replace(positions, cards=dict(cards))
+    return Document(part, "Clip", positions=positions, extras={_BORROWED: borrowed})
 
 
 def paste(
@@ -55,21 +63,27 @@ def paste(
     spots = clip.positions
     nodes = {Item("variable", variables[v.name]): spots.variables[v.name] for v in new_variables}
     nodes |= {Item("factor", factors[f.name]): spots.factors[f.name] for f in new_factors}
+    if tab == NETWORK and not clip.model.graphs:
+        cards = complete_cards(clip.model, spots)
+        nodes = {Item("variable", variables[v.name]): cards[v.name] for v in new_variables}
+        return place(document, tab, _shifted(nodes, offset)), tab, list(nodes)
     if not clip.model.graphs:
         return place(document, None, _shifted(nodes, offset)), None, list(nodes)
-    if tab is None:
+    if not tab:
         tab = free_name(clip.model.graphs[0].name, [graph.name for graph in before.graphs])
         document = add_graph(document, ClusterGraph(tab))
     graph, nodes = _with_clusters(document.model.graph(tab), clip, variables, factors)
     return place(put_graph(document, graph), tab, _shifted(nodes, offset)), tab, list(nodes)
 
 
-def clip_points(clip: Document) -> list[Point]:
+def clip_points(clip: Document, tab: str | None) -> list[Point]:
     """Where the nodes that a paste would show were."""
     model, spots = clip.model, clip.positions
     if model.graphs:
         return [spots.clusters[model.graphs[0].name][name] for name in model.graphs[0].index]
     own = model.sizes.keys() - _borrowed(clip, "variables")
+    if tab == NETWORK:
+        return [at for name, at in complete_cards(model, spots).items() if name in own]
     return [
         *(spots.variables[name] for name in own),
         *(spots.factors[f.name] for f in model.factors),

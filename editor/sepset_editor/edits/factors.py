@@ -24,7 +24,7 @@ def add_factor(
 ) -> Document:
     factor = starting_factor(document.model.variables_by_name, name, scope)
     places = document.positions
-    if at is None and scope and not places.factors:
+    if at is None and scope and not places.factors and places.variables.keys() >= set(scope):
         # With no factor placed, layout would take the drawing for an import, and rescale it.
         x, y = np.mean([places.variables[variable] for variable in scope], axis=0).tolist()
         at = (x, y - 90 * (len(scope) != 2))

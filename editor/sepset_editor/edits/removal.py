@@ -62,7 +62,10 @@ def _without_variables(document: Document, gone: set[str]) -> Document:
         evidence=without(model.evidence, gone),
         graphs=[pruned(graph, variables, model.factors_by_name) for graph in model.graphs],
     )
-    document = with_positions(document, variables=without(document.positions.variables, gone))
+    places = document.positions
+    document = with_positions(
+        document, variables=without(places.variables, gone), cards=without(places.cards, gone)
+    )
     return note_losses(document, (Loss("the evidence on", n) for n in model.evidence if n in gone))
 
 

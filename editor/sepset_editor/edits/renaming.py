@@ -35,9 +35,12 @@ def rename_variables(document: Document, names: Mapping[str, str]) -> Document:
         evidence={names.get(name, name): seen for name, seen in model.evidence.items()},
         graphs=map(in_graph, document.model.graphs),
     )
-    places = {names.get(name, name): at for name, at in document.positions.variables.items()}
-    document = _with_extras_renamed(with_positions(document, variables=places), "variable", names)
-    return note_renames(document, "variable", names)
+    variables, cards = (
+        {names.get(name, name): at for name, at in places.items()}
+        for places in (document.positions.variables, document.positions.cards)
+    )
+    document = with_positions(document, variables=variables, cards=cards)
+    return note_renames(_with_extras_renamed(document, "variable", names), "variable", names)
 
 
 def rename_factors(document: Document, wanted: Mapping[str, str]) -> Document:

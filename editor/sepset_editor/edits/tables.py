@@ -38,6 +38,18 @@ def normalised(factor: Factor, over: str | None = None) -> Array:
     return np.asarray(values / np.where(totals > 0, totals, 1))
 
 
+def with_complements(values: Array) -> Array:
+    """The last column is 1 less the others, or 0 if they already exceed 1.
+
+    >>> with_complements(np.array([[0.9, 0.5], [2, 0.5]])).tolist()
+    [[0.9, 0.1], [2.0, 0.0]]
+    """
+    rest = values[..., :-1]
+    with np.errstate(over="ignore"):
+        last = np.maximum(1 - rest.sum(-1, keepdims=True), 0).round(15)
+    return np.concatenate([rest, last], axis=-1)
+
+
 def uniform(factor: Factor) -> Array:
     return _as_it_reads(factor, np.ones(factor.values.shape))
 

@@ -1,5 +1,7 @@
 """Edits of variables, their states and their evidence."""
 
+from dataclasses import replace
+
 from sepset import ModelError
 from sepset.model import Document, Observation, Point, Variable
 from sepset_editor.core.items import Item
@@ -18,6 +20,15 @@ def rename_variable(document: Document, old: str, new: str) -> Document:
     if new.strip() == old:
         return document
     return rename_variables(document, {old: available(new, document.model.sizes, "variable")})
+
+
+def set_label(document: Document, name: str, label: str) -> Document:
+    old = document.model.variable(name)
+    if (new := replace(old, label=label.strip())) == old:
+        return document
+    return with_model(
+        document, variables=[new if v is old else v for v in document.model.variables]
+    )
 
 
 def observe(document: Document, name: str, observation: Observation | None) -> Document:

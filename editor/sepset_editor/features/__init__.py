@@ -9,6 +9,7 @@ FEATURES = (
     "help",
     "debugger",
     "beliefs",
+    "network",
     "message_log",
     "plots",
     "documents",

@@ -7,6 +7,14 @@ import numpy as np
 
 from sepset.model import ClusterGraph, Document, Model, Point
 from sepset.model.document import Positions
+from sepset_editor.layout.cards import (
+    FLATTENING,
+    alongside,
+    arrange_cards,
+    card_box,
+    cards_after,
+    cards_at,
+)
 from sepset_editor.layout.diagram import centred, graph_diagram
 from sepset_editor.layout.extend import arranged, as_points, extended, rescaled
 from sepset_editor.layout.factors import (
@@ -20,7 +28,7 @@ from sepset_editor.layout.overlaps import overlapping
 from sepset_editor.layout.sizes import cluster_size, sepset_size
 from sepset_editor.layout.space import Space
 
-__all__ = ["arrange_graph", "arrange_model", "complete"]
+__all__ = ["arrange_cards", "arrange_graph", "arrange_model", "complete", "complete_cards"]
 
 
 def arrange_model(model: Model) -> tuple[dict[str, Point], dict[str, Point]]:
@@ -38,20 +46,36 @@ def arrange_graph(graph: ClusterGraph) -> dict[str, Point]:
 
 
 def complete(document: Document) -> Document:
-    """The document with a position for every node; the same object if it lacks none."""
+    """The document with a position for every node; the same object if it lacks none.
+
+    Until the network is edited it has no cards of its own, and follows the factor graph.
+    """
     model, known = document.model, document.positions
     positions = known
     if _lacks(known.variables, model.variables_by_name) or _lacks(
         known.factors, model.factors_by_name
     ):
-        variables, factors = _complete_model(model, known)
-        positions = Positions(variables, factors, known.clusters)
+        positions = _complete_model(model, known)
+    if positions.cards and _lacks(positions.cards, model.variables_by_name):
+        positions = replace(positions, cards=complete_cards(model, positions))
     for graph in model.graphs:
         placed = known.clusters.get(graph.name, {})
         if _lacks(placed, graph.index):
             clusters = {**positions.clusters, graph.name: _complete_graph(graph, placed)}
             positions = replace(positions, clusters=clusters)
     return document if positions is known else replace(document, positions=positions)
+
+
+def complete_cards(model: Model, known: Positions) -> dict[str, Point]:
+    """Where each variable is in the network, once each has a place in the factor graph."""
+    cards, space = _among(known.cards, model.sizes), Space()
+    if not cards:
+        return cards_after(model, _among(known.variables, model.sizes))
+    if new := {v.name: card_box(v) for v in model.variables if v.name not in cards}:
+        for name, point in cards.items():
+            space.take(card_box(model.variable(name)), point)
+        cards |= alongside(cards, known.variables, new, space, FLATTENING)
+    return cards
 
 
 def _lacks(points: Mapping[str, Point], named: Mapping[str, object]) -> bool:
@@ -62,12 +86,25 @@ def _among(points: Mapping[str, Point], names: Collection[str]) -> dict[str, Poi
     return {name: points[name] for name in names if name in points}
 
 
-def _complete_model(model: Model, known: Positions) -> tuple[dict[str, Point], dict[str, Point]]:
+def _complete_model(model: Model, known: Positions) -> Positions:
     variables = _among(known.variables, model.variables_by_name)
     factors = _among(known.factors, model.factors_by_name)
+    cards = known.cards
     # A lone factor with no position is rather a drawing's first, unless the variables are cramped.
     if not factors and (len(model.factors) > 1 or (model.factors and _cramped(model, variables))):
-        variables = _imported(model, variables)
+        foreign = _apart(variables)
+        variables, cards = _imported(model, foreign), cards or cards_at(model, foreign)
+    if drawn := known.cards.keys() - variables.keys():
+        boxes = zip(model.sizes, hosting_boxes(model), strict=True)
+        new, space = {n: box for n, box in boxes if n in drawn}, occupied(model, variables, factors)
+        variables |= alongside(variables, cards, new, space, 1 / FLATTENING)
+    variables, factors = _extended(model, variables, factors)
+    return Positions(variables, factors, known.clusters, cards)
+
+
+def _extended(
+    model: Model, variables: dict[str, Point], factors: dict[str, Point]
+) -> tuple[dict[str, Point], dict[str, Point]]:
     if not variables and not factors:
         return arrange_model(model)
     if len(variables) < len(model.variables):
@@ -85,14 +122,17 @@ def _cramped(model: Model, variables: Mapping[str, Point]) -> bool:
     return len(boxes) > 1 and len(overlapping(np.array(boxes))[0]) > 0
 
 
-def _imported(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
-    """Positions from a program that draws no factors. Variables in one heap count as unplaced."""
+def _apart(variables: Mapping[str, Point]) -> dict[str, Point]:
+    """Variables in one heap count as unplaced."""
     owners = {point: name for name, point in reversed(list(variables.items()))}
-    if 2 * len(owners) <= len(variables):
-        return {}
+    return {name: at for at, name in owners.items()} if 2 * len(owners) > len(variables) else {}
+
+
+def _imported(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
+    """Positions from a program that draws no factors."""
     boxes = dict(zip(model.variables_by_name, hosting_boxes(model), strict=True))
-    points = rescaled(np.array([boxes[name] for name in owners.values()]), np.array(list(owners)))
-    return dict(zip(owners.values(), as_points(points), strict=True))
+    points = rescaled(np.array([boxes[n] for n in variables]), np.array([*variables.values()]))
+    return dict(zip(variables, as_points(points), strict=True))
 
 
 def _complete_graph(graph: ClusterGraph, known: Mapping[str, Point]) -> dict[str, Point]:

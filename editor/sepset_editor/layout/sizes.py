@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, cycle
+from itertools import accumulate, chain, cycle
 from typing import TypeAlias
 
 from sepset import Cluster, Variable
@@ -80,6 +80,18 @@ def shown(text: str) -> str:
     'temperature_of_…_core_12'
     """
     return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 9]}…{text[-8:]}"
+
+
+@lru_cache(maxsize=1 << 12)
+def clipped(text: str, room: float, font_size: float) -> str:
+    """As much as fits of a text's start.
+
+    >>> clipped("one, two", 36, 12), clipped("one", 36, 12)
+    ('one…', 'one')
+    """
+    longest = min(len(text) - 1, int(room / font_size * 4))
+    shorter = (f"{text[:length].rstrip(' ,:')}…" for length in range(longest, 0, -1))
+    return next((t for t in chain([text], shorter) if text_width(t, font_size) <= room), "")
 
 
 def variable_size(variable: Variable) -> Size:

@@ -17,7 +17,8 @@ class DockTab(NamedTuple):
 
     Its content is the slot "dock.NAME", in which `chart_slot(i)` shows `charts(session)[i]`. A
     `roomy` tab takes most of the panel, and widens it. `prepare` runs before each frame in which
-    the tab shows, to start the work that it reads.
+    the tab shows, to start the work that it reads. Only one that is `on_network` shows on the
+    Network tab, which has no run.
     """
 
     name: str
@@ -27,6 +28,7 @@ class DockTab(NamedTuple):
     charts: Callable[[Session], Sequence[Chart]] = lambda session: ()
     roomy: bool = False
     prepare: Callable[[Session], object] = lambda session: None
+    on_network: bool = False
 
 
 _TABS: list[DockTab] = []
@@ -38,25 +40,29 @@ def add_dock_tab(tab: DockTab) -> None:
 
 
 def prepare_open_tab(session: Session) -> None:
-    _open_tab(session).prepare(session)
+    if tab := _open_tab(session):
+        tab.prepare(session)
 
 
 def charts_shown(session: Session) -> Sequence[Chart]:
-    return _open_tab(session).charts(session)
+    return tab.charts(session) if (tab := _open_tab(session)) else ()
 
 
-def _open_tab(session: Session) -> DockTab:
-    return next((t for t in _TABS if t.name == session.view.dock and t.shown(session)), _TABS[0])
+def _offered(session: Session) -> list[DockTab]:
+    return [t for t in _TABS if (t.on_network or session.board.is_run) and t.shown(session)]
+
+
+def _open_tab(session: Session) -> DockTab | None:
+    return min(_offered(session), key=lambda tab: tab.name != session.view.dock, default=None)
 
 
 @fills("dock")
 def dock(session: Session) -> Node:
-    if session.view.stage:
+    if session.view.stage or (current := _open_tab(session)) is None:
         return None
-    current = _open_tab(session)
     return [
         h.div(".dock-tabs", role="tablist", aria_label="Results")[
-            (_tab(session, tab, tab is current) for tab in _TABS if tab.shown(session))
+            (_tab(session, tab, tab is current) for tab in _offered(session))
         ],
         h.div(
             id=f"dock-{current.name}",

@@ -28,4 +28,9 @@ class Stepper(NamedTuple):
 
 
 STEPPERS: dict[str, Stepper] = {}
-"""By stage. That of the open tab's own run is blank."""
+"""By stage. That of the open tab's own run is blank, and a tab that has no run has `UNRUN`."""
+UNRUN = "unrun"
+
+
+def stepper_of(session: Session) -> Stepper | None:
+    return STEPPERS.get(session.view.stage or ("" if session.board.is_run else UNRUN))

@@ -1,14 +1,16 @@
-"""A product of terms such as `f(x,y)` and `p(B|A)`, typed plainly or in LaTeX."""
+"""A product of terms such as `f(x,y)` and `p(B|A)`, or arrows, typed plainly or in LaTeX."""
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate
 from reprlib import repr as quoted
 from typing import NamedTuple
 
 from sepset.errors import FormatError
+from sepset.factorisation.arrows import ParentAndChild, take_arrows
 from sepset.model.names import require_distinct
+from sepset.network import require_no_cycle
 
 PROBABILITY = ("p", "P", "Pr")
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -17,6 +19,8 @@ _TOKEN = re.compile(rf"{_QUOTED}|{_WORD}|\.\.\.|\S")
 _SIGNS = str.maketrans("₀₁₂₃₄₅₆₇₈₉∣（）[]ϕ", "0123456789|()()φ")
 _REWRITES = (
     (r"\\(?:propto|equiv)|:=|∝", "="),
+    (r"--?>|\\(?:to|rightarrow)(?![a-z])", "→"),
+    (r"<--?|\\(?:gets|leftarrow)(?![a-z])", "←"),
     (r"\\(?:mid|vert)(?![a-z])", "|"),
     (r"\\[lc]?dots|…", "..."),
     (r"\\(?:left|right|[bB]ig[lr]?|cdot|times|q?quad)(?![a-z])|\\[,;:! \\()]|[$&*·⋅×]", " "),
@@ -59,11 +63,29 @@ def read_terms(text: str, known: Container[str]) -> list[WrittenTerm]:
     tokens: list[str] = _TOKEN.findall("".join(pieces))
     depths = list(accumulate((token == "(") - (token == ")") for token in tokens))
     start = max((n + 1 for n, t in enumerate(tokens) if t == "=" and not depths[n]), default=0)
-    rest = iter(tokens[start:])
+    of_terms, arrows = take_arrows(tokens[start:])
+    rest = iter(of_terms)
     found = [_read_term(token, rest, known) for token in rest if token not in ",;."]
+    if arrows:
+        return _with_arrows(found, [(_name(p, known), _name(c, known)) for p, c in arrows])
     if not found:
         raise FormatError("Type some factors, such as f(x,y) g(y) or p(A) p(B|A).")
     return found
+
+
+def _with_arrows(terms: list[WrittenTerm], arrows: Sequence[ParentAndChild]) -> list[WrittenTerm]:
+    """Each arrow adds a parent to its child's term. A variable that is new gets a term too."""
+    homes = {t.head[0]: n for n, t in enumerate(terms) if t.is_probability and len(t.head) == 1}
+    mentioned = {name for term in terms for name in term.scope}
+    parents = {name: terms[home].given for name, home in homes.items()}
+    for parent, child in arrows:
+        require_no_cycle(parents, parent, child)
+        if parent not in mentioned:
+            parents.setdefault(parent, ())
+        parents[child] = tuple(dict.fromkeys((*parents.get(child, ()), parent)))
+    for name, home in homes.items():
+        terms[home] = terms[home]._replace(given=parents.pop(name))
+    return terms + [WrittenTerm("p", (name,), given) for name, given in parents.items()]
 
 
 def _read_term(first: str, rest: Iterator[str], known: Container[str]) -> WrittenTerm:

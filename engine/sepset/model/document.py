@@ -17,11 +17,15 @@ Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | Non
 
 @dataclass(frozen=True)
 class Positions:
-    """Where nodes are drawn, by name; clusters by their graph's name first. Any may be missing."""
+    """Where nodes are drawn, by name; clusters by their graph's name first. Any may be missing.
+
+    `variables` and `factors` are the factor graph's. `cards` are the variables in the network.
+    """
 
     variables: Mapping[str, Point] = field(default_factory=dict)
     factors: Mapping[str, Point] = field(default_factory=dict)
     clusters: Mapping[str, Mapping[str, Point]] = field(default_factory=dict)
+    cards: Mapping[str, Point] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,7 @@ def plain_document(content: Model | Document) -> Document:
             _points(positions.variables),
             _points(positions.factors),
             {graph: _points(points) for graph, points in graphs.items()},
+            _points(positions.cards),
         ),
         _json(plain.by_name(content.extras, "A document's extras"), depth=0),
     )

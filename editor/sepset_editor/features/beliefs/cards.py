@@ -39,13 +39,14 @@ _MOST_COLUMNS = 28
 _BELL = [(z, math.exp(-z * z / 2)) for z in (-3, -2, -1.4, -0.7, -0.3, 0, 0.3, 0.7, 1.4, 2, 3)]
 
 
-class _Card(NamedTuple):
-    """All that the card under a variable shows. `former` is the belief before the last edit."""
+class BeliefCard(NamedTuple):
+    """All that a variable's card shows. `former` is the belief before the last edit."""
 
     variable: Variable
     seen: Observation | None
     belief: Belief | None
-    former: ShownMarginal
+    former: ShownMarginal = None
+    width: float = BELIEF_WIDTH
 
     @property
     def shares(self) -> Sequence[float]:
@@ -103,15 +104,15 @@ def _beliefs(
     names = [variables[node].name for node in nodes]
     found = dict(zip(names, reading.beliefs(names), strict=True)) if reading else {}
     former = changes(reading, before, names) if reading else {}
-    axis = _common_axis([b.marginal for b in found.values() if isinstance(b.marginal, Normal)])
+    axis = common_axis([b.marginal for b in found.values() if isinstance(b.marginal, Normal)])
     marks: list[Mark] = []
     for node, name in zip(nodes, names, strict=True):
-        card = _Card(variables[node], evidence.get(name), found.get(name), former.get(name))
+        card = BeliefCard(variables[node], evidence.get(name), found.get(name), former.get(name))
         marks += _belief(drawing.at(node), card, axis if card.variable.continuous else (0, 0))
     return marks
 
 
-def _common_axis(normals: Sequence[Normal]) -> tuple[float, float]:
+def common_axis(normals: Sequence[Normal]) -> tuple[float, float]:
     """Curves share an axis, so that they can be compared. It moves seldom, and by whole notches."""
     low = min((mean - 3 * math.sqrt(variance) for mean, variance in normals), default=0)
     high = max((mean + 3 * math.sqrt(variance) for mean, variance in normals), default=0)
@@ -122,15 +123,11 @@ def _common_axis(normals: Sequence[Normal]) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1 << 10)
-def _belief(at: Place, card: _Card, axis: tuple[float, float]) -> list[Mark]:
+def _belief(at: Place, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
     top = at.shifted(0, sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP)
     height = sizes.belief_height(card.variable)
-    if card.variable.continuous:
-        marks = list(_curve(top, card, axis))
-    elif len(card.variable.states) <= sizes.MOST_BELIEF_ROWS:
-        marks = list(_rows(top, card))
-    else:
-        marks = list(_histogram(top, card))
+    has_rows = 0 < len(card.variable.states) <= sizes.MOST_BELIEF_ROWS
+    marks = list(_rows(top, card)) if has_rows else belief_plot(top, card, axis)
     captions = [m.text for m in marks if isinstance(m, Text) and m.align == "center"]
     width = max([BELIEF_WIDTH, *(sizes.text_width(c, sizes.CHIP_FONT) + 4 for c in captions)])
     outline = Ink.ACCENT if card.former else Ink.BORDER
@@ -138,20 +135,30 @@ def _belief(at: Place, card: _Card, axis: tuple[float, float]) -> list[Mark]:
     return [patch, *marks] if marks else []
 
 
-def _rows(top: Place, card: _Card) -> Iterator[Mark]:
-    variable, seen, belief, former = card
+def belief_plot(top: Place, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
+    """A curve on that axis, or else a histogram."""
+    return list(_curve(top, card, axis) if card.variable.continuous else _histogram(top, card))
+
+
+def figure_beside(card: BeliefCard, row: int) -> str:
+    """A state's probability, with what that is worth, or else what the evidence says of it."""
+    variable, seen, belief, *_ = card
+    if belief and belief.standing != "observed":
+        # No later message, and no loop, can make a zero wrong.
+        share = card.shares[row]
+        return QUALIFIED[belief.standing if share else "exact"].format(figures.probability(share))
+    weight = weights_of(variable, seen)[row]
+    if isinstance(seen, Likelihood):
+        return f"× {weight:.3g}"
+    return "✓" if variable.states[row] == seen else "" if weight else "✕"
+
+
+def _rows(top: Place, card: BeliefCard) -> Iterator[Mark]:
+    variable, _, belief, former, _ = card
     fill = Ink.BORDER if belief and not card.is_firm else Ink.ACCENT_GLOW
-    weights = weights_of(variable, seen)
     for row, (state, share) in enumerate(zip(variable.states, card.shares, strict=True)):
         at = top.shifted(0, (row + 0.5) * BELIEF_ROW)
-        if belief and belief.standing != "observed":
-            # No later message, and no loop, can make a zero wrong.
-            form = QUALIFIED[belief.standing if share else "exact"]
-            figure = form.format(figures.probability(share))
-        elif isinstance(seen, Likelihood):
-            figure = f"× {weights[row]:.3g}"
-        else:
-            figure = "✓" if state == seen else "" if weights[row] else "✕"
+        figure = figure_beside(card, row)
         target, width = key_of(Item("state", variable.name, state)), share * BELIEF_WIDTH
         yield Box(Layer.BAR, at, BELIEF_WIDTH, BELIEF_ROW, Ink.NONE, Ink.NONE, target)
         yield Box(Layer.BAR, at.shifted(width / 2 - _HALF, 0), width, BELIEF_ROW - 2, fill)
@@ -160,26 +167,33 @@ def _rows(top: Place, card: _Card) -> Iterator[Mark]:
             yield Box(Layer.BAR, at.shifted(was / 2 - _HALF, BELIEF_ROW / 2 - 1), was, 1, Ink.SOLID)
         room = BELIEF_WIDTH - 8 - sizes.text_width(figure, sizes.CHIP_FONT)
         left = at.shifted(3 - _HALF, 0.5)
-        yield Text(Layer.SMALL, left, _clipped(state, room), card.ink, "left", literal=True)
+        yield Text(
+            Layer.SMALL,
+            left,
+            sizes.clipped(state, room, sizes.CHIP_FONT),
+            card.ink,
+            "left",
+            literal=True,
+        )
         if figure:
             yield Text(Layer.SMALL, at.shifted(_HALF - 3, 0.5), figure, card.ink, "right")
 
 
-def _histogram(top: Place, card: _Card) -> Iterator[Mark]:
+def _histogram(top: Place, card: BeliefCard) -> Iterator[Mark]:
     """With too many states for a column each, a column is the tallest of a run of them."""
     variable, belief = card.variable, card.belief
     shares, states = card.shares, variable.states
     run, peak = math.ceil(len(states) / _MOST_COLUMNS), max(shares)
-    width = BELIEF_WIDTH / math.ceil(len(states) / run)
+    width = card.width / math.ceil(len(states) / run)
     solid = Ink.ACCENT if card.is_firm else Ink.LINE
     for first in range(0, len(states), run):
-        at = top.shifted((first / run + 0.5) * width - _HALF, _PLOT_HEIGHT / 2)
+        at = top.shifted((first / run + 0.5) * width - card.width / 2, _PLOT_HEIGHT / 2)
         height = max(max(shares[first : first + run]) / (peak or 1) * _PLOT_HEIGHT, 1)
         if run == 1:
             target = key_of(Item("state", variable.name, states[first]))
             yield Box(Layer.BAR, at, width, _PLOT_HEIGHT + 4, Ink.NONE, Ink.NONE, target)
         yield Box(Layer.BAR, at.shifted(0, (_PLOT_HEIGHT - height) / 2), width - 1, height, solid)
-    best = _clipped(states[shares.index(peak)], 32)
+    best = sizes.clipped(states[shares.index(peak)], card.width - 52, sizes.CHIP_FONT)
     if belief and belief.standing in QUALIFIED:
         caption = f"{best} {QUALIFIED[belief.standing].format(figures.probability(peak))}"
     else:
@@ -187,12 +201,12 @@ def _histogram(top: Place, card: _Card) -> Iterator[Mark]:
     yield _caption(top, caption, card)
 
 
-def _curve(top: Place, card: _Card, axis: tuple[float, float]) -> Iterator[Mark]:
-    _, seen, belief, former = card
+def _curve(top: Place, card: BeliefCard, axis: tuple[float, float]) -> Iterator[Mark]:
+    _, seen, belief, former, width = card
     low, high = axis
 
     def point(value: float, height: float) -> Place:
-        across = min(max((value - low) / (high - low or 1), 0), 1) * BELIEF_WIDTH - _HALF
+        across = (min(max((value - low) / (high - low or 1), 0), 1) - 0.5) * width
         return top.shifted(across, _PLOT_HEIGHT - height * (_PLOT_HEIGHT - 1))
 
     if belief is None:
@@ -213,13 +227,6 @@ def _curve(top: Place, card: _Card, axis: tuple[float, float]) -> Iterator[Mark]
         yield _caption(top, "improper" if card.is_firm else "(improper)", card)
 
 
-def _caption(top: Place, text: str, card: _Card) -> Text:
+def _caption(top: Place, text: str, card: BeliefCard) -> Text:
     below = top.shifted(0, _PLOT_HEIGHT + BELIEF_ROW / 2 + 1.5)
     return Text(Layer.SMALL, below, text, card.ink, literal=True)
-
-
-def _clipped(text: str, room: float) -> str:
-    if sizes.text_width(text, sizes.CHIP_FONT) <= room:
-        return text
-    shorter = (f"{text[:length]}…" for length in range(min(len(text), 20), 0, -1))
-    return next((s for s in shorter if sizes.text_width(s, sizes.CHIP_FONT) <= room), "…")

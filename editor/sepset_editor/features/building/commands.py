@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from sepset import ClusterGraph
 from sepset.builders import default_bound
+from sepset.checks import is_forest
 from sepset.model.cost import Cost, estimate_cost
 from sepset.model.names import free_name
 from sepset_editor.core.board import structure_of
-from sepset_editor.core.commands import command, needs_cluster_graph, needs_variables
+from sepset_editor.core.commands import command, needs_cluster_graph, needs_variables, perform
+from sepset_editor.core.findings import findings_of
 from sepset_editor.core.session import Session, transient
 from sepset_editor.edits.building import put_built
 from sepset_editor.edits.recipes import METHODS, BuildRecipe, bounds_of, built, recipe_of
@@ -68,6 +70,19 @@ def _build_new(method: str, session: Session) -> None:
     if method == "join-graph":
         bound = min(default_bound(session.model), bounds_of(structure_of(session.model))[-1])
     build(session, BuildRecipe(method, bound))
+
+
+@command("open-junction-tree", "Open the junction tree", blocked=needs_variables)
+def open_junction_tree(session: Session, move: str = "") -> None:
+    """One that the document has, or else a new one. Then make one of the transport's moves."""
+    model, start = session.model, session.view.tab
+    trees = (g for g in model.graphs if is_forest(g) and not findings_of(model, g))
+    if tree := next(trees, None):
+        session.open_tab(tree.name)
+    else:
+        _build_new("junction-tree", session)
+    if session.view.tab != start:
+        perform(session, move)
 
 
 def _needs_clusters(session: Session) -> str | None:

@@ -1,16 +1,17 @@
-"""The exact answer, from a junction tree, to set beside the debugger's beliefs."""
+"""The exact answer, from a junction tree, for the network's bars and the debugger's column."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sepset import Model, Normal, Result, SepsetError
+from sepset import Model, Normal, Result, SepsetError, Solver
 from sepset.model.variable import state_weights
 from sepset.passing.options import Reduction
 from sepset.passing.slices import relayed
-from sepset.passing.solver import solving
 from sepset_editor.core.background import Background
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
+from sepset_editor.core.jobs import PROMPT_SECONDS
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import PAGE_MEMORY, verdict_at_cursor
 from sepset_editor.core.session import Session
@@ -18,9 +19,28 @@ from sepset_editor.core.session import Session
 ShownMarginal: TypeAlias = Normal | tuple[float, ...] | None
 """A mean and variance, a probability per state, or None if it can't be normalised."""
 
-# Planning a junction tree, and one message of it, can't be interrupted. Both must be brief.
-_UNASKED_VARIABLES, _UNASKED_MEMORY = 300, 30_000_000
-_PROMPT_VARIABLES = 16
+
+class _Effort(NamedTuple):
+    """The most that is tried unasked, and for how long a frame waits for a `prompt` small model.
+
+    Planning a junction tree, and one message of it, can't be interrupted.
+    """
+
+    variables: int
+    memory: int
+    prompt: int
+    patience: float
+
+
+_BESIDE_A_RUN = _Effort(300, 30_000_000, 16, PROMPT_SECONDS / 2)
+_FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 300, 0.1)
+
+
+@dataclass
+class _Planned:
+    """The last solver, whose plan serves for new evidence and new numbers."""
+
+    solver: Solver | None = None
 
 
 class Exact(NamedTuple):
@@ -33,6 +53,11 @@ class Exact(NamedTuple):
     marginals: Mapping[str, ShownMarginal] = {}
     refusal: str = ""
     on_request: bool = False
+
+    @staticmethod
+    def marginals_of(result: Result) -> dict[str, ShownMarginal]:
+        found = result.marginals.items()
+        return {name: m if isinstance(m, Normal) else tuple(m.tolist()) for name, m in found}
 
 
 class Request(NamedTuple):
@@ -47,7 +72,8 @@ class Request(NamedTuple):
 def request_exact(session: Session) -> None:
     """Have the answer worked out. Call this before each frame that may show it."""
     if not _awaits_request(session):
-        _EXACT.request(session, promptly=len(session.model.variables) <= _PROMPT_VARIABLES)
+        *_, prompt, patience = _effort(session)
+        _EXACT.request(session, promptly=len(session.model.variables) <= prompt, patience=patience)
 
 
 def exact_answer(session: Session) -> Exact:
@@ -55,35 +81,50 @@ def exact_answer(session: Session) -> Exact:
     return _TOO_SLOW if _awaits_request(session) else _EXACT.answer(session) or Exact()
 
 
+def _effort(session: Session) -> _Effort:
+    return _BESIDE_A_RUN if session.board.is_run else _FOR_ITS_OWN_SAKE
+
+
 def _awaits_request(session: Session) -> bool:
-    return len(session.model.variables) > _UNASKED_VARIABLES and not session.part(Request).is_made
+    is_large = len(session.model.variables) > _effort(session).variables
+    return is_large and not session.part(Request).is_made
+
+
+def _settings(session: Session) -> tuple[Reduction, int]:
+    memory = PAGE_MEMORY if session.part(Request).is_made else _effort(session).memory
+    return session.options.reduction, memory
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
-    model, reduction = session.model, session.options.reduction
-    return model.variables, model.factors, model.evidence, reduction, session.part(Request)
+    model = session.model
+    return model.variables, model.factors, model.evidence, _settings(session)
 
 
 def _work(session: Session) -> Iterator[Exact | None]:
     """Not itself a generator, which would read the session only at its first step."""
-    return _solving(session.model, session.options.reduction, session.part(Request).is_made)
+    session.keep(planned := session.part(_Planned))
+    return _solving(planned, session.model, *_settings(session))
 
 
-def _solving(model: Model, reduction: Reduction, asked: bool) -> Iterator[Exact | None]:
+def _solving(
+    planned: _Planned, model: Model, reduction: Reduction, memory: int
+) -> Iterator[Exact | None]:
     # A drawn graph may have taken the junction tree's name.
-    bare = Model(model.variables, model.factors, model.evidence)
-    memory = PAGE_MEMORY if asked else _UNASKED_MEMORY
+    bare = Model(model.variables, model.factors, model.evidence) if model.graphs else model
     try:
-        result = yield from relayed(solving(bare, reduction=reduction, memory=memory))
+        last = planned.solver
+        if last and (last.options.reduction, last.options.memory) == (reduction, memory):
+            planned.solver = last.with_model(bare)
+        else:
+            planned.solver = Solver(bare, reduction=reduction, memory=memory)
+        result = yield from relayed(planned.solver.solving())
     except SepsetError as refusal:
-        yield Exact(refusal=str(refusal)) if asked else _TOO_SLOW
+        yield Exact(refusal=str(refusal)) if memory == PAGE_MEMORY else _TOO_SLOW
         return
     if result.verdict.imprecise:
         yield Exact(refusal=f"There is no exact answer. {result.verdict.describe()}")
     else:
-        found = result.marginals.items()
-        shown = {n: m if isinstance(m, Normal) else tuple(m.tolist()) for n, m in found}
-        yield Exact(result, shown)
+        yield Exact(result, Exact.marginals_of(result))
 
 
 _EXACT = Background("exact", _inputs, _work)

@@ -20,13 +20,15 @@ def direction(board: TabBoard, source: int, target: int) -> Item:
 
 def ends_of(board: TabBoard, item: Item | None) -> tuple[int, int] | None:
     """The source and target of a direction that this board has."""
-    if item and item.kind == "direction" and board.graph.edge(item.name, item.other):
+    if board.is_run and item and item.kind == "direction" and board.graph.edge(*item[1:]):
         return board.graph.index[item.name], board.graph.index[item.other]
     return None
 
 
 def directions_from(board: TabBoard, item: Item | None) -> list[tuple[int, int]]:
     """All that a node can send, or the two ways along an edge."""
+    if not board.is_run:
+        return []
     if item and item in board.index:
         node = board.index[item]
         return [(node, neighbour) for neighbour in board.neighbours[node]]

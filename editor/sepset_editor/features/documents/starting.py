@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sepset import SepsetError, limits
 from sepset.model import Document, Json
 from sepset.model.names import free_name
+from sepset_editor.core.board import home_tab
 from sepset_editor.core.bookmark import at_the_start, resume
 from sepset_editor.core.commands import command, perform
 from sepset_editor.core.session import Session
@@ -30,7 +31,7 @@ def open_document(session: Session, document: Document) -> None:
 def _open_at(session: Session, document: Document, view: Json) -> None:
     # Edits that came in the same batch of commands have had no frame in which to be stored.
     autosave(session)
-    session.open(document)
+    session.open(document, None if view else home_tab(document.model))
     resume(session, view)
 
 

@@ -87,6 +87,8 @@ def _add_factor(session: Session, scope: list[str], at: Point | None, onto: Item
         scope = list(session.board.graph.clusters[session.board.index[holder]].scope)
     if session.board.is_drawn and not scope:
         raise ModelError("Drop a factor on a cluster, to give it that cluster's variables.")
+    if not (scope or session.board.shows_variables):
+        raise ModelError("Select the variables that the factor joins, or drop it on one.")
     name = numbered_name("f", session.model.factors_by_name)
     # Layout places a factor that has variables; any other goes where it was asked for.
     at = None if scope else at or _free_spot(session)
@@ -110,7 +112,7 @@ def _add_cluster(session: Session, scope: list[str], at: Point | None) -> None:
 def _free_spot(session: Session) -> Point:
     """The clear point nearest to the middle of the screen."""
     viewport, (across, down) = session.view.viewport, _CLEARANCE
-    across += 50 * session.board.is_drawn
+    across += 50 * (not session.board.shows_variables)
     cells = [
         ((x - viewport.x) / across, (y - viewport.y) / down) for x, y in session.drawing.points
     ]

@@ -83,7 +83,7 @@ def duplicate(session: Session) -> None:
 
 
 def _insert(session: Session, clip: Document, label: str) -> None:
-    offset = _clear_offset(session, clips.clip_points(clip))
+    offset = _clear_offset(session, clips.clip_points(clip, session.view.tab))
     document, tab, nodes = clips.paste(session.document, session.view.tab, clip, offset)
     session.edit(document, label, tab=tab, select=nodes)
     session.reveal(session.board.index[item] for item in nodes)

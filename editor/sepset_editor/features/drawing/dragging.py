@@ -65,7 +65,7 @@ def connect(session: Session, source: str, target: str | None, x: float = 0, y: 
 
 def _await_numbers(session: Session) -> None:
     """The hand that has just drawn a factor types its table next."""
-    if selected_table(session):
+    if session.subject and session.subject.kind == "factor" and selected_table(session):
         session.emit("focus", "#cell-editor")
 
 

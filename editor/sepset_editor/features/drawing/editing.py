@@ -95,6 +95,11 @@ def set_notes(session: Session, notes: str) -> None:
     session.edit(replace(session.document, notes=notes.strip()), "Edit notes")
 
 
+@command("set-label")
+def set_label(session: Session, variable: str, label: str) -> None:
+    session.edit(variables.set_label(session.document, variable, label), "Edit label")
+
+
 @command("add-state")
 def add_state(session: Session, variable: str) -> None:
     session.edit(variables.add_state(session.document, variable), "Add state")

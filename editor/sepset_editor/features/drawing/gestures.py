@@ -1,19 +1,24 @@
 """What the same gesture makes on each kind of board."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sepset import ModelError, reshape
 from sepset.model import Cluster, Document, Point, Variable
 from sepset.model.names import numbered_name
-from sepset_editor.core.board import ClusterBoard, FactorBoard, TabBoard
+from sepset.network import CycleError
+from sepset_editor.core.board import ClusterBoard, FactorBoard, NetworkBoard, TabBoard
 from sepset_editor.core.items import Item
-from sepset_editor.core.session import Session
+from sepset_editor.core.session import Session, transient
 from sepset_editor.core.trail import followed
+from sepset_editor.edits.arrows import add_arrow, add_card, is_undirected
 from sepset_editor.edits.factors import add_factor, link
 from sepset_editor.edits.graphs import add_cluster, set_cluster_scope, set_sepset
 from sepset_editor.edits.variables import add_variable
+
+_CHILD_DROP = 130
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,40 @@ class _OnFactorGraph(Gestures):
         return self.join(document, start, new)[0], new
 
 
+@transient
+class RefusedArrow(NamedTuple):
+    """The cycle that it would have closed, which shows for as long as the `notice` does."""
+
+    cycle: Sequence[str] = ()
+    notice: str = ""
+
+
+class _OnNetwork(Gestures):
+    def add_variable(self, new: Variable, at: Point, onto: Item | None) -> Document:
+        document = self.session.document
+        if onto is None:
+            return add_card(document, new, at)
+        x, y = self.session.drawing.points[self.session.board.index[onto]]
+        document = add_card(document, new, (x, y + _CHILD_DROP))
+        return self.join(document, onto, Item("variable", new.name))[0]
+
+    def join(self, document: Document, one: Item, other: Item) -> tuple[Document, Item]:
+        if is_undirected(document.model):
+            name = numbered_name("f", document.model.factors_by_name)
+            return add_factor(document, name, (one.name, other.name)), Item("factor", name)
+        try:
+            return add_arrow(document, one.name, other.name), other
+        except CycleError as error:
+            self.session.keep(RefusedArrow(error.cycle, str(error)))
+            raise
+
+    def sprout(self, start: Item, at: Point) -> tuple[Document, Item]:
+        model = self.session.model
+        new = Item("variable", numbered_name("x", model.variables_by_name))
+        variable = Variable(new.name, continuous=start.name in model.continuous)
+        return self.join(add_card(self.session.document, variable, at), start, new)[0], new
+
+
 class _OnClusterGraph(Gestures):
     def add_variable(self, new: Variable, at: Point, onto: Item | None) -> Document:
         document, graph = add_variable(self.session.document, new), self.session.board.graph
@@ -89,6 +128,7 @@ class _OnClusterGraph(Gestures):
 
 
 _GESTURES: Mapping[type[TabBoard], type[Gestures]] = {
+    NetworkBoard: _OnNetwork,
     FactorBoard: _OnFactorGraph,
     ClusterBoard: _OnClusterGraph,
 }

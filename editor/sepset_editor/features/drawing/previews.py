@@ -1,16 +1,24 @@
 """What letting go of the current drag would do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sepset import reshape
-from sepset_editor.canvas.highlights import halo
-from sepset_editor.canvas.marks import Mark, badge
+from sepset.network import cycle_closed_by, parents_of
+from sepset_editor.canvas.highlights import halo, stroke
+from sepset_editor.canvas.marks import Arrow, Layer, Mark, badge
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
+from sepset_editor.core.board import NETWORK
+from sepset_editor.core.drawing import Drawing
+from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Drag
+from sepset_editor.edits.arrows import is_undirected
 from sepset_editor.edits.basics import kept
 from sepset_editor.layout.sizes import scope_label, shown
+
+from .gestures import RefusedArrow
 
 
 @painter(90, passing=True)
@@ -28,11 +36,51 @@ def drag_outcome(session: Session) -> Sequence[Mark]:
     ]
 
 
+@painter(89, passing=True)
+def cycle(session: Session) -> Sequence[Mark]:
+    """The cycle that an arrow in the hand would close, or that one was just refused for."""
+    refused, view = session.part(RefusedArrow), session.view
+    is_told = view.notice and view.notice.text == refused.notice
+    names = _cycle(session, view.drag) if view.drag else refused.cycle if is_told else ()
+    nodes = [session.board.index[Item("variable", name)] for name in names]
+    return list(_round(session.drawing, nodes))
+
+
+def _cycle(session: Session, drag: Drag) -> Sequence[str]:
+    if session.view.tab != NETWORK or not drag.source.kind == drag.target.kind == "variable":
+        return ()
+    return cycle_closed_by(parents_of(session.model), drag.source.name, drag.target.name)
+
+
+def _round(drawing: Drawing, nodes: Sequence[int]) -> Iterator[Mark]:
+    """The first arrow is the one that can't be."""
+    for step, (one, other) in enumerate(pairwise(nodes)):
+        yield stroke(drawing, one, other, Ink.DANGER, Layer.STRONG if step else Layer.DASHED)
+        yield Arrow(
+            Layer.ARROW, drawing.leaving(other, one, 6), drawing.angle(one, other), Ink.DANGER
+        )
+        yield halo(drawing, other, Ink.DANGER_GLOW)
+
+
+def _arrow_outcome(session: Session, drag: Drag) -> tuple[str, bool]:
+    parent, child = drag.source.name, drag.target.name
+    if drag.source.kind != "variable" or parent == child:
+        return "", True
+    if is_undirected(session.model):
+        return "Join with a new factor", True
+    if _cycle(session, drag):
+        return "This would close a cycle", False
+    is_new = parent not in parents_of(session.model).get(child, ())
+    return f"Add the parent {shown(parent)}" if is_new else "Already a parent", True
+
+
 def _outcome(session: Session, drag: Drag) -> tuple[str, bool]:
     """A few words on it, and whether all is well."""
     source, target, graph = drag.source, drag.target, session.board.graph
     if source.kind == "new":
         return "", True
+    if session.view.tab == NETWORK:
+        return _arrow_outcome(session, drag)
     if target.kind != "cluster":
         if source.kind == target.kind == "factor":
             return "Factors connect to variables", False

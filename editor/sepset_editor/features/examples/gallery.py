@@ -54,7 +54,7 @@ def examples_button(session: Session) -> Node:
 @fills("canvas.empty")
 def invitation(session: Session) -> Node:
     offer = command_button(session, "examples", label="Open an example")
-    return offer if session.board.shows_variables else None
+    return None if session.board.is_drawn else offer
 
 
 @fills("canvas.corner", 20)

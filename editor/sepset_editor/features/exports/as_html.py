@@ -11,7 +11,7 @@ from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.worksheet import Beside, Equation, Grid, Remark
 
 from .figure import Figure, printable
-from .paper import Paper, Paragraph, PaperPart, opens_group, paragraphs
+from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
 from .svg import write_svg
 
 _PAGE_ROWS, _SLIDE_ROWS = 32, 16

@@ -7,7 +7,7 @@ from sepset_editor.widgets.latex import escaped
 from sepset_editor.widgets.worksheet import Beside, Block, Equation, Grid, Remark
 
 from .figure import printable
-from .paper import Paper, Paragraph, PaperPart, opens_group, paragraphs
+from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
 from .tikz import shrunk_to, tikz_picture
 
 _PAGE_ROWS, _SLIDE_ROWS = 32, 16

@@ -86,7 +86,7 @@ def bar(session: Session) -> Node:
     view, model = session.view, session.model
     if view.stage:
         return None
-    if view.popup == TYPING or (not model.variables and session.board.shows_variables):
+    if view.popup == TYPING or not (model.variables or session.board.is_drawn):
         return _field(session)
     subject = session.subject
     selected = subject.name if subject and subject.kind == "factor" else None
@@ -107,7 +107,7 @@ def _field(session: Session) -> Node:
             "Factorisation",
             text if reason else _written(session.model),
             call("set-factorisation"),
-            placeholder="Type a model, such as p(A) p(B|A) p(C|A,B)",
+            placeholder="Type a model, such as p(A) p(B|A) or A -> B",
             aria_invalid=flag(bool(reason)),
             data_autofocus="end" if typing else None,
         ),

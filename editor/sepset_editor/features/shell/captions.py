@@ -1,7 +1,6 @@
 """Names as on a map: when zoomed out, as many as fit, at a size that can still be read."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from sepset_editor.canvas.marks import Box, Layer, Mark, Text
 from sepset_editor.canvas.painters import painter
@@ -36,11 +35,19 @@ def _captions(drawing: Drawing, viewport: Viewport) -> list[Mark]:
         return []
     if board.shows_variables:
         return _under_variables(drawing, nodes, scale)
+    if not board.is_drawn:
+        return [_on_card(drawing, node, scale) for node in nodes]
     labels = {node: sizes.cluster_label(board.clusters[node]) for node in nodes}
     return [
         Text(Layer.CAPTION, drawing.at(node), _cut(label, board.sizes[node][0] * scale - 6))
         for node, label in labels.items()
     ]
+
+
+def _on_card(drawing: Drawing, node: int, scale: float) -> Mark:
+    (width, height), name = drawing.board.sizes[node], drawing.board.items[node].name
+    top = drawing.at(node).shifted(0, min((_FONT + 3) / scale - height, 0) / 2)
+    return Text(Layer.CAPTION, top, _cut(sizes.shown(name), width * scale - 2))
 
 
 def _under_variables(drawing: Drawing, nodes: Sequence[int], scale: float) -> list[Mark]:
@@ -56,7 +63,5 @@ def _under_variables(drawing: Drawing, nodes: Sequence[int], scale: float) -> li
     return marks
 
 
-@lru_cache(maxsize=1024)
 def _cut(text: str, width: float) -> str:
-    shorter = (f"{text[:length].rstrip(' ,:')}…" for length in range(len(text) - 1, 0, -1))
-    return next((t for t in (text, *shorter) if sizes.text_width(t, _FONT) <= width), "")
+    return sizes.clipped(text, width, _FONT)

@@ -4,7 +4,7 @@ import htpy as h
 from htpy import Node
 
 from sepset.text.wording import counted
-from sepset_editor.core.board import FactorBoard
+from sepset_editor.core.board import NETWORK, FactorBoard, NetworkBoard
 from sepset_editor.core.commands import MENUS, offered
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.memo import memo
@@ -72,6 +72,7 @@ def _tab_list(graphs: list[tuple[str, int]], current: str | None) -> Node:
     return rendered(
         [
             h.div(".graph-tabs", role="tablist", aria_label="Graphs")[
+                tab(NETWORK, h.span[NetworkBoard.title]),
                 tab(None, h.span[FactorBoard.title]),
                 (tab(name, h.span[name], _verdict(problems)) for name, problems in graphs),
             ]

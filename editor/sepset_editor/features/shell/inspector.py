@@ -5,6 +5,7 @@ from operator import indexOf
 import htpy as h
 from htpy import Node
 
+from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import NODE_KINDS, Item
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import call, command_button, heading, text_field
@@ -40,9 +41,19 @@ def _identity(session: Session, item: Item | None) -> int:
 
 def _heading(session: Session, item: Item) -> Node:
     delete = command_button(session, "delete", "icon")
+    if item.kind == "link" and session.view.tab == NETWORK:
+        return heading("Arrow", h.h2[" → ".join(session.board.links_by_item[item].sepset)], delete)
     if item.kind not in NODE_KINDS:
         return heading("Edge", h.h2[f"{item.name} – {item.other}"], delete)
     label = f"{item.kind.capitalize()} name"
     name = text_field(label, item.name, call("rename", item.key), class_="field title-field")
-    title = session.model.variable(item.name).label if item.kind == "variable" else ""
-    return heading(title or item.kind.capitalize(), name, delete)
+    if item.kind != "variable":
+        return heading(item.kind.capitalize(), name, delete)
+    words = text_field(
+        "Label",
+        session.model.variable(item.name).label,
+        call("set-label", item.name),
+        class_="field label-field",
+        placeholder="Add a label",
+    )
+    return heading("Variable", [name, words], delete)

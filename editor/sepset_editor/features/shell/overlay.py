@@ -3,18 +3,21 @@
 import htpy as h
 from htpy import Node
 
+from sepset_editor.core.board import NETWORK
 from sepset_editor.core.commands import offered
 from sepset_editor.core.drawing import shapes_of
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.layout import sizes
+from sepset_editor.layout.cards import TITLE_HEIGHT
 from sepset_editor.widgets.controls import button, call, command_button, icon, text_field
 from sepset_editor.widgets.menus import menu
 from sepset_editor.widgets.slots import filled, fills
 
 _FIRST_STEPS = {
-    "variable": "Or drag shapes in from the left. Then drag from a node's rim to connect it.",
-    "cluster": "Type its variables, or drag them in from the left."
+    "Network": "Then drag from its rim to another, to draw an arrow.",
+    "Factor graph": "Or drag shapes in from the left. Then drag from a node's rim to connect it.",
+    "Cluster graph": "Type its variables, or drag them in from the left."
     " Drag from its rim to connect it.",
 }
 
@@ -61,7 +64,7 @@ def _invitation(session: Session) -> Node:
     kind = session.board.node_kind
     title = f"Double-click to add a {kind}"
     return h.div("#invitation")[
-        h.strong[title], h.p[_FIRST_STEPS[kind]], filled(session, "canvas.empty")
+        h.strong[title], h.p[_FIRST_STEPS[session.board.title]], filled(session, "canvas.empty")
     ]
 
 
@@ -74,11 +77,14 @@ def _name_field(session: Session, item: Item) -> Node:
     if item.kind == "cluster":
         text = f"{item.name}: {', '.join(board.clusters[node].scope)}"
         action, label = call("relabel-cluster", board.tab, item.name), "Name and variables"
-    x, y = viewport.on_screen(session.drawing.points[node])
+    (x, y), height = session.drawing.points[node], board.sizes[node][1]
+    if board.tab == NETWORK:
+        y, height = y - (height - TITLE_HEIGHT) / 2, TITLE_HEIGHT
+    x, y = viewport.on_screen((x, y))
     width = max(
         sizes.text_width(text, sizes.NAME_FONT) + 60, 170 if item.kind == "cluster" else 100
     )
-    height = max(board.sizes[node][1] * viewport.scale, 32)
+    height = max(height * viewport.scale, 32)
     return text_field(
         label,
         text,

@@ -12,7 +12,7 @@ from sepset_editor.core.viewport import Bounds
 @command("click")
 def click(session: Session, key: str | None, extend: bool = False) -> None:
     selection = session.view.selection if extend else ()
-    item = Item.parse(key) if key else None
+    item = _owner(key) if extend else Item.parse(key) if key else None
     if item is None:
         session.select(selection)
     elif item.kind in CLICKS:
@@ -21,6 +21,12 @@ def click(session: Session, key: str | None, extend: bool = False) -> None:
         session.select(other for other in selection if other != item)
     else:
         session.select((*selection, item))
+
+
+def _owner(key: str | None) -> Item | None:
+    """Except to a plain click, a state's bar is part of its variable."""
+    item = Item.parse(key) if key else None
+    return Item("variable", item.name) if item and item.kind == "state" else item
 
 
 @command("pick")
@@ -78,7 +84,7 @@ def menu(session: Session, name: str) -> None:
 
 @command("context-menu")
 def context_menu(session: Session, key: str | None, x: float, y: float) -> None:
-    item = Item.parse(key) if key else None
+    item = _owner(key)
     if item not in session.view.selection:
         session.select([item] if item else [])
     session.show(popup=Popup("context", at=(x, y)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sepset_editor.canvas.highlights import halo, links_carrying, lit, stroke
+from sepset_editor.canvas.highlights import halo, lit, stroke, variable_tree
 from sepset_editor.canvas.marks import Grip, Layer, Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
@@ -34,9 +34,9 @@ def _selection(drawing: Drawing, items: tuple[Item, ...]) -> list[Mark]:
         if item in board.index:
             ring = halo(drawing, board.index[item], Ink.ACCENT_SOFT, Ink.ACCENT)
             marks.append(ring._replace(grip=Grip.SELECTED))
-        elif link := board.links_by_item.get(item):
-            marks.append(stroke(drawing, link.one, link.other, Ink.ACCENT, Layer.STRONG))
-            marks += lit(drawing, (), [link], Ink.ACCENT_GLOW)
+        elif links := board.links_of(item):
+            marks += (stroke(drawing, *link[:2], Ink.ACCENT, Layer.STRONG) for link in links)
+            marks += lit(drawing, (), links, Ink.ACCENT_GLOW)
     return marks
 
 
@@ -51,8 +51,8 @@ def _whereabouts(session: Session, item: Item) -> Iterator[Mark]:
     drawing, board = session.drawing, session.board
     nodes = board.nodes_of(item)
     if item.kind == "variable":
-        yield from lit(drawing, nodes, links_carrying(drawing, item.name, nodes), Ink.ACCENT_GLOW)
+        yield from variable_tree(drawing, item.name)
     elif item not in board.links_by_item:
         yield from lit(drawing, nodes, (), Ink.ACCENT_GLOW)
     elif item != session.subject:
-        yield from lit(drawing, (), [board.links_by_item[item]], Ink.ACCENT_GLOW)
+        yield from lit(drawing, (), board.links_of(item), Ink.ACCENT_GLOW)

@@ -7,21 +7,22 @@ from sepset_editor.core.commands import command, needs_drawing
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import command_button
 from sepset_editor.widgets.slots import fills
-from sepset_editor.widgets.stepper import STEPPERS
+from sepset_editor.widgets.stepper import stepper_of
 
 _BUTTONS = ("reset", "back", "step", "sweep", "play", "run")
 
 
 def _add_move(name: str, label: str, order: int, icon: str, *keys: str) -> None:
     def blocked(session: Session) -> str | None:
-        stepper = STEPPERS.get(session.view.stage)
+        stepper = stepper_of(session)
         if stepper and name in stepper.moves:
             return stepper.moves[name].blocked(session)
         return needs_drawing(session) or "There is nothing to step through."
 
     @command(name, label, menu="Debug", order=order, icon=icon, keys=keys, blocked=blocked)
     def move(session: Session) -> None:
-        STEPPERS[session.view.stage].moves[name].run(session)
+        if stepper := stepper_of(session):
+            stepper.moves[name].run(session)
 
 
 _add_move("step", "Step", 0, "step-forward", "ArrowRight")
@@ -35,9 +36,9 @@ _add_move("reset", "Reset", 10, "rotate-ccw", "Home")
 
 @fills("transport")
 def transport(session: Session) -> Node:
-    if session.view.stage not in STEPPERS:
+    if (stepper := stepper_of(session)) is None:
         return None
-    title, moves, status = STEPPERS[session.view.stage]
+    title, moves, status = stepper
     buttons = (
         own(session)
         if (own := moves[name].button)

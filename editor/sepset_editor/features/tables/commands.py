@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset import ModelError, SepsetError
-from sepset.model import Array
+from sepset.model import Array, Factor
 from sepset_editor.core.appearance import focus_in
+from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.commands import command, reaction, scope_of, selected_table
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.edits import tables
@@ -19,6 +20,23 @@ from .pasting.cells import grid_shape
 @lasting
 class Seed(NamedTuple):
     value: int = 1
+
+
+@lasting
+class Complements(NamedTuple):
+    """Whether typing in a conditional table fills in the last column of that row."""
+
+    wanted: bool = False
+
+
+REMEMBERED["complements"] = Remembered(
+    lambda session: session.part(Complements).wanted,
+    lambda session, value: session.keep(Complements(value is True)),
+)
+
+
+def has_complements(factor: Factor) -> bool:
+    return factor.scope[-1:] == (factor.child,) and factor.values.shape[-1] > 1
 
 
 def grid_for(session: Session, name: str) -> TableCursor:
@@ -39,6 +57,28 @@ def _go(session: Session, grid: TableCursor) -> None:
 
 def _write(session: Session, name: str, values: Array, label: str) -> None:
     session.edit(tables.set_values(session.document, name, values), label)
+
+
+def _enter(session: Session, name: str, values: Array, label: str) -> None:
+    """A row whose last cell was itself entered stays as it is."""
+    factor = session.model.factor(name).table
+    if session.part(Complements).wanted and has_complements(factor):
+        values = values.reshape(factor.values.shape)
+        changed = values != factor.values
+        is_open = changed.any(-1, keepdims=True) & ~changed[..., -1:]
+        values = np.where(is_open, tables.with_complements(values), values)
+    _write(session, name, values, label)
+
+
+@command("fill-complements")
+def fill_complements(session: Session, name: str, wanted: bool) -> None:
+    """Rows that sum to 1 already keep every digit."""
+    session.keep(Complements(wanted))
+    if wanted:
+        values = session.model.factor(name).table.values
+        filled = tables.with_complements(values)
+        is_astray = ~np.isclose(filled, values, rtol=0, atol=1e-12)
+        _write(session, name, np.where(is_astray, filled, values), "Fill in the last column")
 
 
 @command("grid-point")
@@ -74,7 +114,7 @@ def grid_key(session: Session, name: str, text: str, key: str, shift: bool, far:
         cells = grid.selection if key == "Fill" else pasting.Selection(*grid.cursor)
         values = session.model.factor(name).table.values.reshape(grid.shape).copy()
         values[np.ix_(cells.rows, cells.columns)] = number
-        _write(session, name, values, "Edit table")
+        _enter(session, name, values, "Edit table")
     if key == "Fill":
         grid_show(session, name)
     else:
@@ -94,7 +134,7 @@ def grid_copy(session: Session, name: str, whole: bool = False) -> None:
 def grid_paste(session: Session, name: str, text: str) -> None:
     table, cells = session.model.factor(name).table, grid_for(session, name).selection
     values = pasting.paste(text, scope_of(session, name), table.values, cells, table.child)
-    _write(session, name, values, "Paste")
+    _enter(session, name, values, "Paste")
     grid_show(session, name)
 
 
@@ -133,7 +173,7 @@ def set_seed(session: Session, text: str) -> None:
     order=20,
     keys=("T",),
     icon="table-2",
-    context=("factor",),
+    context=("factor", "variable"),
     blocked=lambda session: None if selected_table(session) else "Select a factor first.",
 )
 def edit_table(session: Session) -> None:

@@ -23,17 +23,19 @@ from sepset_editor.widgets.controls import (
     row,
     section,
     text_field,
+    tick,
 )
 from sepset_editor.widgets.menus import menu, menu_button, menu_entry
 from sepset_editor.widgets.slots import fills
 
-from .commands import Seed, grid_for
+from .commands import Complements, Seed, grid_for, has_complements
 from .cursor import COLUMNS_SHOWN, TableCursor
 from .pasting.cells import states_at
 
 _stray_rows = memo(Factor.stray_rows)
 
 
+@fills("inspector.variable", 15)
 @fills("inspector.factor", 20)
 def table(session: Session) -> Node:
     factor = selected_table(session)
@@ -47,6 +49,7 @@ def table(session: Session) -> Node:
         _sheet(factor, scope, grid),
         _column_pages(grid, scope),
         _row_warning(factor, scope),
+        _complements(session, factor),
         row(
             _normalise_button(session, factor),
             button("Uniform", call("uniform", name)),
@@ -63,7 +66,14 @@ def _title(factor: Factor) -> str:
     if factor.child is None:
         return "Table"
     parents = ", ".join(name for name in factor.scope if name != factor.child)
-    return f"P({factor.child} | {parents})" if parents else f"P({factor.child})"
+    return f"p({factor.child} | {parents})" if parents else f"p({factor.child})"
+
+
+def _complements(session: Session, factor: Factor) -> Node:
+    if not has_complements(factor):
+        return None
+    wanted, action = session.part(Complements).wanted, call("fill-complements", factor.name)
+    return h.div(".chips")[tick("Fill in the last column as 1 − p", wanted, action)]
 
 
 def _normalise_button(session: Session, factor: Factor) -> Node:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import htpy as h
 from htpy import Node
 
-from sepset.model import AnyFactor, Factor, GaussianFactor
+from sepset.model import Factor, GaussianFactor
 from sepset.templates import TEMPLATES, Parameter
 from sepset.text import read_real
 from sepset.text.wording import counted
-from sepset_editor.core.commands import command, scope_of, selected_table
+from sepset_editor.core.commands import command, scope_of, selected_factor, selected_table
 from sepset_editor.core.session import Session
 from sepset_editor.edits import factors, tables
 from sepset_editor.edits.templates import settings_of, template_of
@@ -60,14 +60,11 @@ def share_table(session: Session, name: str, source: str) -> None:
     session.edit(tables.share_table(session.document, name, source or None), "Share table")
 
 
-def _selected(session: Session) -> AnyFactor:
-    assert session.subject
-    return session.model.factor(session.subject.name)
-
-
+@fills("inspector.variable", 16)
 @fills("inspector.factor", 30)
 def template(session: Session) -> Node:
-    factor = _selected(session)
+    if (factor := selected_factor(session)) is None:
+        return None
     variables = session.model.variables_by_name
     scope, current = scope_of(session, factor.name), template_of(variables, factor)
     fitting = {key: entry.title for key, entry in TEMPLATES.items() if not entry.misfit(scope)}
@@ -118,7 +115,7 @@ def _slider(factor: str, parameter: Parameter, value: float, anchor: float) -> N
 
 @fills("inspector.factor", 40)
 def canonical_form(session: Session) -> Node:
-    factor = _selected(session)
+    factor = selected_factor(session)
     if not isinstance(factor, GaussianFactor):
         return None
 

@@ -11,7 +11,7 @@ from sepset import limits
 from sepset.errors import FormatError, SepsetError
 from sepset.factor import Recipe
 from sepset.formats.lines import excerpt
-from sepset.formats.native.schema import TOP_KEYS, VERSIONS, Fields, likely_meant
+from sepset.formats.native.schema import CARDS, TOP_KEYS, VERSIONS, Fields, likely_meant
 from sepset.formats.numbers import TINY_EXPONENT, without_underflow
 from sepset.model import (
     AnyFactor,
@@ -56,7 +56,9 @@ def loads(text: str) -> Document:
     )
     clusters = {graph.text("name"): _positions(_clusters(graph)) for graph in graphs}
     placed = {name: points for name, points in clusters.items() if points}
-    positions = Positions(_positions(variables), _positions(factors), placed)
+    cards = file.part(CARDS)
+    points = {name: _position(cards, name) for name in cards.values if name in model.sizes}
+    positions = Positions(_positions(variables), _positions(factors), placed, points)
     name = file.text("name", Document.name)
     return Document(model, name, file.text("notes", ""), positions, extras)
 
@@ -126,7 +128,7 @@ def _require_known_version(file: Fields) -> None:
 
 def _extras(file: Fields) -> dict[str, Json]:
     """Other programs' keys are welcome, but a misspelt "evidence" would change every answer."""
-    extras = {key: value for key, value in file.values.items() if key not in TOP_KEYS}
+    extras = {key: value for key, value in file.values.items() if key not in (*TOP_KEYS, CARDS)}
     absent = [key for key in TOP_KEYS if key not in file.values]
     for key, value in extras.items():
         if meant := likely_meant(key, absent):
@@ -229,8 +231,8 @@ def _positions(nodes: list[Fields]) -> dict[str, Point]:
     return {node.text("name"): _position(node) for node in nodes if "position" in node}
 
 
-def _position(node: Fields) -> Point:
-    point = node.numbers("position")
+def _position(node: Fields, key: str = "position") -> Point:
+    point = node.numbers(key)
     if len(point) != 2:
-        raise node.mistyped("position", "two numbers, [x, y]")
+        raise node.mistyped(key, "two numbers, [x, y]")
     return point[0], point[1]

@@ -10,6 +10,8 @@ from sepset.errors import FormatError
 VERSIONS = (1, 2)
 """A file is written in the earliest that holds it, so that an earlier Sepset can open it."""
 TOP_KEYS = ("format", "version", "name", "notes", "variables", "factors", "evidence", "graphs")
+CARDS = "cards"
+"""The network's positions. No answer depends on them, so any reader may keep them as an extra."""
 
 
 def likely_meant(key: str, known: Collection[str]) -> str | None:

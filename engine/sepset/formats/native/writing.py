@@ -3,11 +3,12 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 
-from sepset.formats.native.schema import TOP_KEYS, likely_meant
+from sepset.formats.native.schema import CARDS, TOP_KEYS, likely_meant
 from sepset.formats.numbers import spell_list, spell_numbers
 from sepset.model import (
     AnyFactor,
@@ -56,6 +57,8 @@ def dumps(document: Document) -> str:
     }
     _last_spelt = lines.spelt
     extras = {key: _json(value) for key, value in document.extras.items() if key not in TOP_KEYS}
+    if cards := _cards(model.sizes, positions.cards):
+        extras = {CARDS: _block("{}", cards, 1)} | extras
     # An extra would be taken for a misspelling if the key that it resembles were left out.
     needed = {likely_meant(extra, [key]) for extra in extras for key in TOP_KEYS}
     blanks = {"name": _json(Document.name), "notes": '""', "evidence": "{}", "graphs": "[]"}
@@ -96,6 +99,16 @@ class _Lines:
         self, nodes: Iterable[Variable | AnyFactor | Cluster], points: Mapping[str, Point]
     ) -> list[str]:
         return [self.line(node, points.get(node.name)) for node in nodes]
+
+
+def _cards(names: Iterable[str], points: Mapping[str, Point]) -> list[str]:
+    placed = ((name, points[name]) for name in names if name in points)
+    return [_card(name, *at) for name, at in placed if all(map(math.isfinite, at))]
+
+
+@lru_cache(maxsize=1 << 12)
+def _card(name: str, x: float, y: float) -> str:
+    return f"{_json(name)}: [{spell_numbers((x, y), ', ')}]"
 
 
 def _graph(graph: ClusterGraph, points: Mapping[str, Point], lines: _Lines) -> str:

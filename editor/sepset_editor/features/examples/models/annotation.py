@@ -9,6 +9,6 @@ def annotated(document: Document, notes: str, tab: str | None = None, **run: Jso
     """The document with its notes, the tab that it opens on, and the run options of all tabs."""
     tabs = [None, *(graph.name for graph in document.model.graphs)]
     others: Json = [{"tab": other, "run": run} for other in tabs if run and other != tab]
-    view: dict[str, Json] = {"tab": tab, "run": run, "others": others}
-    view = {key: value for key, value in view.items() if value}
+    view: dict[str, Json] = {"run": run, "others": others}
+    view = {"tab": tab} | {key: value for key, value in view.items() if value}
     return replace(document, notes=notes, extras={**document.extras, "view": view})

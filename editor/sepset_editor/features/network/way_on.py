@@ -1,0 +1,57 @@
+"""From the network to its messages: each stop on the way is one action."""
+
+import htpy as h
+from htpy import Node
+
+from sepset_editor.core.commands import COMMANDS, command, needs_variables, perform
+from sepset_editor.core.session import Session
+from sepset_editor.widgets.controls import command_button, icon
+from sepset_editor.widgets.stepper import STEPPERS, UNRUN, Move, Stepper
+
+from .panels import standing
+
+
+def _cannot_triangulate(session: Session) -> str | None:
+    return COMMANDS["triangulate"].blocked(session)
+
+
+def _triangulate(session: Session, *moves: str) -> None:
+    perform(session, "triangulate")
+    for move in moves:
+        if session.view.stage and not COMMANDS[move].blocked(session):
+            perform(session, move)
+
+
+@command("show-moral-graph", "Moral graph", blocked=_cannot_triangulate)
+def show_moral_graph(session: Session) -> None:
+    _triangulate(session, "reset")
+
+
+@command("show-triangulation", "Triangulation", blocked=_cannot_triangulate)
+def show_triangulation(session: Session) -> None:
+    _triangulate(session, "reset", "run")
+
+
+def _on_the_tree(move: str) -> Move:
+    def run(session: Session) -> None:
+        perform(session, "open-junction-tree", move)
+
+    return Move(run, needs_variables, _stops if move == "step" else lambda session: None)
+
+
+def _stops(session: Session) -> Node:
+    stops = [
+        h.span(".here")["Network"],
+        command_button(session, "show-moral-graph", "quiet"),
+        command_button(session, "show-triangulation", "quiet"),
+        command_button(session, "open-junction-tree", "quiet", "Junction tree"),
+    ]
+    way = [[stop, icon("chevron-right")] for stop in stops if stop]
+    return h.div(".way-on")[way, command_button(session, "step", "primary")]
+
+
+STEPPERS[UNRUN] = Stepper(
+    "The way to the messages",
+    {move: _on_the_tree(move) for move in ("step", "run")},
+    lambda session: h.div("#network-status", role="status")[standing(session)],
+)

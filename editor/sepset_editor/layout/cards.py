@@ -1,0 +1,129 @@
+"""The network as a diagram: a card for each variable, joined by arrows and lines."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.model import Model, Point, Variable
+from sepset.network import child_of
+from sepset_editor.layout import sizes
+from sepset_editor.layout.diagram import NO_CHIP, Diagram, Margins, centred
+from sepset_editor.layout.extend import arranged, as_points, rescaled
+from sepset_editor.layout.space import Space
+
+TITLE_FONT, STATE_FONT = 13, 12
+TITLE_HEIGHT, LABEL_HEIGHT, ROW_HEIGHT = 22, 12, 15
+PADDING = 4
+MOST_ROWS = 8
+"""A variable with more states has a histogram."""
+FIGURE_WIDTH = 40
+FLATTENING = 0.65
+"""A network has no factors between its rows, so it is this much as tall as its factor graph."""
+
+_NARROWEST, _WIDEST = 100, 176
+_ROOM_FOR_ARROWS = (10, 14)
+_WIDEST_CLIQUE = 16
+
+
+class Tie(NamedTuple):
+    """What a factor draws between two variables: an arrow from `one`, or else a line."""
+
+    one: str
+    other: str
+    factor: str
+    is_arrow: bool
+
+
+def ties_of(model: Model) -> Iterator[Tie]:
+    """Two variables have one line, however many factors they share.
+
+    A very wide factor is a ring, as its clique would be a blot.
+    """
+    joined: set[frozenset[str]] = set()
+    for factor in model.factors:
+        scope = factor.scope
+        if child := child_of(factor):
+            yield from (Tie(name, child, factor.name, True) for name in scope if name != child)
+            continue
+        is_wide = len(scope) > _WIDEST_CLIQUE
+        for one, other in pairwise((*scope, scope[0])) if is_wide else combinations(scope, 2):
+            if (pair := frozenset((one, other))) not in joined:
+                joined.add(pair)
+                yield Tie(one, other, factor.name, False)
+
+
+def heading_height(variable: Variable) -> float:
+    return TITLE_HEIGHT + LABEL_HEIGHT * bool(variable.label)
+
+
+def has_rows(variable: Variable) -> bool:
+    return 0 < len(variable.states) <= MOST_ROWS
+
+
+@lru_cache(maxsize=1 << 12)
+def card_size(variable: Variable) -> sizes.Size:
+    states = variable.states if has_rows(variable) else ()
+    wanted = max(
+        sizes.text_width(sizes.shown(variable.name), TITLE_FONT),
+        sizes.text_width(variable.label, sizes.CHIP_FONT),
+        *(sizes.text_width(state, STATE_FONT) + FIGURE_WIDTH for state in states),
+    )
+    body = len(states) * ROW_HEIGHT or sizes.HISTOGRAM_HEIGHT + PADDING
+    width = min(max(round(wanted) + 4 * PADDING, _NARROWEST), _WIDEST)
+    return width, heading_height(variable) + body + PADDING
+
+
+def card_box(variable: Variable) -> Margins:
+    """With room for an arrow between it and the next."""
+    (width, height), (across, down) = card_size(variable), _ROOM_FOR_ARROWS
+    return centred((width + 2 * across, height + 2 * down))
+
+
+def network_diagram(model: Model) -> Diagram:
+    index = {name: node for node, name in enumerate(model.sizes)}
+    edges = {
+        frozenset(tie[:2]): (index[tie.one], index[tie.other], NO_CHIP, float(tie.is_arrow))
+        for tie in ties_of(model)
+    }
+    boxes = [centred(card_size(variable)) for variable in model.variables]
+    return Diagram.of(boxes, list(edges.values()), [False] * len(boxes))
+
+
+def arrange_cards(model: Model) -> dict[str, Point]:
+    """Fresh positions."""
+    return dict(zip(model.sizes, arranged(network_diagram(model)), strict=True))
+
+
+def cards_at(model: Model, points: Mapping[str, Point], flattening: float = 1) -> dict[str, Point]:
+    """An arrangement of distinct points, scaled so that the cards are apart."""
+    boxes = np.array([card_box(model.variable(name)) for name in points])
+    scaled = np.reshape(list(points.values()), (-1, 2)) * (1, flattening)
+    return dict(zip(points, as_points(rescaled(boxes, scaled)), strict=True))
+
+
+def cards_after(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
+    """The factor graph's arrangement, closed up."""
+    if len({*variables.values()}) < len(variables):
+        return arrange_cards(model)
+    return cards_at(model, variables, FLATTENING)
+
+
+def alongside(
+    placed: Mapping[str, Point],
+    guide: Mapping[str, Point],
+    boxes: Mapping[str, Margins],
+    space: Space,
+    stretch: float,
+) -> dict[str, Point]:
+    """Places for new variables, by where each is beside its nearest old one in another drawing."""
+    old = [name for name in placed if name in guide]
+    points, new = np.array([guide[name] for name in old]).reshape(-1, 2), {}
+    for name, box in boxes.items():
+        anchor = old and old[np.abs(points - guide[name]).sum(axis=1).argmin()]
+        (x, y), (u, v) = (placed[anchor], guide[anchor]) if anchor else ((0, 0), (0, 0))
+        wish = round(x + guide[name][0] - u), round(y + (guide[name][1] - v) * stretch)
+        new[name] = space.settle(box, wish)
+    return new
