@@ -17,10 +17,12 @@ from sepset.passing import readout
 from sepset.passing.collector import collector_paused
 from sepset.passing.course import course
 from sepset.passing.decoding import Assignment, decode
-from sepset.passing.kernel.batches import State
+from sepset.passing.itinerary import Itinerary
 from sepset.passing.kernel.network import Network
+from sepset.passing.kernel.state import State
+from sepset.passing.likeliest import feasibility
 from sepset.passing.loop import Run, Write
-from sepset.passing.marginals import read_marginals
+from sepset.passing.marginals import Readout
 from sepset.passing.options import Options
 from sepset.passing.problem import on_graph
 from sepset.passing.record import Record, RecordRows, RecordView
@@ -118,7 +120,13 @@ class Trace:
         self._problem = on_graph(model, graph)
         self._problem.require_within(self.options.memory)
         self._network = Network(self._problem, self.options.reduction)
-        self._run = Run(self._network, self.options, watched=True)
+        self._run = Run(
+            self._network,
+            Itinerary(self._network, self.options),
+            self._network.initial_state(),
+            watched=True,
+            feasible=feasibility(self._network, self.options),
+        )
         self._record, self._budget = Record(self._network), budget
         self._view = RecordView(self._record, self._network.initial_state(), None, 0)
         self._survey = (tuple[str, ...](), readout.Survey([]))
@@ -399,7 +407,7 @@ class Trace:
         verdict = readout.judged(verdict, self._network, state)
         if verdict.status not in ("exact", "converged") or not self.model.continuous:
             return verdict
-        found = read_marginals(self._network, state, None)
+        found = Readout(self._network, list(self.model.sizes)).one(self._network, state)
         maximised = self.options.reduction == "max"
         return verdict.with_imprecise(imprecise_variables(self.model, *found, maximised=maximised))
 
@@ -409,7 +417,9 @@ class Trace:
         is_split = len(self._network.wiring.components) > 1
         if not (may_be_imprecise(self.model) or (is_split and self._problem.may_contradict)):
             return Verdict("exact")
-        ahead = Run(self._network, Options())
+        ahead = Run(
+            self._network, Itinerary(self._network, Options()), self._network.initial_state()
+        )
         while ahead.verdict is None:
             ahead.step()
         return self._judged(ahead.verdict, ahead.state)

@@ -11,7 +11,7 @@ from sepset.model.factors import AnyFactor, letter_by_letter
 from sepset.model.graph import ClusterGraph
 from sepset.model.names import require_distinct
 from sepset.model.tables import Factor
-from sepset.model.variable import Observation, Variable, observation_of
+from sepset.model.variable import Likelihood, Observation, Variable, observation_of
 
 Evidence: TypeAlias = Mapping[Any, Any]
 """Observations by their variables' names, in a mapping or a Series. None and NaN are none."""
@@ -107,10 +107,23 @@ class Model:
         """This model with more evidence, which overrides any on the same variables."""
         if not (added := self._observations(evidence)):
             return self
+        return self.with_only({**self.evidence, **added})
+
+    def with_only(self, evidence: Mapping[str, Observation]) -> "Model":
+        """With this evidence in place of its own. It must be as a model keeps it: checked."""
         # The rest has been checked already, and its lookups can be shared.
         observed = object.__new__(Model)
-        vars(observed).update(vars(self), evidence={**self.evidence, **added})
+        vars(observed).update(vars(self), evidence=evidence)
         return observed
+
+    def has_outline_of(self, other: "Model") -> bool:
+        """Whether they differ at most in their factors' numbers, evidence and graphs."""
+        if self.variables != other.variables or len(self.factors) != len(other.factors):
+            return False
+        return all(
+            a is b or (type(a), a.name, a.scope) == (type(b), b.name, b.scope)
+            for a, b in zip(self.factors, other.factors, strict=True)
+        )
 
     def require_known_names(self, graph: ClusterGraph) -> None:
         """Refuse a graph that is malformed, or that speaks of things outside this model."""
@@ -123,9 +136,17 @@ class Model:
                 raise ModelError(f"Graph {graph.name!r} has the unknown {noun} {min(unknown)!r}.")
 
     def _observations(self, evidence: Evidence | None) -> dict[str, Observation]:
-        given = {} if evidence is None else plain.by_name(evidence, "The evidence")
-        pairs = [(self.variable(name), seen) for name, seen in given.items()]
-        return {v.name: observation_of(v, seen) for v, seen in pairs if not plain.is_missing(seen)}
+        if evidence is None:
+            return {}
+        variables, found = self.variables_by_name, {}
+        is_plain = type(evidence) is dict and evidence.keys() <= variables.keys()
+        for name, seen in (
+            evidence if is_plain else plain.by_name(evidence, "The evidence")
+        ).items():
+            variable = variables.get(name) or self.variable(name)
+            if type(seen) in (str, Likelihood) or not plain.is_missing(seen):
+                found[variable.name] = observation_of(variable, seen)
+        return found
 
     def _fitted(self, factor: AnyFactor) -> AnyFactor:
         """The factor, checked against its variables, and with a flat table folded into shape."""

@@ -125,6 +125,8 @@ Observation: TypeAlias = str | RuledOut | Likelihood | float
 
 def observation_of(variable: Variable, given: object) -> Observation:
     """Evidence as a model keeps it: checked, and with each state by its own name."""
+    if type(given) is str and given in variable.states:
+        return given
     if variable.continuous:
         return plain.number(given, f"{variable.name!r} is continuous, so its evidence")
     if isinstance(given, RuledOut):
@@ -136,12 +138,13 @@ def observation_of(variable: Variable, given: object) -> Observation:
             )
         )
     if isinstance(given, Likelihood):
-        owner = f"The likelihood of {variable.name!r}"
         if len(given.weights) != len(variable.states) or min(given.weights) < 0:
             raise ModelError(
-                f"{owner} needs {len(variable.states)} finite, non-negative weights, one per state."
+                f"The likelihood of {variable.name!r} needs {len(variable.states)} finite,"
+                " non-negative weights, one per state."
             )
         if given._levels:
+            owner = f"The likelihood of {variable.name!r}"
             weights = placed_by_labels(np.array(given.weights), given._levels, [variable], owner)
             return Likelihood(weights)
         return given

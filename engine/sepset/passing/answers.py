@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from sepset.errors import SepsetError
 from sepset.model import Array, Model
+from sepset.passing.options import Options
+from sepset.passing.result import Result
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,22 +30,48 @@ class Answers:
     map: Mapping[str, NDArray[Any]] | None
     log10_map: Array | None
     sweeps: NDArray[np.intp]
-    index: Any = field(default=None, repr=False)
-    """That of the DataFrame that the cases came in."""
+    rest: Any = field(default=None, repr=False)
+    """What else the DataFrame of cases had: its index, and any columns that name no variable."""
 
     def __len__(self) -> int:
         return len(self.status)
 
     @classmethod
-    def joined(cls, chunks: Sequence["Answers"], index: Any = None) -> "Answers":
+    def blank(cls, model: Model, options: Options, count: int) -> "Answers":
+        """Room for so many cases, to `put` results in."""
+        sizes, totals = model.sizes, np.full(count, np.nan)
+        names = sizes if options.targets is None else options.targets
+        marginals = {name: np.full((count, sizes[name] or 2), np.nan) for name in names}
+        status, sweeps = np.empty(count, "U13"), np.zeros(count, np.intp)
+        if options.reduction == "sum":
+            return cls(model, status, marginals, totals, None, None, sweeps)
+        best = {name: np.full(count, -1 if size else np.nan) for name, size in sizes.items()}
+        return cls(model, status, marginals, None, best, totals, sweeps)
+
+    def put(self, row: int, result: Result) -> None:
+        self.status[row], self.sweeps[row] = result.status, result.sweeps
+        for name, marginal in result.marginals.items():
+            self.marginals[name][row] = marginal
+        if self.log10_z is not None:
+            self.log10_z[row] = result.log10_z
+        if self.map is not None and self.log10_map is not None:
+            self.log10_map[row] = result.log10_map
+            for name, best in (result.map or {}).items():
+                is_state = isinstance(best, str)
+                self.map[name][row] = self.model.variable(name).index(best) if is_state else best
+
+    @classmethod
+    def joined(cls, chunks: Sequence["Answers"], rest: Any = None) -> "Answers":
         def whole(parts: Sequence[Any]) -> Any:
+            if len(parts) == 1 or parts[0] is None:
+                return parts[0]
             if isinstance(parts[0], Mapping):
                 return {name: whole([part[name] for part in parts]) for name in parts[0]}
-            return parts[0] if parts[0] is None or len(parts) == 1 else np.concatenate(parts)
+            return np.concatenate(parts)
 
         names = "status", "marginals", "log10_z", "map", "log10_map", "sweeps"
         fields = {name: whole([getattr(chunk, name) for chunk in chunks]) for name in names}
-        return cls(chunks[0].model, **fields, index=index)
+        return cls(chunks[0].model, **fields, rest=rest)
 
     def columns(self) -> list[tuple[str, NDArray[Any]]]:
         """As a table: each column's heading, and its cell for each case."""
@@ -63,13 +91,16 @@ class Answers:
         return columns
 
     def to_frame(self) -> Any:
-        """Those columns as a pandas DataFrame."""
+        """Those columns as a pandas DataFrame, after the `rest` of the one that had the cases."""
         try:
             pandas = importlib.import_module("pandas")
         except ImportError:
             raise SepsetError("to_frame needs pandas, which is not installed.") from None
         headings, cells = zip(*self.columns(), strict=True)
-        return pandas.DataFrame(dict(enumerate(cells)), self.index).set_axis(headings, axis=1)
+        frame = pandas.DataFrame(dict(enumerate(cells))).set_axis(headings, axis=1)
+        if self.rest is None:
+            return frame
+        return pandas.concat([self.rest, frame.set_axis(self.rest.index)], axis=1)
 
 
 class ExpectedCounts(NamedTuple):

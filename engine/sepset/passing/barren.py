@@ -1,7 +1,7 @@
 """The parts of a Bayesian network that can't matter: Σ over x of P(x | parents) = 1."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -21,10 +21,11 @@ def barren_tables(model: Model, kept: Iterable[str]) -> list[Factor]:
     >>> [table.name for table in barren_tables(Model(map(Variable, "AB"), tables), ["A"])]
     ['b']
     """
-    return summing_away(model.factors, {*kept, *model.evidence})
+    staying = {*kept, *model.evidence}
+    return summing_away(model.factors, lambda name: name not in staying)
 
 
-def summing_away(factors: Iterable[AnyFactor], kept: Collection[str]) -> list[Factor]:
+def summing_away(factors: Iterable[AnyFactor], may_go: Callable[[str], bool]) -> list[Factor]:
     """Take away, again and again, a conditional table that alone mentions its child."""
     holders: defaultdict[str, dict[AnyFactor, None]] = defaultdict(dict)
     for factor in factors:
@@ -33,7 +34,7 @@ def summing_away(factors: Iterable[AnyFactor], kept: Collection[str]) -> list[Fa
     waiting, barren = list(holders), []
     while waiting:
         name = waiting.pop()
-        if len(holders[name]) == 1 and name not in kept:
+        if len(holders[name]) == 1 and may_go(name):
             [factor] = holders[name]
             if isinstance(factor, Factor) and factor.child == name and _sums_to_one(factor, name):
                 barren.append(factor)

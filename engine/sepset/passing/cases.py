@@ -1,6 +1,7 @@
 """Many cases of evidence, as a column of numbers for each variable."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.errors import ModelError
-from sepset.model import Array, Likelihood, Model, Variable, plain
+from sepset.model import Array, Likelihood, Model, RuledOut, Variable, plain
 from sepset.model.variable import Observation, observation_of, state_weights
 
 UNOBSERVED = -1
@@ -21,7 +22,7 @@ likelihoods for each case. A continuous variable's is each case's value, or NaN.
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """`count` cases, already coded and checked. `of` makes them from a table of states.
+    """`count` cases, coded as numbers. `of` makes them from a table of states.
 
     >>> cases = Cases.of(Model([Variable("A", ["no", "yes"])]), {"A": ["yes", None, "no"]})
     >>> cases.columns["A"].tolist(), len(cases[1:])
@@ -30,21 +31,31 @@ class Cases:
 
     count: int
     columns: Mapping[str, CaseColumn]
+    rest: Any = None
+    """What else a DataFrame had: its index, and any columns that name no variable."""
 
     @classmethod
     def of(cls, model: Model, given: Any) -> "Cases":
         """From a DataFrame, or a mapping from a variable's name to its column."""
         if isinstance(given, Cases):
             return given
-        named = plain.by_name(given, "The table of cases")
-        columns = {name: _coded(model.variable(name), cells) for name, cells in named.items()}
-        count = len(given) if hasattr(given, "columns") else len(next(iter(columns.values()), ()))
+        variables, rest = model.variables_by_name, None
+        is_plain = type(given) is dict and given.keys() <= variables.keys()
+        named = given if is_plain else plain.by_name(given, "The table of cases")
+        if hasattr(given, "iloc") and given.ndim == 2:
+            rest = given.iloc[:, _other_columns(model, list(named))]
+            named = {name: cells for name, cells in named.items() if name in variables}
+        columns = {
+            name: _coded(model, variables.get(name) or model.variable(name), cells)
+            for name, cells in named.items()
+        }
+        count = len(next(iter(columns.values()), ()) if rest is None else rest)
         for name, column in columns.items():
             if len(column) != count:
                 raise ModelError(
                     f"The column of {name!r} has {len(column):,} cases, not {count:,}."
                 )
-        return cls(count, columns)
+        return cls(count, columns, rest)
 
     def __len__(self) -> int:
         return self.count
@@ -52,6 +63,11 @@ class Cases:
     def __getitem__(self, rows: slice | NDArray[np.intp]) -> "Cases":
         count = len(range(self.count)[rows] if isinstance(rows, slice) else rows)
         return Cases(count, {name: column[rows] for name, column in self.columns.items()})
+
+    def observed_share(self, model: Model) -> float:
+        """Of the variables, how many are in a known state, on average."""
+        known = [np.count_nonzero(c != UNOBSERVED) for c in self.columns.values() if c.ndim == 1]
+        return float(sum(known)) / max(1, self.count * len(model.sizes))
 
     def evidence(self, model: Model, row: int) -> dict[str, Observation]:
         """One case, as `solve` takes it."""
@@ -68,25 +84,57 @@ class Cases:
         return found
 
 
-def _coded(variable: Variable, cells: Any) -> CaseColumn:
+def _other_columns(model: Model, headings: Sequence[str]) -> list[int]:
+    """The positions of those that name no variable. A misspelt one must not pass for an id."""
+    others = [place for place, heading in enumerate(headings) if heading not in model.sizes]
+    if others:
+        from difflib import get_close_matches
+
+        absent = {name.casefold(): name for name in model.sizes.keys() - set(headings)}
+        for heading in [headings[place] for place in others]:
+            if close := get_close_matches(heading.strip().casefold(), absent, 1, 0.8):
+                raise ModelError(
+                    f"The model has no variable {heading!r}. If that column is not"
+                    f" {absent[close[0]]!r}, drop it or make it the index."
+                )
+        if len(others) == len(headings):
+            model.variable(headings[0])
+    return others
+
+
+def _coded(model: Model, variable: Variable, cells: Any) -> CaseColumn:
+    if type(cells) is np.ndarray and cells.ndim == 2 and variable.states:
+        return _likelihoods(variable, cells)
     if isinstance(cells, str | Mapping | set) or not hasattr(cells, "__len__"):
         raise ModelError(f"The column of {variable.name!r} must be a list, with a cell per case.")
-    if not variable.continuous and _has_rows(cells):
+    if variable.states and _has_rows(cells):
         return _likelihoods(variable, cells)
+    distinct, places = _distinct(variable, cells)
+    seen = [_observation(variable, cell, places, place) for place, cell in enumerate(distinct)]
+    if variable.continuous:
+        return np.array(seen, dtype=np.float64)[places]
+    if all(found is None or isinstance(found, str) for found in seen):
+        states = [UNOBSERVED if found is None else variable.index(found) for found in seen]
+        return np.array(states, dtype=np.intp)[places]
+    own = model.evidence.get(variable.name, RuledOut(()))
+    return np.array([state_weights(variable, own if s is None else s) for s in seen])[places]
+
+
+def _distinct(variable: Variable, cells: Any) -> tuple[Sequence[object], NDArray[np.intp]]:
+    """The different cells, and which of them each case has."""
+    if hasattr(cells, "factorize"):
+        with suppress(TypeError):
+            places, found = cells.factorize()
+            return [*found.tolist(), None], places
+    if type(cells) is np.ndarray and cells.ndim == 1 and cells.dtype.kind in "biuf":
+        found, places = np.unique(cells, return_inverse=True)
+        return found.tolist(), places
     listed = cells.tolist() if hasattr(cells, "tolist") else cells
     try:
-        distinct = dict.fromkeys(listed)
+        numbers = {cell: place for place, cell in enumerate(dict.fromkeys(listed))}
     except TypeError:
-        raise ModelError(f"The column of {variable.name!r} mixes states and lists.") from None
-    seen = {cell: _observation(variable, cell, listed) for cell in distinct}
-    if variable.continuous:
-        return np.array([seen[cell] for cell in listed], dtype=np.float64)
-    if all(found is None or isinstance(found, str) for found in seen.values()):
-        codes = {c: UNOBSERVED if s is None else variable.index(s) for c, s in seen.items()}
-        return np.fromiter(map(codes.__getitem__, listed), np.intp, len(listed))
-    ones = (1.0,) * len(variable.states)
-    rows = {c: ones if s is None else state_weights(variable, s) for c, s in seen.items()}
-    return np.array([rows[cell] for cell in listed])
+        raise ModelError(f"The column of {variable.name!r} mixes lists with other cells.") from None
+    return list(numbers), np.fromiter(map(numbers.__getitem__, listed), np.intp, len(listed))
 
 
 def _has_rows(cells: Any) -> bool:
@@ -96,13 +144,15 @@ def _has_rows(cells: Any) -> bool:
     return isinstance(next(iter(cells), None), list | np.ndarray)
 
 
-def _observation(variable: Variable, cell: object, listed: Any) -> Observation | None:
+def _observation(
+    variable: Variable, cell: object, places: NDArray[np.intp], place: int
+) -> Observation | None:
     if plain.is_missing(cell) or (cell == "" and "" not in variable.states):
         return None
     try:
         return observation_of(variable, cell)
     except ModelError as error:
-        row = next(row for row, other in enumerate(listed) if other is cell)
+        row = (places == place).argmax()
         raise ModelError(f"Row {row} of the cases, counting from 0: {error}") from None
 
 
@@ -111,10 +161,14 @@ def _likelihoods(variable: Variable, cells: Any) -> Array:
         rows: Array = np.asarray(cells, dtype=np.float64)
     except (TypeError, ValueError):
         rows = np.empty(0)
-    size = len(variable.states)
-    if rows.shape[1:] != (size,) or (len(rows) and not 0 <= rows.min() <= rows.max() < np.inf):
-        raise ModelError(
-            f"The likelihoods of {variable.name!r} need {size} finite, non-negative weights"
-            " for each case, one per state."
-        )
+    # The weights are checked when they are loaded, all at once.
+    if rows.shape[1:] != (len(variable.states),):
+        raise unfit_likelihoods(variable)
     return rows
+
+
+def unfit_likelihoods(variable: Variable) -> ModelError:
+    return ModelError(
+        f"The likelihoods of {variable.name!r} need {len(variable.states)} finite, non-negative"
+        " weights for each case, one per state."
+    )

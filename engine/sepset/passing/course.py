@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from sepset.model import Array
-from sepset.passing.kernel.batches import Job, State
+from sepset.passing.kernel.batches import Job
 from sepset.passing.kernel.contraction import Want
 from sepset.passing.kernel.network import Network, Site
 from sepset.passing.kernel.semirings import to_logs
+from sepset.passing.kernel.state import State
 from sepset.passing.record import Record, RecordRows
 
 _UNKNOWN = (math.nan, math.nan)
@@ -24,8 +25,8 @@ def course(
     arithmetic, (product,) = job.compute(state)
     stored, _ = arithmetic.normalise(product)
     if site.cohort.algebra.continuous:
-        marginals = site.cohort.algebra.marginals
-        return np.array([marginals((0,), column)[0] or _UNKNOWN for column in stored.T])
+        [normals] = site.cohort.algebra.marginals((0,), stored)
+        return np.array([normal or _UNKNOWN for normal in normals])
     shares = np.maximum(stored, 0.0)
     shares /= shares.sum(axis=0).clip(math.ulp(0))
     # Only a true zero is 0, however small a probability is.
@@ -49,4 +50,5 @@ def _heard(
             values[:, : len(rows)] = record.stored(bundle.pool, rows)
         slots.append(sum(block.shape[1] for block in held) + np.arange(values.shape[1]))
         held.append(values)
-    return State([np.hstack(held) for held in blocks], [math.inf] * len(blocks)), slots
+    pools = [np.hstack(held) for held in blocks]
+    return State(pools, [math.inf] * len(pools), network.binding), slots

@@ -8,8 +8,8 @@ import numpy as np
 
 from sepset.model import Table
 from sepset.model.quadratic import eliminate, peak_of, unpacked
-from sepset.passing.kernel.batches import State
 from sepset.passing.kernel.network import Network
+from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, log_ratio
 
 

@@ -1,24 +1,28 @@
 """The one loop. Solving, playing and stepping differ only in when the caller stops."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import cycle
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sepset.model import Array
+from sepset.passing.itinerary import Itinerary
 from sepset.passing.kernel.algebra import lowest
-from sepset.passing.kernel.batches import State, columns, set_columns
 from sepset.passing.kernel.dispatch import Computed, Dispatch, Outlet
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.semirings import to_logs
-from sepset.passing.options import Options
-from sepset.passing.schedules import SCHEDULES, Setting, Wave, in_order
+from sepset.passing.kernel.state import State, columns, set_columns
+from sepset.passing.schedules import Wave
 from sepset.passing.verdict import Verdict, trend_of
 from sepset.passing.wiring import Wiring
 
+Feasibility: TypeAlias = Callable[[State], NDArray[np.bool_]]
+"""For each case, whether its likeliest states have a product that is not zero."""
+
+_EXACT, _CONVERGED, _FEASIBLE = Verdict("exact"), Verdict("converged"), Verdict("feasible")
 _UNMEASURED = np.empty(0)
 _RUNAWAY = 1e100
 """A residual past this is on its way to overflow."""
@@ -43,17 +47,21 @@ class Finality:
 
     def __init__(self, wiring: Wiring, since: dict[int, int]) -> None:
         self._wiring, self.since = wiring, since
-        self._awaited = [len(neighbours) for neighbours in wiring.informed]
-        for message in since.keys() - wiring.idle:
-            self._awaited[wiring.target(message)] -= 1
+
+    @cached_property
+    def _awaited(self) -> list[int]:
+        awaited = [len(neighbours) for neighbours in self._wiring.informed]
+        for message in self.since.keys() - self._wiring.idle:
+            awaited[self._wiring.target(message)] -= 1
+        return awaited
 
     def note(self, messages: Sequence[int], sent_before: int) -> None:
         """Take in a wave. None of its messages can have heard another of them."""
         numbered = enumerate(messages, sent_before + 1)
         final = {m: number for number, m in numbered if m not in self.since and self._is_ready(m)}
-        self.since.update(final)
         for message in final.keys() - self._wiring.idle:
             self._awaited[self._wiring.sources[message ^ 1]] -= 1
+        self.since.update(final)
 
     def _is_ready(self, message: int) -> bool:
         """Whether its sender awaits nothing, but perhaps the reply along the same edge."""
@@ -63,43 +71,60 @@ class Finality:
 
 
 class Run:
-    """A run in progress.
+    """A run in progress, of one case or of many in step.
 
     `count` messages have been sent, and each finished sweep has a residual and an end. A run that
-    must be exact after one sweep takes residuals only if it is `watched`.
+    must be exact after one sweep takes residuals only if it is `watched`; it may be given `only`
+    some waves to send. `verdicts` has the cases that have ended, and once all have, there is a
+    `verdict`. `gains`, if it is set, gets each message's latest, as (messages, cases).
     """
 
-    def __init__(self, network: Network, options: Options, *, watched: bool = False) -> None:
-        self.network, self._options = network, options
-        problem, forest = network.problem, network.wiring.can_be_exact
-        self._root = None if options.root is None else problem.position(options.root)
-        self._order = [problem.message(*pair) for pair in options.order or ()]
-        self._schedule = options.schedule
-        if self._schedule == "auto":
-            self._schedule = "two-pass" if forest else "sequential"
-        self._one_sweep = forest and self._schedule == "two-pass" and not self._order
-        self.damping = 0.0 if self._one_sweep else options.damping
-        self.measured = watched or not self._one_sweep
-        self._can_finish = forest and not self.damping
-        self._dispatches: WeakKeyDictionary[Wave, Dispatch] = WeakKeyDictionary()
+    def __init__(
+        self,
+        network: Network,
+        itinerary: Itinerary,
+        state: State,
+        *,
+        watched: bool = False,
+        only: Sequence[Wave] | None = None,
+        feasible: Feasibility | None = None,
+    ) -> None:
+        self.network, self._itinerary, self._options = network, itinerary, itinerary.options
+        self.damping, self._can_finish = itinerary.damping, itinerary.can_finish
+        self.measured = watched or not itinerary.one_sweep
+        self._only, self._feasible = only, feasible
+        self.per_sweep = len(network.wiring.sources)
+        if only is not None:
+            self.per_sweep = sum([len(wave.messages) for wave in only])
+        self.gains: Array | None = None
         self.residuals: list[float] = []
         self.sweep_ends: list[int] = []
-        self.finality = Finality(network.wiring, {})
-        self.resume(network.initial_state(), 0)
+        self._start(state, 0, {}, 0.0)
 
     def resume(self, state: State, count: int, largest: float = 0.0) -> None:
         """Go back to an earlier state, in a sweep whose `largest` residual so far was this.
 
         The schedule starts afresh from there.
         """
-        self.state, self.count = state, count
         self.sweep_ends = [end for end in self.sweep_ends if end <= count]
         del self.residuals[len(self.sweep_ends) :]
         since = {m: number for m, number in self.finality.since.items() if number <= count}
-        self.finality = Finality(self.network.wiring, since)
-        self._largest, self._lagging = largest, False
+        self._start(state, count, since, largest)
+
+    def _start(self, state: State, count: int, since: dict[int, int], largest: float) -> None:
+        self.count, self.finality = count, Finality(self.network.wiring, since)
+        self.carry_on(state, largest)
         self._waves = self._scheduled()
-        self.verdict = self._finished()
+        self._end_all(self._finished())
+
+    def carry_on(self, state: State, largest: float = 0.0) -> None:
+        """With the cases of this state, none of which has ended."""
+        self.state, self._cases = state, state.binding.cases
+        self.verdicts: dict[int, Verdict] = {}
+        self.verdict: Verdict | None = None
+        if self.measured:
+            self._largest = np.full(self._cases, largest)
+            self._lagging = np.zeros(self._cases, dtype=bool)
 
     def step(self) -> tuple[Wave, list[Write]]:
         """Send the schedule's next wave."""
@@ -109,19 +134,17 @@ class Run:
     @np.errstate(all="ignore")
     def send(self, wave: Wave, *, by_hand: bool = False) -> list[Write]:
         """A verdict ends the schedule and its sweep, but more can be sent by hand."""
-        dispatch = self._dispatches.get(wave) or Dispatch(self.network, wave.messages)
-        if not self._one_sweep:
-            self._dispatches[wave] = dispatch
-        writes = list(map(self._write, dispatch.compute(self.state)))
-        if self._can_finish:
+        if by_hand:
+            self.verdicts, self.verdict = {}, None
+        computed = self._itinerary.dispatch(wave).compute(self.state)
+        writes = list(map(self._write, computed))
+        if self._can_finish and self.measured:
             self.finality.note(wave.messages, self.count)
-        self.verdict = self._contradiction(wave, writes) or self._finished()
+        self._note_contradictions(wave, computed)
         self.count += len(wave.messages)
+        self._end_all(self._finished())
         if wave.ends_sweep or (self.verdict and not by_hand):
-            self.residuals.append(self._largest)
-            self.sweep_ends.append(self.count)
-            self.verdict = self.verdict or self._settled()
-            self._largest, self._lagging = 0.0, False
+            self._end_sweep()
         if self.verdict:
             # The schedule refers back to this run, which would keep large messages alive.
             self._waves = iter(())
@@ -130,24 +153,26 @@ class Run:
         return writes
 
     def _write(self, computed: Computed) -> Write:
-        (pools, depths), outlet, values = self.state, computed.outlet, computed.values
+        (pools, depths, _), (outlet, values, _, _), cases = self.state, computed, self._cases
         algebra, changes = self.network.pools[outlet.pool].algebra, _UNMEASURED
         depths[outlet.pool] = depth = max(depths[outlet.pool], algebra.depth(values))
+        if self.gains is not None:
+            self.gains[outlet.ids] = computed.gains().reshape(-1, cases)
         if self.measured:
-            old = columns(pools[outlet.pool], outlet.slots)
+            old = columns(pools[outlet.pool], outlet.slots, cases)
             changes = algebra.changes(values, old, depth)
-            self._largest = max(changes.item(changes.argmax()), self._largest)
-            if self._largest <= self._options.tolerance and not (self._can_finish or self._lagging):
-                self._lagging = self._lags(outlet, values, old)
+            np.maximum(self._largest, _largest_by_case(changes, cases), out=self._largest)
             if not self._can_finish:
+                if lowest(self._largest) <= self._options.tolerance and not self._lagging.all():
+                    self._lagging |= self._lags(outlet, values, old)
                 values = algebra.steadied(values, old, changes)
             if self.damping:
                 values = algebra.damp(values, old, self.damping)
                 depths[outlet.pool] = max(depth, algebra.depth(values))
-        set_columns(pools[outlet.pool], outlet.slots, values)
+        set_columns(pools[outlet.pool], outlet.slots, values, cases)
         return Write(computed, values, changes)
 
-    def _lags(self, outlet: Outlet, new: Array, old: Array) -> bool:
+    def _lags(self, outlet: Outlet, new: Array, old: Array) -> NDArray[np.bool_] | bool:
         """Whether cells too small to show in a residual are still moving in a way that matters.
 
         On a forest any such cell does. Around a loop one may fall for ever, so there it matters
@@ -158,11 +183,12 @@ class Run:
         if not sizes or algebra.continuous or self.state.depths[outlet.pool] < math.log2(_SLACK):
             return False
         if network.wiring.can_be_exact:
-            return bool((np.abs(new - old) > allowed * np.abs(old).clip(0.0, 1.0)).any())
-        slots = [network.slot_of[message ^ 1] for message in outlet.messages]
-        replies = self.state.pools[outlet.pool][:, slots]
-        moves = _sepset_beliefs(new, replies) - _sepset_beliefs(old, replies)
-        return bool((np.abs(moves) > allowed).any())
+            moving = np.abs(new - old) > allowed * np.abs(old).clip(0.0, 1.0)
+        else:
+            slots = np.array([network.slot_of[message ^ 1] for message in outlet.messages])
+            replies = columns(self.state.pools[outlet.pool], slots, self._cases)
+            moving = np.abs(_sepset_beliefs(new, replies) - _sepset_beliefs(old, replies)) > allowed
+        return np.asarray(moving.reshape(-1, self._cases).any(0))
 
     @np.errstate(all="ignore")
     def _preview(self, messages: Sequence[int]) -> Array:
@@ -174,50 +200,83 @@ class Run:
         return residuals[list(messages)]
 
     def _scheduled(self) -> Iterator[Wave]:
-        wiring, scopes = self.network.wiring, self.network.problem.scopes
-        if self._order:
-            yield from cycle(in_order(wiring, self._order, ends_sweep=True))
-        singletons = [cluster for cluster, scope in enumerate(scopes) if len(scope) == 1]
-        is_final, seed = self.finality.since.__contains__, self._options.seed
-        negligible = self._options.tolerance if self.damping else 0.0
-        setting = Setting(wiring, singletons, self._root, seed, is_final, self._preview, negligible)
-        yield from SCHEDULES[self._schedule](setting)
+        if self._only is not None:
+            return iter(self._only)
+        return self._itinerary.waves(self.finality.since, self._preview)
 
-    def _contradiction(self, wave: Wave, writes: list[Write]) -> Verdict | None:
-        zeros = {
-            outlet.messages[column]
-            for (outlet, _, totals, arithmetic), _, _ in writes
-            if lowest(totals) == arithmetic.zero
-            for column in np.flatnonzero(totals == arithmetic.zero)
-        }
+    def _end(self, case: int, verdict: Verdict) -> None:
+        self.verdicts.setdefault(case, verdict)
+        if len(self.verdicts) == self._cases:
+            self.verdict = self.verdicts[0]
+
+    def _end_all(self, verdict: Verdict | None) -> None:
+        if verdict:
+            self.verdicts = dict.fromkeys(range(self._cases), verdict) | self.verdicts
+            self.verdict = self.verdicts[0]
+
+    def _note_contradictions(self, wave: Wave, computed: list[Computed]) -> None:
+        zeros: dict[int, NDArray[np.bool_]] = {}
+        for outlet, _, totals, arithmetic in computed:
+            if lowest(totals) == arithmetic.zero:
+                by_message = totals.reshape(-1, self._cases) == arithmetic.zero
+                zeros.update(
+                    {outlet.messages[m]: by_message[m] for m in by_message.any(1).nonzero()[0]}
+                )
         if not zeros:
-            return None
-        place, message = next(pair for pair in enumerate(wave.messages) if pair[1] in zeros)
-        source = self.network.wiring.sources[message]
-        return Verdict("contradiction", cluster=source, message=self.count + place + 1)
+            return
+        going = np.ones(self._cases, dtype=bool)
+        going[list(self.verdicts)] = False
+        for number, message in enumerate(wave.messages, self.count + 1):
+            if message in zeros:
+                source = self.network.wiring.sources[message]
+                verdict = Verdict("contradiction", cluster=source, message=number)
+                for case in np.flatnonzero(zeros[message] & going).tolist():
+                    self._end(case, verdict)
+                going &= ~zeros[message]
 
     def _finished(self) -> Verdict | None:
-        if len(self.finality.since) == len(self.network.wiring.sources):
+        if (len(self.finality.since) if self.measured else self.count) == self.per_sweep:
             if not self.network.problem.findings:
-                return Verdict("exact")
-            if not self.network.wiring.sources:
-                return Verdict("not-converged", "unconnected")
-            return Verdict("converged")
-        return None if self._largest < _RUNAWAY else Verdict("not-converged", "diverging")
-
-    def _settled(self) -> Verdict | None:
-        """The verdict at the end of a sweep. A run that can be exact does not stop short of it."""
-        out_of_sweeps = len(self.residuals) >= self._options.max_sweeps
-        if self.residuals[-1] <= self._options.tolerance:
-            if self._order and len(set(self._order)) < len(self.network.wiring.sources):
-                return Verdict("not-converged", "incomplete")
-            if self._lagging:
-                return Verdict("not-converged", "slow") if out_of_sweeps else None
-            return Verdict("converged") if out_of_sweeps or not self._can_finish else None
-        if out_of_sweeps:
-            forest = self.network.wiring.can_be_exact
-            return Verdict("not-converged", "slow" if forest else trend_of(self.residuals))
+                return _EXACT
+            return _CONVERGED if self.per_sweep else Verdict("not-converged", "unconnected")
+        # Only a Gaussian can run away, and those are run a case at a time.
+        if self.measured and not self._largest[0] < _RUNAWAY:
+            return Verdict("not-converged", "diverging")
         return None
+
+    def _end_sweep(self) -> None:
+        self.sweep_ends.append(self.count)
+        if not self.measured:
+            return
+        largest, tolerance = self._largest.tolist(), self._options.tolerance
+        self.residuals.append(max(largest))
+        if self._feasible and not self.verdict:
+            for case in np.flatnonzero(self._feasible(self.state)).tolist():
+                self._end(case, _FEASIBLE)
+        out_of_sweeps = len(self.residuals) >= self._options.max_sweeps
+        for case, residual in enumerate(largest):
+            if residual <= tolerance and (verdict := self._settled(case, out_of_sweeps)):
+                self._end(case, verdict)
+        if out_of_sweeps:
+            trend = "slow" if self.network.wiring.can_be_exact else trend_of(self.residuals)
+            self._end_all(Verdict("not-converged", trend))
+        self._largest.fill(0.0)
+        self._lagging.fill(False)
+
+    def _settled(self, case: int, out_of_sweeps: bool) -> Verdict | None:
+        """For a case that has stopped moving. A run that can be exact does not stop short of it."""
+        order = self._itinerary.order
+        if order and len(set(order)) < self.per_sweep:
+            return Verdict("not-converged", "incomplete")
+        if self._lagging[case]:
+            return Verdict("not-converged", "slow") if out_of_sweeps else None
+        return _CONVERGED if out_of_sweeps or not self._can_finish else None
+
+
+def _largest_by_case(changes: Array, cases: int) -> Array | float:
+    if cases == 1:
+        return changes.item(changes.argmax())
+    return np.asarray(changes.reshape(-1, cases).max(0))
 
 
 def _sepset_beliefs(messages: Array, replies: Array) -> Array:

@@ -1,110 +1,204 @@
-"""Every variable's marginal and log Z, from the messages of a finished run."""
+"""Variables' marginals and log Z, from the messages of a finished run."""
 
 import math
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from sepset.model import Array, Normal
 from sepset.model.cost import SMALL, cell_count
 from sepset.model.potentials import Marginal
-from sepset.passing.kernel.batches import State
+from sepset.passing.kernel.algebra import axes_of
 from sepset.passing.kernel.network import Network, Site
-from sepset.passing.readout import BeliefQuery, Survey, log_ratio, log_z
+from sepset.passing.kernel.state import State
+from sepset.passing.readout import BeliefQuery, Beliefs, BetheEstimate, Survey, log_ratios
 
 
-def read_marginals(
-    network: Network, state: State, gains: Mapping[int, float] | None
-) -> tuple[dict[str, Marginal], float]:
-    """The marginals and log Z. With the `gains` of an exact run, both come far more cheaply.
+class Reading:
+    """How to read some variables' marginals, worked out once. Each is read at its site."""
+
+    def __init__(
+        self, network: Network, sites: Mapping[str, Site], totals: Sequence[Site] = ()
+    ) -> None:
+        self.questions = _questions(sites, 16 * SMALL if network.layout.cases == 1 else 0)
+        self.questions += [(site, ()) for site in totals]
+        self.survey = Survey(self.questions)
+        self._layout = [
+            (
+                batch[0].cohort.algebra,
+                [[site.scope[axis] for site in batch] for axis in axes_of(mask)],
+                tuple([batch[0].cohort.sizes[axis] for axis in axes_of(mask)]),
+            )
+            for batch, mask in self.survey.layout
+        ]
+
+    @classmethod
+    def at_first_holders(cls, network: Network, names: Iterable[str]) -> "Reading":
+        holders = network.problem.holders
+        return cls(network, {n: network.clusters[holders[n][0]] for n in names if n in holders})
+
+    def rows(
+        self, blocks: Sequence[Beliefs], pins: Mapping[str, int]
+    ) -> Iterator[tuple[list[str], Any]]:
+        """Variables of one size, and a marginal for each and each case. None is pinned."""
+        for (algebra, names, sizes), (stored, _) in zip(self._layout, blocks, strict=True):
+            if pins:
+                sizes = tuple([n for n, of in zip(sizes, names, strict=True) if of[0] not in pins])
+                names = [alike for alike in names if alike[0] not in pins]
+            if sizes:
+                yield from zip(names, algebra.marginals(sizes, stored), strict=True)
+
+
+class Readout:
+    """The marginals of the variables `names`, and log Z, from any state.
 
     Under max-product, all that log Z says is whether it is finite.
     """
-    problem = network.problem
-    if gains is None:
-        questions = _questions(
-            {name: network.clusters[at[0]] for name, at in problem.holders.items()}
-        )
-        roots, inward = list[int](), [log_z(network, state)]
-    else:
-        questions = _questions(_cheapest_sites(network))
-        roots, inward = _roots(network, gains, questions)
-    answers = Survey(questions).answers(state)
-    found: dict[str, Marginal | None] = {}
-    for (site, names), (column, _) in zip(questions, answers, strict=True):
-        if sizes := tuple([problem.model.sizes[name] for name in names]):
-            found.update(zip(names, site.cohort.algebra.marginals(sizes, column), strict=True))
-    for name, value in problem.fixed.items():
-        size = problem.model.sizes[name]
-        found[name] = (
-            Normal(float(value), 0.0)
-            if name in problem.model.continuous
-            else _certain(size, int(value))
-        )
-    for name in problem.loose:
-        found[name] = _uniform(problem.model.sizes[name]).copy()
-    inward += [math.log(problem.model.sizes[name]) for name in problem.loose]
-    marginals = {n: marginal for n in problem.model.sizes if (marginal := found[n]) is not None}
-    return marginals, log_ratio(inward + [answers[root][1] for root in roots])
+
+    def __init__(self, network: Network, names: Sequence[str]) -> None:
+        self._network, self._names = network, dict.fromkeys(names)
+        sizes = network.problem.model.sizes
+        self._log_loose = {name: math.log(sizes[name]) for name in network.problem.loose}
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading.at_first_holders(self._network, self._names)
+
+    @cached_property
+    def _estimate(self) -> BetheEstimate:
+        return BetheEstimate(self._network)
+
+    def _log_z(self, network: Network, state: State, blocks: list[Beliefs], gains: Any) -> Array:
+        return self._estimate.log_z(state)
+
+    def one(
+        self, network: Network, state: State, gains: Array | None = None
+    ) -> tuple[dict[str, Marginal], float]:
+        """For one case. A belief that can't be normalised is left out."""
+        problem, pins = network.problem, state.binding.pins
+        model, blocks = problem.model, self._reading.survey.blocks(state)
+        found: dict[str, Any] = self._names.copy()
+        for names, rows in self._reading.rows(blocks, pins):
+            found.update(zip(names, rows, strict=True))
+        found.update(self._unread(network, pins))
+        if model.continuous:
+            found = {name: marginal for name, marginal in found.items() if marginal is not None}
+        loose = [log for name, log in self._log_loose.items() if name not in pins]
+        return found, self._log_z(network, state, blocks, gains).item() + math.fsum(loose)
+
+    @np.errstate(invalid="ignore")
+    def many(
+        self, network: Network, state: State, gains: Array | None, impossible: Sequence[int]
+    ) -> tuple[dict[str, Array], Array]:
+        """For discrete cases, a row each. Those that have no assignment get NaN and −inf."""
+        cases, blocks = state.binding.cases, self._reading.survey.blocks(state)
+        totals = self._log_z(network, state, blocks, gains) + math.fsum(self._log_loose.values())
+        totals[list(impossible)] = -math.inf
+        found: dict[str, Any] = self._names.copy()
+        ones = np.where(totals > -math.inf, 1.0, math.nan)
+        for names, rows in self._reading.rows(blocks, {}):
+            states = rows.T.reshape(-1, len(names), cases)
+            shares = states / (np.add.reduce(states) * ones)
+            found.update(zip(names, shares.transpose(1, 2, 0), strict=True))
+        found.update({name: np.outer(ones, row) for name, row in self._unread(network, {})})
+        return found, totals
+
+    def _unread(self, network: Network, pins: Mapping[str, int]) -> Iterator[tuple[str, Any]]:
+        """The marginals that no message is about."""
+        problem, names = network.problem, self._names
+        sizes = problem.model.sizes
+        for name in problem.loose:
+            if name in names:
+                yield name, np.full(sizes[name], 1 / sizes[name])
+        for known in (problem.fixed, pins):
+            for name, value in known.items():
+                if name in names:
+                    size = sizes[name]
+                    yield name, _certain(size, int(value)) if size else Normal(float(value), 0.0)
 
 
-def _certain(size: int, state: int) -> Marginal:
+class TreeReadout(Readout):
+    """After an exact run on a forest, both come far more cheaply, given each message's gain.
+
+    Z is the total of one belief in each tree, times the gains of all the messages towards it.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        names: Sequence[str],
+        sites: Mapping[str, Site],
+        trees: Sequence[Mapping[int, int]],
+        *,
+        calibrated: bool,
+    ) -> None:
+        """`trees` are searches from their roots. Unless `calibrated`, only roots have totals."""
+        super().__init__(network, names)
+        wiring, roots, inward = network.wiring, [], []
+        # Any question about a table gives its total.
+        asked = {id(site) for site in sites.values() if not site.cohort.algebra.continuous}
+        for tree in trees:
+            root = next(iter(tree))
+            inward += [wiring.messages[link] for link in tree.items() if link[0] != root]
+            site = network.clusters[root]
+            if calibrated and id(site) not in asked and (outgoing := wiring.outgoing[root]):
+                [site] = network.sepset_sites([outgoing[0] >> 1])
+                inward.append(outgoing[0])
+            roots.append(site)
+        self._reading = Reading(network, sites, [site for site in roots if id(site) not in asked])
+        places = zip(self._reading.questions, self._reading.survey.places, strict=True)
+        place_of = {id(site): place for (site, _), place in places}
+        self._roots = [place_of[id(site)] for site in roots]
+        self._inward = np.array(inward, dtype=np.intp)
+        self._senders = np.array([wiring.sources[message] for message in inward], dtype=np.intp)
+
+    @classmethod
+    def of_calibrated(cls, network: Network, names: Sequence[str]) -> "TreeReadout":
+        sites = cheapest_sites(network, names, with_sepsets=True)
+        return cls(network, names, sites, network.wiring.components, calibrated=True)
+
+    def _log_z(self, network: Network, state: State, blocks: list[Beliefs], gains: Any) -> Array:
+        cases = state.binding.cases
+        terms = [blocks[block].gains[at * cases : (at + 1) * cases] for block, at in self._roots]
+        if len(self._inward):
+            terms.append(gains.take(self._inward, 0))
+            terms.append(network.log_scales.take(self._senders).repeat(cases))
+        return log_ratios(terms, (), cases, cancels=bool(network.problem.model.continuous))
+
+
+def cheapest_sites(
+    network: Network, names: Iterable[str], *, with_sepsets: bool
+) -> dict[str, Site]:
+    """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
+    sites, sources, small = network.clusters, network.wiring.sources, network.layout.small
+    cells = [max(cell_count(site.cohort.sizes), small) for site in sites]
+    if with_sepsets:
+        ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
+        edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > small]
+        sepsets = network.sepset_sites(edges)
+        sites = sites + sepsets
+        cells += [max(cell_count(site.cohort.sizes), small) for site in sepsets]
+    dearest_first = sorted(range(len(sites)), key=cells.__getitem__, reverse=True)
+    found = {name: sites[position] for position in dearest_first for name in sites[position].scope}
+    return {name: found[name] for name in names if name in found}
+
+
+def _certain(size: int, state: int) -> Array:
     marginal = np.zeros(size)
     marginal[state] = 1.0
     return marginal
 
 
-@lru_cache(maxsize=16)
-def _uniform(size: int) -> Array:
-    return np.full(size, 1 / size)
-
-
-def _questions(sites: Mapping[str, Site]) -> list[BeliefQuery]:
-    """A small joint table gives its variables' marginals faster than a question for each."""
+def _questions(sites: Mapping[str, Site], largest_joint: int) -> list[BeliefQuery]:
+    """For one case, a small joint table gives its marginals faster than a question for each."""
     questions: list[BeliefQuery] = []
     for site in {id(site): site for site in sites.values()}.values():
         held = zip(site.scope, site.cohort.sizes, strict=True)
-        asked = {name: size for name, size in held if sites[name] is site}
-        if not site.cohort.algebra.continuous and math.prod(asked.values()) <= 16 * SMALL:
+        asked = {name: size for name, size in held if sites.get(name) is site}
+        if not site.cohort.algebra.continuous and math.prod(asked.values()) <= largest_joint:
             questions.append((site, list(asked)))
         else:
             questions += [(site, [name]) for name in asked]
     return questions
-
-
-def _cheapest_sites(network: Network) -> dict[str, Site]:
-    """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
-    clusters, sources = network.clusters, network.wiring.sources
-    cells = [max(cell_count(site.cohort.sizes), SMALL) for site in clusters]
-    ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
-    edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > SMALL]
-    sites = clusters + network.sepset_sites(edges)
-    cells += [max(cell_count(site.cohort.sizes), SMALL) for site in sites[len(clusters) :]]
-    dearest_first = sorted(range(len(sites)), key=cells.__getitem__, reverse=True)
-    return {name: sites[position] for position in dearest_first for name in sites[position].scope}
-
-
-def _roots(
-    network: Network, gains: Mapping[int, float], questions: list[BeliefQuery]
-) -> tuple[list[int], list[float]]:
-    """On a tree, Z is the total of one belief, times the gains of all the messages towards it.
-
-    Any question about a table gives its total. Other totals are added to the `questions`.
-    """
-    wiring = network.wiring
-    tables = {
-        id(site): n for n, (site, _) in enumerate(questions) if not site.cohort.algebra.continuous
-    }
-    roots, inward = [], []
-    for part in wiring.components:
-        root = next(iter(part))
-        inward += [gains[wiring.messages[link]] for link in part.items() if link[0] != root]
-        site = network.clusters[root]
-        if id(site) not in tables:
-            if outgoing := wiring.outgoing[root]:
-                [site] = network.sepset_sites([outgoing[0] >> 1])
-                inward.append(gains[outgoing[0]])
-            questions.append((site, ()))
-        roots.append(tables.get(id(site), len(questions) - 1))
-    return roots, inward

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 from sepset.errors import SepsetError
-from sepset.model import plain
+from sepset.model import Model, plain
 
 Reduction: TypeAlias = Literal["sum", "max"]
 ScheduleName: TypeAlias = Literal[
@@ -60,8 +60,14 @@ class Options:
         if not self.memory > 0:
             raise SepsetError(f"The memory budget must be positive, not {self.memory}.")
 
+    def spares_the_rest(self, model: Model) -> bool:
+        """Whether only the targets need beliefs. Decoding needs all, as do Gaussians' digits."""
+        return self.targets is not None and self.reduction == "sum" and not model.continuous
+
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Options":
+        if not keywords:
+            return _DEFAULTS
         known = cls.__dataclass_fields__
         if unknown := keywords.keys() - known.keys():
             raise SepsetError(f"There is no option {min(unknown)!r}. Try {', '.join(known)}.")
@@ -103,3 +109,4 @@ _READERS = (
 )
 _REDUCTIONS = get_args(Reduction)
 SCHEDULE_NAMES: tuple[ScheduleName, ...] = get_args(ScheduleName)
+_DEFAULTS = Options()

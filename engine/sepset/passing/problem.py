@@ -1,8 +1,8 @@
 """A model and its evidence, laid onto clusters: everything that a run needs to know."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from sepset.checks import assign_factors, check
 from sepset.checks.findings import Disconnected, Finding
 from sepset.errors import LimitError, ModelError
 from sepset.model import AnyFactor, Array, ClusterGraph, Model, Potential, Table, plain
-from sepset.model.cost import SMALL, cell_counts, cost_of
+from sepset.model.cost import SMALL, Cost, cell_counts, cost_of
 from sepset.model.graph import holders_of
 from sepset.model.variable import state_weights
 from sepset.passing.kernel.algebra import Algebra
@@ -71,7 +71,8 @@ class Problem:
     `fixed` variables, with their values or states' positions, are in no scope or sepset. Nor are
     the discrete variables that are `loose`, which no factor or evidence mentions. `order` has the
     other variables, in the order that suits the axes of tables. `names`, `scopes` and `terms` have
-    an entry per cluster, and `sepsets` has one per edge.
+    an entry per cluster, and `sepsets` has one per edge. Evidence on a variable of `inlets` comes
+    only with each run, and goes to that cluster.
     """
 
     model: Model
@@ -84,6 +85,44 @@ class Problem:
     wiring: Wiring
     findings: tuple[Finding, ...] = ()
     loose: frozenset[str] = frozenset()
+    inlets: Mapping[str, int] = field(default_factory=dict)
+
+    def fits(self, model: Model) -> bool:
+        """Whether a model has this one's outline, and evidence of the same kinds."""
+        kinds = ({n: type(seen) for n, seen in m.evidence.items()} for m in (model, self.model))
+        return next(kinds) == next(kinds) and model.has_outline_of(self.model)
+
+    def with_model(self, model: Model) -> "Problem":
+        """For a model that `fits`.
+
+        A cluster that is no different keeps the very same list of terms.
+        """
+        was, fixed = self.model, {**self.fixed, **_observed_values(model)}
+        fixed.update({n: state for n, state in observed_states(model).items() if n in fixed})
+        moved = {name for name, seen in model.evidence.items() if seen != was.evidence[name]}
+        renewed = {(term.name, True): term for term in _evidence_terms(model, fixed, moved)}
+        for factor, old in zip(model.factors, was.factors, strict=True):
+            if factor is not old or not moved.isdisjoint(factor.scope):
+                renewed[factor.name, False] = _term(factor)
+
+        def renewing(terms: Sequence[Term]) -> Sequence[Term]:
+            new = [renewed.get((term.name, term.is_evidence)) for term in terms]
+            pairs = zip(new, terms, strict=True)
+            return (
+                [term.given(fixed) if term else old for term, old in pairs] if any(new) else terms
+            )
+
+        return replace(self, model=model, fixed=fixed, terms=list(map(renewing, self.terms)))
+
+    def settled(self, model: Model, pins: Mapping[str, int]) -> "Problem":
+        """With one run's evidence, which the model has, put in as if known all along."""
+        fixed = {**self.fixed, **pins}
+        terms = [[term.given(pins) for term in terms] for terms in self.terms]
+        for term in _evidence_terms(model, fixed, self.inlets):
+            terms[self.inlets[term.name]].append(term)
+        scopes, sepsets = ([_free(s, pins) for s in each] for each in (self.scopes, self.sepsets))
+        changes = {"terms": terms, "scopes": scopes, "sepsets": sepsets, "inlets": {}}
+        return replace(self, model=model, fixed=fixed, loose=self.loose.difference(pins), **changes)  # type: ignore[arg-type]
 
     @cached_property
     def holders(self) -> Mapping[str, list[int]]:
@@ -116,13 +155,17 @@ class Problem:
             raise ModelError(f"No edge joins cluster {one!r} to cluster {other!r}.")
         return self.wiring.messages[ends]
 
-    def require_within(self, memory: int) -> None:
+    @cached_property
+    def cost(self) -> Cost:
         sizes = self.model.sizes
         tables, sepsets = cell_counts(self.scopes, sizes), cell_counts(self.sepsets, sizes)
         factors = [
             term.values.size for terms in self.terms for term in terms if not term.is_evidence
         ]
-        cost = cost_of(tables, sepsets, self.wiring.sources, sum(factors))
+        return cost_of(tables, sepsets, self.wiring.sources, sum(factors))
+
+    def require_within(self, memory: int) -> None:
+        cost = self.cost
         if cost.bytes > memory:
             raise _too_wide("about", cost.bytes, cost.largest_table, memory)
         for name, scope in zip(self.names, self.scopes, strict=True):
@@ -130,7 +173,7 @@ class Problem:
                 raise LimitError(f"Cluster {name!r} has more than {_MOST_AXES} discrete variables.")
 
 
-def on_graph(model: Model, graph: ClusterGraph) -> Problem:
+def on_graph(model: Model, graph: ClusterGraph, varying: Iterable[str] = ()) -> Problem:
     """As in a hand calculation: evidence is one more factor, in its variable's first cluster.
 
     An observed continuous variable has no such factor, so its value is put into all the others.
@@ -142,7 +185,7 @@ def on_graph(model: Model, graph: ClusterGraph) -> Problem:
     fixed = _observed_values(model)
     terms = [[_term(f).given(fixed) for f in factors] for factors in assign_factors(model, graph)]
     islands = {f.variable: f.groups for f in findings if isinstance(f, Disconnected)}
-    for term in _evidence_terms(model, fixed):
+    for term in _evidence_terms(model, fixed, model.evidence):
         home = graph.holders[term.name][0]
         terms[home].append(term)
         for group in islands.get(term.name, ()):
@@ -157,37 +200,46 @@ def on_graph(model: Model, graph: ClusterGraph) -> Problem:
     wiring = Wiring(len(scopes), links, empty)
     # By size, so that clusters with the same sizes in any order can share a batch.
     order = sorted(model.sizes, key=model.sizes.__getitem__)
-    return Problem(model, fixed, order, list(index), scopes, terms, sepsets, wiring, findings)
+    inlets = {name: graph.holders[name][0] for name in varying}
+    return Problem(
+        model, fixed, order, list(index), scopes, terms, sepsets, wiring, findings, inlets=inlets
+    )
 
 
-def on_junction_tree(model: Model, memory: int) -> Problem:
-    """Take the evidence out first, as that can make the tree far smaller."""
-    fixed = _observed_values(model)
-    for name, seen in model.evidence.items():
-        if isinstance(seen, str):
-            fixed[name] = model.variable(name).index(seen)
-    terms = [*map(_term, model.factors), *_evidence_terms(model, fixed)]
-    fixed.update({name: 0 for name, size in model.sizes.items() if size == 1})
+def on_junction_tree(
+    model: Model, memory: int, varying: Collection[str] = (), small: int = SMALL
+) -> Problem:
+    """Take the evidence out first, as that can make the tree far smaller.
+
+    The `varying` variables get inlets. Clusters are merged while they are `small`.
+    """
+    fixed = {**_observed_values(model), **observed_states(model)}
+    terms = [*map(_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
+    fixed.update({n: 0 for n, size in model.sizes.items() if size == 1 and n not in varying})
     if fixed:
         terms = [term.given(fixed) for term in terms]
-    held = {name for term in terms for name in term.scope}
+    scopes = [term.scope for term in terms] + [(name,) for name in varying]
+    held = {name for scope in scopes for name in scope}
     free = {name: size for name, size in model.sizes.items() if name not in fixed}
     sizes = {name: size for name, size in free.items() if name in held or name in model.continuous}
-    order, tree = _tree(sizes, [term.scope for term in terms], memory)
+    order, tree = _tree(sizes, scopes, memory, small)
     placed: list[list[Term]] = [[] for _ in tree.scopes]
-    for term, home in zip(terms, tree.homes, strict=True):
+    for term, home in zip(terms, tree.homes, strict=False):
         placed[home].append(term)
     names = [str(position + 1) for position in range(len(placed))]
     wiring = Wiring(len(placed), [(child, parent) for child, parent, _ in tree.links])
     sepsets = [sepset for _, _, sepset in tree.links]
     loose = frozenset(free.keys() - sizes.keys())
-    return Problem(model, fixed, order, names, tree.scopes, placed, sepsets, wiring, loose=loose)
+    inlets = dict(zip(varying, tree.homes[len(terms) :], strict=True))
+    return Problem(
+        model, fixed, order, names, tree.scopes, placed, sepsets, wiring, (), loose, inlets
+    )
 
 
-def on_named_junction_tree(model: Model, memory: int) -> Problem:
-    """On `junction_tree(model)` itself, so that a root or an order can name its clusters."""
+def named_junction_tree(model: Model, memory: int) -> ClusterGraph:
+    """`junction_tree(model)` itself, so that a root or an order can name its clusters."""
     steps = _affordable_steps(model.sizes, [factor.scope for factor in model.factors], memory)
-    return on_graph(model, junction_tree(model, [step.variable for step in steps]))
+    return junction_tree(model, [step.variable for step in steps])
 
 
 def _affordable_steps(
@@ -202,11 +254,11 @@ def _affordable_steps(
 
 
 def _tree(
-    sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int
+    sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int, small: int
 ) -> tuple[list[str], CliqueTree]:
     """In the order of elimination, a message to a parent reduces a table's leading axes."""
     # A few larger tables take fewer calls than many small ones, if there is room for them.
-    merged = min(SMALL, memory // (32 * len(sizes) + 1000))
+    merged = min(small, memory // (32 * len(sizes) + 1000))
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     steps = _affordable_steps(sizes, scopes, memory)
@@ -238,11 +290,18 @@ def _observed_values(model: Model) -> dict[str, float]:
     return {name: seen for name, seen in model.evidence.items() if isinstance(seen, int | float)}
 
 
-def _evidence_terms(model: Model, fixed: Mapping[str, float]) -> list[Term]:
+def observed_states(model: Model) -> dict[str, int]:
+    variables, evidence = model.variables_by_name, model.evidence.items()
+    return {
+        name: variables[name].states.index(seen) for name, seen in evidence if type(seen) is str
+    }
+
+
+def _evidence_terms(model: Model, fixed: Mapping[str, float], among: Collection[str]) -> list[Term]:
     return [
         Term(name, (name,), np.array(state_weights(model.variable(name), seen)), is_evidence=True)
         for name, seen in model.evidence.items()
-        if name not in fixed
+        if name in among and name not in fixed
     ]
 
 

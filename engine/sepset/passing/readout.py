@@ -4,23 +4,39 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from sepset.independence import reach
 from sepset.model import Array, Gaussian, Potential
-from sepset.passing.kernel.batches import Cohort, Job, State
+from sepset.passing.kernel.algebra import Mask
+from sepset.passing.kernel.batches import Job
+from sepset.passing.kernel.cohorts import Cohort
 from sepset.passing.kernel.contraction import Want
 from sepset.passing.kernel.network import Network, Site, batches
+from sepset.passing.kernel.state import State
 from sepset.passing.verdict import Verdict
 
 BeliefQuery: TypeAlias = tuple[Site, Sequence[str]]
 """The belief of a cluster or sepset, reduced onto some of its variables."""
 
+_NO_TERMS = np.empty(0)
+
+
+class Beliefs(NamedTuple):
+    """A stored column, and its gain, for each member of a batch and each case."""
+
+    stored: Array
+    gains: Array
+
 
 class Survey:
-    """Questions, batched once and then answered from any state."""
+    """Questions, batched once and then answered from any state.
+
+    The answers come in blocks. `layout` has the sites and the mask of each.
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, questions: Sequence[BeliefQuery]) -> None:
@@ -33,26 +49,41 @@ class Survey:
         for site, masks in asked.values():
             groups[site.cohort, tuple(sorted(masks))].append(site)
         self._jobs = []
+        self.layout: list[tuple[Sequence[Site], Mask]] = []
         for (cohort, wanted), sites in groups.items():
             for batch in batches(sites):
                 members = [site.member for site in batch]
-                job = Job(cohort, members, tuple(map(Want, wanted)))
-                self._jobs.append((job, cohort, members, wanted))
+                self._jobs.append((Job(cohort, members, tuple(map(Want, wanted))), cohort, members))
+                self.layout += [(batch, mask) for mask in wanted]
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """For each question, its block, and its position among that block's sites."""
+        found = {
+            (site.cohort, site.member, mask): (block, position)
+            for block, (sites, mask) in enumerate(self.layout)
+            for position, site in enumerate(sites)
+        }
+        return [found[key] for key in self._keys]
 
     @np.errstate(all="ignore")
-    def answers(self, state: State) -> list[tuple[Array, float]]:
-        """Each question's stored column and gain."""
-        found = {}
-        for job, cohort, members, masks in self._jobs:
+    def blocks(self, state: State) -> list[Beliefs]:
+        blocks = []
+        for job, cohort, members in self._jobs:
             arithmetic, products = job.compute(state)
-            for mask, product in zip(masks, products, strict=True):
+            scales = state.binding.numbers(cohort)[1].gains
+            for product in products:
                 stored, totals = arithmetic.normalise(product)
                 gains = arithmetic.log(totals)
-                if job.gains is not None:
-                    gains = gains + job.gains
-                for member, column, gain in zip(members, stored.T, gains.tolist(), strict=True):
-                    found[cohort, member, mask] = column, gain
-        return [found[key] for key in self._keys]
+                if scales is not None:
+                    gains = gains + scales[members].repeat(state.binding.cases)
+                blocks.append(Beliefs(stored, gains))
+        return blocks
+
+    def answers(self, state: State) -> list[tuple[Array, float]]:
+        """Each question's stored column and gain, for one case."""
+        blocks = [(list(stored.T), gains.tolist()) for stored, gains in self.blocks(state)]
+        return [(blocks[block][0][at], blocks[block][1][at]) for block, at in self.places]
 
     @np.errstate(all="ignore")
     def potentials(
@@ -72,13 +103,37 @@ def log_totals(sites: Sequence[Site], state: State) -> list[float]:
     return [gain for _, gain in Survey([(site, ()) for site in sites]).answers(state)]
 
 
-def log_z(network: Network, state: State) -> float:
+class BetheEstimate:
     """log Z = Σᵢ log Σ βᵢ − Σᵢⱼ log Σ δ(i→j) · δ(j→i)
 
     This is exact on a calibrated tree, and is the Bethe estimate at a fixed point of any graph.
     """
-    sepsets = network.sepset_sites(range(len(network.sepsets)))
-    return log_ratio(log_totals(network.clusters, state), log_totals(sepsets, state))
+
+    def __init__(self, network: Network) -> None:
+        sepsets = network.sepset_sites(range(len(network.sepsets)))
+        self._surveys = [Survey([(s, ()) for s in sites]) for sites in (network.clusters, sepsets)]
+        self._cancels = bool(network.problem.model.continuous)
+
+    def log_z(self, state: State) -> Array:
+        clusters, sepsets = ([gains for _, gains in s.blocks(state)] for s in self._surveys)
+        return log_ratios(clusters, sepsets, state.binding.cases, cancels=self._cancels)
+
+
+def log_z(network: Network, state: State) -> float:
+    return BetheEstimate(network).log_z(state).item()
+
+
+@np.errstate(all="ignore")
+def log_ratios(
+    above: Sequence[Array], below: Sequence[Array], cases: int, *, cancels: bool
+) -> Array:
+    """`log_ratio` for each case. Gaussians' terms may be vast and cancel, so no digit is spared."""
+    terms = np.concatenate([*above, _NO_TERMS], axis=None)
+    others = np.concatenate(below, axis=None) if below else _NO_TERMS
+    if cases == 1 and (cancels or len(terms) < 100):
+        return np.array([log_ratio(terms.tolist(), others.tolist())])
+    totals, divisors = terms.reshape(-1, cases).sum(0), others.reshape(-1, cases).sum(0)
+    return np.where(divisors == -math.inf, -math.inf, totals - divisors)
 
 
 def log_ratio(above: Sequence[float], below: Sequence[float] = ()) -> float:

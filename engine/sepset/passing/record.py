@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.model import Array, Potential
-from sepset.passing.kernel.batches import State, columns
 from sepset.passing.kernel.network import Network
+from sepset.passing.kernel.state import State, columns
 from sepset.passing.loop import Write
 from sepset.passing.schedules import Wave
 
@@ -74,6 +74,7 @@ class Record:
         self.residuals[rows] = np.concatenate(residuals).take(order)
         # A message's scale is its gain, times the scales of all that its sender read.
         scales = np.concatenate(gains).take(order)
+        scales += self._network.log_scales.take(sources)
         scales += self._heard.take(sources) - self._carried.take(ids ^ 1)
         self.scales[rows] = scales
         carried = self.carried(scales)

@@ -1,7 +1,7 @@
 """The answer to `solve`, and how it prints."""
 
 import html
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -14,8 +14,8 @@ from sepset.model import Model, Normal, Potential, Table
 from sepset.model.arguments import plain_arguments
 from sepset.model.names import require_distinct
 from sepset.model.potentials import Marginal
-from sepset.passing.kernel.batches import State
 from sepset.passing.kernel.network import Network, Site
+from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, calibration
 from sepset.passing.verdict import Status, Verdict
 from sepset.text.wording import listed, written_mean, written_probability
@@ -31,7 +31,8 @@ class Result:
     Nothing here is exact unless the `status` says so. `marginals` leaves out a belief that can't be
     normalised: all of them after a contradiction. Max-product gives max-marginals, `map` and
     `log10_map`. Sum-product gives `log10_z`, which is −inf for a contradiction and +inf for an
-    improper model.
+    improper model. `model` has all of the evidence, and `findings` are the ways in which the graph
+    breaks running intersection.
     """
 
     verdict: Verdict
@@ -42,22 +43,26 @@ class Result:
     sweeps: int
     messages: int
     residuals: Sequence[float]
-    _network: Network
-    _state: State
+    model: Model
+    findings: tuple[Finding, ...]
+    _settle: Callable[[], tuple[Network, State]]
+    """Gives the final messages, on a network with the evidence among its terms."""
 
     @property
     def status(self) -> Status:
         return self.verdict.status
 
-    @property
-    def model(self) -> Model:
-        """The model that was solved, with all of its evidence."""
-        return self._network.problem.model
+    @cached_property
+    def _settled(self) -> tuple[Network, State]:
+        return self._settle()
 
     @property
-    def findings(self) -> tuple[Finding, ...]:
-        """The ways in which the graph breaks running intersection."""
-        return self._network.problem.findings
+    def _network(self) -> Network:
+        return self._settled[0]
+
+    @property
+    def _state(self) -> State:
+        return self._settled[1]
 
     @cached_property
     def clusters(self) -> Mapping[str, tuple[str, ...]]:

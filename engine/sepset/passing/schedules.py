@@ -48,7 +48,7 @@ def two_pass(setting: Setting) -> Iterator[Wave]:
     """Towards the root, then away from it. A cluster sends once it has heard from behind it."""
     wiring = setting.wiring
     order = [cluster for part in wiring.components for cluster in _from_root(setting, part)]
-    waves = _one_pass(wiring, order[::-1]) + _one_pass(wiring, order)
+    waves = one_pass(wiring, order[::-1]) + one_pass(wiring, order)
     return cycle(_sweep([m for m in wave if not setting.is_final(m)] for wave in waves))
 
 
@@ -153,7 +153,7 @@ def _from_root(setting: Setting, part: dict[int, int]) -> Iterable[int]:
     return search([longest[len(longest) // 2]], neighbours)
 
 
-def _one_pass(wiring: Wiring, order: Sequence[int]) -> list[list[int]]:
+def one_pass(wiring: Wiring, order: Sequence[int]) -> list[list[int]]:
     """Each cluster sends to its neighbours that are later in the order, as early as it can."""
     level, done = [0] * len(order), [False] * len(order)
     waves: list[list[int]] = []

@@ -1,10 +1,22 @@
 """Long work is a generator that yields between slices and returns its outcome."""
 
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Step = TypeVar("Step")
 Outcome = TypeVar("Outcome")
+
+
+class Progress(NamedTuple):
+    """How far a run has got.
+
+    `residual` is the last finished sweep's. On a tree, one sweep is usually the whole run.
+    """
+
+    messages: int
+    messages_per_sweep: int
+    sweeps: int
+    residual: float | None
 
 
 def relayed(

@@ -1,44 +1,40 @@
-"""Run message passing to its end, and read off the answers."""
+"""Run message passing to its end: once, or on one case of evidence after another."""
 
-import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sepset.builders import BUILDERS
-from sepset.errors import ModelError
-from sepset.model import ClusterGraph, Factor, Model, Table, plain
+from sepset.builders.elimination import COSTLY_CELLS
+from sepset.checks.findings import Disconnected
+from sepset.errors import LimitError, ModelError
+from sepset.model import AnyFactor, Array, ClusterGraph, Factor, Model, Table, plain
 from sepset.model.model import Evidence
-from sepset.model.potentials import Marginal
 from sepset.passing.answers import Answers, ExpectedCounts
+from sepset.passing.barren import without_barren
 from sepset.passing.cases import Cases
 from sepset.passing.collector import collector_paused
-from sepset.passing.decoding import decode
-from sepset.passing.kernel.network import Network
-from sepset.passing.loop import Run
-from sepset.passing.marginals import read_marginals
+from sepset.passing.kernel.network import Arrangement, Network
+from sepset.passing.kernel.state import State
 from sepset.passing.options import Options
-from sepset.passing.problem import Problem, on_graph, on_junction_tree, on_named_junction_tree
-from sepset.passing.readout import judged
+from sepset.passing.plan import RunPlan
+from sepset.passing.problem import Problem, named_junction_tree, on_graph, on_junction_tree
 from sepset.passing.result import Result
-from sepset.passing.rounding import imprecise_variables
-from sepset.passing.slices import finished
-from sepset.passing.verdict import Verdict
+from sepset.passing.slices import Outcome, Progress, Step, finished, relayed
 
+__all__ = ["Progress", "Solver", "solve", "solving"]
 
-class Progress(NamedTuple):
-    """How far a run has got.
-
-    `residual` is the last finished sweep's. On a tree, one sweep is usually the whole run.
-    """
-
-    messages: int
-    messages_per_sweep: int
-    sweeps: int
-    residual: float | None
+_PLANS_KEPT = 8
+_FEW_CASES = 4
+_MANY = Arrangement(cases=64)
+_PINNING_PAYS = 10_000
+"""Cells per cluster. Past this, a case's observed states save more than sharing calls does."""
+_UNBATCHED_CHUNK = 256
 
 
 def solve(
@@ -54,16 +50,13 @@ def solve(
     `graph` is a cluster graph, the name of one in the model, or the name of a builder.
     `evidence` adds to the model's own. The other keywords are those of `Options`.
 
-    >>> from sepset import Factor, Variable
+    >>> from sepset import Variable
     >>> solve(Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 3, 4])]))
     Exact. log10 Z = 1
     A  0: 0.300  1: 0.700
     B  0: 0.400  1: 0.600
     """
-    if progress is not None and not callable(progress):
-        raise ModelError("progress must be a function, which is called with each Progress.")
-    with collector_paused():
-        return finished(solving(model, graph, evidence=evidence, **options), progress)
+    return _drained(solving(model, graph, evidence=evidence, **options), progress)
 
 
 def solving(
@@ -74,166 +67,269 @@ def solving(
     **options: Any,
 ) -> Generator[Progress, None, Result]:
     """`solve`, a wave at a time, for a caller that has other things to do in between."""
-    settings = Options.of(options)
-    problem = _problem(plain.instance(model, Model, "The model").observe(evidence), graph, settings)
-    problem.require_within(settings.memory)
-    run, total = Run(Network(problem, settings.reduction), settings), len(problem.wiring.sources)
-    gains: dict[int, float] = {}
-    while run.verdict is None:
-        yield Progress(
-            run.count, total, len(run.residuals), run.residuals[-1] if run.residuals else None
-        )
-        _, writes = run.step()
-        if problem.wiring.is_forest and not (run.verdict and run.verdict.status == "contradiction"):
-            for sent, _, _ in writes:
-                gains.update(zip(sent.outlet.messages, sent.gains().tolist(), strict=True))
-    return _result(run, run.verdict, gains, maximised=settings.reduction == "max")
+    return (yield from Solver(model, graph, **options).solving_once(evidence))
 
 
 class Solver:
-    """Plans once, and then answers for any evidence. The arguments are those of `solve`."""
+    """Plans once, and then answers for any evidence. The arguments are those of `solve`.
+
+    Each kind of question is planned when it is first asked.
+
+    >>> from sepset import Variable
+    >>> solver = Solver(Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 3, 0, 4])]))
+    >>> solver.solve({"A": 0}).marginals["B"]
+    array([0.25, 0.75])
+    >>> solver.solve_many({"A": [1, 1], "B": [None, 0]}).status.tolist()
+    ['exact', 'contradiction']
+    """
 
     def __init__(
         self, model: Model, graph: str | ClusterGraph = "junction-tree", **options: Any
     ) -> None:
-        self.model, self.graph = plain.instance(model, Model, "The model"), graph
-        self.options, self._keywords = Options.of(options), options
-        self._targets = [model.variable(name).name for name in self.options.targets or model.sizes]
+        self.model, self.options = plain.instance(model, Model, "The model"), Options.of(options)
+        self._given, self._graph = graph, _graph(model, graph, self.options)
+        for name in self.options.targets or ():
+            model.variable(name)
+        self._plans: dict[object, RunPlan | None] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy in another process plans for itself."""
+        return {**vars(self), "_plans": {}}
 
     def with_model(self, model: Model) -> "Solver":
-        """For another model. The plan is kept if only its numbers and evidence differ."""
-        return Solver(model, self.graph, **self._keywords)
+        """For another model. The plans are kept if only its numbers and evidence differ."""
+        is_alike = plain.instance(model, Model, "The model").has_outline_of(self.model)
+        if not (is_alike and model.graphs == self.model.graphs):
+            return Solver(model, self._given, **vars(self.options))
+        solver = copy(self)
+        solver.model, solver._plans = model, dict(self._plans)
+        return solver
 
     def with_tables(self, tables: Mapping[str, ArrayLike]) -> "Solver":
-        """With other numbers in the factors of these names, and the same plan."""
-        changed = {
-            name: Factor(name, old.scope, values, child=old.child, shared=old.shared)
-            for name, values in plain.by_name(tables, "The tables").items()
-            for old in [self.model.factor(name)]
-        }
-        factors = [changed.get(factor.name, factor) for factor in self.model.factors]
-        return self.with_model(replace(self.model, factors=tuple(factors)))
+        """With other numbers in the factors of these names, and in any that share their tables."""
+        named = plain.by_name(tables, "The tables").items()
+        given = {self.model.factor(name): values for name, values in named}
+        shared = {factor.shared: values for factor, values in given.items() if factor.shared}
 
-    def solve(self, evidence: Evidence | None = None) -> Result:
-        return finished(self.solving(evidence))
+        def changed(old: AnyFactor) -> AnyFactor:
+            if old not in given and old.shared not in shared:
+                return old
+            values = given[old] if old in given else shared[old.shared or ""]
+            return Factor(old.name, old.scope, values, child=old.child, shared=old.shared)
+
+        return self.with_model(replace(self.model, factors=tuple(map(changed, self.model.factors))))
+
+    def solve(
+        self,
+        evidence: Evidence | None = None,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Result:
+        """`evidence` adds to the model's own."""
+        return _drained(self.solving(evidence), progress)
 
     def solving(self, evidence: Evidence | None = None) -> Generator[Progress, None, Result]:
-        return solving(self.model, self.graph, evidence=evidence, **self._keywords)
+        """`solve`, a wave at a time."""
+        model, pinnable = self.model.observe(evidence), self._graph is None
+        values = {name: model.evidence[name] for name in model.continuous & model.evidence.keys()}
+        kinds = set(map(type, model.evidence.values())) - {float, str if pinnable else None}
+        varying = self._discrete if kinds else ()
+        layout = Arrangement(pinnable=pinnable)
+        if plan := self._plan(model.with_only(values), varying, layout):
+            return self._on_targets((yield from plan.solving(model)), model)
+        return (yield from self.solving_once(evidence))
+
+    def solving_once(self, evidence: Evidence | None = None) -> Generator[Progress, None, Result]:
+        """With a plan for this evidence alone, whose tree may be far smaller than one for any."""
+        model = self.model.observe(evidence)
+        plan = RunPlan(self._problem(self._relevant(model, ()), (), Arrangement()), self.options)
+        return self._on_targets((yield from plan.solving()), model)
 
     def solve_many(self, cases: Any) -> Answers:
-        return finished(self.solving_many(cases))
+        """`cases` is a DataFrame, or a mapping from a variable's name to its column.
+
+        A column holds states, with None, NaN or "" for unobserved, or rows of likelihoods.
+        """
+        return _drained(self.solving_many(cases), None)
 
     def solving_many(self, cases: Any) -> Generator[int, None, Answers]:
         """`solve_many` in slices. It yields how many cases are done."""
-        coded, results = Cases.of(self.model, cases), []
-        for row in range(len(coded)):
-            yield row
-            results.append(self.solve(coded.evidence(self.model, row)))
-        marginals, best = {}, dict[str, Any]()
-        for name in self._targets:
-            variable = self.model.variable(name)
-            none = [math.nan] * (len(variable.states) or 2)
-            rows = [result.marginals.get(name, none) for result in results]
-            marginals[name] = np.reshape(rows, (-1, len(none)))
-            chosen = [result.map[name] if result.map else None for result in results]
-            best[name] = (
-                np.array(chosen, float)
-                if variable.continuous
-                else np.array([-1 if state is None else variable.index(state) for state in chosen])
-            )
-        maximised = self.options.reduction == "max"
-        return Answers(
-            self.model,
-            np.array([result.status for result in results], str),
-            marginals,
-            None if maximised else np.array([result.log10_z for result in results]),
-            best if maximised else None,
-            np.array([result.log10_map for result in results]) if maximised else None,
-            np.array([result.sweeps for result in results]),
-            getattr(cases, "index", None),
-        )
+        coded, chunks, done = Cases.of(self.model, cases), [], 0
+        for work in self._chunked(coded):
+            chunks.append((yield from relayed(work, partial(_same, done))))
+            done += len(chunks[-1])
+        return Answers.joined(chunks or [Answers.blank(self.model, self.options, 0)], coded.rest)
 
     def chunks(self, cases: Any) -> Iterator[Answers]:
         """The answers in order, a chunk at a time, so that they need not all be kept."""
-        coded = Cases.of(self.model, cases)
-        for start in range(0, len(coded), 256):
-            yield self.solve_many(coded[start : start + 256])
+        for work in self._chunked(Cases.of(self.model, cases)):
+            yield _drained(work, None)
 
     def expected_counts(
         self, cases: Any, weights: ArrayLike | None = None, factors: Iterable[str] | None = None
     ) -> ExpectedCounts:
         """The beliefs of these discrete factors, or of all, summed over weighted cases."""
-        return finished(self.counting(cases, weights, factors))
+        return _drained(self.counting(cases, weights, factors), None)
 
     def counting(
         self, cases: Any, weights: ArrayLike | None = None, factors: Iterable[str] | None = None
     ) -> Generator[int, None, ExpectedCounts]:
         """`expected_counts` in slices. It yields how many cases are done."""
         model, coded = self.model, Cases.of(self.model, cases)
-        chosen = model.tables if factors is None else [model.factor(f).table for f in factors]
-        tables = {factor.name: np.zeros(factor.values.shape) for factor in chosen}
-        totals, statuses = [], []
-        for row, weight in enumerate(np.ones(len(coded)) if weights is None else np.array(weights)):
-            yield row
-            result = self.solve(coded.evidence(model, row))
-            totals.append(result.log10_z)
-            statuses.append(result.status)
-            for factor in chosen if result.marginals else ():
-                joint = result.joint(*factor.scope)
-                assert isinstance(joint, Table)
-                tables[factor.name] += weight * np.exp(joint.logs)
-        return ExpectedCounts(tables, np.array(totals), np.array(statuses, str))
+        chosen = [factor for factor in model.factors if not factor.continuous]
+        if factors is not None:
+            chosen = [model.factor(name) for name in plain.one_or_more(factors)]
+        shares = (
+            np.ones(len(coded)) if weights is None else plain.frozen_numbers(weights, "The weights")
+        )
+        if shares.shape != (len(coded),):
+            raise ModelError(f"There must be a weight for each of the {len(coded):,} cases.")
+        if self.options.reduction != "sum":
+            raise ModelError('Expected counts are sums, so they need reduction="sum".')
+        tables = {factor.name: np.zeros(factor.table.values.shape) for factor in chosen}
+        totals, status = np.empty(len(coded)), np.empty(len(coded), "U13")
+        solver = self if self.options.targets is None else self._untargeted()
+        plan = solver._batch_plan(coded)
+        size = plan.chunk if plan else 1
+        for start in range(0, len(coded), size):
+            rows = slice(start, start + size)
+            count = plan.counting if plan else solver._counting_alone
+            work = count(model, coded[rows], shares[rows], chosen)
+            counts, totals[rows], status[rows] = yield from relayed(work, partial(_same, start))
+            for name, table in counts.items():
+                tables[name] += table
+        return ExpectedCounts(tables, totals, status)
+
+    @cached_property
+    def _discrete(self) -> tuple[str, ...]:
+        return tuple([name for name, size in self.model.sizes.items() if size])
+
+    def _untargeted(self) -> "Solver":
+        solver = copy(self)
+        solver.options, solver._plans = replace(self.options, targets=None), self._plans
+        return solver
+
+    def _relevant(self, model: Model, varying: Iterable[str]) -> Model:
+        if self._graph is not None or not self.options.spares_the_rest(model):
+            return model
+        return without_barren(model, [*(self.options.targets or ()), *varying])
+
+    def _problem(self, model: Model, varying: Sequence[str], layout: Arrangement) -> Problem:
+        if self._graph is not None:
+            return on_graph(model, self._graph, varying)
+        return on_junction_tree(model, self.options.memory, dict.fromkeys(varying), layout.small)
+
+    def _plan(self, model: Model, varying: tuple[str, ...], layout: Arrangement) -> RunPlan | None:
+        """A plan for any evidence on the `varying` variables. None if each case needs its own."""
+        key = varying, layout, frozenset(model.evidence), self.options.targets
+        known = self._plans.pop(key, False)
+        plan = known.with_model(model) if isinstance(known, RunPlan) else None
+        if plan is None and known is not None:
+            plan = self._new_plan(model, varying, layout)
+        self._plans[key] = plan
+        if len(self._plans) > _PLANS_KEPT:
+            del self._plans[next(iter(self._plans))]
+        return plan
+
+    def _new_plan(
+        self, model: Model, varying: Sequence[str], layout: Arrangement
+    ) -> RunPlan | None:
+        try:
+            problem = self._problem(model, varying, layout)
+            problem.require_within(self.options.memory)
+        except LimitError:
+            return None
+        # Evidence may make a costly tree cheap. And on islands, its zeros need copies of their own.
+        is_costly = self._graph is None and problem.cost.largest_table > COSTLY_CELLS
+        if is_costly or any(isinstance(finding, Disconnected) for finding in problem.findings):
+            return None
+        return RunPlan(problem, self.options, layout, reused=True)
+
+    def _batch_plan(self, cases: Cases) -> RunPlan | None:
+        """None if the cases are better run one at a time."""
+        if self.model.continuous or self.options.schedule == "residual" or not len(cases):
+            return None
+        evidence, varying = self.model.evidence, tuple(cases.columns)
+        model = self.model.with_only({n: evidence[n] for n in evidence if n not in cases.columns})
+        layout = _MANY if len(cases) >= _FEW_CASES else Arrangement()
+        plan = self._plan(self._relevant(model, varying), varying, layout)
+        if (
+            plan
+            and self._graph is None
+            and plan.cells_per_cluster > _PINNING_PAYS
+            and cases.observed_share(model) > 0.1
+        ):
+            return None
+        return plan
+
+    def _chunked(self, cases: Cases) -> Iterator[Generator[Progress, None, Answers]]:
+        plan = self._batch_plan(cases)
+        size = plan.chunk if plan else _UNBATCHED_CHUNK
+        for start in range(0, len(cases), size):
+            yield self._answering(plan, cases[start : start + size] if size < len(cases) else cases)
+
+    def _answering(self, plan: RunPlan | None, cases: Cases) -> Generator[Progress, None, Answers]:
+        if plan:
+            answers = yield from plan.answering(self.model, cases)
+            if (targets := self.options.targets) is None:
+                return answers
+            return replace(answers, marginals={name: answers.marginals[name] for name in targets})
+        answers = Answers.blank(self.model, self.options, len(cases))
+        for row in range(len(cases)):
+            yield Progress(0, 0, 0, None)
+            answers.put(row, (yield from self.solving(cases.evidence(self.model, row))))
+        return answers
+
+    def _counting_alone(
+        self, model: Model, case: Cases, weight: Array, factors: Sequence[AnyFactor]
+    ) -> Generator[Progress, None, ExpectedCounts]:
+        result = yield from self.solving(case.evidence(model, 0))
+        tables = {}
+        for factor in factors if result.marginals else ():
+            if isinstance(joint := result.joint(*factor.scope), Table):
+                tables[factor.name] = weight[0] * np.exp(joint.logs)
+        return ExpectedCounts(tables, np.array([result.log10_z]), np.array([result.status]))
+
+    def _on_targets(self, result: Result, model: Model) -> Result:
+        """Whatever else is asked of the result needs the messages that were left out."""
+        if (targets := self.options.targets) is None:
+            return result
+        marginals = {name: result.marginals[name] for name in targets if name in result.marginals}
+        settle = partial(_settled_in_full, model, self._given, self.options)
+        return replace(result, marginals=marginals, model=model, _settle=settle)
 
 
-def _problem(model: Model, graph: str | ClusterGraph, options: Options) -> Problem:
+def _settled_in_full(
+    model: Model, graph: str | ClusterGraph, options: Options
+) -> tuple[Network, State]:
+    return solve(model, graph, **{**vars(options), "targets": None})._settle()
+
+
+def _same(done: int, _: Progress) -> int:
+    return done
+
+
+def _drained(
+    work: Generator[Step, None, Outcome], progress: Callable[[Step], object] | None
+) -> Outcome:
+    if progress is not None and not callable(progress):
+        raise ModelError("progress must be a function, which is called with each Progress.")
+    with collector_paused():
+        return finished(work, progress)
+
+
+def _graph(model: Model, graph: str | ClusterGraph, options: Options) -> ClusterGraph | None:
+    """None is the default tree, which is made to suit the evidence."""
     if isinstance(graph, ClusterGraph):
-        return on_graph(model, graph)
+        return graph
     graph = plain.text(graph, "A graph that is not a ClusterGraph")
     drawn = [drawn.name for drawn in model.graphs]
     if graph in drawn:
-        return on_graph(model, model.graph(graph))
+        return model.graph(graph)
     if graph == "junction-tree":
         names_clusters = options.root is not None or options.order is not None
-        return (on_named_junction_tree if names_clusters else on_junction_tree)(
-            model, options.memory
-        )
+        return named_junction_tree(model, options.memory) if names_clusters else None
     if graph not in BUILDERS:
         raise ModelError(f"There is no graph {graph!r}. Try {', '.join([*drawn, *BUILDERS])}.")
-    return on_graph(model, BUILDERS[graph].build(model))
-
-
-def _result(run: Run, verdict: Verdict, gains: Mapping[int, float], *, maximised: bool) -> Result:
-    network, state = run.network, run.state
-    marginals: dict[str, Marginal] = {}
-    total = -math.inf
-    if verdict.status != "contradiction":
-        has_gains = verdict.status == "exact" and network.wiring.is_forest
-        marginals, total = read_marginals(network, state, gains if has_gains else None)
-        if not math.isfinite(total):
-            verdict = judged(verdict, network, state)
-            if verdict.improper and has_gains:
-                # Read from the clusters that were judged, each has a marginal or else is named.
-                marginals, _ = read_marginals(network, state, None)
-            for name in verdict.improper:
-                marginals.pop(name, None)
-    if verdict.status == "contradiction":
-        marginals = {}
-    best = decode(network, state) if maximised and marginals and not verdict.improper else None
-    if best and best.log10_value == -math.inf:
-        verdict = verdict.with_impossible_assignment()
-    if verdict.status in ("exact", "converged"):
-        model = network.problem.model
-        doubted = imprecise_variables(model, marginals, total, maximised=maximised)
-        verdict = verdict.with_imprecise(doubted)
-    return Result(
-        verdict,
-        marginals,
-        log10_z=None if maximised else total / math.log(10),
-        map=best.states if best else None,
-        log10_map=best.log10_value if best else total if maximised else None,
-        sweeps=len(run.sweep_ends),
-        messages=run.count,
-        residuals=tuple(run.residuals) if run.measured else (),
-        _network=network,
-        _state=state,
-    )
+    built: ClusterGraph = BUILDERS[graph].build(model)
+    return built

@@ -7,7 +7,14 @@ from typing import Literal, TypeAlias
 from sepset.text.wording import impropriety, listed
 
 Status: TypeAlias = Literal[
-    "exact", "converged", "not-converged", "infeasible", "contradiction", "improper", "imprecise"
+    "exact",
+    "converged",
+    "feasible",
+    "not-converged",
+    "infeasible",
+    "contradiction",
+    "improper",
+    "imprecise",
 ]
 Trend: TypeAlias = Literal["oscillating", "slow", "diverging", "incomplete", "unconnected"]
 
@@ -15,6 +22,7 @@ Trend: TypeAlias = Literal["oscillating", "slow", "diverging", "incomplete", "un
 _DESCRIPTIONS = {
     "exact": "Exact.",
     "converged": "Converged, to an approximate answer if the model has one.",
+    "feasible": "Stopped at a possible assignment. The beliefs are approximate.",
     "infeasible": "The messages settled, but on no answer.",
     "contradiction": "Contradiction: the factors and evidence rule out every assignment.",
     "oscillating": "Not converged: the messages oscillate. Damping may settle them.",

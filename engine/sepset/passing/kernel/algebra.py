@@ -20,12 +20,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.model import Array, Potential
-from sepset.model.potentials import Marginal
+from sepset.model.cost import SMALL
 
 Mask: TypeAlias = int
 Sizes: TypeAlias = tuple[int, ...]
 Embedded: TypeAlias = Any
 """Only the algebra that made it looks inside."""
+
+_PINNED_FRAMES = 64
 
 
 @lru_cache(maxsize=4096)
@@ -47,12 +49,26 @@ def lowest(values: NDArray[Any]) -> float:
 class Frame(dict[Mask, Sizes]):
     """A cluster's axes. For each mask, it gives the shape of an embedded table.
 
-    >>> Frame((2, 3, 4))[0b101]
-    (2, 1, 4)
+    A table of up to `small` cells costs more in calls than in arithmetic. Many cases lower that.
+
+    >>> Frame((2, 3, 4))[0b101], Frame((2, 3, 4)).pinned((0,))[0b101]
+    ((2, 1, 4), (1, 1, 4))
     """
 
-    def __init__(self, sizes: Sizes) -> None:
-        self.sizes, self.cells = sizes, math.prod(sizes)
+    def __init__(self, sizes: Sizes, small: int = SMALL) -> None:
+        self.sizes, self.cells, self.small = sizes, math.prod(sizes), small
+        self._pinned: dict[tuple[int, ...], Frame] = {}
+
+    def pinned(self, axes: tuple[int, ...]) -> "Frame":
+        """With one state on each of these axes."""
+        if (frame := self._pinned.get(axes)) is None:
+            if len(self._pinned) >= _PINNED_FRAMES:
+                self._pinned.clear()
+            sizes = list(self.sizes)
+            for axis in axes:
+                sizes[axis] = 1
+            frame = self._pinned[axes] = Frame(tuple(sizes), self.small)
+        return frame
 
     def __missing__(self, mask: Mask) -> Sizes:
         shape, sizes = [1] * len(self.sizes), self.sizes
@@ -163,5 +179,8 @@ class Algebra(Protocol):
     ) -> Potential:
         """A stored column as a value of its own."""
 
-    def marginals(self, sizes: Sizes, column: Array) -> Sequence[Marginal | None]:
-        """Each variable's distribution, or None if it has none. A Gaussian is of one variable."""
+    def marginals(self, sizes: Sizes, stored: Array) -> Sequence[Any]:
+        """For each variable, its distribution in each column, or None where it has none.
+
+        Tables give an array of (columns, states). A Gaussian is of one variable.
+        """

@@ -5,125 +5,36 @@
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sepset.model import Array
-from sepset.passing.kernel.algebra import (
-    Algebra,
-    Arithmetic,
-    Embedded,
-    Frame,
-    Mask,
-    Operands,
-    Sizes,
-)
-from sepset.passing.kernel.contraction import Plan, Want, plan_contraction
-
-Index: TypeAlias = slice | NDArray[np.intp]
+from sepset.passing.kernel.algebra import Arithmetic, Embedded
+from sepset.passing.kernel.cohorts import Binding, Cohort
+from sepset.passing.kernel.contraction import Plan, Want
+from sepset.passing.kernel.state import Index, State, columns, index_of
 
 
-class State(NamedTuple):
-    """Every message. Those of one shape share a pool, of shape (cells, messages).
+class _Bound:
+    """A job's share of a binding: its members' factors, with a column for each case."""
 
-    No message of a pool is deeper than its entry in `depths`.
-    """
+    __slots__ = "binding", "count", "depth", "factors", "frame", "loaded"
 
-    pools: list[Array]
-    depths: list[float]
-
-    def copy(self) -> "State":
-        return State([values.copy("K") for values in self.pools], self.depths.copy())
-
-
-def index_of(positions: list[int]) -> Index:
-    """A slice where possible, as that reads and writes without a gather."""
-    first, count = positions[0], len(positions)
-    if count == 1 or (
-        first >= 0 and positions[-1] == first + count - 1 and positions == sorted(positions)
-    ):
-        return slice(first, first + count)
-    return np.array(positions, dtype=np.intp)
-
-
-def columns(values: Array, index: Index) -> Array:
-    if isinstance(index, slice) or not values.flags.c_contiguous:
-        return values[..., index]
-    return values.take(index, -1)
-
-
-def set_columns(pool: Array, index: Index, values: Array) -> None:
-    if isinstance(index, slice) or len(index) < 64 * len(pool):
-        pool[:, index] = values
-    else:
-        # Numpy scatters along one axis several times as fast as along two.
-        for row, cells in zip(pool, values, strict=True):
-            row[index] = cells
-
-
-class Bundle(NamedTuple):
-    """The `width` edges of each cluster that have the same sepset. A hub has one wide bundle.
-
-    `incoming[member]` are the columns of the pool in which their messages arrive.
-    """
-
-    mask: Mask
-    width: int
-    pool: int
-    incoming: list[list[int]]
-
-
-class Cohort:
-    """Clusters that differ only in their numbers, and so are computed together."""
-
-    def __init__(
-        self, algebra: Algebra, sizes: Sizes, factor_masks: Sequence[Mask], bundles: list[Bundle]
-    ) -> None:
-        self.algebra, self.sizes, self.frame, self.bundles = algebra, sizes, Frame(sizes), bundles
-        self._factor_masks = factor_masks
-        self._factors: list[list[Array]] = []
-        self._log_constants: list[float] = []
-        self._depth = 0.0
-        self._operands: Operands | None = None
-        self._plans: dict[tuple[Want, ...], Plan] = {}
-
-    def add(self, factors: list[Array], log_constant: float, depth: float) -> int:
-        """Take in a member, and give its position."""
-        self._factors.append(factors)
-        self._log_constants.append(log_constant)
-        self._depth = max(self._depth, depth)
-        return len(self._factors) - 1
-
-    def prepared(self, wants: tuple[Want, ...]) -> tuple[Operands, Plan]:
-        """ψ for every member, and a plan whose first operands are the bundles, in order."""
-        if self._operands is None:
-            self._operands = self._combined()
-        plan = self._plans.get(wants)
-        if plan is None:
-            masks = [bundle.mask for bundle in self.bundles] + self._operands.masks
-            plan = self._plans[wants] = plan_contraction(self.frame, masks, wants)
-        return self._operands, plan
-
-    def _combined(self) -> Operands:
-        bare = (1 << len(self.sizes)) - 1
-        for mask in (*self._factor_masks, *[bundle.mask for bundle in self.bundles]):
-            bare &= ~mask
-        stacks = map(_stacked, zip(*self._factors, strict=True))
-        factors = list(zip(self._factor_masks, stacks, strict=True))
-        operands = self.algebra.combine(self.frame, factors, bare, self._depth)
-        if operands.gains is None and not any(self._log_constants):
-            return operands
-        gains = np.array(self._log_constants) + (0 if operands.gains is None else operands.gains)
-        return operands._replace(gains=gains)
+    def __init__(self, binding: Binding, cohort: Cohort, members: list[int], index: Index) -> None:
+        self.frame, (_, factors, self.depth, _) = binding.numbers(cohort)
+        if len(cohort.members) > 1:
+            if binding.cases > 1 and len(members) > 1:
+                index = np.repeat(members, binding.cases)
+            factors = [cohort.algebra.members(values, index) for values in factors]
+        self.binding, self.factors, self.count = binding, factors, len(members) * binding.cases
+        self.loaded: dict[Arithmetic, list[Embedded]] = {}
 
 
 class Job:
     """What is wanted of some members of a cohort, ready to compute from any state.
 
-    A bundle's batch is (members,), or (width, members) if it is wide. For a state that is laid
-    out otherwise than the network's, `heard` has each bundle's columns, edge by edge.
+    A bundle's batch is (members × cases,), or (width, members × cases) if it is wide. For a state
+    that is laid out otherwise than the network's, `heard` has each bundle's columns, edge by edge.
     """
 
     def __init__(
@@ -133,93 +44,82 @@ class Job:
         wants: tuple[Want, ...],
         heard: Sequence[Index] = (),
     ) -> None:
-        self._algebra, self._frame = cohort.algebra, cohort.frame
-        (_, factors, self._depth, gains), self._plan = cohort.prepared(wants)
-        index, narrow = index_of(members), (len(members),)
-        self._factors = [cohort.algebra.members(values, index) for values in factors]
-        self.gains = None if gains is None else gains[index]
-        self._fastest, self._bundles = cohort.algebra.arithmetic(0), len(cohort.bundles)
-        self._loaded = {self._fastest: self._factors}
+        self._cohort, self._members, self._index = cohort, members, index_of(members)
+        self._algebra, self._plan = cohort.algebra, cohort.plan(wants)
+        self._fastest, self._unread = cohort.algebra.arithmetic(0), [_UNUSED] * len(cohort.bundles)
+        self._bound: _Bound | None = None
         self._reads = []
-        wide: dict[int | None, tuple[int, ...]] = {}
         for position, (mask, width, pool, incoming) in enumerate(cohort.bundles):
-            if width > 1:
-                wide[position] = (width, *narrow)
-            elif position not in self._plan.last_use:
-                continue
-            if heard:
-                slots = heard[position]
-            else:
-                slots = index_of([incoming[m][edge] for edge in range(width) for m in members])
-            self._reads.append((position, mask, width, pool, slots, wide.get(position, narrow)))
-        self._results = [
-            (register, mask, without, wide.get(without, narrow))
-            for (mask, without), register in zip(wants, self._plan.results, strict=True)
-        ]
+            if width > 1 or position in self._plan.last_use:
+                if heard:
+                    slots = heard[position]
+                else:
+                    slots = index_of([incoming[m][edge] for edge in range(width) for m in members])
+                self._reads.append((position, mask, width, pool, slots))
+        self._results = list(zip(wants, self._plan.results, strict=True))
 
     def compute(self, state: State) -> tuple[Arithmetic, list[Array]]:
         """The arithmetic used, and for each want its columns, not yet normalised.
 
-        There is a column per member. If a bundle is left out, there is one per edge and member.
+        There is a column per member and case. If a bundle is left out, those are per edge.
         """
-        arithmetic = self._arithmetic(state)
-        registers, wide = self._load(state.pools, arithmetic)
+        bound = self._bound
+        if bound is None or bound.binding is not state.binding:
+            bound = self._bound = _Bound(state.binding, self._cohort, self._members, self._index)
+        arithmetic = self._arithmetic(state, bound)
+        registers, wide = self._load(state.pools, bound, arithmetic)
         _execute(self._plan, arithmetic, registers)
         results = []
-        for register, mask, without, batch in self._results:
+        for (mask, without), register in self._results:
             values = None if register is None else registers[register]
+            batch: tuple[int, ...] = (bound.count,)
             if without in wide:
-                values = arithmetic.all_but_one(wide[without], values)
+                edges, batch = wide[without]
+                values = arithmetic.all_but_one(edges, values)
             elif values is None:
                 values = arithmetic.unit
-            results.append(self._algebra.extract(self._frame, mask, values, batch))
+            results.append(self._algebra.extract(bound.frame, mask, values, batch))
         return arithmetic, results
 
-    def _arithmetic(self, state: State) -> Arithmetic:
+    def _arithmetic(self, state: State, bound: _Bound) -> Arithmetic:
         """One that can hold the product. Messages are looked at only if their pools leave doubt."""
-        depth = self._depth
-        for _, _, width, pool, _, _ in self._reads:
-            depth += width * state.depths[pool]
-        if depth <= self._fastest.deepest:
+        depth, (pools, depths, binding), deepest = bound.depth, state, self._fastest.deepest
+        for _, _, width, pool, _ in self._reads:
+            depth += width * depths[pool]
+        if depth <= deepest:
             return self._fastest
-        depth = self._depth
-        for _, _, width, pool, slots, _ in self._reads:
-            if depth <= self._fastest.deepest:
-                depth += width * self._algebra.depth(columns(state.pools[pool], slots))
+        depth = bound.depth
+        for _, _, width, pool, slots in self._reads:
+            if depth <= deepest:
+                depth += width * self._algebra.depth(columns(pools[pool], slots, binding.cases))
         arithmetic = self._algebra.arithmetic(depth)
-        if arithmetic not in self._loaded:
-            self._loaded[arithmetic] = list(map(arithmetic.load, self._factors))
+        if arithmetic not in bound.loaded:
+            bound.loaded[arithmetic] = list(map(arithmetic.load, bound.factors))
         return arithmetic
 
     def _load(
-        self, pools: list[Array], arithmetic: Arithmetic
-    ) -> tuple[list[Embedded], dict[int | None, Embedded]]:
-        """The operands, and the wide bundles, each of whose operand is its product."""
-        registers = [_UNUSED] * self._bundles + self._loaded[arithmetic]
-        wide: dict[int | None, Embedded] = {}
-        for position, mask, width, pool, slots, batch in self._reads:
-            values = columns(pools[pool], slots)
-            if arithmetic is not self._fastest:
+        self, pools: list[Array], bound: _Bound, arithmetic: Arithmetic
+    ) -> tuple[list[Embedded], dict[int | None, tuple[Embedded, tuple[int, int]]]]:
+        """The operands, and the wide bundles with their batches. Their operands are products."""
+        is_fastest, embed = arithmetic is self._fastest, self._algebra.embed
+        registers = self._unread + (bound.factors if is_fastest else bound.loaded[arithmetic])
+        frame, count, cases = bound.frame, bound.count, bound.binding.cases
+        wide: dict[int | None, tuple[Embedded, tuple[int, int]]] = {}
+        for position, mask, width, pool, slots in self._reads:
+            values = columns(pools[pool], slots, cases)
+            if not is_fastest:
                 values = arithmetic.load(values)
-            values = self._algebra.embed(self._frame, mask, values, batch)
             if width == 1:
-                registers[position] = values
+                registers[position] = embed(frame, mask, values, (count,))
                 continue
-            wide[position] = values
+            values = embed(frame, mask, values, (width, count))
+            wide[position] = values, (width, count)
             if position in self._plan.last_use:
                 registers[position] = arithmetic.product(values)
         return registers, wide
 
 
-_UNUSED = np.empty(0)
-
-
-def _stacked(arrays: Sequence[Array]) -> Array:
-    """(..., members), or (..., 1) if they all share one table."""
-    if len(arrays) == 1 or all(values is arrays[0] for values in arrays):
-        return arrays[0][..., None]
-    stack = np.array(arrays)
-    return stack.transpose(*range(1, stack.ndim), 0).copy()
+_UNUSED: Embedded = np.empty(0)
 
 
 def _execute(plan: Plan, arithmetic: Arithmetic, registers: list[Embedded]) -> None:

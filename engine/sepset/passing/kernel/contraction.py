@@ -9,7 +9,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from sepset.model.cost import SMALL
 from sepset.passing.kernel.algebra import Frame, Mask, axes_of
 
 
@@ -60,7 +59,7 @@ class _Planner:
         keep = 0
         for want in wants:
             keep |= want.mask
-        if self.frame.cells <= SMALL:
+        if self.frame.cells <= self.frame.small:
             registers = self._fold(registers, keep)
         else:
             registers = self._pair_off(registers, keep, whole=len(wants) == 1)
@@ -100,7 +99,7 @@ class _Planner:
                 other = masks[partner]
                 result = (one ^ other) | (one & other & thrice)
                 after = math.prod(frame[result])
-                if whole or after <= max(before, SMALL):
+                if whole or after <= max(before, frame.small):
                     work = math.prod(frame[one | other]) // 32 + after - before
                     choices.append((work, after, partner, result))
             if choices:

@@ -9,9 +9,11 @@ import numpy as np
 
 from sepset.model import Array
 from sepset.passing.kernel.algebra import Arithmetic
-from sepset.passing.kernel.batches import Cohort, Index, Job, State, columns, index_of
+from sepset.passing.kernel.batches import Job
+from sepset.passing.kernel.cohorts import Cohort
 from sepset.passing.kernel.contraction import Want
 from sepset.passing.kernel.network import Network, Site, batches, edge_by_edge
+from sepset.passing.kernel.state import Index, State, columns, index_of
 
 _JOINED_CELLS = 8192
 _JOINED_ROWS = 256
@@ -22,7 +24,7 @@ _JOINED_ROWS = 256
 class Outlet:
     """Results bound for one pool. Their `chosen` columns are these `messages`, at these `slots`.
 
-    `parts` are positions of a job and its want. `gains` were taken out of the senders' factors.
+    `parts` are positions of a job and its want. `ids` are the messages again, as an index.
     """
 
     pool: int
@@ -30,7 +32,7 @@ class Outlet:
     messages: list[int] = field(default_factory=list)
     chosen: Index | None = None
     slots: Index = field(init=False)
-    gains: Array | None = None
+    ids: Index = field(init=False)
 
 
 class Computed(NamedTuple):
@@ -42,37 +44,32 @@ class Computed(NamedTuple):
     arithmetic: Arithmetic
 
     def gains(self) -> Array:
-        gains = self.arithmetic.log(self.totals)
-        return gains if self.outlet.gains is None else gains + self.outlet.gains
+        """Without the senders' own constants, which are the network's `log_scales`."""
+        return self.arithmetic.log(self.totals)
 
 
 class Dispatch:
     def __init__(self, network: Network, messages: Sequence[int]) -> None:
         self._jobs: list[Job] = []
         outlets: dict[object, Outlet] = {}
-        scaled: list[tuple[Outlet, int, Array]] = []
+        joined_cells = _JOINED_CELLS // network.layout.cases
         for (cohort, bundles), sites in _groups(network, messages).items():
             wants = tuple([Want(cohort.bundles[bundle].mask, bundle) for bundle in bundles])
             for batch in batches(sites):
-                self._jobs.append(job := Job(cohort, [site.member for site in batch], wants))
+                self._jobs.append(Job(cohort, [site.member for site in batch], wants))
                 for want, bundle in enumerate(bundles):
                     part = len(self._jobs) - 1, want
-                    _, width, pool, _ = cohort.bundles[bundle]
+                    pool = cohort.bundles[bundle].pool
                     sent, rows = edge_by_edge(batch, bundle), network.pools[pool].cells
-                    joined = rows <= _JOINED_ROWS and rows * len(sent) <= _JOINED_CELLS
+                    joined = rows <= _JOINED_ROWS and rows * len(sent) <= joined_cells
                     outlet = outlets.setdefault(pool if joined else part, Outlet(pool))
-                    if job.gains is not None:
-                        scaled.append((outlet, len(outlet.messages), np.tile(job.gains, width)))
                     outlet.parts.append(part)
                     outlet.messages += sent
-        for outlet, start, gains in scaled:
-            if outlet.gains is None:
-                outlet.gains = np.zeros(len(outlet.messages))
-            outlet.gains[start : start + len(gains)] = gains
         self._outlets, wanted = list(outlets.values()), set(messages)
         for outlet in self._outlets:
             _choose(outlet, wanted)
             outlet.slots = index_of([network.slot_of[message] for message in outlet.messages])
+            outlet.ids = index_of(outlet.messages)
 
     def compute(self, state: State) -> list[Computed]:
         results = [job.compute(state) for job in self._jobs]
@@ -80,7 +77,7 @@ class Dispatch:
         for outlet in self._outlets:
             arithmetic, values = _joined(outlet.parts, results)
             if outlet.chosen is not None:
-                values = columns(values, outlet.chosen)
+                values = columns(values, outlet.chosen, state.binding.cases)
             computed.append(Computed(outlet, *arithmetic.normalise(values), arithmetic))
         return computed
 
@@ -105,7 +102,6 @@ def _choose(outlet: Outlet, wanted: set[int]) -> None:
         chosen = [column for column, message in enumerate(outlet.messages) if message in wanted]
         outlet.messages = [outlet.messages[column] for column in chosen]
         outlet.chosen = index_of(chosen)
-        outlet.gains = None if outlet.gains is None else outlet.gains[chosen]
 
 
 def _joined(

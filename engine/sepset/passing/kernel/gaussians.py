@@ -18,7 +18,7 @@ from sepset.model import Array, Gaussian, Normal
 from sepset.model.quadratic import Quadratic, eliminate, joined, packed, peak_of, unpacked
 from sepset.model.squares import EPSILON
 from sepset.passing.kernel.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
-from sepset.passing.kernel.batches import Index, columns
+from sepset.passing.kernel.state import Index, columns
 from sepset.text.wording import listed
 
 Parts: TypeAlias = tuple[Quadratic, ...]
@@ -149,12 +149,16 @@ class Gaussians:
     ) -> Gaussian:
         return Gaussian.of(unpacked(column[:, None].copy(), scope).scaled(log_scale))
 
-    def marginals(self, sizes: Sizes, column: Array) -> list[Normal | None]:
-        _, offset, weight, precision, _, negated_shift, _ = column.tolist()
-        total = weight + precision
-        if total <= 16 * EPSILON * weight:
-            return [None]
-        return [Normal(0.0 - (weight / total * offset + negated_shift / total), 1 / total)]
+    def marginals(self, sizes: Sizes, stored: Array) -> list[list[Normal | None]]:
+        return [list(map(_normal, stored.T.tolist()))]
+
+
+def _normal(column: list[float]) -> Normal | None:
+    _, offset, weight, precision, _, negated_shift, _ = column
+    total = weight + precision
+    if total <= 16 * EPSILON * weight:
+        return None
+    return Normal(0.0 - (weight / total * offset + negated_shift / total), 1 / total)
 
 
 def _trimmed(quadratic: Quadratic) -> Quadratic:

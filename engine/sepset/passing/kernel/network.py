@@ -3,6 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -10,9 +12,10 @@ import numpy as np
 
 from sepset.model import Array, Potential
 from sepset.model.cost import SMALL, cell_count
-from sepset.passing.kernel.algebra import Algebra, Mask, Sizes, axes_of
-from sepset.passing.kernel.batches import Bundle, Cohort, State
+from sepset.passing.kernel.algebra import Algebra, Frame, Mask, Sizes, axes_of
+from sepset.passing.kernel.cohorts import Binding, Bundle, Cohort, Member
 from sepset.passing.kernel.semirings import factor_depths
+from sepset.passing.kernel.state import State
 from sepset.passing.options import Reduction
 from sepset.passing.problem import ALGEBRAS, Problem, Term
 
@@ -24,6 +27,20 @@ _BATCH_CELLS = 1 << 19
 """A batch stops growing here, so that its intermediate tables stay small."""
 
 
+class Arrangement(NamedTuple):
+    """What a network is arranged for: about so many `cases` at once, or one with variables pinned.
+
+    Pins change sizes from run to run. So only the same variables can then share a cohort or a pool.
+    """
+
+    cases: int = 1
+    pinnable: bool = False
+
+    @property
+    def small(self) -> int:
+        return SMALL // self.cases
+
+
 class Pool(NamedTuple):
     """The messages of one shape, in the order of their columns."""
 
@@ -33,8 +50,8 @@ class Pool(NamedTuple):
     messages: list[int]
 
     def empty(self, count: int) -> Array:
-        """Room for messages. A large one is used alone, so its cells are kept together."""
-        return np.empty((self.cells, count), order="F" if self.cells > SMALL else "C")
+        """Room for messages of one case."""
+        return _room(self.cells, count, 1)
 
 
 class Site(NamedTuple):
@@ -63,43 +80,94 @@ class Site(NamedTuple):
 class Network:
     """A problem, arranged for the kernel.
 
-    Every scope here is in one common order, so that no message is ever transposed.
+    Every scope here is in one common order, so that no message is ever transposed. Evidence that
+    varies is a message from outside: `inlets` has the variables of each pool of those.
     """
 
-    def __init__(self, problem: Problem, reduction: Reduction) -> None:
-        self.problem, self.wiring, self._reduction = problem, problem.wiring, reduction
+    def __init__(
+        self, problem: Problem, reduction: Reduction, layout: Arrangement | None = None
+    ) -> None:
+        self.problem, self.wiring, self.reduction = problem, problem.wiring, reduction
+        self.layout, self.binding = layout or Arrangement(), Binding()
         self._sizes, self._continuous = problem.model.sizes, problem.model.continuous
         self._rank = {name: rank for rank, name in enumerate(problem.order)}
         self.sepsets = [self.ordered(sepset) for sepset in problem.sepsets]
         self.pools: list[Pool] = []
-        self._pools_by_shape: dict[tuple[Sizes, bool], int] = {}
+        self.inlets: dict[int, list[str]] = {}
+        self._pools_by_shape: dict[object, int] = {}
+        self._pools_holding: defaultdict[str, list[int]] = defaultdict(list)
         self._padded: set[int] = set()
         self._permutations: dict[tuple[int, tuple[int, ...]], Array] = {}
         self._cohorts: dict[object, Cohort] = {}
+        self._open: dict[int, list[str]] = {}
+        for name in self.ordered(list(problem.inlets)):
+            self._open.setdefault(problem.inlets[name], []).append(name)
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
         self._degrees = Counter(map(len, self.wiring.outgoing))
-        depths = iter(factor_depths([term.values for terms in problem.terms for term in terms]))
-        self.clusters = [
-            self._cluster(position, sum(islice(depths, len(terms))))
-            for position, terms in enumerate(problem.terms)
-        ]
+        self.clusters = [self._cluster(*numbered) for numbered in enumerate(_depths(problem.terms))]
         self._allocate()
+
+    def with_problem(self, problem: Problem) -> "Network | None":
+        """For other numbers in the terms. None if those need another arrangement."""
+        network = copy(self)
+        network.problem, network._permutations = problem, {}
+        vars(network).pop("log_scales", None)
+        pairs = enumerate(zip(problem.terms, self.problem.terms, strict=True))
+        changed = [cluster for cluster, (new, old) in pairs if new is not old]
+        members: defaultdict[Cohort, dict[int, Member]] = defaultdict(dict)
+        for cluster, depth in zip(
+            changed, _depths([problem.terms[c] for c in changed]), strict=True
+        ):
+            scope, cohort, place, _ = self.clusters[cluster]
+            masks, members[cohort][place] = network._aligned(cluster, _bits(scope), depth)
+            if masks != cohort.factor_masks:
+                return None
+        twins = dict(self.binding.twins)
+        for cohort, numbers in members.items():
+            twins[cohort] = twins.get(cohort, cohort).twin(numbers)
+        network.binding = Binding(twins=twins)
+        return network
+
+    @cached_property
+    def log_scales(self) -> Array:
+        """What has been taken out of each cluster's factors, and so out of all that it sends."""
+        gains = {cohort: self.binding.numbers(cohort)[1].gains for cohort in self._cohorts.values()}
+        return np.array(
+            [0.0 if (g := gains[site.cohort]) is None else g[site.member] for site in self.clusters]
+        )
 
     def ordered(self, names: Sequence[str]) -> OrderedScope:
         return tuple(sorted(names, key=self._rank.__getitem__) if len(names) > 1 else names)
 
-    def initial_state(self) -> State:
+    def initial_state(self, cases: int = 1, pins: Mapping[str, int] = {}) -> State:
         """Every message starts as the constant 1."""
-        state = State([], [])
-        for position, pool in enumerate(self.pools):
-            value, gain = pool.algebra.uniform(pool.sizes)
-            state.pools.append(pool.empty(len(pool.messages) + (position in self._padded)))
-            state.pools[-1].fill(value)
-            if position in self._padded:
-                state.pools[-1][:, _PADDING] = pool.algebra.arithmetic(0).one
-            state.depths.append(1 + gain / math.log(2))
-        return state
+        binding = Binding(cases, self.binding.twins, pins) if cases > 1 or pins else self.binding
+        cells = [pool.cells for pool in self.pools]
+        for name in pins:
+            for pool in self._pools_holding.get(name, ()):
+                cells[pool] //= self._sizes[name]
+        pools, depths = [], []
+        for rows, (count, value, depth) in zip(cells, self._starts, strict=True):
+            pools.append(values := _room(rows, count, cases))
+            values.fill(value)
+            depths.append(depth)
+        for pool in self._padded:
+            pools[pool][:, -cases:] = self.pools[pool].algebra.arithmetic(0).one
+        return State(pools, depths, binding)
+
+    @cached_property
+    def _starts(self) -> list[tuple[int, float, float]]:
+        """Each pool's number of columns, what they are first filled with, and its depth."""
+        starts = []
+        for position, (algebra, sizes, _, messages) in enumerate(self.pools):
+            value, gain = algebra.uniform(sizes)
+            if position in self.inlets or self.layout.pinnable:
+                # These may never be written, and so must leave out no gain.
+                value, gain = algebra.arithmetic(0).one, 0.0
+            count = len(self.inlets.get(position, messages)) + (position in self._padded)
+            starts.append((count, value, 1 + gain / math.log(2)))
+        return starts
 
     @np.errstate(all="ignore")
     def potential(self, message: int, column: Array, log_scale: float = 0.0) -> Potential:
@@ -114,11 +182,10 @@ class Network:
             scope, pool = self.sepsets[edge], self.pool_of[2 * edge]
             if pool not in cohorts:
                 algebra, sizes, _, _ = self.pools[pool]
-                cohorts[pool] = Cohort(
-                    algebra, sizes, (), [Bundle((1 << len(scope)) - 1, 2, pool, [])]
-                )
+                bundles = [Bundle((1 << len(scope)) - 1, 2, pool, [])]
+                cohorts[pool] = Cohort(algebra, Frame(sizes), (), bundles, self._named(scope))
             cohort = cohorts[pool]
-            sites.append(Site(scope, cohort, cohort.add([], 0.0, 0.0)))
+            sites.append(Site(scope, cohort, cohort.add(Member())))
             cohort.bundles[0].incoming.append([self.slot_of[2 * edge], self._heard(2 * edge)])
         return sites
 
@@ -126,7 +193,7 @@ class Network:
         scope = self.ordered(self.problem.scopes[position])
         sizes = tuple(map(self._sizes.__getitem__, scope))
         continuous = not self._continuous.isdisjoint(scope)
-        bits = {name: 1 << axis for axis, name in enumerate(scope)}
+        bits = _bits(scope)
         ports: dict[Mask, list[int]] = {}
         for message in self.wiring.outgoing[position]:
             mask = 0
@@ -134,33 +201,37 @@ class Network:
                 mask |= bits[name]
             ports.setdefault(mask, []).append(message)
         if len(scope) == 1 and not self.problem.terms[position] and len(ports.get(1, ())) > 2:
-            self._pad(ports[1], sizes, continuous)
+            self._pad(ports[1], scope, continuous)
         port_masks = sorted(ports)
         bundled = list(map(ports.__getitem__, port_masks))
         widths = tuple(zip(port_masks, map(len, bundled), strict=True))
-        masks, factors, log_constant = self._aligned(position, bits, continuous)
-        cohort = self._cohorts.get((sizes, masks, widths))
-        if cohort is None:
+        masks, member = self._aligned(position, bits, depth)
+        inlets = tuple(map(bits.__getitem__, self._open.get(position, ())))
+        key = sizes, masks, widths, inlets, self._named(scope)
+        if (cohort := self._cohorts.get(key)) is None:
             bundles = [
-                Bundle(mask, width, self._pool(sizes, mask, continuous), [])
+                Bundle(mask, width, self._pool(scope, mask, continuous), [])
                 for mask, width in widths
             ]
-            cohort = Cohort(ALGEBRAS[self._reduction, continuous], sizes, masks, bundles)
-            self._cohorts[sizes, masks, widths] = cohort
-        member = cohort.add(factors, log_constant, depth)
-        return Site(scope, cohort, member, bundled)
+            bundles += [Bundle(m, 1, self._pool(scope, m, False, inlet=True), []) for m in inlets]
+            algebra, frame = ALGEBRAS[self.reduction, continuous], Frame(sizes, self.layout.small)
+            cohort = self._cohorts[key] = Cohort(algebra, frame, masks, bundles, key[-1])
+        return Site(scope, cohort, cohort.add(member), bundled)
+
+    def _named(self, scope: OrderedScope) -> OrderedScope:
+        return scope if self.layout.pinnable else ()
 
     def _aligned(
-        self, cluster: int, bits: Mapping[str, int], continuous: bool
-    ) -> tuple[tuple[Mask, ...], list[Array], float]:
-        """The terms' masks, their values in the cluster's order, and the log of the constants."""
+        self, cluster: int, bits: Mapping[str, int], depth: float
+    ) -> tuple[tuple[Mask, ...], Member]:
+        """The terms' masks, and their numbers."""
         masks, factors, log_constant = [], [], 0.0
         for term in self.problem.terms[cluster]:
             places = list(map(bits.__getitem__, term.scope))
             if not places:
                 log_value = term.algebra.log_value(term.values)
                 # A zero stays a factor if it can, so that messages show the contradiction.
-                if continuous or log_value > -math.inf:
+                if log_value > -math.inf or not self._continuous.isdisjoint(bits):
                     log_constant += log_value
                     continue
             in_order = sorted(places)
@@ -169,7 +240,7 @@ class Network:
                 factors.append(np.asarray(term.values))
             else:
                 factors.append(self._permuted(term, tuple(map(places.index, in_order))))
-        return tuple(masks), factors, log_constant
+        return tuple(masks), Member(factors, log_constant, depth)
 
     def _permuted(self, term: Term, axes: tuple[int, ...]) -> Array:
         """Factors that share a table go on sharing it."""
@@ -178,22 +249,25 @@ class Network:
             self._permutations[key] = term.algebra.permute(term.values, axes)
         return self._permutations[key]
 
-    def _pad(self, messages: list[int], sizes: Sizes, continuous: bool) -> None:
+    def _pad(self, messages: list[int], scope: OrderedScope, continuous: bool) -> None:
         """Round up a variable's degree if it is a rare one, so that it can share a batch."""
         degree = len(messages)
-        if degree * self._degrees[degree] * sizes[0] <= SMALL:
+        if degree * self._degrees[degree] * self._sizes[scope[0]] <= SMALL:
             width = next((width for width in (5, 12, 36) if width >= degree), degree)
             # Padding is picked out of a batch's results, which in a long one costs more than a job.
             if width * self._degrees[width] <= 2 * SMALL:
                 messages += [_PADDING] * (width - degree)
-                self._padded.add(self._pool(sizes, 1, continuous))
+                self._padded.add(self._pool(scope, 1, continuous))
 
-    def _pool(self, sender: Sizes, mask: Mask, continuous: bool) -> int:
-        sizes = tuple([sender[axis] for axis in axes_of(mask)])
-        shape = sizes, continuous
+    def _pool(self, sender: OrderedScope, mask: Mask, continuous: bool, inlet: bool = False) -> int:
+        scope = tuple([sender[axis] for axis in axes_of(mask)])
+        sizes = tuple(map(self._sizes.__getitem__, scope))
+        shape = sizes, continuous, inlet, self._named(scope)
         if shape not in self._pools_by_shape:
+            for name in shape[-1]:
+                self._pools_holding[name].append(len(self.pools))
             self._pools_by_shape[shape] = len(self.pools)
-            algebra = ALGEBRAS[self._reduction, continuous]
+            algebra = ALGEBRAS[self.reduction, continuous]
             self.pools.append(Pool(algebra, sizes, cell_count(sizes), []))
         return self._pools_by_shape[shape]
 
@@ -211,7 +285,7 @@ class Network:
             members[site.cohort].append(site)
         for cohort, sites in members.items():
             for batch in batches(sites):
-                for position, bundle in enumerate(cohort.bundles):
+                for position, bundle in enumerate(cohort.bundles[: len(batch[0].ports)]):
                     held = self.pools[bundle.pool].messages
                     for message in edge_by_edge(batch, position):
                         if message == _PADDING:
@@ -222,7 +296,28 @@ class Network:
         heard = [*map(self._heard, range(len(self.slot_of))), _PADDING].__getitem__
         for cohort, sites in members.items():
             for position, bundle in enumerate(cohort.bundles):
-                bundle.incoming.extend([list(map(heard, site.ports[position])) for site in sites])
+                if position < len(sites[0].ports):
+                    bundle.incoming.extend([[*map(heard, site.ports[position])] for site in sites])
+                    continue
+                names, [axis] = self.inlets.setdefault(bundle.pool, []), axes_of(bundle.mask)
+                bundle.incoming.extend([[len(names) + place] for place in range(len(sites))])
+                names += [site.scope[axis] for site in sites]
+
+
+def _bits(scope: OrderedScope) -> dict[str, int]:
+    return {name: 1 << axis for axis, name in enumerate(scope)}
+
+
+def _depths(clusters: Sequence[Sequence[Term]]) -> list[int]:
+    depths = iter(factor_depths([term.values for terms in clusters for term in terms]))
+    return [sum(islice(depths, len(terms))) for terms in clusters]
+
+
+def _room(cells: int, messages: int, cases: int) -> Array:
+    """A large message of one case is used alone, so its cells are kept together."""
+    if cells > SMALL and cases == 1:
+        return np.empty((cells, messages), order="F")
+    return np.empty((cells, messages * cases))
 
 
 def batches(sites: Sequence[Site]) -> list[Sequence[Site]]:

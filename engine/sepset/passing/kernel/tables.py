@@ -7,9 +7,7 @@ from functools import reduce
 import numpy as np
 
 from sepset.model import Array, Table
-from sepset.model.cost import SMALL
 from sepset.passing.kernel.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
-from sepset.passing.kernel.batches import Index, columns
 from sepset.passing.kernel.semirings import (
     DEEPEST,
     Logs,
@@ -19,6 +17,7 @@ from sepset.passing.kernel.semirings import (
     from_logs,
     to_logs,
 )
+from sepset.passing.kernel.state import Index, columns
 
 
 class Tables:
@@ -95,31 +94,37 @@ class Tables:
     ) -> Table:
         return Table(scope, to_logs(column).reshape(sizes), log_scale)
 
-    def marginals(self, sizes: Sizes, column: Array) -> list[Array]:
-        plus, rest, marginals = self._plain.plus, np.maximum(column, 0.0), []
+    def marginals(self, sizes: Sizes, stored: Array) -> list[Array]:
+        plus, rest, marginals = self._plain.plus, np.maximum(stored, 0.0), []
+        count = stored.shape[1]
         for size in sizes[:-1]:
-            rows = rest.reshape(size, -1)
-            marginals.append(plus.reduce(rows, 1))
+            if size == 1:
+                marginals.append(np.ones((count, 1)))
+                continue
+            rows = rest.reshape(size, -1, count)
+            marginals.append(plus.reduce(rows, 1).T)
             rest = plus.reduce(rows)
-        marginals.append(rest)
-        return marginals if plus is np.add else [peaks / (peaks.sum() or 1) for peaks in marginals]
+        marginals.append(rest.T)
+        if plus is np.add:
+            return marginals
+        return [peaks / peaks.sum(1, keepdims=True).clip(math.ulp(0)) for peaks in marginals]
 
 
 def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask], list[list[Array]]]:
     """Embedded factors to multiply once and for all, as that makes no large table larger."""
     masks: list[Mask] = []
     packs: list[list[Array]] = []
-    small = frame.cells <= SMALL
+    small = frame.cells <= frame.small
     if small:
         # A product that grows from its last axis towards its first keeps numpy's inner loops long.
         factors.sort(key=lambda factor: axes_of(factor[0])[:1], reverse=True)
     else:
-        factors.sort(key=lambda factor: factor[1].size, reverse=True)
+        factors.sort(key=lambda factor: math.prod(frame[factor[0]]), reverse=True)
     for mask, values in factors:
         embedded = values.reshape(frame[mask] + values.shape[-1:])
         for position, held in enumerate(masks):
             union = held | mask
-            if small or union == held or math.prod(frame[union]) <= SMALL:
+            if small or union == held or math.prod(frame[union]) <= frame.small:
                 masks[position] = union
                 packs[position].append(embedded)
                 break

@@ -1,0 +1,138 @@
+"""Clusters of one shape, and what may differ about them from one run to the next."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset.model import Array
+from sepset.passing.kernel.algebra import Algebra, Embedded, Frame, Mask, Operands
+from sepset.passing.kernel.contraction import Plan, Want, plan_contraction
+
+
+class Bundle(NamedTuple):
+    """The `width` edges of each cluster that have the same sepset. A hub has one wide bundle.
+
+    `incoming[member]` are the columns of the pool in which their messages arrive.
+    """
+
+    mask: Mask
+    width: int
+    pool: int
+    incoming: list[list[int]]
+
+
+class Member(NamedTuple):
+    """A cluster's numbers: its factors in its own order of axes, their depth, and its constant."""
+
+    factors: Sequence[Array] = ()
+    log_constant: float = 0.0
+    depth: float = 0.0
+
+
+class Cohort:
+    """Clusters that differ only in their numbers, and so are computed together.
+
+    If variables can be pinned, the members also have the same `scope`.
+    """
+
+    def __init__(
+        self,
+        algebra: Algebra,
+        frame: Frame,
+        factor_masks: Sequence[Mask],
+        bundles: list[Bundle],
+        scope: Sequence[str] = (),
+    ) -> None:
+        self.algebra, self.frame, self.sizes, self.bundles = algebra, frame, frame.sizes, bundles
+        self.factor_masks, self.scope = factor_masks, scope
+        self.members: list[Member] = []
+        self._operands: Operands | None = None
+        self._plans: dict[tuple[Want, ...], Plan] = {}
+
+    def add(self, member: Member) -> int:
+        """Take in a member, and give its position."""
+        self.members.append(member)
+        return len(self.members) - 1
+
+    def twin(self, changed: Mapping[int, Member]) -> "Cohort":
+        """With other numbers for the members at these positions, and the same plans."""
+        twin = copy(self)
+        twin.members = [changed.get(place, member) for place, member in enumerate(self.members)]
+        twin._operands = None
+        return twin
+
+    def operands(self) -> Operands:
+        """ψ for every member."""
+        if self._operands is None:
+            self._operands = self._combined()
+        return self._operands
+
+    def plan(self, wants: tuple[Want, ...]) -> Plan:
+        """Its first operands are the bundles, in order."""
+        plan = self._plans.get(wants)
+        if plan is None:
+            masks = [bundle.mask for bundle in self.bundles] + self.operands().masks
+            plan = self._plans[wants] = plan_contraction(self.frame, masks, wants)
+        return plan
+
+    def _combined(self) -> Operands:
+        bare = (1 << len(self.sizes)) - 1
+        for mask in (*self.factor_masks, *[bundle.mask for bundle in self.bundles]):
+            bare &= ~mask
+        tables, log_constants, depths = zip(*self.members, strict=True)
+        stacks = map(_stacked, zip(*tables, strict=True))
+        factors = list(zip(self.factor_masks, stacks, strict=True))
+        operands = self.algebra.combine(self.frame, factors, bare, max(depths))
+        if operands.gains is None and not any(log_constants):
+            return operands
+        gains = np.array(log_constants) + (0 if operands.gains is None else operands.gains)
+        return operands._replace(gains=gains)
+
+
+class Binding:
+    """What a run brings to a network, besides its messages.
+
+    It has so many `cases`. Each of the `twins` stands in for a cohort whose tables have changed.
+    `pins` are observed variables' states: such a variable has only that state, so its axis has
+    length 1 in every table and message, and every plan holds as it is.
+    """
+
+    def __init__(
+        self, cases: int = 1, twins: Mapping[Cohort, Cohort] = {}, pins: Mapping[str, int] = {}
+    ) -> None:
+        self.cases, self.twins, self.pins = cases, twins, pins
+        self._pinned: dict[Cohort, tuple[Frame, Operands]] = {}
+
+    def numbers(self, cohort: Cohort) -> tuple[Frame, Operands]:
+        """The cohort's frame and ψ, as they are in this run."""
+        if found := self._pinned.get(cohort):
+            return found
+        operands, pins = self.twins.get(cohort, cohort).operands(), self.pins
+        if not pins or pins.keys().isdisjoint(cohort.scope):
+            return cohort.frame, operands
+        states = [(axis, pins[name]) for axis, name in enumerate(cohort.scope) if name in pins]
+        frame = cohort.frame.pinned(tuple([axis for axis, _ in states]))
+        values = [_at(table, states) for table in operands.values]
+        found = self._pinned[cohort] = frame, Operands(operands.masks, values, *operands[2:])
+        return found
+
+
+_WHOLE = slice(None)
+
+
+def _at(table: Embedded, states: list[tuple[int, int]]) -> Embedded:
+    index, shape = [_WHOLE] * table.ndim, table.shape
+    for axis, state in states:
+        if shape[axis] > 1:
+            index[axis] = slice(state, state + 1)
+    return table[tuple(index)]
+
+
+def _stacked(arrays: Sequence[Array]) -> Array:
+    """(..., members), or (..., 1) if they all share one table."""
+    if len(arrays) == 1 or all(values is arrays[0] for values in arrays):
+        return arrays[0][..., None]
+    stack = np.array(arrays)
+    return stack.transpose(*range(1, stack.ndim), 0).copy()

@@ -1,0 +1,64 @@
+"""Every message of a run, and how columns of them are read and written."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset.model import Array
+from sepset.passing.kernel.cohorts import Binding
+
+Index: TypeAlias = slice | NDArray[np.intp]
+
+
+class State(NamedTuple):
+    """Messages of one shape share a pool, of shape (cells, messages × cases), with cases fastest.
+
+    No message of a pool is deeper than its entry in `depths`.
+    """
+
+    pools: list[Array]
+    depths: list[float]
+    binding: Binding
+
+    def copy(self) -> "State":
+        return State([values.copy("K") for values in self.pools], self.depths.copy(), self.binding)
+
+    def of_cases(self, chosen: NDArray[np.intp]) -> "State":
+        cases, twins, pins = self.binding.cases, self.binding.twins, self.binding.pins
+        pools = [v.reshape(-1, cases).take(chosen, 1).reshape(len(v), -1) for v in self.pools]
+        return State(pools, self.depths.copy(), Binding(len(chosen), twins, pins))
+
+    def set_cases(self, chosen: NDArray[np.intp], source: "State") -> None:
+        for pool, (values, new) in enumerate(zip(self.pools, source.pools, strict=True)):
+            values.reshape(-1, self.binding.cases)[:, chosen] = new.reshape(-1, len(chosen))
+            self.depths[pool] = max(self.depths[pool], source.depths[pool])
+
+
+def index_of(positions: list[int]) -> Index:
+    """A slice where possible, as that reads and writes without a gather."""
+    first, count = positions[0], len(positions)
+    if count == 1 or (
+        first >= 0 and positions[-1] == first + count - 1 and positions == sorted(positions)
+    ):
+        return slice(first, first + count)
+    return np.array(positions, dtype=np.intp)
+
+
+def columns(values: Array, index: Index, cases: int = 1) -> Array:
+    if isinstance(index, slice):
+        return values[..., index if cases == 1 else slice(index.start * cases, index.stop * cases)]
+    if cases > 1:
+        return values.reshape(len(values), -1, cases).take(index, 1).reshape(len(values), -1)
+    return values.take(index, -1) if values.flags.c_contiguous else values[..., index]
+
+
+def set_columns(pool: Array, index: Index, values: Array, cases: int = 1) -> None:
+    if cases > 1:
+        pool.reshape(len(pool), -1, cases)[:, index] = values.reshape(len(pool), -1, cases)
+    elif isinstance(index, slice) or len(index) < 64 * len(pool):
+        pool[:, index] = values
+    else:
+        # Numpy scatters along one axis several times as fast as along two.
+        for row, cells in zip(pool, values, strict=True):
+            row[index] = cells
