@@ -1,6 +1,6 @@
 """A model read as a network: an arrow from each parent of a conditional table to its child."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -83,10 +83,19 @@ def sums_to_one(model: Model) -> bool:
     """Whether the factors multiply to a distribution, which makes Z the evidence's probability."""
     tables = peeled(model.factors)
     is_whole = len(tables) == len(model.factors) == len(model.variables)
-    return is_whole and sum(_row_error(f, name) for name, f in tables.items()) <= _ROUNDING
+    return is_whole and sum(row_error(f, name) for name, f in tables.items()) <= _ROUNDING
 
 
-def peeled(factors: Iterable[Table]) -> dict[str, Table]:
+def is_table_of(factor: AnyFactor, name: str) -> bool:
+    """By its mark, or else by its numbers."""
+    if (child := child_of(factor)) or not isinstance(factor, Factor):
+        return child == name
+    return row_error(factor, name) <= _ROUNDING
+
+
+def peeled(
+    factors: Iterable[Table], belongs: Callable[[Table, str], bool] = is_table_of
+) -> dict[str, Table]:
     """Tables by their child, taken from the leaves up: a leaf is in no table but its own.
 
     This finds the children that nobody marked, and stops short of any directed cycle.
@@ -99,7 +108,7 @@ def peeled(factors: Iterable[Table]) -> dict[str, Table]:
     pending = list(holders)
     while pending:
         name = pending.pop()
-        if len(holders[name]) == 1 and is_table_of(factor := next(iter(holders[name])), name):
+        if len(holders[name]) == 1 and belongs(factor := next(iter(holders[name])), name):
             tables[name] = factor
             for member in factor.scope:
                 holders[member].remove(factor)
@@ -107,20 +116,13 @@ def peeled(factors: Iterable[Table]) -> dict[str, Table]:
     return tables
 
 
-def is_table_of(factor: AnyFactor, name: str) -> bool:
-    """By its mark, or else by its numbers."""
-    if (child := child_of(factor)) or not isinstance(factor, Factor):
-        return child == name
-    return _row_error(factor, name) <= _ROUNDING
-
-
 def has_stray_rows(factor: AnyFactor) -> bool:
-    if factor.child is None or _row_error(factor, factor.child) <= _ROUNDING:
+    if factor.child is None or row_error(factor, factor.child) <= _ROUNDING:
         return False
     return len(factor.table.stray_rows()[1]) > 0
 
 
-def _row_error(factor: AnyFactor, child: str) -> float:
+def row_error(factor: AnyFactor, child: str) -> float:
     """How far the sums over a variable are from 1."""
     if isinstance(factor, GaussianFactor):
         return abs(factor.relation.rescaling) if factor.relation else np.inf

@@ -10,7 +10,7 @@ from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey
 
 
-class Tally:
+class FactorCounter:
     """Each factor's belief is read at the cluster that has it."""
 
     def __init__(self, network: Network, factors: Sequence[AnyFactor]) -> None:

@@ -17,7 +17,7 @@ from sepset.passing.loop import Feasibility
 from sepset.passing.marginals import Reading
 from sepset.passing.options import Options
 
-Chosen: TypeAlias = NDArray[np.intp]
+ChosenStates: TypeAlias = NDArray[np.intp]
 """States' positions, as (variables, cases), with the variables in the model's order."""
 
 
@@ -30,7 +30,9 @@ class Likeliest:
         self._reading = Reading.at_first_holders(network, problem.model.sizes)
         self._places: dict[int, NDArray[np.intp]] = {}
 
-    def states(self, state: State, margin: float | None = None) -> tuple[Chosen, NDArray[np.bool_]]:
+    def states(
+        self, state: State, margin: float | None = None
+    ) -> tuple[ChosenStates, NDArray[np.bool_]]:
         """Also whether, in each case, every variable's best state leads by more than the margin."""
         cases, pins = state.binding.cases, state.binding.pins
         chosen = np.zeros((len(self.rank), cases), dtype=np.intp)
@@ -51,7 +53,7 @@ class Likeliest:
     def are_feasible(self, state: State) -> NDArray[np.bool_]:
         return self._constraints.logs(self.states(state)[0]) > -math.inf
 
-    def logs(self, chosen: Chosen) -> Array:
+    def logs(self, chosen: ChosenStates) -> Array:
         """Of the product of the factors, and of the evidence that the network was planned with."""
         return self._product.logs(chosen)
 
@@ -82,7 +84,7 @@ class Valuation:
                 self._others.append(factor.potential)
         self._stacks = [_Stack(tables, rank) for tables in shapes.values()]
 
-    def logs(self, chosen: Chosen) -> Array:
+    def logs(self, chosen: ChosenStates) -> Array:
         total = np.zeros(chosen.shape[1])
         for stack in self._stacks:
             total += stack.logs(chosen)
@@ -101,7 +103,7 @@ class _Stack:
         self._numbers = np.array([[numbers[id(table.values)]] for table in tables])
         self._scopes = np.array([[rank[name] for name in table.scope] for table in tables]).T
 
-    def logs(self, chosen: Chosen) -> Array:
+    def logs(self, chosen: ChosenStates) -> Array:
         cells = self._numbers
         for size, variables in zip(self._shape, self._scopes, strict=True):
             cells = cells * size + chosen.take(variables, 0)

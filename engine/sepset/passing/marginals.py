@@ -13,7 +13,7 @@ from sepset.model.potentials import Marginal
 from sepset.passing.kernel.algebra import axes_of
 from sepset.passing.kernel.network import Network, Site
 from sepset.passing.kernel.state import State
-from sepset.passing.readout import BeliefQuery, Beliefs, BetheEstimate, Survey, log_ratios
+from sepset.passing.readout import BeliefBlock, BeliefQuery, BetheEstimate, Survey, log_ratios
 
 
 class Reading:
@@ -40,7 +40,7 @@ class Reading:
         return cls(network, {n: network.clusters[holders[n][0]] for n in names if n in holders})
 
     def rows(
-        self, blocks: Sequence[Beliefs], pins: Mapping[str, int]
+        self, blocks: Sequence[BeliefBlock], pins: Mapping[str, int]
     ) -> Iterator[tuple[list[str], Any]]:
         """Variables of one size, and a marginal for each and each case. None is pinned."""
         for (algebra, names, sizes), (stored, _) in zip(self._layout, blocks, strict=True):
@@ -70,7 +70,9 @@ class Readout:
     def _estimate(self) -> BetheEstimate:
         return BetheEstimate(self._network)
 
-    def _log_z(self, network: Network, state: State, blocks: list[Beliefs], gains: Any) -> Array:
+    def _log_z(
+        self, network: Network, state: State, blocks: list[BeliefBlock], gains: Any
+    ) -> Array:
         return self._estimate.log_z(state)
 
     def one(
@@ -159,7 +161,9 @@ class TreeReadout(Readout):
         sites = cheapest_sites(network, names, with_sepsets=True)
         return cls(network, names, sites, network.wiring.components, calibrated=True)
 
-    def _log_z(self, network: Network, state: State, blocks: list[Beliefs], gains: Any) -> Array:
+    def _log_z(
+        self, network: Network, state: State, blocks: list[BeliefBlock], gains: Any
+    ) -> Array:
         cases = state.binding.cases
         terms = [blocks[block].gains[at * cases : (at + 1) * cases] for block, at in self._roots]
         if len(self._inward):

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from sepset.model import AnyFactor, Array, Model
 from sepset.passing.answers import Answers, ExpectedCounts
 from sepset.passing.cases import Cases
-from sepset.passing.counts import Tally
+from sepset.passing.counts import FactorCounter
 from sepset.passing.decoding import Assignment, decode
 from sepset.passing.inlets import Inlets
 from sepset.passing.itinerary import Itinerary
 from sepset.passing.kernel.network import Arrangement, Network
 from sepset.passing.kernel.state import State
-from sepset.passing.likeliest import Chosen, Likeliest, feasibility
+from sepset.passing.likeliest import ChosenStates, Likeliest, feasibility
 from sepset.passing.loop import Run
 from sepset.passing.marginals import Readout, TreeReadout
 from sepset.passing.options import Options
@@ -73,7 +73,7 @@ class RunPlan:
             self._readout = self._shortcut.readout
         elif self._is_exact:
             self._readout = TreeReadout.of_calibrated(network, names)
-        self._tallies: dict[tuple[str, ...], Tally] = {}
+        self._tallies: dict[tuple[str, ...], FactorCounter] = {}
 
     def with_model(self, model: Model) -> "RunPlan | None":
         """For other numbers, and other evidence of the same kinds. None if it takes a new plan."""
@@ -143,7 +143,7 @@ class RunPlan:
         ended = yield from self._running(model, cases)
         _, totals = self._read(ended)
         if (names := tuple([factor.name for factor in factors])) not in self._tallies:
-            self._tallies[names] = Tally(self.network, factors)
+            self._tallies[names] = FactorCounter(self.network, factors)
         possible = totals > -math.inf
         tables = self._tallies[names].tables(self.network, ended.state, weights * possible)
         status = np.where(possible, ended.status, "contradiction")
@@ -203,7 +203,7 @@ class RunPlan:
 
     def _evident_best(
         self, state: State, status: NDArray[np.str_], log_weights: Array | float
-    ) -> tuple[Chosen, Array]:
+    ) -> tuple[ChosenStates, Array]:
         """Each variable's own best state, and the log of their product.
 
         That is NaN where it takes decoding: for ties, or messages that have not come to agree.

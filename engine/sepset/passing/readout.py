@@ -25,7 +25,7 @@ BeliefQuery: TypeAlias = tuple[Site, Sequence[str]]
 _NO_TERMS = np.empty(0)
 
 
-class Beliefs(NamedTuple):
+class BeliefBlock(NamedTuple):
     """A stored column, and its gain, for each member of a batch and each case."""
 
     stored: Array
@@ -67,7 +67,7 @@ class Survey:
         return [found[key] for key in self._keys]
 
     @np.errstate(all="ignore")
-    def blocks(self, state: State) -> list[Beliefs]:
+    def blocks(self, state: State) -> list[BeliefBlock]:
         blocks = []
         for job, cohort, members in self._jobs:
             arithmetic, products = job.compute(state)
@@ -77,7 +77,7 @@ class Survey:
                 gains = arithmetic.log(totals)
                 if scales is not None:
                     gains = gains + scales[members].repeat(state.binding.cases)
-                blocks.append(Beliefs(stored, gains))
+                blocks.append(BeliefBlock(stored, gains))
         return blocks
 
     def answers(self, state: State) -> list[tuple[Array, float]]:
