@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset.model import Model, Point, Variable
+from sepset.model import Array, Model, Point, Variable
 from sepset.network import child_of
 from sepset_editor.layout import sizes
-from sepset_editor.layout.diagram import NO_CHIP, Diagram, Margins, centred
+from sepset_editor.layout.diagram import NO_CHIP, SCREEN, Diagram, Margins, centred
 from sepset_editor.layout.extend import arranged, as_points, rescaled
+from sepset_editor.layout.overlaps import separate
 from sepset_editor.layout.space import Space
 
 TITLE_FONT, STATE_FONT = 13, 12
-TITLE_HEIGHT, LABEL_HEIGHT, ROW_HEIGHT = 22, 12, 15
+TITLE_HEIGHT, LABEL_HEIGHT, ROW_HEIGHT = 21, 13, 14
 PADDING = 4
 MOST_ROWS = 8
 """A variable with more states has a histogram."""
@@ -26,6 +27,9 @@ FLATTENING = 0.65
 _NARROWEST, _WIDEST = 100, 176
 _ROOM_FOR_ARROWS = (10, 14)
 _WIDEST_CLIQUE = 16
+_READABLE = 0.8
+_PACKED = range(21, 76)
+"""Fewer cards fit the screen in any case, and more never do."""
 
 
 class Tie(NamedTuple):
@@ -94,21 +98,45 @@ def network_diagram(model: Model) -> Diagram:
 
 def arrange_cards(model: Model) -> dict[str, Point]:
     """Fresh positions."""
-    return dict(zip(model.sizes, arranged(network_diagram(model)), strict=True))
+    diagram = network_diagram(model)
+    if not (len(diagram) in _PACKED and diagram.directed):
+        return dict(zip(model.sizes, arranged(diagram), strict=True))
+    from sepset_editor.layout.packing import packed
+
+    return dict(zip(model.sizes, as_points(packed(diagram)), strict=True))
 
 
-def cards_at(model: Model, points: Mapping[str, Point], flattening: float = 1) -> dict[str, Point]:
-    """An arrangement of distinct points, scaled so that the cards are apart."""
-    boxes = np.array([card_box(model.variable(name)) for name in points])
-    scaled = np.reshape(list(points.values()), (-1, 2)) * (1, flattening)
-    return dict(zip(points, as_points(rescaled(boxes, scaled)), strict=True))
+def cards_at(model: Model, points: Mapping[str, Point]) -> dict[str, Point]:
+    """A file's own distinct points, scaled so that the cards are apart.
+
+    If they would be too small to read, and need not be, the arrangement is squeezed together.
+    """
+    diagram = Diagram.of([card_box(model.variable(name)) for name in points], [], [])
+    placed = rescaled(diagram.boxes, np.reshape(list(points.values()), (-1, 2)))
+    if len(points) in _PACKED and (zoom := _zoom(diagram, placed)) < _READABLE:
+        squeezed = separate(diagram, placed * SCREEN / diagram.bounds(placed)[1] / _READABLE)
+        placed = squeezed.round() if _zoom(diagram, squeezed) > 1.2 * zoom else placed
+    return dict(zip(points, as_points(placed), strict=True))
 
 
 def cards_after(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:
-    """The factor graph's arrangement, closed up."""
+    """The factor graph's arrangement, closed up, unless a fresh one would be easier to read."""
+    if len(variables) < 2:
+        return dict(variables)
+    diagram = Diagram.of(list(map(card_box, model.variables)), [], [])
+    points = np.array([variables[name] for name in model.sizes]) * (1, FLATTENING)
     if len({*variables.values()}) < len(variables):
         return arrange_cards(model)
-    return cards_at(model, variables, FLATTENING)
+    placed = rescaled(diagram.boxes, points)
+    if _zoom(diagram, placed) < _READABLE:
+        if len(diagram) < _PACKED.stop and network_diagram(model).directed:
+            return arrange_cards(model)
+        placed = rescaled(diagram.boxes, points / 10)
+    return dict(zip(model.sizes, as_points(placed.round()), strict=True))
+
+
+def _zoom(diagram: Diagram, points: Array) -> float:
+    return float((SCREEN / diagram.bounds(points)[1]).min())
 
 
 def alongside(

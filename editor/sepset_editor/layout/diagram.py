@@ -17,6 +17,8 @@ Margins: TypeAlias = tuple[float, float, float, float]
 
 CANVAS = np.array([900.0, 650.0])
 ASPECT = float(CANVAS[0] / CANVAS[1])
+SCREEN = np.array([780.0, 616.0])
+"""What a fitted drawing has of a window of 1440 by 900."""
 GAP = 28.0
 """The room that layouts leave between neighbours."""
 NO_CHIP: Margins = (0, 0, 0, 0)
