@@ -1,13 +1,14 @@
 """The one table of commands, which feeds the menus, shortcuts, palette, help sheet and tests."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 from sepset import Factor, SepsetError, Variable
 from sepset.model import AnyFactor
 from sepset.network import own_table
 from sepset_editor.core.board import NETWORK
+from sepset_editor.core.cover import covering
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 
@@ -49,7 +50,8 @@ LAST_REACTIONS: list[Reaction] = []
 def command(name: str, label: str = "", **details: Any) -> Callable[[Handler], Handler]:
     def enter(run: Handler) -> Handler:
         assert name not in COMMANDS, name
-        COMMANDS[name] = Command(name, run, label, **details)
+        entry = Command(name, run, label, **details)
+        COMMANDS[name] = replace(entry, blocked=lambda s: covering(s, run) or entry.blocked(s))
         return run
 
     return enter

@@ -16,6 +16,10 @@ class Cover(NamedTuple):
     spared: Container[str] = ()
 
 
+def is_covered(session: Session) -> bool:
+    return bool(session.part(Cover).reason)
+
+
 def covering(session: Session, entry: Callable[..., object]) -> str | None:
     """Why a painter, fragment or command is out of use, if it is."""
     reason, spared = session.part(Cover)

@@ -1,8 +1,8 @@
 """One open editor: the history of its document, the view of it, and the run being debugged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 from sepset import Document, Model, Options, Trace
 from sepset.checks import Finding
@@ -20,10 +20,11 @@ from sepset_editor.core.view import Notice, NoticeTone, View
 from sepset_editor.core.viewport import Viewport
 
 Part = TypeVar("Part")
-
+Amendment: TypeAlias = Callable[["Session", Document], Document]
 _NOTICE_SECONDS = {"info": 4.0, "error": 15.0, "loss": 30.0}
 _LASTING: set[type] = set()
 _TRANSIENT: set[type] = set()
+_AMENDMENTS: list[Amendment] = []
 
 
 def lasting(kind: type[Part]) -> type[Part]:
@@ -36,6 +37,12 @@ def transient(kind: type[Part]) -> type[Part]:
     """Mark a kind of part as forgotten at the next edit, undo, redo or change of tab."""
     _TRANSIENT.add(kind)
     return kind
+
+
+def amendment(amend: Amendment) -> Amendment:
+    """See each edited document before it is recorded, to keep an extra in step, or to refuse it."""
+    _AMENDMENTS.append(amend)
+    return amend
 
 
 class Session:
@@ -142,6 +149,8 @@ class Session:
     ) -> None:
         """Record an undoable edit, named as in "Undo: Add variable", and move to `tab` if given."""
         if document is not self.document:
+            for amend in _AMENDMENTS:
+                document = amend(self, document)
             if tab is False:
                 tab = self.view.tab and trail.followed(document, Item("graph", self.view.tab)).name
             if self.view.tab == NETWORK and not self.document.positions.cards:

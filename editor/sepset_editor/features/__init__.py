@@ -17,6 +17,7 @@ FEATURES = (
     "derivation",
     "why",
     "exercises",
+    "handouts",
     "marking",
     "factorisation",
     "examples",

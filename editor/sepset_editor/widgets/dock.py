@@ -9,7 +9,7 @@ from htpy import Node
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.charts import Chart
 from sepset_editor.widgets.controls import call, flag
-from sepset_editor.widgets.slots import filled, fills
+from sepset_editor.widgets.slots import filled, fills, fragments_of
 
 
 class DockTab(NamedTuple):
@@ -49,7 +49,8 @@ def charts_shown(session: Session) -> Sequence[Chart]:
 
 
 def _offered(session: Session) -> list[DockTab]:
-    return [t for t in _TABS if (t.on_network or session.board.is_run) and t.shown(session)]
+    tabs = (tab for tab in _TABS if tab.on_network or session.board.is_run)
+    return [tab for tab in tabs if fragments_of(session, f"dock.{tab.name}") and tab.shown(session)]
 
 
 def _open_tab(session: Session) -> DockTab | None:

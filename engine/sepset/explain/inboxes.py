@@ -66,7 +66,7 @@ class Routes:
                 yield way
             elif way not in seen and through(way):
                 seen.add(way)
-                stack += [(way, True), *((heard, False) for heard in self.inputs(way))]
+                stack += [(way, True), *((heard, False) for heard in self.inputs(way)[::-1])]
 
     def _heard_by(self, cluster: int) -> list[int]:
         senders = [] if self._is_observed(cluster) else self.neighbours[cluster]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sepset import ModelError, reshape
-from sepset.model import Cluster, Document, Point, Variable
+from sepset.model import Cluster, ClusterGraph, Document, Model, Point, Variable
 from sepset.model.names import numbered_name
 from sepset.network import CycleError
 from sepset_editor.core.board import ClusterBoard, FactorBoard, NetworkBoard, TabBoard
+from sepset_editor.core.cover import is_covered
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session, transient
 from sepset_editor.core.trail import followed
@@ -106,6 +107,14 @@ class _OnNetwork(Gestures):
         return self.join(add_card(self.session.document, variable, at), start, new)[0], new
 
 
+def first_sepset(
+    session: Session, model: Model, graph: ClusterGraph, one: str, other: str
+) -> tuple[str, ...]:
+    """That of a new edge. A student who is mending the graph must see any loop unaided."""
+    unaided = ClusterGraph(graph.name, graph.clusters)
+    return reshape.safe_sepset(model, unaided if is_covered(session) else graph, one, other)
+
+
 class _OnClusterGraph(Gestures):
     def add_variable(self, new: Variable, at: Point, onto: Item | None) -> Document:
         document, graph = add_variable(self.session.document, new), self.session.board.graph
@@ -118,7 +127,7 @@ class _OnClusterGraph(Gestures):
         graph, between = document.model.graph(self.session.board.graph.name), (one.name, other.name)
         if edge := graph.edge(*between):
             return document, Item("edge", *edge.between)
-        sepset = reshape.safe_sepset(document.model, graph, *between)
+        sepset = first_sepset(self.session, document.model, graph, *between)
         return set_sepset(document, graph.name, between, sepset), Item("edge", *between)
 
     def sprout(self, start: Item, at: Point) -> tuple[Document, Item]:

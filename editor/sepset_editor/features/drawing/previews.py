@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sepset import reshape
 from sepset.network import cycle_closed_by, parents_of
 from sepset_editor.canvas.highlights import halo, stroke
 from sepset_editor.canvas.marks import Arrow, Layer, Mark, badge
@@ -18,7 +17,7 @@ from sepset_editor.edits.arrows import is_undirected
 from sepset_editor.edits.basics import kept
 from sepset_editor.layout.sizes import scope_label, shown
 
-from .gestures import RefusedArrow
+from .gestures import RefusedArrow, first_sepset
 
 
 @painter(90, passing=True)
@@ -95,7 +94,7 @@ def _outcome(session: Session, drag: Drag) -> tuple[str, bool]:
         return "Merge clusters", True
     if graph.edge(source.name, target.name):
         return "Already connected", True
-    sepset = reshape.safe_sepset(session.model, graph, source.name, target.name)
+    sepset = first_sepset(session, session.model, graph, source.name, target.name)
     looping = [n for n in graph.cluster(source.name).scope if n in scope and n not in sepset]
     warning = f" · {scope_label(looping)} would close a loop" if looping else ""
     return f"Sepset {scope_label(sepset)}{warning}", bool(sepset)

@@ -121,7 +121,11 @@ def download_marks(session: Session) -> None:
         download(session, filename, marks.sheet.as_csv().encode())
 
 
-add_dock_tab(DockTab(_TAB, 62, shown=lambda session: bool(session.part(Marks).files), roomy=True))
+add_dock_tab(
+    DockTab(
+        _TAB, 62, shown=lambda session: bool(session.part(Marks).files), roomy=True, on_network=True
+    )
+)
 
 
 @fills(f"dock.{_TAB}")

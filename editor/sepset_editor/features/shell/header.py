@@ -6,6 +6,7 @@ from htpy import Node
 from sepset.text.wording import counted
 from sepset_editor.core.board import NETWORK, FactorBoard, NetworkBoard
 from sepset_editor.core.commands import MENUS, offered
+from sepset_editor.core.cover import is_covered
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
@@ -54,13 +55,15 @@ def tabs(session: Session) -> Node:
         return menu(session, title, [c for c in offered() if c.menu == "Build" and c.order < 20])
 
     return [
-        _tab_list(graphs, session.view.tab),
+        _tab_list(graphs, session.view.tab, is_covered(session)),
         menu_button(session, title, opened, symbol="plus", look="icon"),
     ]
 
 
 @memo
-def _tab_list(graphs: list[tuple[str, int]], current: str | None) -> Node:
+def _tab_list(graphs: list[tuple[str, int]], current: str | None, is_bare: bool) -> Node:
+    """A bare list has no verdicts, and no network with its answers."""
+
     def tab(name: str | None, *content: Node) -> Node:
         return h.button(
             role="tab",
@@ -72,9 +75,9 @@ def _tab_list(graphs: list[tuple[str, int]], current: str | None) -> Node:
     return rendered(
         [
             h.div(".graph-tabs", role="tablist", aria_label="Graphs")[
-                tab(NETWORK, h.span[NetworkBoard.title]),
+                None if is_bare else tab(NETWORK, h.span[NetworkBoard.title]),
                 tab(None, h.span[FactorBoard.title]),
-                (tab(name, h.span[name], _verdict(problems)) for name, problems in graphs),
+                (tab(name, h.span[name], None if is_bare else _verdict(n)) for name, n in graphs),
             ]
         ]
     )

@@ -4,6 +4,7 @@ import htpy as h
 from htpy import Node
 
 from sepset_editor.core.commands import command, needs_drawing
+from sepset_editor.core.cover import covering
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import command_button
 from sepset_editor.widgets.slots import fills
@@ -16,7 +17,7 @@ def _add_move(name: str, label: str, order: int, icon: str, *keys: str) -> None:
     def blocked(session: Session) -> str | None:
         stepper = stepper_of(session)
         if stepper and name in stepper.moves:
-            return stepper.moves[name].blocked(session)
+            return covering(session, stepper.status) or stepper.moves[name].blocked(session)
         return needs_drawing(session) or "There is nothing to step through."
 
     @command(name, label, menu="Debug", order=order, icon=icon, keys=keys, blocked=blocked)
@@ -36,7 +37,7 @@ _add_move("reset", "Reset", 10, "rotate-ccw", "Home")
 
 @fills("transport")
 def transport(session: Session) -> Node:
-    if (stepper := stepper_of(session)) is None:
+    if (stepper := stepper_of(session)) is None or covering(session, stepper.status):
         return None
     title, moves, status = stepper
     buttons = (

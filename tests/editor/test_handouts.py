@@ -1,0 +1,123 @@
+"""A teacher sets an exercise, a student answers its handout, and the teacher marks it."""
+
+import base64
+import json
+
+import pytest
+from bs4 import BeautifulSoup
+
+from sepset import load_document
+from sepset.formats.native import loads
+from sepset_editor.canvas.painters import scene_of
+from sepset_editor.core.commands import offered
+from sepset_editor.features.handouts.state import current
+from sepset_editor.widgets.slots import REGIONS
+from tests.editor.sessions import Editor, key
+from tests.oracle import CASES
+
+TREE = CASES.parent / "coursework" / "tree.sepset.json"
+
+
+def page(editor):
+    return BeautifulSoup("".join(map(editor.html, REGIONS)), "html.parser")
+
+
+def press(editor, label):
+    found = [b for b in page(editor).select("button") if b.get_text() == label]
+    editor.do(*json.loads(found[-1]["data-click"]))
+
+
+def downloaded(editor):
+    return next(base64.b64decode(e[2]) for e in editor.effects if e[0] == "download")
+
+
+def titles(editor):
+    return [task.title for task in current(editor.session).tasks]
+
+
+@pytest.fixture
+def teacher():
+    editor = Editor(load_document(TREE))
+    editor.do("set-exercise")
+    editor.select(("variable", "x1"))
+    press(editor, "The messages to x1, and its belief")
+    return editor
+
+
+def handed_out(teacher):
+    teacher.do("save-handout")
+    student = Editor(loads(downloaded(teacher).decode()))
+    student.do("tab", None)
+    return student
+
+
+def test_the_tasks_follow_renames_and_go_with_what_they_name(teacher):
+    assert sorted(titles(teacher)) == ["Belief of x1", "x3 → φC", "φC → x1", "φD → x3", "φE → x3"]
+    assert "0.277592, 0.722408" in page(teacher).get_text()
+    teacher.do("rename", key("variable", "x3"), "hub")
+    assert "hub → φC" in titles(teacher)
+    teacher.select(("factor", "φD"))
+    teacher.do("delete")
+    assert (len(titles(teacher)), teacher.notice) == (4, "Not kept: the numbers of φD; the task φD → hub.")
+    teacher.do("undo")
+    assert "φD → hub" in titles(teacher)
+
+
+def test_no_command_makes_a_handout_show_an_answer(teacher):
+    student = handed_out(teacher)
+    for entry in offered():
+        if entry.name in ("new", "undo"):
+            continue
+        student.select(("variable", "x1"))
+        student.do(entry.name)
+        marks = [mark for layer in scene_of(student.session).values() for mark in layer]
+        shown = page(student).get_text() + repr([getattr(mark, "text", "") for mark in marks])
+        assert not any(number in shown for number in ("0.278", "0.722", "19920", "19,920")), entry
+        assert not getattr(student.session.trace, "cursor", 0)
+    assert [tab.get_text() for tab in page(student).select(".dock-tabs button")] == ["Exercise"]
+
+
+def test_answers_are_saved_and_marked(teacher):
+    student = handed_out(teacher)
+    student.do("rename", key("variable", "x1"), "y")
+    assert "part of the question" in student.notice
+    answers = {"φD → x3": "20 8", "φE → x3": "51 30", "x3 → φC": "1020 24O"}
+    for title, texts in answers.items():
+        for cell, text in enumerate(texts.split()):
+            student.do("answer-cell", titles(student).index(title), cell, text)
+    student.do("finish-exercise")
+    assert "x3 → φC. At x3 = 1" in student.notice
+    student.do("answer-cell", titles(student).index("x3 → φC"), 1, "240")
+    student.do("set-student", "Ann")
+    student.do("finish-exercise")
+    assert "2 of 5" in page(student).get_text()
+    student.do("run")
+    assert "0.722" in page(student).get_text()
+
+    student.do("save")
+    files = [("ann.sepset.json", 1, downloaded(student)), ("essay.pdf", 1, b"%PDF\0")]
+    teacher.do("receive-files", None, files)
+    teacher.do("download-marks")
+    _, ann, essay = downloaded(teacher).decode().splitlines()
+    assert ann.startswith("ann.sepset.json,Ann,2,5,1,1,1,2,unexplained,,")
+    assert essay.startswith("essay.pdf,,,,,,,,,")
+    teacher.do("remove-task", 0)
+    assert "It answers another exercise." in page(teacher).get_text()
+
+
+def test_a_graph_is_judged_and_mended_with_no_help():
+    teacher = Editor("five-clusters", "no-path")
+    teacher.do("set-exercise")
+    press(teacher, "Judge this graph")
+    press(teacher, "Mend this graph")
+    student = handed_out(teacher)
+    student.do("tab", "no-path, mended")
+    assert not page(student).select(".verdict")
+    assert "running intersection" not in page(student).get_text()
+    student.do("blame", 0, "B", True)
+    student.do("rename-graph", "no-path, mended", "mine")
+    student.select(("cluster", "2"), ("cluster", "4"))
+    student.do("connect-selection")
+    student.do("finish-exercise")
+    assert "2 of 2" in page(student).get_text()
+    assert len(page(student).select(".verdict")) == 2
