@@ -1,0 +1,130 @@
+"""The states that zeros and evidence leave possible, as far as one factor at a time can tell."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset.model.model import Model
+from sepset.model.potentials import Table
+from sepset.model.variable import state_weights
+
+Bits: TypeAlias = int
+"""A set of states or of rows, with a bit for each."""
+
+_MOST_BITS = 100_000_000
+"""A factor's rows, times its variables' states. Past this, it is not worth listing them."""
+
+
+def bits_of(flags: NDArray[np.bool_]) -> Bits:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def positions_in(bits: Bits) -> list[int]:
+    """
+    >>> positions_in(bits_of(np.array([True, False, True])))
+    [0, 2]
+    """
+    return [position for position, bit in enumerate(bin(bits)[:1:-1]) if bit == "1"]
+
+
+class _Listed(NamedTuple):
+    """A factor's non-zero rows. For each variable and state, `having` is the rows that have it."""
+
+    scope: tuple[str, ...]
+    having: Sequence[Sequence[Bits]]
+
+    @staticmethod
+    def of(table: Table) -> "_Listed":
+        columns = zip(table.nonzero()[0].T, table.shape, strict=True)
+        having = [[bits_of(column == state) for state in range(size)] for column, size in columns]
+        return _Listed(table.scope, having)
+
+    def supported(self, states: Mapping[str, Bits]) -> Iterable[tuple[str, Bits]]:
+        live = -1
+        for name, rows in zip(self.scope, self.having, strict=True):
+            left = states[name]
+            live &= sum([some for state, some in enumerate(rows) if left >> state & 1])
+        for name, rows in zip(self.scope, self.having, strict=True):
+            yield name, sum([1 << state for state, some in enumerate(rows) if some & live])
+
+
+class _Unlisted(NamedTuple):
+    """A factor that is asked only about its last open variable. A parity check knows no more."""
+
+    scope: tuple[str, ...]
+    table: Table
+
+    def supported(self, states: Mapping[str, Bits]) -> Iterable[tuple[str, Bits]]:
+        undecided = [name for name in self.scope if states[name].bit_count() > 1]
+        if len(undecided) < 2:
+            last = undecided[0] if undecided else self.scope[0]
+            chosen = {name: states[name].bit_length() - 1 for name in self.scope}
+            every = np.arange(self.table.shape[self.scope.index(last)])
+            yield last, bits_of(self.table.logs_at({**chosen, last: every}) > -math.inf)
+
+
+class Candidates:
+    """Each discrete variable's possible `states`, which can be narrowed and then restored.
+
+    `changes` has each variable that was narrowed, with what it had before. `work` counts the
+    factors consulted, and `blamed` is the scope of the last that left a variable with no state.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.states = {name: (1 << size) - 1 for name, size in model.sizes.items() if size}
+        for name, seen in model.evidence.items():
+            if name in self.states:
+                self.states[name] = bits_of(np.array(state_weights(model.variable(name), seen)) > 0)
+        self.changes: list[tuple[str, Bits]] = []
+        self.work = 0
+        self.blamed: Sequence[str] = ()
+        self._rules: list[_Listed | _Unlisted] = []
+        self._rules_about: defaultdict[str, list[int]] = defaultdict(list)
+        has_zero_constant = False
+        for table in (factor.potential for factor in model.factors if not factor.continuous):
+            if not table.scope:
+                has_zero_constant |= table.is_zero
+            elif (rows := table.row_count) < math.prod(table.shape):
+                for name in table.scope:
+                    self._rules_about[name].append(len(self._rules))
+                is_small = rows * sum(table.shape) <= _MOST_BITS and rows < 2**20
+                self._rules.append(_Listed.of(table) if is_small else _Unlisted(table.scope, table))
+        self.are_possible = (
+            not has_zero_constant
+            and all(self.states.values())
+            and self._follow(range(len(self._rules)))
+        )
+
+    def narrow(self, name: str, states: Bits) -> bool:
+        """Keep only these states, and what follows. False if that leaves some variable none."""
+        self.changes.append((name, self.states[name]))
+        self.states[name] &= states
+        return self.states[name] > 0 and self._follow(self._rules_about[name])
+
+    def restore(self, count: int) -> None:
+        """Go back to when there had been this many changes."""
+        while len(self.changes) > count:
+            name, self.states[name] = self.changes.pop()
+
+    def kept(self) -> dict[str, list[int]]:
+        return {name: positions_in(left) for name, left in self.states.items()}
+
+    def _follow(self, rules: Iterable[int]) -> bool:
+        states, waiting = self.states, set(rules)
+        while waiting:
+            rule = self._rules[position := waiting.pop()]
+            self.work += len(rule.scope)
+            for name, supported in rule.supported(states):
+                if (left := states[name] & supported) != states[name]:
+                    if not left:
+                        self.blamed = rule.scope
+                        return False
+                    self.changes.append((name, states[name]))
+                    states[name] = left
+                    waiting.update(self._rules_about[name])
+            waiting.discard(position)
+        return True
