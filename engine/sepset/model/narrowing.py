@@ -74,11 +74,9 @@ def narrowed(model: Model, kept: Mapping[str, Sequence[int]] = {}) -> Narrowed:
     every = {name: kept.get(name, range(size)) for name, size in model.sizes.items() if size}
     cut = {n: some for n, some in every.items() if len(some) < max(model.sizes[n], 2)}
     variables = [
-        Variable(v.name, [v.states[at] for at in cut[v.name]], label=v.label)
-        if v.name in cut
-        else v
-        for v in model.variables
-        if v.continuous or len(every[v.name]) > 1
+        _with_states(variable, cut[name]) if name in cut else variable
+        for name, variable in model.variables_by_name.items()
+        if variable.continuous or len(every[name]) > 1
     ]
     factors = [f if cut.keys().isdisjoint(f.scope) else _cut(f, cut) for f in model.factors]
     evidence: dict[str, Observation] = {}
@@ -93,6 +91,10 @@ def narrowed(model: Model, kept: Mapping[str, Sequence[int]] = {}) -> Narrowed:
         elif (weights != 1).any():
             evidence[name] = Likelihood(weights)
     return Narrowed(model, Model(variables, factors, evidence), every, log_scale)
+
+
+def _with_states(variable: Variable, kept: Sequence[int]) -> Variable:
+    return Variable(variable.name, [variable.states[at] for at in kept], label=variable.label)
 
 
 def _cut(factor: AnyFactor, kept: Mapping[str, Sequence[int]]) -> AnyFactor:
