@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset import limits
+from sepset.builders.leaves import peeled
 from sepset.builders.ltrip import ltrip
 from sepset.errors import LimitError, ModelError
 from sepset.model import Cluster, ClusterGraph, Edge, Model, Table
@@ -54,7 +55,7 @@ class MergeStep:
         """A legal graph of the clusters: a forest if there is one, and otherwise LTRIP's."""
         scopes = {name: table.scope for name, table in self.tables.items()}
         clusters = [Cluster(name, scope, (name,)) for name, scope in scopes.items()]
-        edges, loops = _pruned(scopes)
+        edges, loops = peeled(scopes)
         if loops:
             return ClusterGraph(GRAPH_NAME, clusters, ltrip(self.whole, clusters).edges)
         return ClusterGraph(GRAPH_NAME, clusters, edges)
@@ -138,7 +139,7 @@ class _Clusters:
 
     def loops(self) -> dict[str, set[str]]:
         self._spend(_ROWS_PER_CALL * len(self._tables))
-        return _pruned({name: table.scope for name, table in self._tables.items()})[1]
+        return peeled({name: table.scope for name, table in self._tables.items()})[1]
 
     def best_pair(self, loops: Mapping[str, set[str]]) -> tuple[str, str]:
         """The two whose join should be smallest: their rows, over the states that they share."""
@@ -235,34 +236,3 @@ def _unary_tables(model: Model) -> Iterator[Table]:
             yield Table((variable.name,), logs)
         elif variable.name not in held:
             yield Table((variable.name,), np.zeros(len(variable.states)))
-
-
-def _pruned(scopes: Mapping[str, Iterable[str]]) -> tuple[list[Edge], dict[str, set[str]]]:
-    """Take off leaves, whose shared variables are all in one other cluster, until there are none.
-
-    That gives their edges, and the clusters that are left on loops, with what each of those shares.
-
-    >>> _pruned({"1": "AB", "2": "BC"})
-    ([Edge(between=('1', '2'), sepset=('B',))], {})
-    """
-    holders: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for name, scope in scopes.items():
-        for variable in scope:
-            holders[variable][name] = None
-    left: dict[str, set[str]] = {name: set(scope) for name, scope in scopes.items()}
-    edges, waiting = [], list(scopes)
-    for name in waiting:
-        if name not in left:
-            continue
-        shared = tuple([variable for variable in scopes[name] if len(holders[variable]) > 1])
-        left[name] = set(shared)
-        others = min([holders[variable] for variable in shared], key=len, default=())
-        parent = next((o for o in others if o != name and left[o] >= left[name]), None)
-        if parent is not None:
-            edges.append(Edge((name, parent), shared))
-            waiting.append(parent)
-        if parent is not None or not shared:
-            del left[name]
-            for variable in shared:
-                del holders[variable][name]
-    return edges, left
