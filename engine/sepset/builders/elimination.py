@@ -251,13 +251,15 @@ def annealed_orderings(
     if len(best.steps) < len(sizes) or best.cells > _MOST_ANNEALED_CELLS:
         return
     easy, hard, left = _hard_end(sizes, scopes, best.steps)
-    length, made = _FIRST_MOVES_PER_FACTOR * len(left), 0
-    while left and made + length <= min(moves, best.cells / _CELLS_PER_MOVE):
+    length, made, fruitless = _FIRST_MOVES_PER_FACTOR * len(left), 0, 0
+    while left and fruitless < 3 and made + length <= min(moves, best.cells / _CELLS_PER_MOVE):
         tree = ProductTree(sizes, left, hard)
         for _ in tree.annealing(length, seed=made):
             yield best
         if (found := ordering(sizes, scopes, easy + tree.order())).cells < best.cells:
-            best, hard = found, tree.order()
+            best, hard, fruitless = found, tree.order(), 0
+        else:
+            fruitless += 1
         made, length = made + length, 2 * length
         yield best
 

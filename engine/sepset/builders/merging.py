@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from sepset.builders.junction_tree import CliqueTree
+from sepset.model.cost import SMALL
 
 _SIBLINGS_TRIED = 3
 
@@ -26,6 +27,11 @@ class _Group:
         self.members += other.members
         self.children += other.children
         return True
+
+
+def most_merged(sizes: Mapping[str, int], memory: int, small: int = SMALL) -> int:
+    """The cells that clusters are merged up to: they stay `small`, and within the memory."""
+    return min(small, memory // (32 * len(sizes) + 1000))
 
 
 def merged_tree(tree: CliqueTree, sizes: Mapping[str, int], most_cells: int) -> CliqueTree:

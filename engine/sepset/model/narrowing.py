@@ -53,6 +53,12 @@ class Narrowed:
         wide[list(self.kept[name])] = probabilities
         return wide
 
+    def widened_assignment(self, states: Mapping[str, str | float]) -> dict[str, str | float]:
+        return {
+            name: variable.states[self.fixed[name]] if name in self.fixed else states[name]
+            for name, variable in self.whole.variables_by_name.items()
+        }
+
     def widened_table(self, table: Table, scope: Sequence[str]) -> Table:
         """A table of `model`, over the whole's states, and with any fixed variables put back."""
         sizes = tuple([self.whole.sizes[name] for name in scope])
@@ -73,6 +79,8 @@ def narrowed(model: Model, kept: Mapping[str, Sequence[int]] = {}) -> Narrowed:
     """
     every = {name: kept.get(name, range(size)) for name, size in model.sizes.items() if size}
     cut = {n: some for n, some in every.items() if len(some) < max(model.sizes[n], 2)}
+    if not cut:
+        return Narrowed(model, model, every)
     variables = [
         _with_states(variable, cut[name]) if name in cut else variable
         for name, variable in model.variables_by_name.items()

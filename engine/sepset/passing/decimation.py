@@ -43,6 +43,7 @@ def decimating(
     candidates, tables, best = Candidates(model), _tables(model), Decimation()
     if not candidates.are_possible:
         return Decimation(is_refuted=True)
+    peak = math.fsum([float(table.marginal((), "max").log_total) for table in tables])
     work = _WORK + _WORK_PER_VARIABLE * len(candidates.states)
     # How many changes the candidates had had before each decimation that still stands.
     decimations: list[int] = []
@@ -53,6 +54,8 @@ def decimating(
         if found is not None:
             value = math.fsum([float(table.logs_at(found)) for table in tables])
             best = max(best, Decimation(found, value), key=lambda seen: seen.log_value)
+        if best.log_value >= peak - 1e-9:
+            break
         if not search.is_exhausted:
             decimations.append(len(candidates.changes))
             if not _decimate(candidates, beliefs, found, search, 1 / (ROUNDS - done)):
@@ -66,7 +69,10 @@ def decimating(
             for name, left in candidates.states.items()
             if left.bit_count() == 1
         }
-        marginals = (yield from _reporting(rerun(decided), done)) or marginals
+        if later := (yield from _reporting(rerun(decided), done)):
+            marginals = later
+        elif decimations:
+            candidates.restore(decimations.pop())
     return best
 
 

@@ -93,3 +93,22 @@ def written_probability(value: float, decimals: int = 3, *, aligned: bool = Fals
         return f"{value:.{digits}e}"
     # Rounding noise never decides a tie.
     return "0" if aligned and not value else f"{round(value, 12):.{decimals}f}"
+
+
+def rounded(count: int) -> str:
+    return f"{count:,}" if count < 10**15 else f"10^{math.log10(count):.0f}"
+
+
+def gigabytes(size: int) -> str:
+    return f"{rounded(size // 10**9) if size >= 10**12 else format(size / 1e9, '.3g')} GB"
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> [duration(seconds) for seconds in (0.0123, 1, 90, 600, 1e6)]
+    ['0.012 seconds', '1 second', '90 seconds', '10 minutes', '12 days']
+    """
+    for unit, length in ("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60):
+        if seconds >= 2 * length:
+            return f"{rounded(round(seconds / length))} {unit}s"
+    return counted(round(seconds), "second") if seconds >= 1 else f"{seconds:.2g} seconds"
