@@ -6,7 +6,7 @@ none goes. Merge two clusters of a loop, by joining their rows. Repeat until the
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count
@@ -19,7 +19,7 @@ from sepset import limits
 from sepset.builders.leaves import peeled
 from sepset.builders.ltrip import ltrip
 from sepset.errors import LimitError, ModelError
-from sepset.model import Cluster, ClusterGraph, Edge, Model, Table
+from sepset.model import Cluster, ClusterGraph, Model, Table
 from sepset.model.narrowing import IMPOSSIBLE, Narrowed, narrowed
 from sepset.model.sparse import SparseFactor, SparseTable
 from sepset.model.variable import state_weights

@@ -6,6 +6,7 @@ agree with them. Before each round, backtracking completes an assignment, and th
 
 import math
 from collections.abc import Callable, Generator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,17 +16,28 @@ from sepset.model.candidates import Candidates
 from sepset.model.potentials import Marginal
 from sepset.model.variable import state_weights
 from sepset.passing.backtracking import Backtracking
-from sepset.passing.slices import relayed
+from sepset.passing.problem import Term
+from sepset.passing.result import Result
+from sepset.passing.slices import Progress, relayed
+from sepset.passing.verdict import SearchEnd
 
-Rerun: TypeAlias = Callable[[Mapping[str, str]], Generator[Any, None, Mapping[str, Marginal]]]
-"""Max-marginals under more evidence, or none after a contradiction."""
+Rerun: TypeAlias = Callable[[Mapping[str, str]], Generator[Progress, None, Result]]
+"""Max-product on the same graph, under more evidence."""
 
-ROUNDS = 12
+RERUN_OPTIONS: Mapping[str, Any] = {
+    "reduction": "max",
+    "max_sweeps": 40,
+    "damping": 0.2,
+    "tolerance": 1e-4,
+    "decimate": False,
+}
+_LN10 = math.log(10)
+_ROUNDS = 12
 _WORK, _WORK_PER_VARIABLE = 50_000, 50
 """Of one round's backtracking, as `Candidates` counts it."""
 
 
-class Decimation(NamedTuple):
+class _Found(NamedTuple):
     """The best discrete `states` seen, by position, and the log of their product.
 
     There are none if nothing possible was found. If it `is_refuted`, that is because nothing is.
@@ -36,40 +48,55 @@ class Decimation(NamedTuple):
     is_refuted: bool = False
 
 
-def decimating(
+def decimated(result: Result, rerun: Rerun) -> Generator[Progress, None, Result]:
+    """The result, with a possible assignment if one can be found. Its beliefs stay as they were."""
+    model, stage = result.model, Progress(stage="Searching for a possible assignment")
+    found = yield from relayed(_decimating(model, result.marginals, rerun), lambda _: stage)
+    if found.states is None or result.map is None:
+        end: SearchEnd = "refuted" if found.is_refuted else "failed"
+        return replace(result, verdict=result.verdict.after(end))
+    verdict = result.verdict.after("found")
+    states = {name: model.variable(name).states[at] for name, at in found.states.items()}
+    values = {name: float(result.map[name]) for name in model.continuous}
+    gaussians = (f for f in model.factors if f.continuous)
+    terms = [Term(f.name, f.scope, f.kernel_values, True).given(values) for f in gaussians]
+    log = found.log_value + math.fsum([term.algebra.log_value(term.values) for term in terms])
+    return replace(result, verdict=verdict, map={**result.map, **states}, log10_map=log / _LN10)
+
+
+def _decimating(
     model: Model, marginals: Mapping[str, Marginal], rerun: Rerun
-) -> Generator[int, None, Decimation]:
-    """From the `marginals` of a run. It yields how many rounds are done."""
-    candidates, tables, best = Candidates(model), _tables(model), Decimation()
+) -> Generator[object, None, _Found]:
+    candidates, tables, best = Candidates(model), _tables(model), _Found()
     if not candidates.are_possible:
-        return Decimation(is_refuted=True)
+        return _Found(is_refuted=True)
     peak = math.fsum([float(table.marginal((), "max").log_total) for table in tables])
     work = _WORK + _WORK_PER_VARIABLE * len(candidates.states)
     # How many changes the candidates had had before each decimation that still stands.
     decimations: list[int] = []
-    for done in range(ROUNDS):
+    for done in range(_ROUNDS):
         beliefs = {name: np.asarray(marginals[name]) for name in candidates.states}
         search = Backtracking(candidates, beliefs)
-        found = yield from _reporting(search.searching(work), done)
+        found = yield from search.searching(work)
         if found is not None:
             value = math.fsum([float(table.logs_at(found)) for table in tables])
-            best = max(best, Decimation(found, value), key=lambda seen: seen.log_value)
+            best = max(best, _Found(found, value), key=lambda seen: seen.log_value)
         if best.log_value >= peak - 1e-9:
             break
         if not search.is_exhausted:
             decimations.append(len(candidates.changes))
-            if not _decimate(candidates, beliefs, found, search, 1 / (ROUNDS - done)):
+            if not _decimate(candidates, beliefs, found, search, 1 / (_ROUNDS - done)):
                 break
         elif decimations:
             candidates.restore(decimations.pop())
         else:
-            return Decimation(is_refuted=True)
+            return _Found(is_refuted=True)
         decided = {
             name: model.variable(name).states[left.bit_length() - 1]
             for name, left in candidates.states.items()
             if left.bit_count() == 1
         }
-        if later := (yield from _reporting(rerun(decided), done)):
+        if later := (yield from rerun(decided)).marginals:
             marginals = later
         elif decimations:
             candidates.restore(decimations.pop())
@@ -96,10 +123,6 @@ def _decimate(
         if not candidates.narrow(name, 1 << choices[name]):
             candidates.restore(count)
     return any(left.bit_count() > 1 for left in states.values())
-
-
-def _reporting(steps: Generator[Any, None, Any], done: int) -> Generator[int, None, Any]:
-    return relayed(steps, lambda _: done)
 
 
 @np.errstate(divide="ignore")

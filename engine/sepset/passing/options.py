@@ -16,6 +16,7 @@ StopRule: TypeAlias = Literal["converged", "feasible"]
 Order: TypeAlias = tuple[tuple[str, str], ...]
 
 DEFAULT_MEMORY = 10**9 if sys.platform == "emscripten" else 4 * 10**9
+DEFAULT_SECONDS = 120.0 if sys.platform == "emscripten" else 600.0
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Options:
     is the weight of the old message: sent ∝ old^damping · computed^(1 − damping). Two passes over a
     tree are exact, so they are never damped. `memory` is in bytes. With `stop="feasible"`, a run
     ends as soon as its likeliest states have a product that is not zero. `targets` are the only
-    variables whose marginals are wanted.
+    variables whose marginals are wanted. The default solve refuses what it expects to take more
+    than `seconds`. If max-product ends on an impossible assignment, it goes on to `decimate`.
     """
 
     reduction: Reduction = "sum"
@@ -40,6 +42,8 @@ class Options:
     order: Order | None = None
     stop: StopRule = "converged"
     targets: tuple[str, ...] | None = None
+    seconds: float = DEFAULT_SECONDS
+    decimate: bool = True
 
     def __post_init__(self) -> None:
         for noun, choice, choices in (
@@ -59,6 +63,12 @@ class Options:
             raise SepsetError(f"A run needs at least one sweep, not {self.max_sweeps}.")
         if not self.memory > 0:
             raise SepsetError(f"The memory budget must be positive, not {self.memory}.")
+        if not self.seconds > 0:
+            raise SepsetError(f"The time budget must be positive, not {self.seconds}.")
+
+    @property
+    def allows_two_passes(self) -> bool:
+        return self.schedule in ("auto", "two-pass") and self.order is None
 
     def spares_the_rest(self, model: Model) -> bool:
         """Whether only the targets need beliefs. Decoding needs all, as do Gaussians' digits."""
@@ -92,9 +102,13 @@ def _targets(given: object, what: str) -> tuple[str, ...] | None:
     return None if given is None else plain.texts(names, what, any_order=True)
 
 
-def _memory(given: object, what: str) -> int:
+def _budget(given: object, what: str) -> float:
     """An infinite budget is as good as a vast one."""
-    return int(plain.number(min(given, 1e30) if isinstance(given, float) else given, what))
+    return plain.number(min(given, 1e30) if isinstance(given, float) else given, what)
+
+
+def _memory(given: object, what: str) -> int:
+    return int(_budget(given, what))
 
 
 _READERS = (
@@ -104,6 +118,7 @@ _READERS = (
     ("tolerance", plain.number, "The tolerance"),
     ("max_sweeps", plain.whole_number, "The number of sweeps"),
     ("memory", _memory, "The memory budget"),
+    ("seconds", _budget, "The time budget"),
     ("order", _order, "The order"),
     ("targets", _targets, "The targets"),
 )

@@ -57,7 +57,7 @@ class RunPlan:
         *,
         reused: bool = False,
     ) -> None:
-        problem.require_within(options.memory)
+        problem.require_within(options.memory, two_passes=options.allows_two_passes)
         self.options, self._reused = options, reused
         self.network = network = Network(problem, options.reduction, layout)
         self.itinerary = Itinerary(network, options, reused=reused)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset.builders.elimination import Elimination, cheapest_eliminations
+from sepset.builders.elimination import Elimination, cheapest_eliminations, ordering
 from sepset.builders.junction_tree import CliqueTree, clique_tree, junction_tree
-from sepset.builders.merging import merged_tree
+from sepset.builders.merging import merged_tree, most_merged
 from sepset.checks import assign_factors, check
 from sepset.checks.findings import Disconnected, Finding
 from sepset.errors import LimitError, ModelError
@@ -23,6 +23,7 @@ from sepset.passing.kernel.gaussians import Gaussians
 from sepset.passing.kernel.tables import Tables
 from sepset.passing.options import Reduction
 from sepset.passing.wiring import Wiring
+from sepset.text.wording import gigabytes, rounded
 
 ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
     ("sum", False): Tables(np.add),
@@ -34,6 +35,19 @@ ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
 
 _HOPELESS_CELLS = 1e15
 _MOST_AXES = 50
+_SMALL_CLUSTERS = (
+    "For an approximate answer, use a graph of small clusters: bethe, ltrip or join-graph."
+)
+_ADVICE = {
+    "junction-tree": (
+        "The default solve, with no root or order, can condition on some variables to fit."
+        f" {_SMALL_CLUSTERS}"
+    ),
+    "join-graph": "Lower its bound, or use bethe or ltrip.",
+    "ltrip": "Use bethe, whose messages are smaller, or raise the budget.",
+    "bethe": "No graph has smaller clusters, so raise the budget.",
+}
+"""For a graph that doesn't fit, by its name."""
 
 
 class Term(NamedTuple):
@@ -86,6 +100,7 @@ class Problem:
     findings: tuple[Finding, ...] = ()
     loose: frozenset[str] = frozenset()
     inlets: Mapping[str, int] = field(default_factory=dict)
+    graph_name: str = "junction-tree"
 
     def fits(self, model: Model) -> bool:
         """Whether a model has this one's outline, and evidence of the same kinds."""
@@ -157,17 +172,21 @@ class Problem:
 
     @cached_property
     def cost(self) -> Cost:
+        """Under the default schedule."""
+        return self._cost(two_passes=True)
+
+    def _cost(self, *, two_passes: bool) -> Cost:
         sizes = self.model.sizes
         tables, sepsets = cell_counts(self.scopes, sizes), cell_counts(self.sepsets, sizes)
         factors = [
             term.values.size for terms in self.terms for term in terms if not term.is_evidence
         ]
-        return cost_of(tables, sepsets, self.wiring.sources, sum(factors))
+        return cost_of(tables, sepsets, self.wiring.sources, sum(factors), two_passes=two_passes)
 
-    def require_within(self, memory: int) -> None:
-        cost = self.cost
+    def require_within(self, memory: int, *, two_passes: bool = False) -> None:
+        cost = self.cost if two_passes else self._cost(two_passes=False)
         if cost.bytes > memory:
-            raise _too_wide("about", cost.bytes, cost.largest_table, memory)
+            raise _too_wide("about", cost, memory, self.graph_name)
         for name, scope in zip(self.names, self.scopes, strict=True):
             if len(scope) > _MOST_AXES and scope[0] not in self.model.continuous:
                 raise LimitError(f"Cluster {name!r} has more than {_MOST_AXES} discrete variables.")
@@ -202,16 +221,33 @@ def on_graph(model: Model, graph: ClusterGraph, varying: Iterable[str] = ()) -> 
     order = sorted(model.sizes, key=model.sizes.__getitem__)
     inlets = {name: graph.holders[name][0] for name in varying}
     return Problem(
-        model, fixed, order, list(index), scopes, terms, sepsets, wiring, findings, inlets=inlets
+        model,
+        fixed,
+        order,
+        list(index),
+        scopes,
+        terms,
+        sepsets,
+        wiring,
+        findings,
+        inlets=inlets,
+        graph_name=graph.name,
     )
 
 
 def on_junction_tree(
-    model: Model, memory: int, varying: Collection[str] = (), small: int = SMALL
+    model: Model,
+    memory: int,
+    varying: Collection[str] = (),
+    small: int = SMALL,
+    *,
+    order: Sequence[str] = (),
+    most_cells: float = _HOPELESS_CELLS,
 ) -> Problem:
     """Take the evidence out first, as that can make the tree far smaller.
 
-    The `varying` variables get inlets. Clusters are merged while they are `small`.
+    The `varying` variables get inlets. Clusters are merged while they are `small`. Without an
+    `order` of elimination, one is looked for, unless the first tree has more than `most_cells`.
     """
     fixed = {**_observed_values(model), **observed_states(model)}
     terms = [*map(_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
@@ -222,7 +258,7 @@ def on_junction_tree(
     held = {name for scope in scopes for name in scope}
     free = {name: size for name, size in model.sizes.items() if name not in fixed}
     sizes = {name: size for name, size in free.items() if name in held or name in model.continuous}
-    order, tree = _tree(sizes, scopes, memory, small)
+    order, tree = _tree(sizes, scopes, memory, small, order, most_cells)
     placed: list[list[Term]] = [[] for _ in tree.scopes]
     for term, home in zip(terms, tree.homes, strict=False):
         placed[home].append(term)
@@ -243,43 +279,46 @@ def named_junction_tree(model: Model, memory: int) -> ClusterGraph:
 
 
 def _affordable_steps(
-    sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int
+    sizes: Mapping[str, int],
+    scopes: Sequence[Sequence[str]],
+    memory: int,
+    most_cells: float = _HOPELESS_CELLS,
 ) -> list[Elimination]:
     """A good order of elimination. The search gives up as soon as the tree is hopeless."""
-    steps = cheapest_eliminations(sizes, scopes, _HOPELESS_CELLS)
+    steps = cheapest_eliminations(sizes, scopes, most_cells)
     if len(steps) < len(sizes):
         cost = cost_of(cell_counts([step.clique for step in steps], sizes), [], [], 0)
-        raise _too_wide("more than", cost.bytes, cost.largest_table, memory)
+        raise _too_wide("more than", cost, memory, "junction-tree")
     return steps
 
 
 def _tree(
-    sizes: Mapping[str, int], scopes: Sequence[Sequence[str]], memory: int, small: int
+    sizes: Mapping[str, int],
+    scopes: Sequence[Sequence[str]],
+    memory: int,
+    small: int,
+    order: Sequence[str],
+    most_cells: float,
 ) -> tuple[list[str], CliqueTree]:
     """In the order of elimination, a message to a parent reduces a table's leading axes."""
     # A few larger tables take fewer calls than many small ones, if there is room for them.
-    merged = min(small, memory // (32 * len(sizes) + 1000))
+    merged = most_merged(sizes, memory, small)
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
-    steps = _affordable_steps(sizes, scopes, memory)
+    if order:
+        steps = ordering(sizes, scopes, filter(sizes.__contains__, order)).steps
+    else:
+        steps = _affordable_steps(sizes, scopes, memory, most_cells)
     tree = merged_tree(clique_tree(steps, scopes), sizes, merged)
     return [step.variable for step in steps], tree
 
 
-def _too_wide(roughly: str, needed: int, cells: int, memory: int) -> LimitError:
+def _too_wide(roughly: str, cost: Cost, memory: int, graph: str) -> LimitError:
     return LimitError(
-        f"This graph would need {roughly} {_gigabytes(needed)} of memory, with a table of"
-        f" {_rounded(cells)} cells, and the budget is {_gigabytes(memory)}. For an approximate"
-        " answer, use a graph of small clusters: bethe, ltrip or join-graph."
+        f"This graph would need {roughly} {gigabytes(cost.bytes)} of memory, with a table of"
+        f" {rounded(cost.largest_table)} cells, and the budget is {gigabytes(memory)}. "
+        + _ADVICE.get(graph, f"Split its largest clusters. {_SMALL_CLUSTERS}")
     )
-
-
-def _gigabytes(size: int) -> str:
-    return f"{_rounded(size // 10**9) if size >= 10**12 else format(size / 1e9, '.3g')} GB"
-
-
-def _rounded(count: int) -> str:
-    return f"{count:,}" if count < 10**15 else f"10^{math.log10(count):.0f}"
 
 
 def _term(factor: AnyFactor) -> Term:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeVar
 
+from sepset.text.wording import duration
+
 Step = TypeVar("Step")
 Outcome = TypeVar("Outcome")
 
@@ -10,13 +12,28 @@ Outcome = TypeVar("Outcome")
 class Progress(NamedTuple):
     """How far a run has got.
 
-    `residual` is the last finished sweep's. On a tree, one sweep is usually the whole run.
+    `residual` is the last finished sweep's. On a tree, one sweep is usually the whole run. A
+    `stage` names any other work. A costly exact run has an `estimate` of its seconds in all.
     """
 
-    messages: int
-    messages_per_sweep: int
-    sweeps: int
-    residual: float | None
+    messages: int = 0
+    messages_per_sweep: int = 0
+    sweeps: int = 0
+    residual: float | None = None
+    stage: str = ""
+    estimate: float | None = None
+
+    def describe(self) -> str:
+        """
+        >>> Progress(30, 120, stage="Conditioning", estimate=240).describe()
+        'Conditioning: 25% of about 4 minutes'
+        """
+        stage, total = self.stage or "Solving", self.messages_per_sweep
+        if self.estimate is not None:
+            return f"{stage}: {self.messages / (total or 1):.0%} of about {duration(self.estimate)}"
+        if self.residual is not None:
+            return f"{stage}: sweep {self.sweeps + 1:,}, residual {self.residual:.1e}"
+        return f"{stage}: message {self.messages:,} of {total:,}" if total else stage
 
 
 def relayed(

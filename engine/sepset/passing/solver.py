@@ -19,6 +19,9 @@ from sepset.passing.answers import Answers, ExpectedCounts
 from sepset.passing.barren import without_barren
 from sepset.passing.cases import Cases
 from sepset.passing.collector import collector_paused
+from sepset.passing.decimation import RERUN_OPTIONS, decimated
+from sepset.passing.exact.parts import following
+from sepset.passing.exact.route import cheap_cells, routing
 from sepset.passing.kernel.network import Arrangement, Network
 from sepset.passing.kernel.state import State
 from sepset.passing.options import Options
@@ -30,6 +33,8 @@ from sepset.passing.slices import Outcome, Progress, Step, finished, relayed
 __all__ = ["Progress", "Solver", "solve", "solving"]
 
 _PLANS_KEPT = 8
+_REUSE_PAYS = 8
+"""A tree for many cases may be this many times as costly as one that is solved without ado."""
 _FEW_CASES = 4
 _MANY = Arrangement(cases=64)
 _PINNING_PAYS = 10_000
@@ -136,14 +141,13 @@ class Solver:
         varying = self._discrete if kinds else ()
         layout = Arrangement(pinnable=pinnable)
         if plan := self._plan(model.with_only(values), varying, layout):
-            return self._on_targets((yield from plan.solving(model)), model)
+            return (yield from self._finishing(plan.solving(model), model))
         return (yield from self.solving_once(evidence))
 
     def solving_once(self, evidence: Evidence | None = None) -> Generator[Progress, None, Result]:
         """With a plan for this evidence alone, whose tree may be far smaller than one for any."""
         model = self.model.observe(evidence)
-        plan = RunPlan(self._problem(self._relevant(model, ()), (), Arrangement()), self.options)
-        return self._on_targets((yield from plan.solving()), model)
+        return (yield from self._finishing(self._running(self._relevant(model, ())), model))
 
     def solve_many(self, cases: Any) -> Answers:
         """`cases` is a DataFrame, or a mapping from a variable's name to its column.
@@ -214,10 +218,42 @@ class Solver:
             return model
         return without_barren(model, [*(self.options.targets or ()), *varying])
 
-    def _problem(self, model: Model, varying: Sequence[str], layout: Arrangement) -> Problem:
+    def _running(self, model: Model) -> Generator[Progress, None, Result]:
+        """On the graph given; or on the first tree found, if that is cheap; or else by a route."""
+        try:
+            plan = RunPlan(self._problem(model, (), Arrangement()), self.options)
+        except LimitError:
+            if self._graph is not None:
+                raise
+        else:
+            return (yield from plan.solving())
+        route = yield from routing(model, self.options)
+        return (yield from following(route, self.options))
+
+    def _finishing(
+        self, run: Generator[Progress, None, Result], model: Model
+    ) -> Generator[Progress, None, Result]:
+        result = yield from run
+        if result.verdict.infeasible and self._decimates:
+            again = Solver(
+                model, self._graph or self._given, memory=self.options.memory, **RERUN_OPTIONS
+            )
+            result = yield from decimated(result, again.solving)
+        return self._on_targets(result, model)
+
+    @property
+    def _decimates(self) -> bool:
+        """A decoder that fails to stop at a possible assignment must say so, and not guess one."""
+        return self.options.decimate and self.options.stop != "feasible"
+
+    def _problem(
+        self, model: Model, varying: Sequence[str], layout: Arrangement, patience: int = 1
+    ) -> Problem:
         if self._graph is not None:
             return on_graph(model, self._graph, varying)
-        return on_junction_tree(model, self.options.memory, dict.fromkeys(varying), layout.small)
+        most = patience * cheap_cells(model, self.options)
+        inlets = dict.fromkeys(varying)
+        return on_junction_tree(model, self.options.memory, inlets, layout.small, most_cells=most)
 
     def _plan(self, model: Model, varying: tuple[str, ...], layout: Arrangement) -> RunPlan | None:
         """A plan for any evidence on the `varying` variables. None if each case needs its own."""
@@ -235,8 +271,8 @@ class Solver:
         self, model: Model, varying: Sequence[str], layout: Arrangement
     ) -> RunPlan | None:
         try:
-            problem = self._problem(model, varying, layout)
-            problem.require_within(self.options.memory)
+            problem = self._problem(model, varying, layout, _REUSE_PAYS)
+            problem.require_within(self.options.memory, two_passes=self.options.allows_two_passes)
         except LimitError:
             return None
         # Evidence may make a costly tree cheap. And on islands, its zeros need copies of their own.
@@ -269,13 +305,17 @@ class Solver:
             yield self._answering(plan, cases[start : start + size] if size < len(cases) else cases)
 
     def _answering(self, plan: RunPlan | None, cases: Cases) -> Generator[Progress, None, Answers]:
+        rows: Iterable[int] = ()
         if plan:
             answers = yield from plan.answering(self.model, cases)
-            if (targets := self.options.targets) is None:
-                return answers
-            return replace(answers, marginals={name: answers.marginals[name] for name in targets})
-        answers = Answers.blank(self.model, self.options, len(cases))
-        for row in range(len(cases)):
+            if (targets := self.options.targets) is not None:
+                answers = replace(answers, marginals={n: answers.marginals[n] for n in targets})
+            if answers.log10_map is not None and self._decimates:
+                is_impossible = (answers.log10_map == -np.inf) & (answers.status != "contradiction")
+                rows = np.flatnonzero(is_impossible).tolist()
+        else:
+            answers, rows = Answers.blank(self.model, self.options, len(cases)), range(len(cases))
+        for row in rows:
             yield Progress(0, 0, 0, None)
             answers.put(row, (yield from self.solving(cases.evidence(self.model, row))))
         return answers

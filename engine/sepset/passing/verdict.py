@@ -17,6 +17,7 @@ Status: TypeAlias = Literal[
     "imprecise",
 ]
 Trend: TypeAlias = Literal["oscillating", "slow", "diverging", "incomplete", "unconnected"]
+SearchEnd: TypeAlias = Literal["found", "failed", "refuted"]
 
 
 _DESCRIPTIONS = {
@@ -31,6 +32,11 @@ _DESCRIPTIONS = {
     "unconnected": "No messages: the clusters share variables, but no edge joins them.",
     "incomplete": "Not converged: the given order never sends some of the messages.",
 }
+SEARCH_ENDS = {
+    "found": "Decimating and backtracking then found a possible assignment.",
+    "failed": "No possible assignment was found, even by decimating and backtracking.",
+    "refuted": "Backtracking then showed that no assignment is possible.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,8 @@ class Verdict:
     `message` of that number which it sent, or else in its belief. `improper` names the variables
     whose beliefs can't be normalised: for want of information, or else because their K is
     `indefinite`. `imprecise` names those whose answers may be spoilt by rounding. `infeasible` says
-    that the assignment which max-product found has a product of 0.
+    that the assignment which max-product found has a product of 0. Where the messages' own was
+    impossible, `search` says how decimation ended.
     """
 
     status: Status
@@ -52,11 +59,16 @@ class Verdict:
     infeasible: bool = False
     indefinite: bool = False
     imprecise: tuple[str, ...] = ()
+    search: SearchEnd | None = None
 
     def with_impossible_assignment(self) -> "Verdict":
         """Messages that settle on an impossible assignment have not found an answer."""
         status = "infeasible" if self.status == "converged" else self.status
         return replace(self, status=status, infeasible=True)
+
+    def after(self, search: SearchEnd) -> "Verdict":
+        status = "converged" if (self.status, search) == ("infeasible", "found") else self.status
+        return replace(self, status=status, infeasible=search != "found", search=search)
 
     def with_imprecise(self, variables: tuple[str, ...]) -> "Verdict":
         return replace(self, status="imprecise", imprecise=variables) if variables else self
@@ -66,8 +78,11 @@ class Verdict:
             return f"Imprecise. {imprecision(self.imprecise)}"
         if self.status == "improper":
             return f"Improper: there is {impropriety(self.improper, self.indefinite)}."
+        description = _DESCRIPTIONS[self.trend or self.status]
+        if self.search:
+            return f"{description} {SEARCH_ENDS[self.search]}"
         impossible = " The assignment found is impossible: its product of factors is 0."
-        return _DESCRIPTIONS[self.trend or self.status] + (impossible if self.infeasible else "")
+        return description + (impossible if self.infeasible else "")
 
 
 def imprecision(variables: Sequence[str]) -> str:

@@ -1,0 +1,85 @@
+"""What a junction tree would take in time and memory, and the words for refusing it."""
+
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sepset.builders.junction_tree import CliqueTree
+from sepset.errors import LimitError
+from sepset.model.cost import cell_counts, cost_of
+from sepset.passing.options import Options
+from sepset.text.wording import duration, gigabytes, rounded
+
+# Seconds, fitted to grids, pedigrees and complete graphs on one core, and rounded up.
+_PER_CELL = {"sum": 15e-9, "max": 35e-9}
+_PER_CELL_AND_FACTOR = {"sum": 0.4e-9, "max": 2e-9}
+_PER_MESSAGE_CELL, _PER_CLUSTER, _PER_FACTOR, _PER_PART = 60e-9, 2e-4, 3e-5, 5e-4
+_PER_ROW = 1e-7
+_SLOWNESS = 3 if sys.platform == "emscripten" else 1
+
+
+class Estimate(NamedTuple):
+    """For solving one tree `parts` times over. `bytes` are needed by each part in turn."""
+
+    seconds: float
+    bytes: int
+    largest_table: int
+    parts: int = 1
+
+
+def estimate(
+    tree: CliqueTree,
+    sizes: Mapping[str, int],
+    scopes: Sequence[Sequence[str]],
+    options: Options,
+    parts: int = 1,
+) -> Estimate:
+    tables = cell_counts(tree.scopes, sizes)
+    sepsets = cell_counts([sepset for _, _, sepset in tree.links], sizes)
+    senders = [end for child, parent, _ in tree.links for end in (child, parent)]
+    factor_cells = sum(cell_counts(scopes, sizes))
+    cost = cost_of(tables, sepsets, senders, factor_cells, two_passes=options.allows_two_passes)
+    homes = Counter(tree.homes).items()
+    seconds = (
+        _PER_CELL[options.reduction] * sum(tables)
+        + _PER_CELL_AND_FACTOR[options.reduction] * sum([tables[at] * n for at, n in homes])
+        + _PER_MESSAGE_CELL * sum(sepsets)
+        + _PER_CLUSTER * len(tables)
+        + _PER_FACTOR * len(scopes)
+        + _PER_PART
+    )
+    return Estimate(_SLOWNESS * parts * seconds, cost.bytes, cost.largest_table, parts)
+
+
+def cells_in(seconds: float) -> float:
+    """The most cells that a tree could have, and be solved in this time."""
+    return seconds / (_SLOWNESS * _PER_CELL["sum"])
+
+
+def rows_in(seconds: float) -> float:
+    """The rows that purge-and-merge handles in this time."""
+    return seconds / (_SLOWNESS * _PER_ROW)
+
+
+def refusal(whole: Estimate, seconds: float, options: Options, *, is_least: bool) -> LimitError:
+    """`whole` is for the tree with no cutset. If `is_least`, planning stopped short of the end."""
+    memory = (
+        f"{'more than' if is_least else 'about'} {gigabytes(whole.bytes)} of memory, with a table"
+        f" of {rounded(whole.largest_table)} cells"
+    )
+    time = (
+        f"would take {'more than' if is_least or whole.bytes > options.memory else 'about'}"
+        f" {duration(seconds)}, and the time budget is {duration(options.seconds)}"
+    )
+    if whole.bytes <= options.memory:
+        cause = f"An exact answer {time}."
+    else:
+        cause = (
+            f"An exact answer would need {memory}, and the budget is {gigabytes(options.memory)}."
+        )
+        cause += f" Conditioning to fit that {time}." if seconds > options.seconds else ""
+    return LimitError(
+        f"{cause} Observe more variables, or raise the budget. For an approximate answer, use a"
+        " graph of small clusters: bethe, ltrip or join-graph."
+    )

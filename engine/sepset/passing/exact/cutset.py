@@ -1,0 +1,68 @@
+"""Variables to condition on, so that what is left has a tree that fits in memory.
+
+Z = Σ over the cutset's assignments c of Z(c). Each term is a smaller tree, so time buys memory.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Generator, Mapping, Sequence
+from typing import NamedTuple
+
+from sepset.builders.elimination import Ordering, annealed_orderings, ordering
+from sepset.builders.junction_tree import CliqueTree, clique_tree
+from sepset.builders.merging import merged_tree, most_merged
+from sepset.model.cost import cell_counts
+from sepset.passing.exact.budget import Estimate, estimate, refusal
+from sepset.passing.options import Options
+
+
+class Conditioning(NamedTuple):
+    """A cutset, which may be empty, and an order for the other variables."""
+
+    cutset: tuple[str, ...]
+    order: list[str]
+    estimate: Estimate
+
+
+def conditioning(
+    sizes: Mapping[str, int],
+    scopes: Sequence[Sequence[str]],
+    best: Ordering,
+    options: Options,
+    moves: float,
+) -> Generator[None, None, Conditioning]:
+    """Take out a variable at a time, and anneal the rest anew, with a share of the `moves`."""
+    cutset: tuple[str, ...] = ()
+    parts, whole = 1, None
+    while True:
+        cliques = clique_tree(best.steps, scopes)
+        tree = merged_tree(cliques, sizes, most_merged(sizes, options.memory))
+        cost = estimate(tree, sizes, scopes, options, parts)
+        whole = whole or cost
+        if cost.seconds <= options.seconds and cost.bytes <= options.memory:
+            return Conditioning(cutset, best.variables, cost)
+        if cost.seconds > options.seconds or (cut := _best_to_cut(tree, sizes)) is None:
+            raise refusal(whole, cost.seconds, options, is_least=False)
+        cutset, parts, moves = (*cutset, cut), parts * sizes[cut], moves / 2
+        sizes = {name: size for name, size in sizes.items() if name != cut}
+        scopes = [[name for name in scope if name != cut] for scope in scopes]
+        rest = ordering(sizes, scopes, [name for name in best.variables if name != cut])
+        for best in annealed_orderings(sizes, scopes, rest, moves):  # noqa: B007
+            yield
+
+
+def _best_to_cut(tree: CliqueTree, sizes: Mapping[str, int]) -> str | None:
+    """The variable that repeats the least work for the cells that it saves.
+
+    With k states, and a share s of the cells, it leaves 1 − s + s / k of them to do k times.
+    """
+    tables, held = cell_counts(tree.scopes, sizes), Counter[str]()
+    for scope, cells in zip(tree.scopes, tables, strict=True):
+        held.update({name: cells for name in scope if sizes[name] > 1})
+    total = sum(tables)
+
+    def price(name: str) -> float:
+        share, states = held[name] / total, sizes[name]
+        return math.log(states) / -math.log1p(share / states - share)
+
+    return min(held, key=price, default=None)

@@ -1,0 +1,158 @@
+"""The way to an exact answer: a smaller model, its tree, and any variables to condition on."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from sepset import limits
+from sepset.builders.elimination import COSTLY_CELLS, better_orderings, greedy_ordering
+from sepset.builders.junction_tree import CliqueTree
+from sepset.builders.leaves import peeled
+from sepset.builders.purge_and_merge import purging_and_merging
+from sepset.errors import LimitError
+from sepset.model import Cluster, ClusterGraph, Factor, Model
+from sepset.model.candidates import Candidates
+from sepset.model.narrowing import IMPOSSIBLE, Narrowed, narrowed
+from sepset.passing.exact.budget import Estimate, cells_in, estimate, refusal, rows_in
+from sepset.passing.exact.cutset import conditioning
+from sepset.passing.options import Options
+from sepset.passing.problem import Problem, on_graph, on_junction_tree
+from sepset.passing.slices import Progress, relayed
+
+_CELLS_PER_FACTOR = 50_000
+"""Making a model smaller takes a fifth as long as this many cells, for each of its factors."""
+_CELLS_PER_SPARSE_FACTOR = 5000
+_TIGHT = 0.8
+"""Purge-and-merge goes first if zeros account for this share of the variables' bits."""
+_SLOW_SECONDS = 2.0
+"""It is also tried before a tree that would take this long."""
+_MERGING_SECONDS, _BYTES_PER_ROW = 5.0, 400
+_MOST_MOVES, _MOVES_PER_SECOND_ALLOWED = 3_000_000, 100_000
+_MOST_GAINED = 1e5
+"""No search has been seen to make a tree this many times as cheap as the greedy one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """`tree` is a graph for the `narrowed` model, or else an order of all of it but the `cutset`.
+
+    Only an order has an `estimate`: by the time that sparse tables are a tree, the work is done.
+    """
+
+    narrowed: Narrowed
+    tree: ClusterGraph | Sequence[str]
+    cutset: tuple[str, ...] = ()
+    estimate: Estimate | None = None
+
+    def parts(self) -> Iterator[Narrowed]:
+        """A model for each assignment of the cutset. Between them, they have every assignment."""
+        if not self.cutset:
+            return iter([self.narrowed])
+        states = product(*[range(self.narrowed.model.sizes[name]) for name in self.cutset])
+        chosen = ({n: [at] for n, at in zip(self.cutset, each, strict=True)} for each in states)
+        return map(self.narrowed.further, chosen)
+
+    def problem(self, part: Narrowed, memory: int) -> Problem:
+        if isinstance(self.tree, ClusterGraph):
+            return on_graph(part.model, self.tree)
+        return on_junction_tree(part.model, memory, order=self.tree)
+
+
+def cheap_cells(model: Model, options: Options) -> float:
+    """Up to this many, a greedy tree is solved before a route could be found."""
+    if _has_compact_factors(model):
+        cells = _CELLS_PER_SPARSE_FACTOR * (20 + len(model.factors))
+    else:
+        cells = max(COSTLY_CELLS, _CELLS_PER_FACTOR * len(model.factors))
+    return min(cells, cells_in(options.seconds) / 10)
+
+
+def routing(model: Model, options: Options) -> Generator[Progress, None, Route]:
+    """Find a route within the budgets of time and memory, or else refuse."""
+    yield Progress(stage="Ruling out states")
+    if _has_compact_factors(model) and (route := _as_it_is(model, options)):
+        return route
+    tightness = _tightness(model)
+    if tightness >= _TIGHT and (route := (yield from _merging(model, options, _MERGING_SECONDS))):
+        return route
+    candidates = Candidates(model)
+    if not candidates.are_possible:
+        return Route(Narrowed(model, IMPOSSIBLE, {}), ())
+    smaller = narrowed(model, candidates.kept())
+    may_merge = 0 < tightness < _TIGHT
+    ordering = relayed(_ordering(smaller, options), lambda _: Progress(stage="Choosing an order"))
+    try:
+        dense: Route = yield from ordering
+    except LimitError:
+        if may_merge and (route := (yield from _merging(model, options, _MERGING_SECONDS / 2))):
+            return route
+        raise
+    if may_merge and dense.estimate and dense.estimate.seconds > _SLOW_SECONDS:
+        return (yield from _merging(model, options, dense.estimate.seconds / 10)) or dense
+    return dense
+
+
+def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, Route]:
+    model = smaller.model
+    sizes = {name: size for name, size in model.sizes.items() if size or name not in model.evidence}
+    scopes = [[name for name in factor.scope if name in sizes] for factor in model.factors]
+    yield
+    hopeless = min(_MOST_GAINED * cells_in(options.seconds) + COSTLY_CELLS, 1e30)
+    best = greedy_ordering(sizes, scopes, hopeless)
+    if best.cells > hopeless:
+        widest = max([step.clique for step in best.steps], key=len)
+        least = estimate(CliqueTree([widest], [], []), sizes, [], options)
+        raise refusal(least, least.seconds, options, is_least=True)
+    moves = min(_MOST_MOVES, _MOVES_PER_SECOND_ALLOWED * options.seconds)
+    for best in better_orderings(sizes, scopes, best, moves):  # noqa: B007, B020
+        yield
+    cutset, order, cost = yield from conditioning(sizes, scopes, best, options, moves)
+    return Route(smaller, order, cutset, cost)
+
+
+def _merging(
+    model: Model, options: Options, seconds: float
+) -> Generator[Progress, None, Route | None]:
+    """None if purge-and-merge has no tree in this time, or no room for its rows."""
+    most_rows = min(limits.MAX_ROWS, options.memory // _BYTES_PER_ROW)
+    work = rows_in(min(seconds, options.seconds))
+    try:
+        for step in purging_and_merging(model, most_rows, work):  # noqa: B007
+            yield Progress(stage="Purging and merging")
+        is_possible = step.kind == "tree"
+        return _fitting(Route(step.narrowed, step.graph if is_possible else ()), options)
+    except LimitError:
+        return None
+
+
+def _as_it_is(model: Model, options: Options) -> Route | None:
+    """The factors' own scopes, if they make a forest. Then none of them need be made dense."""
+    held = {name for factor in model.factors for name in factor.scope}
+    scopes = [(f"factor {f.name}", f.scope, (f.name,)) for f in model.factors]
+    lone = [(f"variable {name}", (name,), ()) for name in model.sizes if name not in held]
+    clusters = [Cluster(*cluster) for cluster in scopes + lone]
+    edges, loops = peeled({cluster.name: cluster.scope for cluster in clusters})
+    if loops:
+        return None
+    graph = ClusterGraph("junction-tree", clusters, edges).vouched_for(model.outline)
+    every = {name: range(size) for name, size in model.sizes.items() if size}
+    return _fitting(Route(Narrowed(model, model, every), graph), options)
+
+
+def _fitting(route: Route, options: Options) -> Route | None:
+    cost = route.problem(route.narrowed, options.memory).cost
+    return route if cost.bytes <= options.memory else None
+
+
+def _has_compact_factors(model: Model) -> bool:
+    return not all(isinstance(f, Factor) or f.continuous for f in model.factors)
+
+
+def _tightness(model: Model) -> float:
+    """The bits that the zeros take away, over those that the variables have."""
+    if model.continuous:
+        return 0.0
+    tables = (factor.potential for factor in model.factors)
+    taken = sum([math.log(math.prod(t.shape)) - math.log(t.row_count or 1) for t in tables])
+    return taken / (sum(map(math.log, model.sizes.values())) or 1)
