@@ -11,7 +11,7 @@ from sepset.model import Array, Model, Potential, Table
 from sepset.model.names import require_distinct
 from sepset.model.narrowing import Narrowed
 from sepset.model.potentials import Marginal
-from sepset.passing.exact.route import Route
+from sepset.passing.exact.route import ExactRoute
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
 from sepset.passing.options import Options
@@ -32,7 +32,7 @@ class RoutedResult(Result):
     What it says of clusters is of the whole model's own tree, which is solved when asked about.
     """
 
-    route: Route
+    route: ExactRoute
     part_logs: Sequence[float]
     _options: Options
     _only_part: Result | None
@@ -60,7 +60,7 @@ class RoutedResult(Result):
         return Table(tuple(names), logs).normalised()
 
 
-def following(route: Route, options: Options) -> Generator[Progress, None, Result]:
+def following(route: ExactRoute, options: Options) -> Generator[Progress, None, Result]:
     """The whole model's result. Only one part's messages are held at a time."""
     options = replace(options, targets=None, stop="converged")
     whole, total, only = route.narrowed.whole, _Total(route, options.reduction == "max"), None
@@ -98,7 +98,7 @@ class _Total:
     Continuous variables share no factor with a cutset, so every part says the same of them.
     """
 
-    def __init__(self, route: Route, maximised: bool) -> None:
+    def __init__(self, route: ExactRoute, maximised: bool) -> None:
         self._is_split, self.maximised = bool(route.cutset), maximised
         self.verdict, self.messages = Verdict("contradiction"), 0
         self.logs: list[float] = []
@@ -136,7 +136,9 @@ class _Total:
         return {name: found[name] for name in whole.sizes if name in found}
 
 
-def _solving(route: Route, part: Narrowed, options: Options) -> Generator[Progress, None, Result]:
+def _solving(
+    route: ExactRoute, part: Narrowed, options: Options
+) -> Generator[Progress, None, Result]:
     return RunPlan(route.problem(part, options.memory), options).solving()
 
 
@@ -144,7 +146,7 @@ def _on_its_own_tree(model: Model, options: Options) -> tuple[Network, State]:
     return finished(RunPlan(on_junction_tree(model, options.memory), options).solving())._settle()
 
 
-def _progress(route: Route, done: int, within: Progress) -> Progress:
+def _progress(route: ExactRoute, done: int, within: Progress) -> Progress:
     """The messages of all of the parts count as one sweep."""
     if route.estimate is None:
         return within

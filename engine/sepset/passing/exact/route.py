@@ -34,7 +34,7 @@ _MOST_GAINED = 1e5
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
+class ExactRoute:
     """`tree` is a graph for the `narrowed` model, or else an order of all of it but the `cutset`.
 
     Only an order has an `estimate`: by the time that sparse tables are a tree, the work is done.
@@ -68,7 +68,7 @@ def cheap_cells(model: Model, options: Options) -> float:
     return min(cells, cells_in(options.seconds) / 10)
 
 
-def routing(model: Model, options: Options) -> Generator[Progress, None, Route]:
+def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRoute]:
     """Find a route within the budgets of time and memory, or else refuse."""
     yield Progress(stage="Ruling out states")
     if _has_compact_factors(model) and (route := _as_it_is(model, options)):
@@ -78,12 +78,12 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, Route]:
         return route
     candidates = Candidates(model)
     if not candidates.are_possible:
-        return Route(Narrowed(model, IMPOSSIBLE, {}), ())
+        return ExactRoute(Narrowed(model, IMPOSSIBLE, {}), ())
     smaller = narrowed(model, candidates.kept())
     may_merge = 0 < tightness < _TIGHT
     ordering = relayed(_ordering(smaller, options), lambda _: Progress(stage="Choosing an order"))
     try:
-        dense: Route = yield from ordering
+        dense: ExactRoute = yield from ordering
     except LimitError:
         if may_merge and (route := (yield from _merging(model, options, _MERGING_SECONDS / 2))):
             return route
@@ -93,7 +93,7 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, Route]:
     return dense
 
 
-def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, Route]:
+def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, ExactRoute]:
     model = smaller.model
     sizes = {name: size for name, size in model.sizes.items() if size or name not in model.evidence}
     scopes = [[name for name in factor.scope if name in sizes] for factor in model.factors]
@@ -108,12 +108,12 @@ def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, Rout
     for best in better_orderings(sizes, scopes, best, moves):  # noqa: B007, B020
         yield
     cutset, order, cost = yield from conditioning(sizes, scopes, best, options, moves)
-    return Route(smaller, order, cutset, cost)
+    return ExactRoute(smaller, order, cutset, cost)
 
 
 def _merging(
     model: Model, options: Options, seconds: float
-) -> Generator[Progress, None, Route | None]:
+) -> Generator[Progress, None, ExactRoute | None]:
     """None if purge-and-merge has no tree in this time, or no room for its rows."""
     most_rows = min(limits.MAX_ROWS, options.memory // _BYTES_PER_ROW)
     work = rows_in(min(seconds, options.seconds))
@@ -121,12 +121,12 @@ def _merging(
         for step in purging_and_merging(model, most_rows, work):  # noqa: B007
             yield Progress(stage="Purging and merging")
         is_possible = step.kind == "tree"
-        return _fitting(Route(step.narrowed, step.graph if is_possible else ()), options)
+        return _fitting(ExactRoute(step.narrowed, step.graph if is_possible else ()), options)
     except LimitError:
         return None
 
 
-def _as_it_is(model: Model, options: Options) -> Route | None:
+def _as_it_is(model: Model, options: Options) -> ExactRoute | None:
     """The factors' own scopes, if they make a forest. Then none of them need be made dense."""
     held = {name for factor in model.factors for name in factor.scope}
     scopes = [(f"factor {f.name}", f.scope, (f.name,)) for f in model.factors]
@@ -137,10 +137,10 @@ def _as_it_is(model: Model, options: Options) -> Route | None:
         return None
     graph = ClusterGraph("junction-tree", clusters, edges).vouched_for(model.outline)
     every = {name: range(size) for name, size in model.sizes.items() if size}
-    return _fitting(Route(Narrowed(model, model, every), graph), options)
+    return _fitting(ExactRoute(Narrowed(model, model, every), graph), options)
 
 
-def _fitting(route: Route, options: Options) -> Route | None:
+def _fitting(route: ExactRoute, options: Options) -> ExactRoute | None:
     cost = route.problem(route.narrowed, options.memory).cost
     return route if cost.bytes <= options.memory else None
 
