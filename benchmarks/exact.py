@@ -1,4 +1,4 @@
-"""All marginals of Bayesian networks, against the faster of pyAgrum's two exact engines.
+"""A first solve of Bayesian networks, against the faster of pyAgrum's two exact engines.
 
     python -m benchmarks.exact FOLDER [NETWORK ...]
 
@@ -6,14 +6,13 @@ The folder has bnlearn's BIF files. Both sides start from a loaded model, and or
 solve on one thread. Without pyAgrum, as in the page, only our times are printed.
 """
 
-from benchmarks.timing import best_seconds  # isort: skip
+from benchmarks.timing import best_seconds, summary  # isort: skip
 
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
@@ -28,7 +27,8 @@ NETWORKS = (
 )
 
 
-def peer_solvers(model: Any, evidence: Mapping[str, str]) -> list[Callable[[], list[Any]]]:
+def peer_network(model: Any) -> Any:
+    """The same Bayesian network in pyAgrum, whose states are their positions."""
     import pyagrum
 
     pyagrum.setNumberOfThreads(1)
@@ -41,6 +41,13 @@ def peer_solvers(model: Any, evidence: Mapping[str, str]) -> list[Callable[[], l
         table = network.cpt(factor.child)
         axes = [factor.scope.index(name) for name in reversed(table.names)]
         table.fillWith(factor.values.transpose(axes).ravel().tolist())
+    return network
+
+
+def peer_solvers(model: Any, evidence: Mapping[str, str]) -> list[Callable[[], list[Any]]]:
+    import pyagrum
+
+    network = peer_network(model)
     seen = {name: model.variable(name).index(state) for name, state in evidence.items()}
 
     def marginals(kind: Any) -> list[Any]:
@@ -77,7 +84,7 @@ def main(folder: Path, names: list[str]) -> None:
                 line += f"{1000 * theirs:>10.2f}{ratios[-1]:>7.2f}"
             print(line, flush=True)
     if ratios:
-        print(f"Geometric mean: {geometric_mean(ratios):.2f}")
+        print(summary(ratios))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from statistics import geometric_mean, median
 
 # Importing this module first is what makes these take effect.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -33,3 +34,8 @@ def best_seconds(*jobs: Callable[[], object], patience: float = 1.0) -> list[flo
     while len(rounds) < 2 or _clock() - start < patience:
         rounds.append([_warm_seconds(job) for job in jobs])
     return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def summary(ratios: Sequence[float]) -> str:
+    mean, middle = geometric_mean(ratios), median(ratios)
+    return f"Geometric mean {mean:.2f}, median {middle:.2f}, least {min(ratios):.2f}"

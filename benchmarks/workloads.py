@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sepset import Factor, Model, Variable
 from sepset.generators.chains import kalman_chain
@@ -75,15 +76,32 @@ LOOPY: Mapping[str, Callable[[], Model]] = {
 }
 
 
-def sampled_evidence(network: Model) -> dict[str, str]:
-    """A Bayesian network's leaves, up to eight of them, as one forward sample has them."""
+def forward_samples(network: Model, count: int) -> dict[str, NDArray[np.intp]]:
+    """Each variable's state in so many draws from a Bayesian network."""
     chance = np.random.default_rng(4)
     tables = {f.child: f for f in network.factors if isinstance(f, Factor) and f.child}
     parents = {child: [n for n in table.scope if n != child] for child, table in tables.items()}
-    sample: dict[str, int] = {}
+    samples: dict[str, NDArray[np.intp]] = {}
     for child in TopologicalSorter(parents).static_order():
-        row = tables[child].values[tuple(sample.get(n, slice(None)) for n in tables[child].scope)]
-        sample[child] = int(chance.choice(len(row), p=row / row.sum()))
-    leaves = sorted(set(parents).difference(*parents.values()))
-    seen = chance.permutation(leaves)[:8].tolist()
-    return {name: network.variable(name).states[sample[name]] for name in seen}
+        values = tables[child].reordered([*parents[child], child]).values
+        rows = values[tuple(samples[name] for name in parents[child])].cumsum(-1)
+        samples[child] = (chance.random((count, 1)) * rows[..., -1:] >= rows).sum(-1)
+    return samples
+
+
+def sampled_evidence(network: Model) -> dict[str, str]:
+    """A Bayesian network's leaves, up to eight of them, as one forward sample has them."""
+    inner = {name for f in network.factors for name in f.scope if name != f.child}
+    seen = np.random.default_rng(4).permutation(sorted(network.sizes.keys() - inner))[:8].tolist()
+    sample = forward_samples(network, 1)
+    return {name: network.variable(name).states[sample[name][0]] for name in seen}
+
+
+def sampled_cases(network: Model, count: int) -> list[dict[str, str]]:
+    """Forward samples, of each of which another quarter of the variables is observed."""
+    chance, samples = np.random.default_rng(5), forward_samples(network, count)
+    variables, seen = network.variables, round(len(network.variables) / 4)
+    chosen = (
+        [variables[v] for v in chance.permutation(len(variables))[:seen]] for _ in range(count)
+    )
+    return [{v.name: v.states[samples[v.name][row]] for v in vs} for row, vs in enumerate(chosen)]
