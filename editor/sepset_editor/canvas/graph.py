@@ -99,8 +99,8 @@ def _card_heading(centre: Place, variable: Variable) -> Iterator[Mark]:
     room = width - 3 * cards.PADDING
     name = sizes.clipped(sizes.shown(variable.name), room, cards.TITLE_FONT)
     yield Text(Layer.TITLE, at, name, align="left")
-    if variable.label:
-        label = sizes.clipped(variable.label, room, sizes.CHIP_FONT)
+    if caption := cards.caption_of(variable):
+        label = sizes.clipped(caption, room, sizes.CHIP_FONT)
         below = at.shifted(0, cards.LABEL_HEIGHT + 1.5)
         yield Text(Layer.SMALL, below, label, Ink.MUTED, "left", literal=True)
 

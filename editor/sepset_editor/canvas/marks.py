@@ -20,6 +20,7 @@ class Style(NamedTuple):
     size: float = 0
     dashed: bool = False
     steady: bool = False
+    bold: bool = False
 
 
 class Layer(Enum):
@@ -42,7 +43,7 @@ class Layer(Enum):
     NAME = Style("text", size=sizes.NAME_FONT)
     NOTE = Style("text", size=sizes.FACTOR_FONT)
     SMALL = Style("text", size=sizes.CHIP_FONT)
-    TITLE = Style("text", size=13)
+    TITLE = Style("text", size=12, bold=True)
     FIGURE = Style("text", size=11.5)
     VEIL = Style("box", size=8)
     CAPTION = Style("text", size=9.5, steady=True)

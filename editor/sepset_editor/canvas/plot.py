@@ -82,6 +82,7 @@ def _glyph(style: Style) -> Any:
             x_offset="right",
             y_offset="down",
             text_baseline="middle",
+            text_font_style="bold" if style.bold else "normal",
             text_font={"value": "Inter, sans-serif"},
         ),
     }

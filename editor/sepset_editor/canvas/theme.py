@@ -33,6 +33,7 @@ class Ink(IntEnum):
     SERIES_4 = 24
     SERIES_5 = 25
     SERIES_6 = 26
+    VEIL = 27
 
 
 SERIES = tuple(ink for ink in Ink if ink.name.startswith("SERIES"))
@@ -66,6 +67,7 @@ _COLOURS = {
     Ink.SERIES_4: (0xCC5C9CFF, 0xEE9CCBFF),
     Ink.SERIES_5: (0x3AA0DCFF, 0x74C7F5FF),
     Ink.SERIES_6: (0xD55E00FF, 0xFF9466FF),
+    Ink.VEIL: (0xFAFAFC99, 0x13131899),
 }
 
 

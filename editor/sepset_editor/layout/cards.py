@@ -1,5 +1,6 @@
 """The network as a diagram: a card for each variable, joined by arrows and lines."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, pairwise
@@ -15,12 +16,13 @@ from sepset_editor.layout.extend import arranged, as_points, rescaled
 from sepset_editor.layout.overlaps import separate
 from sepset_editor.layout.space import Space
 
-TITLE_FONT, STATE_FONT = 13, 12
+TITLE_FONT, STATE_FONT = 12.8, 12
+"""As widths go: a title is of the same size, but bold."""
 TITLE_HEIGHT, LABEL_HEIGHT, ROW_HEIGHT = 21, 13, 14
 PADDING = 4
 MOST_ROWS = 8
 """A variable with more states has a histogram."""
-FIGURE_WIDTH = 40
+FIGURE_WIDTH = 42
 FLATTENING = 0.65
 """A network has no factors between its rows, so it is this much as tall as its factor graph."""
 
@@ -59,8 +61,17 @@ def ties_of(model: Model) -> Iterator[Tie]:
                 yield Tie(one, other, factor.name, False)
 
 
+@lru_cache(maxsize=1 << 12)
+def caption_of(variable: Variable) -> str:
+    """Its label, unless that only spells its name another way."""
+    name, label = (
+        re.sub(r"[\W_]", "", text).casefold() for text in (variable.name, variable.label)
+    )
+    return "" if label == name else variable.label
+
+
 def heading_height(variable: Variable) -> float:
-    return TITLE_HEIGHT + LABEL_HEIGHT * bool(variable.label)
+    return TITLE_HEIGHT + LABEL_HEIGHT * bool(caption_of(variable))
 
 
 def has_rows(variable: Variable) -> bool:
@@ -72,7 +83,7 @@ def card_size(variable: Variable) -> sizes.Size:
     states = variable.states if has_rows(variable) else ()
     wanted = max(
         sizes.text_width(sizes.shown(variable.name), TITLE_FONT),
-        sizes.text_width(variable.label, sizes.CHIP_FONT),
+        sizes.text_width(caption_of(variable), sizes.CHIP_FONT),
         *(sizes.text_width(state, STATE_FONT) + FIGURE_WIDTH for state in states),
     )
     body = len(states) * ROW_HEIGHT or sizes.HISTOGRAM_HEIGHT + PADDING

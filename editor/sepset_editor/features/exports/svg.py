@@ -64,6 +64,7 @@ def _element(mark: PaperMark) -> str:
         case Text(at=at):
             place = _numbers(x=at.x, y=at.y + BASELINE * style.size, font_size=style.size)
             look = f' text-anchor="{_ANCHORS[mark.align]}"{_paint("fill", mark.ink)}'
+            look += ' font-weight="bold"' * style.bold
             return f"<text{place}{look}>{_lettered(mark)}</text>"
 
 

@@ -220,7 +220,8 @@ class _Pen:
     def _lettering(self, text: Text) -> dict[str, TikzKeys]:
         points = round(text.layer.value.size * _POINTS_PER_PIXEL)
         keys = {
-            "font": rf"\fontsize{{{points}}}{{{points}}}\selectfont",
+            "font": rf"\fontsize{{{points}}}{{{points}}}\selectfont"
+            + r"\bfseries\boldmath" * text.layer.value.bold,
             "text height": f"{spelt(2 * BASELINE * points)}pt",
             "text depth": "0pt",
             "anchor": _ANCHORS[text.align],

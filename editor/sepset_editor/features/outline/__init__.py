@@ -7,6 +7,7 @@ from typing import NamedTuple
 import htpy as h
 from htpy import Node
 
+from sepset.factorisation import named_term
 from sepset_editor.core.appearance import focus_in
 from sepset_editor.core.commands import command
 from sepset_editor.core.items import Item
@@ -101,7 +102,8 @@ def _matching(items: Sequence[Item], session: Session, wanted: str) -> Sequence[
 
 def _detail(session: Session, item: Item) -> str:
     if item.kind == "factor":
-        return ", ".join(session.model.factor(item.name).scope)
+        factor = session.model.factor(item.name)
+        return "" if named_term(factor) else ", ".join(factor.scope)
     if item.kind == "cluster":
         return ", ".join(session.board.graph.cluster(item.name).scope)
     if item.kind == "edge":

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from sepset.formats.network import table_name
 from sepset.model import Cluster, ClusterGraph, Document, Edge, Factor, Model, Point, Variable
 from sepset.model.document import Positions
+from sepset_editor.core.board import NETWORK
 
 from .annotation import annotated
 
@@ -42,12 +44,14 @@ def asia() -> Document:
     tree = ClusterGraph(
         "Junction tree",
         [
-            Cluster("1", ("asia", "tub"), ("p(asia)", "p(tub)")),
-            Cluster("2", ("tub", "lung", "either"), ("p(either)",)),
-            Cluster("3", ("either", "xray"), ("p(xray)",)),
-            Cluster("4", ("smoke", "lung", "bronc"), ("p(smoke)", "p(lung)", "p(bronc)")),
+            Cluster("1", ("asia", "tub"), ("p(asia)", "p(tub|asia)")),
+            Cluster("2", ("tub", "lung", "either"), ("p(either|tub,lung)",)),
+            Cluster("3", ("either", "xray"), ("p(xray|either)",)),
+            Cluster(
+                "4", ("smoke", "lung", "bronc"), ("p(smoke)", "p(lung|smoke)", "p(bronc|smoke)")
+            ),
             Cluster("5", ("lung", "either", "bronc"), ()),
-            Cluster("6", ("either", "bronc", "dysp"), ("p(dysp)",)),
+            Cluster("6", ("either", "bronc", "dysp"), ("p(dysp|either,bronc)",)),
         ],
         [
             Edge(("1", "2"), ("tub",)),
@@ -63,11 +67,12 @@ def asia() -> Document:
             replace(network.model, graphs=(tree,)),
             positions=replace(network.positions, clusters={tree.name: places}),
         ),
-        "A patient comes to a chest clinic. The factor graph has a loop, so use the junction tree"
-        " for exact answers. Press Run, and lung cancer starts at 0.055. Observe xray=yes, and it"
+        "A patient comes to a chest clinic. Lung cancer starts at 0.055. Observe xray=yes, and it"
         " rises to 0.489. Add asia=yes: tuberculosis now explains the X-ray too, and lung cancer"
-        " falls to 0.371. The numbers are Lauritzen and Spiegelhalter's (1988).",
-        tab=tree.name,
+        " falls to 0.371. The factor graph has a loop, so these exact answers come from the"
+        " junction tree. Press Step to see how. The numbers are Lauritzen and Spiegelhalter's"
+        " (1988).",
+        tab=NETWORK,
     )
 
 
@@ -110,9 +115,10 @@ def _network(
 ) -> Document:
     """A table's child is its last variable, and is drawn under it. Places are (column, layer)."""
     factors = [
-        Factor(f"p({family[-1]})", family, values, child=family[-1])
+        Factor(table_name(family), family, values, child=family[-1])
         for family, values in tables.items()
     ]
     points = {name: (130 * column, 210 * layer) for name, (column, layer) in places.items()}
-    above = {f"p({name})": (x, y - 85) for name, (x, y) in points.items()}
-    return Document(Model(variables, factors), positions=Positions(points, above))
+    above = {f.name: (x, y - 85) for f in factors for x, y in [points[f.scope[-1]]]}
+    cards = {name: (105 * column, 125 * layer) for name, (column, layer) in places.items()}
+    return Document(Model(variables, factors), positions=Positions(points, above, cards=cards))
