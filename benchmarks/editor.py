@@ -27,13 +27,13 @@ FRAME_COUNTER = """() => {
 }"""
 
 
-def random_network(nodes, seed=0):
+def random_network(nodes, seed=0, reach=30):
     """Half of the nodes are variables, each with up to two recent parents."""
     random = np.random.default_rng(seed)
     variables = [sepset.Variable(f"v{i}", int(random.integers(2, 4))) for i in range(nodes // 2)]
     factors = []
     for i, child in enumerate(variables):
-        parents = {variables[j] for j in random.integers(max(i - 30, 0), i or 1, 2) if j < i}
+        parents = {variables[j] for j in random.integers(max(i - reach, 0), i or 1, 2) if j < i}
         scope = [*sorted(parents, key=lambda parent: parent.name), child]
         values = random.dirichlet([1] * len(child.states), [len(v.states) for v in scope[:-1]])
         factors.append(sepset.Factor(f"p{i}", [v.name for v in scope], values, child=child.name))
@@ -122,9 +122,11 @@ def main():
             path = Path(folder) / f"{name}.sepset.json"
             sepset.save(sepset.Document(model, name), path)
             user.open(path)
+            user.tab("Factor graph")
 
         if MUNIN.exists():
             print(f"munin: open in {opening_seconds(user, MUNIN):.1f} s")
+            user.tab("Factor graph")
             model = sepset.load(MUNIN)
             print("munin:", edit_times(user, model.variables[500].name, model.factors[500].name))
         show("n100", random_network(100))

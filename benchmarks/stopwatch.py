@@ -1,6 +1,6 @@
 """The time from a key or a click to the frame that shows its result, on the page's own clock."""
 
-_ARM = """(canvas) => {
+_ARM = """([canvas, until]) => {
   window.painted = new Promise((resolve) => {
     let start;
     for (const type of ["keydown", "pointerup"]) {
@@ -10,7 +10,8 @@ _ARM = """(canvas) => {
     const stop = () => setTimeout(() => resolve(performance.now() - start));
     const plot = Bokeh.documents.at(-1).roots().find((r) => r.renderers?.[0]?.name === "GLOW");
     const { repainted } = Bokeh.index.get_one(plot);
-    const onPaint = () => start && (repainted.disconnect(onPaint), stop());
+    const isDone = () => start && (!until || document.querySelector(until));
+    const onPaint = () => isDone() && (repainted.disconnect(onPaint), stop());
     const onChange = (_, observer) => start && (observer.disconnect(), requestAnimationFrame(stop));
     if (canvas) repainted.connect(onPaint);
     else new MutationObserver(onChange).observe(document.getElementById("panel"), {
@@ -20,9 +21,12 @@ _ARM = """(canvas) => {
 }"""
 
 
-def paint_time(user, act, *, canvas=True):
-    """Milliseconds until `act` has repainted the canvas, or else the side panel."""
+def paint_time(user, act, *, canvas=True, until=""):
+    """Milliseconds until `act` has repainted the canvas, or else the side panel.
+
+    A paint of the canvas counts only once the page has what the selector `until` finds.
+    """
     user.wait()
-    user.page.evaluate(_ARM, canvas)
+    user.page.evaluate(_ARM, [canvas, until])
     act()
     return user.page.evaluate("window.painted")

@@ -84,7 +84,7 @@ class Judgement(NamedTuple):
         verb = "are independent" if self.independent else "may be dependent"
         x, y = (listed(side) if len(side) == 1 else f"({listed(side)})" for side in self[2:4])
         given = f" given {listed(self.given)}" if self.given else ""
-        return f"{x} and {y} {verb}{given}, by {self.criterion}."
+        return f"By {self.criterion}, {x} and {y} {verb}{given}."
 
     def about_other_trails(self) -> str:
         if not self.independent:

@@ -25,6 +25,7 @@ from sepset_editor.features.debugger import (
     started_reading,
 )
 from sepset_editor.layout import sizes
+from sepset_editor.layout.cards import has_rows
 from sepset_editor.layout.sizes import BELIEF_ROW, BELIEF_WIDTH
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import canvas_tip
@@ -66,15 +67,19 @@ class BeliefCard(NamedTuple):
 @fills("overlay", 60)
 def state_tip(session: Session) -> Node:
     item = session.view.hover
-    if item is None or item.kind != "state" or not shows_beliefs(session):
+    if item is None or item.kind != "state" or not session.sight.nodes:
         return None
     node = session.board.index.get(Item("variable", item.name))
     if node is None:
         return None
+    variable, (x, y) = session.model.variables[node], session.drawing.points[node]
+    below = y + session.board.sizes[node][1] / 2
+    if session.board.shows_variables:
+        below += sizes.BELIEF_GAP + sizes.belief_height(variable)
+    elif has_rows(variable):
+        # In the network it would hide other cards, so it is only for a histogram's columns.
+        return None
     verb = "Clear" if session.model.evidence.get(item.name) == item.other else "Observe"
-    x, y = session.drawing.points[node]
-    height = sizes.belief_height(session.model.variables[node])
-    below = y + sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP + height
     return canvas_tip(session, x, below, f"{verb} {sizes.shown(item.other)}")
 
 
@@ -126,8 +131,8 @@ def common_axis(normals: Sequence[Normal]) -> tuple[float, float]:
 def _belief(at: Place, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
     top = at.shifted(0, sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP)
     height = sizes.belief_height(card.variable)
-    has_rows = 0 < len(card.variable.states) <= sizes.MOST_BELIEF_ROWS
-    marks = list(_rows(top, card)) if has_rows else belief_plot(top, card, axis)
+    is_brief = 0 < len(card.variable.states) <= sizes.MOST_BELIEF_ROWS
+    marks = list(_rows(top, card)) if is_brief else belief_plot(top, card, axis)
     captions = [m.text for m in marks if isinstance(m, Text) and m.align == "center"]
     width = max([BELIEF_WIDTH, *(sizes.text_width(c, sizes.CHIP_FONT) + 4 for c in captions)])
     outline = Ink.ACCENT if card.former else Ink.BORDER

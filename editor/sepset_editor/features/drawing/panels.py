@@ -19,15 +19,16 @@ from sepset_editor.widgets.slots import filled, fills
 from .arranging import ARRANGEMENTS
 
 
+@fills("inspector.many", 0)
+def selection_heading(session: Session) -> Node:
+    count = counted(len(session.view.selection), "item")
+    return heading("Selection", h.h2[count], command_button(session, "delete", "icon"))
+
+
 @fills("inspector.many", 20)
 def many(session: Session) -> Node:
     selection = session.view.selection
     return [
-        heading(
-            "Selection",
-            h.h2[counted(len(selection), "item")],
-            command_button(session, "delete", "icon"),
-        ),
         section(
             "Combine",
             row(

@@ -135,11 +135,13 @@ def _steps(board: TabBoard, names: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 
 def _tag(drawing: Drawing, node: int, role: str) -> list[Mark]:
-    """At the top right: arrows arrive above a variable, and its belief hangs below."""
+    """Clear of the arrows that arrive above a variable, and of a belief that hangs below it."""
     (text, fill, ink), (across, down) = _TAGS[role], drawing.board.sizes[node]
     width = sizes.text_width(text, sizes.CHIP_FONT) + 12
-    right = (across + width) / 2 + 2 if drawing.board.shows_variables else (across - width) / 2
-    at = drawing.at(node).shifted(right, -down / 2 - 5)
+    if drawing.board.shows_variables:
+        at = drawing.at(node).shifted((across + width) / 2 + 2, -down / 2 - 4)
+    else:
+        at = drawing.at(node).shifted((width - across) / 2, down / 2 + 6)
     return [Box(Layer.CHIP, at, width, 15, fill), Text(Layer.SMALL, at, text, ink, literal=True)]
 
 

@@ -69,9 +69,7 @@ def question(session: Session) -> Node:
     rows = h.div(".roles")[(_role(name, role) for name, role in roles.items())]
     if (found := judgement_of(session)) is None:
         return section("Independence", rows, hint("Choose at least one X, and one Y."))
-    verdict = (
-        pill("Independent", "good") if found.independent else pill("Not independent", "accent")
-    )
+    verdict = pill("Independent", "good") if found.independent else pill("Not separated", "accent")
     return section(
         "Independence",
         rows,
