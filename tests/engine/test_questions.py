@@ -29,6 +29,7 @@ from sepset import (
     most_probable,
     sample,
     sensitivity,
+    solve,
 )
 from sepset.questions import ranking, sampling
 from tests.random_models import VALUES, Truth, log10, random_model
@@ -203,6 +204,7 @@ def test_samples_are_seeded_and_can_serve_as_cases():
     assert one["B"].tolist() == again["B"].tolist() != other["B"].tolist()
     assert max(map(int, one["B"])) > 127
     weights = [3 if state == "yes" else 1 for state in one["A"]]
+    assert one.to_frame().to_dict("list") == {name: one[name].tolist() for name in "AB"}
     assert 10 ** Solver(model).solve_many(one).log10_z == pytest.approx(weights)
 
 
@@ -386,3 +388,51 @@ def test_an_answer_too_large_for_the_memory_is_refused():
 def test_long_work_comes_in_slices():
     model = chain(200, [[2, 1], [1, 2]])
     assert sum(1 for _ in sampling(model, 10)) > 20 < sum(1 for _ in ranking(model, 3))
+
+
+def lattice(seed, side=3, states=4):
+    """With zeros and ties, and the whole product. Its tree is one large cluster or two."""
+    chance, count = np.random.default_rng(seed), side * side
+    pairs = [(a, b) for a in range(count) for b in range(a) if chance.random() < 0.8]
+    tables = [chance.choice([0, *[1, 2] * 8], (states, states)) for _ in pairs]
+    whole = np.ones((states,) * count)
+    for (a, b), table in zip(pairs, tables, strict=True):
+        whole *= np.expand_dims(table.T, [axis for axis in range(count) if axis not in (a, b)])
+    factors = [Factor(pair, pair, table) for pair, table in zip(pairs, tables, strict=True)]
+    return Model([Variable(n, states) for n in range(count)], factors), whole
+
+
+def assert_ranked(model, whole, count, **budgets):
+    found = most_probable(model, count, **budgets)
+    cells = [tuple(map(int, one.states.values())) for one in found]
+    best = np.sort(whole[whole > 0])[::-1][:count]
+    assert len(set(cells)) == len(cells)
+    assert [whole[cell] for cell in cells] == pytest.approx(best)
+    assert [10**one.log10_value for one in found] == pytest.approx(best)
+
+
+def assert_sampled(model, whole, axes, **budgets):
+    columns = list(sample(model, 2500, **budgets).codes.values())
+    assert whole[*columns].all()
+    table = np.einsum(whole, range(whole.ndim), axes)
+    cells = np.ravel_multi_index([columns[axis] for axis in axes], table.shape)
+    for stretch in cells, cells[:500]:
+        assert_drawn_from(stretch, table.ravel() / table.sum())
+
+
+def test_questions_about_a_model_that_has_to_be_conditioned():
+    (model, whole), tight = lattice(0), {"memory": 200_000}
+    assert solve(model, **tight).route.cutset
+    assert_ranked(model, whole, 1, **tight)
+    assert_ranked(model, whole, 30, **tight)
+    assert_sampled(model, whole, (0, 7, 8), **tight)
+    ends = whole.sum(tuple(range(1, 8))) / whole.sum()
+    assert joint(model, [0, 8], **tight).probabilities == pytest.approx(ends)
+    apart = np.outer(ends.sum(1), ends.sum(0))
+    bits = sum(p * math.log2(p / q) for p, q in zip(ends.flat, apart.flat, strict=True) if p)
+    assert information(model, 0, **tight).bits["8"] == pytest.approx(bits)
+    [entry] = sensitivity(model, 0, 1, **tight).strongest(1)
+    at = tuple(int(entry.states[n]) if n in entry.states else slice(None) for n in model.sizes)
+    chosen = np.zeros(whole.shape)
+    chosen[at] = whole[at] / whole.sum()
+    assert entry.effect == pytest.approx(chosen[1].sum() - ends[1].sum() * chosen.sum())

@@ -29,5 +29,6 @@ FEATURES = (
     "triangulation",
     "compare",
     "independence",
+    "questions",
     "results",
 )

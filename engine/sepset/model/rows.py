@@ -48,8 +48,12 @@ def rows_at(cells: Places, sizes: Sequence[int]) -> Rows:
     [[0, 1], [1, 2]]
     """
     rows = np.empty((len(cells), len(sizes)), state_type(sizes), order="F")
-    for axis in reversed(range(len(sizes))):
-        cells, rows[:, axis] = np.divmod(cells, sizes[axis])
+    # Narrow numbers divide several times as fast, and `divmod` has no such way.
+    cells = cells.astype(np.min_scalar_type(min(math.prod(sizes), 2**63)))
+    for axis in range(len(sizes) - 1, 0, -1):
+        rest = cells // sizes[axis]
+        rows[:, axis], cells = cells - rest * sizes[axis], rest
+    rows[:, :1] = cells[:, None]
     return rows
 
 

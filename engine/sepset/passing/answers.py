@@ -92,15 +92,19 @@ class Answers:
 
     def to_frame(self) -> Any:
         """Those columns as a pandas DataFrame, after the `rest` of the one that had the cases."""
-        try:
-            pandas = importlib.import_module("pandas")
-        except ImportError:
-            raise SepsetError("to_frame needs pandas, which is not installed.") from None
+        pandas = imported_pandas()
         headings, cells = zip(*self.columns(), strict=True)
         frame = pandas.DataFrame(dict(enumerate(cells))).set_axis(headings, axis=1)
         if self.rest is None:
             return frame
         return pandas.concat([self.rest, frame.set_axis(self.rest.index)], axis=1)
+
+
+def imported_pandas() -> Any:
+    try:
+        return importlib.import_module("pandas")
+    except ImportError:
+        raise SepsetError("to_frame needs pandas, which is not installed.") from None
 
 
 class ExpectedCounts(NamedTuple):

@@ -21,7 +21,7 @@ Found = TypeVar("Found")
 Asking: TypeAlias = Generator[Progress, None, Found]
 Budgets: TypeAlias = Mapping[str, Any]
 
-BUDGETS = ("memory",)
+BUDGETS = ("memory", "seconds")
 """The only options of a run that make sense for a question."""
 
 

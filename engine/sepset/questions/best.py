@@ -15,6 +15,7 @@ import numpy as np
 from sepset.errors import LimitError, ModelError, SepsetError
 from sepset.model import AnyFactor, Array, Factor, Gaussian, Model, Table, plain
 from sepset.model.model import Evidence
+from sepset.model.rows import Places
 from sepset.model.search import search
 from sepset.passing.barren import without_barren
 from sepset.passing.decoding import Assignment
@@ -29,7 +30,14 @@ from sepset.questions.asking import (
     posed,
     solved,
 )
-from sepset.questions.choices import Picks, choices_of
+from sepset.questions.choices import (
+    Picked,
+    Share,
+    decisions_of,
+    named_states,
+    share_logs,
+    shares_of,
+)
 from sepset.questions.joints import joint_and_log_z, unused_name
 from sepset.text.wording import counted, listed
 
@@ -64,11 +72,13 @@ def ranking(
             " the variables to maximise over."
         )
     rest, log_scale, modes = yield from _summing_out(without_barren(model, names), names, budgets)
-    columns, logs = yield from _searching(rest, count, budgets)
-    for name, value in {**model.evidence, **modes}.items():
-        if name in model.continuous:
-            columns[name] = [value] * len(logs)
-    rows = zip(*[columns[name] for name in names], strict=True) if names else [()]
+    best, logs = yield from _searching(rest, count, budgets)
+    best |= {name: np.full(len(logs), mode) for name, mode in modes.items()}
+    rows = (
+        zip(*[named_states(model, name, best[name]).tolist() for name in names], strict=True)
+        if names
+        else [()]
+    )
     return [
         Assignment(dict(zip(names, row, strict=True)), (log + log_scale) / math.log(10))
         for row, log in zip(rows, logs.tolist(), strict=True)
@@ -91,32 +101,46 @@ def changes(best: Assignment, other: Assignment) -> dict[str, str]:
     return {name: str(state) for name, state in other.states.items() if state != best.states[name]}
 
 
-def _searching(
-    model: Model, count: int, budgets: Budgets
-) -> Asking[tuple[dict[str, list[Any]], Array]]:
-    """Each discrete variable's state in each of the best assignments, and the logs of those."""
+def _searching(model: Model, count: int, budgets: Budgets) -> Asking[tuple[Picked, Array]]:
+    """The best assignments, and their logs."""
     most = memory_of(budgets) // (_VARIABLE_BYTES * len(model.sizes) + _ASSIGNMENT_BYTES)
     result = yield from solved(model, reduction="max", **budgets)
-    assert result.log10_map is not None
-    losses, trail = np.zeros(1), _Trail()
-    for choice in choices_of(result):
-        yield Progress(len(trail.turns), len(model.sizes), 0, None)
-        logs, row_of = choice.rows({name: trail.of(name) for name in choice.given}, len(losses))
-        parents, options, losses = _best_extensions(losses, logs, row_of, min(count, most + 1))
-        if len(losses) > most:
-            raise LimitError(f"The memory budget has room for {counted(most, 'assignment')}.")
-        trail.extend(parents, choice.states(options))
-    columns = {
-        name: np.array(model.variable(name).states, object)[positions].tolist()
-        for name, positions in trail.traced().items()
-    }
-    return columns, result.log10_map * math.log(10) - losses
+    count, peaks = min(count, most + 1), sorted(share_logs(result), reverse=True)
+    best, logs, worst = Picked(), np.zeros(0), peaks[min(count, len(peaks)) - 1]
+    for share in shares_of(result):
+        if share.log < worst or share.log == -math.inf:
+            continue
+        found, losses = yield from _searching_tree(share, count, most)
+        logs = np.concatenate([logs, share.log - losses])
+        kept = np.argsort(-logs, kind="stable")[:count]
+        _require_room(len(kept), most)
+        best = {n: np.append(best.get(n, new[:0]), new)[kept] for n, new in found.items()}
+        logs = logs[kept]
+        worst = max(worst, logs[-1]) if len(logs) == count else worst
+    return best, logs
+
+
+def _searching_tree(share: Share, count: int, most: int) -> Asking[tuple[Picked, Array]]:
+    """A share's best assignments, and what the log of each loses against its peak."""
+    tree, losses, trail = (yield from share.solving()), np.zeros(1), _Trail()
+    for decision in decisions_of(tree, "max"):
+        yield Progress(stage=f"Ranked the states of {counted(len(trail.turns), 'variable')}")
+        logs, row_of = decision.rows({n: trail.of(n) for n in decision.given}, len(losses))
+        parents, options, losses = _best_extensions(losses, logs, row_of, count)
+        _require_room(len(losses), most)
+        trail.extend(parents, decision.states(options))
+    return share.widened(tree, trail.traced(), len(losses)), losses
+
+
+def _require_room(count: int, most: int) -> None:
+    if count > most:
+        raise LimitError(f"The memory budget has room for {counted(most, 'assignment')}.")
 
 
 @np.errstate(invalid="ignore")
 def _best_extensions(
-    losses: Array, logs: Array, row_of: Picks, count: int
-) -> tuple[Picks, Picks, Array]:
+    losses: Array, logs: Array, row_of: Places, count: int
+) -> tuple[Places, Places, Array]:
     """The best ways to make one more choice: each one's assignment, its option, and its loss.
 
     An assignment tries twice as many of its options, best first, while the last of them is kept.
@@ -137,7 +161,7 @@ def _best_extensions(
         tried[promising] = np.minimum(2 * tried[promising], depth)
 
 
-def _least(rows: Array, count: int) -> Picks:
+def _least(rows: Array, count: int) -> Places:
     """The columns of each row's `count` least cells, in order."""
     if count == 1:
         return rows.argmin(1)[:, None]
@@ -155,16 +179,16 @@ class _Trail:
     """
 
     def __init__(self) -> None:
-        self.turns: dict[str, tuple[int, Picks]] = {}
-        self._onward: list[tuple[int, Picks]] = []
+        self.turns: dict[str, tuple[int, Places]] = {}
+        self._onward: list[tuple[int, Places]] = []
         """For each turn but the last: a later one, and where its assignments then stood."""
 
-    def extend(self, parents: Picks, states: dict[str, Picks]) -> None:
+    def extend(self, parents: Places, states: Picked) -> None:
         turn = len(self._onward) + 1
         self._onward.append((turn, parents))
         self.turns.update({name: (turn, positions) for name, positions in states.items()})
 
-    def of(self, name: str) -> Picks:
+    def of(self, name: str) -> Places:
         turn, positions = self.turns[name]
         last, path = len(self._onward), []
         while turn < last:
@@ -178,7 +202,7 @@ class _Trail:
             self._onward[turn] = last, stood
         return positions[stood]
 
-    def traced(self) -> dict[str, Picks]:
+    def traced(self) -> Picked:
         return {name: self.of(name) for name in self.turns}
 
 

@@ -10,14 +10,14 @@ from each entry its share of the whole row's effect. Factors that share a table 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sepset.errors import ModelError
-from sepset.model import Array, Factor, Model
+from sepset.model import AnyFactor, Array, Factor, Model, ParityFactor
 from sepset.model.model import Evidence
 from sepset.model.variable import state_weights
 from sepset.passing.barren import without_barren
@@ -86,9 +86,7 @@ class _Tunable(NamedTuple):
 
     def effects(self, within: Mapping[str, Array], without: Mapping[str, Array]) -> Array:
         """p(x | T = t) − p(x | T ≠ t), less what scaling the rows back undoes."""
-        beliefs = [(within[name], without[name]) for name in self.factors if name in within]
-        if not beliefs:
-            return np.zeros(())
+        beliefs = [(within[name], without[name]) for name in self.factors]
         gaps = np.asarray(sum(one - other for one, other in beliefs))
         sizes = np.asarray(sum(one + other for one, other in beliefs))
         if self.axis is not None:
@@ -127,41 +125,52 @@ def varying(
     **budgets: Any,
 ) -> Asking[Sensitivity]:
     """How p(target = state) moves with each table entry. The state is by default the likeliest."""
-    model = posed(model, evidence, budgets)
+    model = whole = posed(model, evidence, budgets)
     variable = model.variable(target)
     name, size = variable.name, len(variable.states)
     if variable.continuous:
         raise ModelError(f"{name!r} is continuous, so no table's entries bear on it.")
     position = None if state is None else variable.index(state)
-    tables = {tunable.table.name: tunable for tunable in _tunables(model)}
-    unscaled = [f for tunable in tables.values() if tunable.axis is None for f in tunable.factors]
-    model = without_barren(model, [name, *(n for f in unscaled for n in model.factor(f).scope)])
-    belief = np.asarray((yield from solved(model, **budgets)).marginals[name])
+    groups = _sharing(model)
+    unscaled = [factor for group in groups if _axis_of(group) is None for factor in group]
+    model = without_barren(model, [name, *(other for f in unscaled for other in f.scope)])
+    belief = np.asarray((yield from solved(model, targets=[name], **budgets)).marginals[name])
     position = int(belief.round(12).argmax()) if position is None else position
     chosen = np.arange(size) == position
     spread, effects = belief[position] * belief[~chosen].sum(), dict[str, Array]()
+    tables: dict[str, _Tunable] = {}
     if spread:
+        for group in groups:
+            if held := [factor.name for factor in group if factor.name in model.factors_by_name]:
+                tables[group[0].name] = _Tunable(group[0].table, held, _axis_of(group))
         weights = state_weights(variable, model.evidence[name]) if name in model.evidence else 1.0
-        factors = [f for t in tables.values() for f in t.factors if f in model.factors_by_name]
+        factors = [factor for tunable in tables.values() for factor in tunable.factors]
         solver, beliefs = Solver(model, **budgets), []
         for side in chosen, ~chosen:
             work = solver.counting(Cases(1, {name: (side * weights)[None]}), factors=factors)
-            counts = yield from relayed(work, lambda _: Progress(len(beliefs), 2, 0, None))
+            counts = yield from relayed(
+                work, lambda _: Progress(stage=f"Run {len(beliefs) + 2} of 3")
+            )
             beliefs.append(counts.tables)
         found = {key: spread * tunable.effects(*beliefs) for key, tunable in tables.items()}
         effects = {key: cells for key, cells in found.items() if cells.any()}
     probability = float(belief[position])
-    return Sensitivity(name, variable.states[position], probability, effects, tables, model)
+    return Sensitivity(name, variable.states[position], probability, effects, tables, whole)
 
 
 sensitivity = at_once("sensitivity", varying)
 
 
-def _tunables(model: Model) -> Iterator[_Tunable]:
-    groups: defaultdict[object, list[Factor]] = defaultdict(list)
-    for table in model.tables:
-        groups[table if table.shared is None else table.shared].append(table)
-    for tables in groups.values():
-        axes = {None if t.child is None else t.scope.index(t.child) for t in tables}
-        names = [table.name for table in tables]
-        yield _Tunable(tables[0], names, axes.pop() if len(axes) == 1 else None)
+def _sharing(model: Model) -> list[list[AnyFactor]]:
+    """The factors that have entries to move, in groups that have one table."""
+    groups: defaultdict[object, list[AnyFactor]] = defaultdict(list)
+    for factor in model.factors:
+        if not (factor.continuous or isinstance(factor, ParityFactor)):
+            groups[factor if factor.shared is None else factor.shared].append(factor)
+    return list(groups.values())
+
+
+def _axis_of(group: Sequence[AnyFactor]) -> int | None:
+    """That of their children, if all are conditional alike."""
+    axes = {None if f.child is None else f.scope.index(f.child) for f in group}
+    return axes.pop() if len(axes) == 1 else None

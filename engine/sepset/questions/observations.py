@@ -60,7 +60,9 @@ def _about_a_state(
     size = model.sizes[target]
     cases = Cases(size + 1, {target: np.array([*range(size), UNOBSERVED])})
     work = Solver(model, **budgets).solving_many(cases)
-    answers = yield from relayed(work, lambda done: Progress(done, len(cases), 0, None))
+    answers = yield from relayed(
+        work, lambda done: Progress(stage=f"Run {done + 1:,} of {len(cases):,}")
+    )
     if answers.status[-1] != "exact":
         yield from solved(model, **budgets)  # For its verdict, which refuses the question.
     possible = np.flatnonzero(answers.marginals[target][-1])

@@ -1,23 +1,33 @@
 """Independent draws from the posterior. Each cluster chooses for all of them at once."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sepset.errors import LimitError, SepsetError
-from sepset.model import Array, Gaussian, Model, plain
+from sepset.model import Array, Gaussian, Model, Table, plain
 from sepset.model.model import Evidence
 from sepset.model.quadratic import eliminate
+from sepset.model.rows import Places, state_type
+from sepset.passing.answers import imported_pandas
 from sepset.passing.barren import barren_tables, without_barren
 from sepset.passing.result import Result
 from sepset.passing.solver import Progress
 from sepset.questions.asking import Asking, at_once, memory_of, posed, solved
-from sepset.questions.choices import Decision, Picks, choices_of, clusters_outwards, position_type
+from sepset.questions.choices import (
+    Decision,
+    Picked,
+    Share,
+    clusters_outwards,
+    decisions_of,
+    named_states,
+    share_logs,
+    shares_of,
+)
 from sepset.text.wording import counted
 
 _BLOCK = 1 << 14
@@ -38,14 +48,21 @@ class Draws(Mapping[str, NDArray[Any]]):
     codes: Mapping[str, NDArray[Any]]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        codes, states = self.codes[name], self.model.variable(name).states
-        return np.array(states, object)[codes] if states else codes
+        return named_states(self.model, name, self.codes[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.codes)
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def to_frame(self) -> Any:
+        """As a pandas DataFrame, in which a discrete variable's column is categorical."""
+        pandas, columns = imported_pandas(), dict(self.codes)
+        for name in columns.keys() - self.model.continuous:
+            states = self.model.variable(name).states
+            columns[name] = pandas.Categorical.from_codes(columns[name], states)
+        return pandas.DataFrame(columns)
 
     def __repr__(self) -> str:
         return f"{counted(self.count, 'sample')} of {counted(len(self), 'variable')}"
@@ -62,14 +79,18 @@ def sampling(
     _require_room(model, count, memory_of(budgets))
     chance = np.random.default_rng(plain.whole_number(seed, "The seed") % 2**64)
     result = yield from solved(without_barren(model, ()), **budgets)
-    drawn: dict[str, NDArray[Any]] = {}
+    weights = Table((), np.array(share_logs(result))).probabilities
+    lots = []
+    for share, size in zip(shares_of(result), chance.multinomial(count, weights), strict=True):
+        if size:
+            lots.append((yield from _drawing(share, int(size), chance)))
+    drawn = lots[0]
+    if len(lots) > 1:
+        order = chance.permutation(count)
+        drawn = {n: np.concatenate([lot.pop(n) for lot in lots])[order] for n in list(drawn)}
     # What no evidence hangs from needs no tree, however wide the network is.
     children = (Decision.of_child(model.sizes, f) for f in reversed(barren_tables(model, ())))
-    for choice in chain(choices_of(result), children):
-        yield Progress(len(drawn), len(model.sizes), 0, None)
-        drawn.update(choice.states(_options(*choice.rows(drawn, count), chance)))
-    if model.continuous:
-        yield from _drawing_values(result, drawn, count, chance)
+    yield from _deciding(children, drawn, count, chance)
     return Draws(model, count, {name: drawn[name] for name in model.sizes})
 
 
@@ -77,7 +98,7 @@ sample = at_once("sample", sampling)
 
 
 def _require_room(model: Model, count: int, memory: int) -> None:
-    each = sum([position_type(size).itemsize if size else 8 for size in model.sizes.values()])
+    each = sum([state_type([size]).itemsize if size else 8 for size in model.sizes.values()])
     if count > (most := memory // (each + _WORKING_BYTES)):
         raise LimitError(
             f"The memory budget has room for {counted(most, 'sample')} of this model."
@@ -85,8 +106,24 @@ def _require_room(model: Model, count: int, memory: int) -> None:
         )
 
 
+def _drawing(share: Share, count: int, chance: "np.random.Generator") -> Asking[Picked]:
+    tree, drawn = (yield from share.solving()), Picked()
+    yield from _deciding(decisions_of(tree, "sum"), drawn, count, chance)
+    if tree.model.continuous:
+        yield from _drawing_values(tree, drawn, count, chance)
+    return share.widened(tree, drawn, count)
+
+
+def _deciding(
+    decisions: Iterable[Decision], drawn: Picked, count: int, chance: "np.random.Generator"
+) -> Asking[None]:
+    for decision in decisions:
+        yield Progress(stage=f"Sampled {counted(len(drawn), 'variable')}")
+        drawn.update(decision.states(_options(*decision.rows(drawn, count), chance)))
+
+
 @np.errstate(invalid="ignore")
-def _options(logs: Array, row_of: Picks, chance: "np.random.Generator") -> Picks:
+def _options(logs: Array, row_of: Places, chance: "np.random.Generator") -> Places:
     """For each sample, the first option at which its row's running total passes a random level.
 
     One of weight 0 is never the first. A row of nothing but those is never reached.
@@ -108,17 +145,14 @@ def _options(logs: Array, row_of: Picks, chance: "np.random.Generator") -> Picks
 
 
 def _drawing_values(
-    result: Result, drawn: dict[str, NDArray[Any]], count: int, chance: "np.random.Generator"
+    result: Result, drawn: Picked, count: int, chance: "np.random.Generator"
 ) -> Asking[None]:
     """A completed square w (x + r·later + offset)² is x's normal distribution, given the later."""
     model, clusters = result.model, list(result.clusters)
-    for name, seen in model.evidence.items():
-        if name in model.continuous:
-            drawn[name] = np.full(count, seen)
     for cluster, free in clusters_outwards(result):
         if free[0] not in model.continuous:
             continue
-        yield Progress(len(drawn), len(model.sizes), 0, None)
+        yield Progress(stage=f"Sampled {counted(len(drawn), 'variable')}")
         belief = result.cluster_belief(clusters[cluster])
         assert isinstance(belief, Gaussian)
         scope = [*free, *(name for name in belief.scope if name not in free)]
