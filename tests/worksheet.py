@@ -12,7 +12,7 @@ def number(text):
 
 def rows(html, selector):
     """Each row of numbers: its headings, and its numbers."""
-    found = BeautifulSoup(html, "html.parser").select(f"{selector} tr:not(.head)")
+    found = BeautifulSoup(html, "html.parser").select(f"{selector} tr:not(.head, .backpointers)")
     return [
         (
             [th.text for th in tr.select("th")],

@@ -16,6 +16,7 @@ class Triangulation:
     """The eliminations so far. Every move returns a new one, so going back is keeping the old.
 
     `known` variables are left out from the start, as their values have been put into the tables.
+    Heuristics leave those of the `query` until last.
 
     >>> from sepset import Factor, Variable
     >>> sides = [Factor(side, side, [1, 1, 1, 1]) for side in ("AB", "BC", "CD", "DA")]
@@ -27,6 +28,7 @@ class Triangulation:
     model: Model
     steps: tuple[Elimination, ...] = ()
     known: frozenset[str] = frozenset()
+    query: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         plain.instance(self.model, Model, "The model")
@@ -101,7 +103,7 @@ class Triangulation:
     def graph(self, heuristic: str = "min-fill") -> InteractionGraph:
         """What is left, as a new graph that may be taken further."""
         sizes = {name: size for name, size in self.model.sizes.items() if name not in self.known}
-        graph = InteractionGraph(sizes, self._scopes, heuristic)
+        graph = InteractionGraph(sizes, self._scopes, heuristic, dict.fromkeys(self.query, 1))
         for step in self.steps:
             graph.eliminate(step.variable)
         return graph

@@ -109,7 +109,7 @@ def test_a_gaussian_message_shows_its_integral():
     trace = editor.session.trace
     editor.do("seek", trace.latest("f", "y"))
     # y = x + noise, so the mean is that of x and the variances add.
-    assert list(map(float, worksheet.rows(editor.html("inspector"), "#moments")[0][1])) == [
+    assert list(map(float, worksheet.rows(editor.html("inspector"), ".moments")[0][1])) == [
         1.5,
         0.75,
     ]
@@ -269,9 +269,9 @@ def test_a_gaussian_derivation_keeps_the_log_scale():
     editor = running(Model([Variable(name, continuous=True) for name in "xy"], factors))
     for source, target in ("py", "yf", "fx"):
         editor.do("click", key("direction", source, target))
-    assert soup(editor).select_one("#summed .log-scale").text == "g = 0.5"
+    assert soup(editor).select_one(".summed .log-scale").text == "g = 0.5"
     scale = 0.5 + np.log(np.pi) / 2
-    assert soup(editor).select_one("#result .log-scale").text == f"g = {scale:.5g}"
+    assert soup(editor).select_one(".result .log-scale").text == f"g = {scale:.5g}"
     editor.do("observe-value", "x", "2")
     assert "f(y,x=2)" in soup(editor).select_one(".equations").text
     assert f"a constant: {np.exp(scale - 1):.6g}." in soup(editor).text

@@ -126,11 +126,11 @@ def test_the_steps_of_elimination_are_the_messages_of_its_tree(seed):
     for name in order:
         state, triangulation = state.eliminate(name), triangulation.eliminate(name)
     trace = run(model, triangulation.junction_tree(), 0)
-    for source, target, steps in passages(trace.graph, order):
+    for (*_, source, target), step in zip(passages(triangulation), state.steps, strict=True):
         if target and state.answer().result.unnormalised:
             trace.send([(source, target)])
-            sent, step = trace.message(trace.cursor), state.steps[steps[-1] - 1].result
-            assert sent.probabilities == pytest.approx(step.reordered(sent.scope).probabilities)
+            sent = trace.message(trace.cursor)
+            assert sent.probabilities == pytest.approx(step.result.probabilities)
 
 
 def test_belief_update_on_the_misconception_tree():

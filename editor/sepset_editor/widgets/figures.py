@@ -8,6 +8,8 @@ from sepset.explain.figures import write_exp
 from sepset.text.wording import written_mean, written_probability
 
 probability = partial(written_probability, aligned=True)
+_LONGEST_WHOLE = 1e11 - 0.5
+"""Below this, a number keeps every digit before its point, as it would by hand."""
 
 
 def real(value: float, decimals: int = 3) -> str:
@@ -59,6 +61,13 @@ def spread(normal: Normal, decimals: int = 3) -> str:
     return f"{centre} ± {significant(deviation, 2) if deviation < 1e-11 else width}"
 
 
+def lack_of(subject: str, indefinite: bool) -> str:
+    """Why a continuous belief has no figures."""
+    if indefinite:
+        return f"K is not positive definite for {subject}"
+    return f"Too little is known about {subject}"
+
+
 def change(value: float) -> str:
     """A residual or an error, of which the order of magnitude matters most.
 
@@ -82,9 +91,13 @@ def numeral(log: float, scale: str) -> str:
 
     >>> numeral(9.421006, "unnormalised"), numeral(-2000, "normalised"), numeral(-2, "log")
     ('12345', '2.577e−869', '−2')
+    >>> numeral(math.log(7201840), "unnormalised"), numeral(math.log(3e12), "unnormalised")
+    ('7201840', '3e12')
     """
     if scale == "log":
         return significant(round(log, 4), 12)
+    if scale == "unnormalised" and math.log(1e5) < log < math.log(_LONGEST_WHOLE):
+        return f"{math.exp(log):.0f}"
     return _typeset(write_exp(log, 4 if scale == "normalised" else 6))
 
 

@@ -34,8 +34,10 @@ def page_holding(place: int, size: int, total: int) -> range:
     return page_from(max(min(place, total - 1), 0) // size * size, size, total)
 
 
-def pager(noun: str, page: range, size: int, total: int, name: str, place: Node = None) -> Node:
-    """The command `name` is sent the first place of the page to turn to.
+def pager(
+    noun: str, page: range, size: int, total: int, name: str, place: Node = None, about: str = ""
+) -> Node:
+    """The command `name` is sent the first place of the page to turn to, and any `about`.
 
     `place` stands in for the words that say which page this is.
     """
@@ -44,9 +46,8 @@ def pager(noun: str, page: range, size: int, total: int, name: str, place: Node 
 
     def turn(label: str, symbol: str, first: int, at_end: bool) -> Node:
         blocked = f"There are no {label.lower()} {noun}." if at_end else None
-        return button(
-            f"{label} {noun}", call(name, first), symbol=symbol, look="icon", blocked=blocked
-        )
+        action = call(name, first, about) if about else call(name, first)
+        return button(f"{label} {noun}", action, symbol=symbol, look="icon", blocked=blocked)
 
     return h.span(".pager")[
         turn("Earlier", "chevron-left", max(page.start - size, 0), page.start == 0),

@@ -1,17 +1,18 @@
 """The pieces that derivations and exercises are set in: formulas and small tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import repeat
 
 import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from sepset_editor.widgets.formulas import mathml
-from sepset_editor.widgets.notation import FormulaLine
+from sepset_editor.widgets.formulas import Formula, Words, mathml
+from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 
-def formula_line(line: FormulaLine, look: str = "") -> Node:
+def formula_line(line: Sequence[Formula], look: str = "") -> Node:
     return h.p(class_=f"formula {look}")[Markup("".join(map(mathml, line)))]
 
 
@@ -20,3 +21,48 @@ def table_row(heads: Iterable[str], cells: Iterable[str] = (), look: str = "") -
     parts = [f"<th>{escape(head)}</th>" if head else "<td></td>" for head in heads]
     parts += [f"<td>{escape(cell)}</td>" for cell in cells]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
+
+
+def inline(parts: Iterable[Formula]) -> Markup:
+    """Numbers and words as text, and the rest as formulas."""
+    return Markup("".join(map(_cell, parts)))
+
+
+def _cell(part: Formula) -> str:
+    if isinstance(part, str | Words):
+        return escape(part if isinstance(part, str) else part.text)
+    return mathml(part)
+
+
+def grid_row(cells: Sequence[Formula], labels: int, look: str = "") -> Markup:
+    tags = ["th" if cell and place < labels else "td" for place, cell in enumerate(cells)]
+    parts = [f"<{tag}>{_cell(cell)}</{tag}>" for tag, cell in zip(tags, cells, strict=True)]
+    return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
+
+
+def grid_table(grid: NumberGrid, looks: Iterable[str] = repeat(""), **attributes: str) -> Node:
+    """Without its caption. `looks` are the classes of its rows."""
+    width = len(grid.head)
+    return h.table(attributes, class_=f"numbers {grid.role}")[
+        grid_row(grid.head, width, "head") if width else None,
+        [grid_row(row, grid.labels, look) for row, look in zip(grid.rows, looks, strict=False)],
+        h.tr(".log-scale")[h.td(colspan=width)[inline([grid.foot])]] if grid.foot else None,
+    ]
+
+
+def block_html(block: WorkedBlock) -> Node:
+    match block:
+        case Equation():
+            return formula_line(block.line)
+        case Remark():
+            return h.p(".hint")[inline(block.parts)]
+        case Beside():
+            return h.div(".operands", tabindex="0")[map(_captioned, block.grids)]
+        case NumberGrid():
+            return h.div(".wide", tabindex="0")[_captioned(block)]
+
+
+def _captioned(grid: NumberGrid) -> Node:
+    if not grid.caption:
+        return grid_table(grid)
+    return h.div(".operand")[h.div(".caption")[inline([grid.caption])], grid_table(grid)]

@@ -19,10 +19,11 @@ class Remark(NamedTuple):
     parts: Sequence[Formula]
 
 
-class Grid(NamedTuple):
+class NumberGrid(NamedTuple):
     """A table, whose first `labels` columns name its rows. Each `group` of rows belongs together.
 
-    A bare `str` is a number as `figures` writes it, or is blank. `head` may be empty.
+    A bare `str` is a number as `figures` writes it, or is blank. `head` may be empty. A `foot`
+    is one more line across the whole table, and a `role` is for style sheets.
     """
 
     head: Sequence[Formula]
@@ -30,15 +31,17 @@ class Grid(NamedTuple):
     labels: int = 1
     group: int = 0
     caption: "Formula | None" = None
+    foot: "Formula | None" = None
+    role: str = ""
 
 
 class Beside(NamedTuple):
     """Small tables side by side, on as many lines as they need."""
 
-    grids: Sequence[Grid]
+    grids: Sequence[NumberGrid]
 
 
-Block: TypeAlias = Equation | Remark | Grid | Beside
+WorkedBlock: TypeAlias = Equation | Remark | NumberGrid | Beside
 
 
 class WorkedStep(NamedTuple):
@@ -50,13 +53,26 @@ class WorkedStep(NamedTuple):
 
     section: str
     title: Remark
-    blocks: Sequence[Block]
+    blocks: Sequence[WorkedBlock]
     cursor: int
     is_answer: bool = False
 
 
-WORKINGS: dict[str, Callable[[Session], Iterator[WorkedStep]]] = {}
-"""By stage, as `STEPPERS` are: every step up to the cursor, in the manner chosen on screen."""
+class WorkedMethod(NamedTuple):
+    """A stage's working, in the manner chosen on screen.
+
+    `steps` go up to the cursor. Past the given number of them, all but the answer are left out.
+    `seek` moves the stage's timeline to a step's `cursor`.
+    """
+
+    title: Callable[[Session], str]
+    scale: Callable[[Session], str]
+    steps: Callable[[Session, int], Iterator[WorkedStep]]
+    seek: Callable[[Session, int], object]
+
+
+WORKINGS: dict[str, WorkedMethod] = {}
+"""By stage, as `STEPPERS` are."""
 
 
 def remark(*parts: Formula) -> Remark:

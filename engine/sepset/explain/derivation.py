@@ -239,6 +239,4 @@ def given(model: Model, potential: Potential, values: Mapping[str, str | float])
         return potential
     if isinstance(potential, Gaussian):
         return Gaussian.of(potential.quadratic.given({n: float(v) for n, v in known.items()}))
-    at = [model.variable(n).index(known[n]) if n in known else slice(None) for n in potential.scope]
-    free = tuple([name for name in potential.scope if name not in known])
-    return Table(free, np.asarray(potential.logs[tuple(at)]), potential.log_scale)
+    return potential.given({name: model.variable(name).index(s) for name, s in known.items()})

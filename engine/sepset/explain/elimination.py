@@ -1,23 +1,26 @@
 """Variable elimination with numbers: multiply the tables that hold a variable, and sum it out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
 from sepset.builders import bethe
-from sepset.errors import ModelError
+from sepset.builders.elimination import Elimination
+from sepset.errors import LimitError, ModelError
 from sepset.explain.derivation import (
+    MOST_CELLS,
     Derivation,
     Operand,
     Rule,
     given,
     own_operands,
-    require_small,
     worked_out,
 )
-from sepset.model import ClusterGraph, Model
-from sepset.passing.options import Reduction
+from sepset.model import Model
+from sepset.triangulation import Triangulation
+
+_ALL_CELLS = 16 * MOST_CELLS
 
 
 def known_values(model: Model, *, states: bool = True) -> dict[str, str | float]:
@@ -40,25 +43,20 @@ class VariableElimination:
     model: Model
     known: Mapping[str, str | float]
     tables: tuple[Operand, ...]
-    reduction: Reduction = "sum"
     steps: tuple[Derivation, ...] = ()
 
     @classmethod
-    def of(
-        cls, model: Model, reduction: Reduction = "sum", *, reduce_first: bool = True
-    ) -> "VariableElimination":
+    def of(cls, model: Model, *, reduce_first: bool = True) -> "VariableElimination":
         """Observed states are put into the tables, unless not `reduce_first`. Then they are
         multiplied in as tables of their own, as other evidence always is.
         """
-        for factor in model.factors:
-            require_small(model, factor.scope)
         known, own = known_values(model, states=reduce_first), own_operands(model, bethe(model))
         tables = [
             table._replace(potential=given(model, table.potential, known))
             for table in sorted(chain(*own), key=lambda table: table.kind == "evidence")
             if table.kind == "factor" or table.name not in known
         ]
-        return cls(model, known, tuple(tables), reduction)
+        return cls(model, known, tuple(tables))
 
     @property
     def remaining(self) -> tuple[str, ...]:
@@ -72,8 +70,13 @@ class VariableElimination:
         used = [table for table in self.tables if variable in table.potential.scope]
         around = {name for table in used for name in table.potential.scope} - {variable}
         kept, number = tuple([n for n in self.model.sizes if n in around]), len(self.steps) + 1
-        rule = self._rule((*kept, variable), kept, used)
-        step = worked_out(rule._replace(kind="step", source=variable, target=str(number)))
+        scope = (*kept, variable)
+        rule = Rule(self.model, variable, str(number), scope, kept, tuple(used), kind="step")
+        if sum(r.cells(r.variables) for r in (rule, *(s.rule for s in self.steps))) > _ALL_CELLS:
+            raise LimitError(
+                f"Tables of {_ALL_CELLS:,} cells in all are too large to work through."
+            )
+        step = worked_out(rule)
         unused = [table for table in self.tables if variable not in table.potential.scope]
         tables = (*unused, Operand("step", variable, step.result, number))
         return replace(self, tables=tables, steps=(*self.steps, step))
@@ -83,34 +86,40 @@ class VariableElimination:
         query = self.remaining
         if len({name in self.model.continuous for name in query}) > 1:
             raise ModelError("A query can't mix discrete and continuous variables.")
-        return worked_out(self._rule(query, query, self.tables))._replace(is_whole=True)
-
-    def _rule(
-        self, variables: tuple[str, ...], kept: tuple[str, ...], tables: Iterable[Operand]
-    ) -> Rule:
-        rule = Rule(self.model, "", "", variables, kept, tuple(tables))
-        return rule._replace(reduction=self.reduction, kind="answer")
+        rule = Rule(self.model, "", "", query, query, self.tables, kind="answer")
+        return worked_out(rule)._replace(is_whole=True)
 
 
 class Passage(NamedTuple):
-    """The steps, counted from 1, that one clique does. The last gives its message to `target`.
+    """A step as a message: from its own clique, to the `onward` one that multiplies its table in.
 
-    A root has no target, and its last step gives Z, or its own tree's share of Z.
+    The junction tree merges a clique into another that holds it. There the step is done in the
+    cluster `source`, and if its table then leaves that, it is the message to `target`.
     """
 
+    clique: tuple[str, ...]
+    onward: tuple[str, ...] | None
     source: str
     target: str | None
-    steps: tuple[int, ...]
 
 
-def passages(tree: ClusterGraph, order: Sequence[str]) -> list[Passage]:
-    """An order's steps as the messages to the roots of its own junction tree, in turn.
+def passages(triangulation: Triangulation) -> list[Passage]:
+    """One for each step so far. Min-fill finishes the order, as it does for the junction tree."""
+    steps, tree = triangulation.finish().steps, triangulation.junction_tree()
+    turns = {step.variable: turn for turn, step in enumerate(steps)}
 
-    A variable is summed out in the clique nearest the root that holds it, which is the first.
-    """
-    parents = dict(edge.between for edge in tree.edges)
-    steps: dict[str, list[int]] = {}
-    for number, variable in enumerate(order, 1):
-        steps.setdefault(tree.clusters[tree.holders[variable][0]].name, []).append(number)
-    found = [Passage(name, parents.get(name), tuple(own)) for name, own in steps.items()]
-    return sorted(found, key=lambda passage: passage.steps[-1])
+    def home(step: Elimination) -> str:
+        """Of the clusters that hold a variable, the first is the nearest to the root."""
+        return tree.clusters[tree.holders[step.variable][0]].name
+
+    def clique(step: Elimination) -> tuple[str, ...]:
+        return tuple([name for name in triangulation.model.sizes if name in step.clique])
+
+    def passage(step: Elimination) -> Passage:
+        if not step.neighbours:
+            return Passage(clique(step), None, home(step), None)
+        onward = steps[min(map(turns.__getitem__, step.neighbours))]
+        target = None if home(onward) == home(step) else home(onward)
+        return Passage(clique(step), clique(onward), home(step), target)
+
+    return list(map(passage, triangulation.steps))

@@ -53,7 +53,7 @@ def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
     """The operands. A derived table's logs sum to 1, so to normalise it is to drop its scale."""
     tables = [as_table(operand.potential) for operand in rule.operands]
     return [
-        Table(table.scope, table.logs) if normalise and not operand.is_given else table
+        table.scaled(0.0) if normalise and not operand.is_given else table
         for table, operand in zip(tables, rule.operands, strict=True)
     ]
 
@@ -65,7 +65,7 @@ def terms(rule: Rule, tables: Sequence[Table], cells: range) -> Array:
         rest, positions[name] = np.divmod(rest, rule.model.sizes[name])
     logs = np.empty((len(tables), len(cells)))
     for row, table in enumerate(tables):
-        logs[row] = table.logs[tuple([positions[name] for name in table.scope])] + table.log_scale
+        logs[row] = table.logs_at(positions) + table.log_scale
     return logs
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from sepset.explain.beliefs import belief_rule
 from sepset.explain.derivation import Rule, as_table, given, rule_of, worked_out
+from sepset.explain.elimination import VariableElimination, known_values
 from sepset.explain.terms import states_at
-from sepset.model import Gaussian
+from sepset.model import Gaussian, Model
 from sepset.model.quadratic import eliminate, peak_of
 from sepset.model.search import spanning_trees
 from sepset.trace import Trace
@@ -95,16 +96,27 @@ def traceback(trace: Trace) -> Iterator[Choice]:
     peaks = [belief_rule(trace, names[next(iter(tree))], count) for tree in trees]
     if not all(map(_has_peak, peaks)):
         return
+    # The cursor may move while this waits to be resumed.
+    links = [(c, parent) for tree in trees for c, parent in tree.items() if c != parent]
+    numbers = {cluster: trace.latest(cluster, parent) for cluster, parent in links}
     chosen: dict[str, str | float] = {}
     for tree, at_root in zip(trees, peaks, strict=True):
-        for cluster, parent in tree.items():
-            number = None if cluster == parent else trace.latest(cluster, parent)
+        for number in map(numbers.get, tree):
             rule = rule_of(trace, number) if number else at_root
             known = {name: chosen[name] for name in rule.variables if name in chosen}
             if len(known) < len(rule.variables):
                 best = best_given(rule, known)
                 chosen.update(best.values)
                 yield Choice(rule, number, known, best)
+
+
+def log_value(model: Model, chosen: Mapping[str, str | float]) -> float:
+    """Of the product of the factors and evidence, at an assignment of all that is unobserved."""
+    values = known_values(model) | dict(chosen)
+    potentials = [
+        table.potential for table in VariableElimination.of(model, reduce_first=False).tables
+    ]
+    return sum(as_table(given(model, potential, values)).log_total for potential in potentials)
 
 
 def _has_peak(rule: Rule) -> bool:

@@ -15,15 +15,13 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.edits import variables
 from sepset_editor.edits.basics import with_model
-from sepset_editor.features.debugger import Belief, Readout, Standing, started_reading
+from sepset_editor.features.debugger import Belief, Readout, standing_pill, started_reading
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import (
-    Tone,
     button,
     call,
     flag,
     hint,
-    pill,
     rendered,
     section,
     text_field,
@@ -33,7 +31,6 @@ from sepset_editor.widgets.slots import inspects
 from .rows import Decimals, bar, belief_title, in_a_line, likeliest, state_button, weights_of
 
 _MOST_STATES = 100
-_TONES: dict[Standing, Tone] = {"exact": "good", "approximate": "accent", "contradiction": "danger"}
 
 
 def _observe(session: Session, name: str, seen: Observation | None, gesture: str = "") -> None:
@@ -93,10 +90,6 @@ def observe_value(session: Session, name: str, value: str | float) -> None:
 def _require_a_state(name: str, weights: list[float]) -> None:
     if not any(weights):
         raise ModelError(f"That would leave “{name}” with no possible state.")
-
-
-def standing_pill(standing: Standing) -> Node:
-    return pill(standing.capitalize(), _TONES.get(standing, "plain"))
 
 
 @inspects("variable", 10)

@@ -12,12 +12,11 @@ from sepset_editor.core.board import Link
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.features.debugger import AGREEMENT, Readout, started_reading
+from sepset_editor.features.debugger import AGREEMENT, Readout, standing_pill, started_reading
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import hint, rendered, section
 from sepset_editor.widgets.slots import inspects
 
-from .evidence import standing_pill
 from .rows import Decimals, bar, belief_title
 
 _MOST_CELLS = 32
@@ -33,7 +32,7 @@ def cluster_belief(session: Session, item: Item) -> Node:
 
 @memo
 def _cluster_belief(reading: Readout, node: int, decimals: int) -> Node:
-    return _section(reading, {"Belief": reading.trace.cluster_belief(node)}, decimals)
+    return _section(reading, [node], {"Belief": reading.trace.cluster_belief(node)}, decimals)
 
 
 @inspects("edge", 30)
@@ -52,11 +51,13 @@ def _sepset_belief(reading: Readout, link: Link, position: int, decimals: int) -
     gap = reading.calibration[position]
     note = f"Not calibrated: its ends differ by {figures.change(gap)}."
     agreement = hint(note if gap > AGREEMENT else "Calibrated: its ends agree.")
-    return _section(reading, views, decimals, agreement)
+    return _section(reading, link[:2], views, decimals, agreement)
 
 
-def _section(reading: Readout, views: dict[str, Potential], decimals: int, *notes: Node) -> Node:
-    table, standing = _joint(reading, views, decimals), standing_pill(reading.standing)
+def _section(
+    reading: Readout, nodes: Sequence[int], views: dict[str, Potential], decimals: int, *notes: Node
+) -> Node:
+    table, standing = _joint(reading, views, decimals), standing_pill(reading.standing_at(nodes))
     return rendered(section(belief_title(reading), table, *notes, actions=standing))
 
 

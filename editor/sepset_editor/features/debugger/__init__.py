@@ -1,7 +1,16 @@
 """Stepping through a run, and what other features can read of it."""
 
 from . import arrows, exact, run_options, sending, status, stepping, stopping, traffic, verdicts
-from .arrows import judges_edges, lit_arrow, sent_arrows, shows_arrows
+from .arrows import (
+    Perch,
+    arrow_tip,
+    describe_flow,
+    judges_edges,
+    lit_arrow,
+    perches_of,
+    sent_arrows,
+    shows_arrows,
+)
 from .exact import Exact, Request, ShownMarginal, exact_answer, request_exact
 from .messages import direction, ends_of, message_name
 from .motion import last_shown, needs_run
@@ -12,39 +21,42 @@ from .reading import (
     Readout,
     Standing,
     gap,
-    lack_of,
     reading_of,
     started_reading,
 )
 from .stepping import seek, take_over
-from .verdicts import dropped_history, no_run, verdict_in_full
+from .verdicts import dropped_history, no_run, standing_pill, verdict_in_full
 
 __all__ = [
     "AGREEMENT",
     "QUALIFIED",
     "Belief",
     "Exact",
+    "Perch",
     "Readout",
     "Request",
     "ShownMarginal",
     "Standing",
+    "arrow_tip",
+    "describe_flow",
     "direction",
     "dropped_history",
     "ends_of",
     "exact_answer",
     "gap",
     "judges_edges",
-    "lack_of",
     "last_shown",
     "lit_arrow",
     "message_name",
     "needs_run",
     "no_run",
+    "perches_of",
     "reading_of",
     "request_exact",
     "seek",
     "sent_arrows",
     "shows_arrows",
+    "standing_pill",
     "started_reading",
     "take_over",
     "verdict_in_full",

@@ -56,15 +56,18 @@ def arrows(session: Session) -> Sequence[Mark]:
     if reading is None or not shows_arrows(session):
         return ()
     chosen = [] if reading.started else directions_from(session.board, session.subject)
-    perches = _perches(session.drawing, session.sight, session.model.variables)
-    return _arrows(perches, reading, set(chosen))
+    return _arrows(perches_of(session), reading, set(chosen))
+
+
+def perches_of(session: Session) -> dict[tuple[int, int], Perch]:
+    """Of the arrows in sight, by their sources and targets."""
+    return _perches(session.drawing, session.sight, session.model.variables)
 
 
 def sent_arrows(session: Session) -> Iterator[Mark]:
     """For paper, which has room for any number of them, and no use for those not yet sent."""
     if reading := started_reading(session):
-        perches = _perches(session.drawing, session.sight, session.model.variables)
-        for ends, perch in perches.items():
+        for ends, perch in perches_of(session).items():
             if sent := (flow := reading.flow(*ends)).sent:
                 yield from _arrow(perch, flow, sent.number == reading.cursor)
 
@@ -224,12 +227,14 @@ def _uncalibrated(drawing: Drawing, reading: Readout) -> list[Mark]:
 
 
 @fills("overlay", 60)
-def arrow_tip(session: Session) -> Node:
+def unsent_tip(session: Session) -> Node:
     ends, reading = ends_of(session.board, session.view.hover), reading_of(session)
-    if ends is None or reading is None or not shows_arrows(session):
+    if ends is None or reading is None or (flow := reading.flow(*ends)).sent:
         return None
+    text = f"Send {message_name(session.board, *ends)}\n{describe_flow(flow)}"
+    return arrow_tip(session, ends, text)
+
+
+def arrow_tip(session: Session, ends: tuple[int, int], text: str) -> Node:
     x, y, *_ = perch_of(session.drawing, session.model.variables, *ends).at
-    flow = reading.flow(*ends)
-    verb = "Read" if flow.sent else "Send"
-    text = f"{verb} {message_name(session.board, *ends)}\n{describe_flow(flow)}"
-    return canvas_tip(session, x, y + 12, text)
+    return canvas_tip(session, x, y + 12, text) if shows_arrows(session) else None

@@ -22,6 +22,7 @@ from sepset.trace import Sent
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import moment_of, verdict_at_cursor
 from sepset_editor.core.session import Session
+from sepset_editor.widgets.figures import lack_of
 
 from .exact import ShownMarginal, exact_answer, has_zeros, needs_check
 
@@ -59,12 +60,6 @@ class Flow(NamedTuple):
 
     sent: Sent | None
     ready: bool
-
-
-def lack_of(subject: str, indefinite: bool) -> str:
-    if indefinite:
-        return f"K is not positive definite for {subject}"
-    return f"Too little is known about {subject}"
 
 
 def marginal_of(belief: Potential) -> ShownMarginal:
@@ -145,6 +140,13 @@ class Readout:
         if verdict is None or verdict.status == "contradiction" or verdict.trend == "diverging":
             return "partial"
         return "exact" if verdict.status == "exact" else "approximate"
+
+    def standing_at(self, clusters: Sequence[int]) -> Standing:
+        """That of a belief which is exact once all of a tree has reached these clusters."""
+        trace, names = self.trace, self.trace.graph.clusters[clusters[0]].scope
+        is_final = all(trace.final_since(cluster) <= self.cursor for cluster in clusters)
+        is_sound = not self._in_doubt and not trace.model.continuous.intersection(names)
+        return "exact" if is_final and is_sound else self.standing
 
     @cached_property
     def calibration(self) -> Sequence[float]:

@@ -18,7 +18,7 @@ from sepset_editor.widgets.controls import (
     segments,
     text_field,
 )
-from sepset_editor.widgets.slots import fills
+from sepset_editor.widgets.slots import filled, fills
 
 from .breakpoints import Vanishing, breakpoints_of
 from .motion import Pace
@@ -89,6 +89,7 @@ def _options(session: Session) -> Node:
     }
     return [
         [h.div(".setting")[h.span(".label")[name], field] for name, field in settings.items()],
+        filled(session, "run-options"),
         hint("Two passes over a tree are exact, so they are not damped.")
         if trace and options.damping and not trace.damping
         else None,

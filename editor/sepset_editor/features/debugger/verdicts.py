@@ -12,11 +12,12 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import Tone, blank, button, call, hint, icon, pill
+from sepset_editor.widgets.figures import lack_of
 from sepset_editor.widgets.slots import fills
 
 from .exact import ShownMarginal, exact_answer, unproven
 from .motion import stop_reason
-from .reading import AGREEMENT, Readout, gap, lack_of, reading_of
+from .reading import AGREEMENT, Readout, Standing, gap, reading_of
 
 
 class _Ending(NamedTuple):
@@ -27,6 +28,7 @@ class _Ending(NamedTuple):
     remedy: tuple[str, str] | None = None
 
 
+_TONES: dict[Standing, Tone] = {"exact": "good", "approximate": "accent", "contradiction": "danger"}
 _DAMP, _GO_ON = ("Add damping", call("add-damping")), ("More sweeps", call("more-sweeps"))
 _ENDINGS = {
     "exact": _Ending("Exact", "good", "circle-check", ""),
@@ -123,3 +125,7 @@ def dropped_history(session: Session) -> Node:
 def budget_note(session: Session) -> Node:
     words = None if session.view.stage else dropped_history(session)
     return h.div(".card.note.budget")[icon("history"), h.span[words]] if words else None
+
+
+def standing_pill(standing: Standing) -> Node:
+    return pill(standing.capitalize(), _TONES.get(standing, "plain"))

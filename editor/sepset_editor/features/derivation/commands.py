@@ -2,58 +2,40 @@
 
 from typing import NamedTuple
 
-from sepset.explain.derivation import Rule, rule_of
+from sepset.explain.derivation import Derivation, message_derivation
 from sepset.explain.nesting import nested
-from sepset.model import Potential
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import Moment, moment_of
-from sepset_editor.core.session import Session, lasting
+from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run
 from sepset_editor.widgets.notation import FormulaLine, Notation
 
+from .style import DerivationStyle, scale_of
+
 
 @memo
-def derived(moment: Moment) -> tuple[Rule, Potential]:
-    return rule_of(moment.trace, moment.number), moment.trace.message(moment.number)
-
-
-@lasting
-class DerivationStyle(NamedTuple):
-    """How derivations are written.
-
-    With no `scale` chosen, a tree's numbers are unnormalised, and a loopy graph's are not.
-    """
-
-    scale: str = ""
-    nested: bool = False
+def derived(moment: Moment) -> Derivation:
+    return message_derivation(moment.trace, moment.number)
 
 
 class Focus(NamedTuple):
-    """The result's chosen `cell`, and a cell and the first term on show, of message `number`.
+    """The message being read, and the `trail` of those from which inputs were followed to it.
 
-    `trail` holds the messages from which inputs were followed to this one. An earlier message
-    than the debugger's own shows for as long as the debugger stays where it was `read_at`.
+    An earlier message than the debugger's own shows for as long as the debugger stays where it was
+    `read_at`.
     """
 
     number: int = 0
-    cell: int | None = None
-    cell_shown: int = 0
-    first_term: int = 0
     trail: tuple[int, ...] = ()
     read_at: Moment | None = None
-
-    def at_cell(self, rule: Rule, cell: int) -> "Focus":
-        return self._replace(cell=cell, cell_shown=cell, first_term=cell * rule.cells(rule.removed))
 
 
 def focus_of(session: Session) -> Focus:
     focus, trace = session.part(Focus), session.trace
     if trace is None:
         return Focus()
-    if focus.read_at:
-        return focus if focus.read_at == moment_of(trace, trace.cursor) else Focus(trace.cursor)
-    return focus if focus.number == trace.cursor else Focus(trace.cursor)
+    return focus if focus.read_at == moment_of(trace, trace.cursor) else Focus(trace.cursor)
 
 
 @command("read-message", blocked=needs_run)
@@ -86,12 +68,7 @@ def _current(session: Session) -> Moment:
 
 
 def nested_line(moment: Moment, notation: Notation) -> FormulaLine:
-    return notation.nested(derived(moment)[0], nested(moment.trace, moment.number))
-
-
-@command("show-values")
-def show_values(session: Session, scale: str) -> None:
-    session.keep(session.part(DerivationStyle)._replace(scale=scale))
+    return notation.nested(derived(moment).rule, nested(moment.trace, moment.number))
 
 
 @command(
@@ -104,25 +81,6 @@ def show_values(session: Session, scale: str) -> None:
 def nest_message(session: Session) -> None:
     style = session.part(DerivationStyle)
     session.keep(style._replace(nested=not style.nested))
-
-
-@command("show-terms", blocked=needs_message)
-def show_terms(session: Session, cell: int) -> None:
-    focus, (rule, _) = focus_of(session), derived(_current(session))
-    if cell == focus.cell:
-        session.keep(focus._replace(cell=None))
-    else:
-        session.keep(focus.at_cell(rule, cell))
-
-
-@command("page-terms")
-def page_terms(session: Session, first: int) -> None:
-    session.keep(focus_of(session)._replace(first_term=first))
-
-
-@command("page-cells")
-def page_cells(session: Session, first: int) -> None:
-    session.keep(focus_of(session)._replace(cell_shown=first, cell=None))
 
 
 @command("follow-input", blocked=needs_message)
@@ -144,8 +102,9 @@ def leave_input(session: Session) -> None:
 def copy_latex(session: Session) -> None:
     from .handout import as_latex
 
-    moment, notation = _current(session), Notation(session.board.shows_variables, most=40)
-    rule, message = derived(moment)
+    moment = _current(session)
+    notation = Notation(session.board.shows_variables, 40, in_logs=scale_of(session) == "log")
+    rule, message, _ = derived(moment)
     lines = [notation.general(rule), *notation.named(rule)]
     if session.part(DerivationStyle).nested:
         lines.append(nested_line(moment, notation))

@@ -6,7 +6,6 @@ import htpy as h
 from htpy import Node
 
 from sepset.explain.derivation import Rule
-from sepset.explain.terms import working
 from sepset_editor.canvas.marks import Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.core.board import TabBoard
@@ -15,56 +14,44 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.run import Moment, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import direction, ends_of, lit_arrow
-from sepset_editor.widgets.controls import button, call, flag, heading, hint, rendered, section
+from sepset_editor.widgets.arithmetic import Calculation
+from sepset_editor.widgets.controls import button, call, flag, heading, hint, rendered
 from sepset_editor.widgets.notation import Notation
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 
-from .commands import DerivationStyle, Focus, derived, focus_of, nested_line
-from .gaussian_working import gaussian_sections
-from .operands import operand_cards
-from .table_working import product_section, result_section
-
-
-def scale_on(board: TabBoard, style: DerivationStyle) -> str:
-    return style.scale or ("normalised" if board.has_loops else "unnormalised")
+from .belief_update import UpdatePart, update_sections
+from .commands import Focus, derived, focus_of, nested_line
+from .operands import captions_on
+from .pages import Pages, about_message, pages_of
+from .sections import sheet
+from .style import DerivationStyle, reads_as_update, scale_on
 
 
 @fills("inspector.message")
 def derivation(session: Session) -> Node:
     trace, focus = session.trace, focus_of(session)
     assert trace
-    moment = moment_of(trace, focus.number)
-    return _derivation(session.board, moment, session.part(DerivationStyle), focus)
+    moment, style = moment_of(trace, focus.number), session.part(DerivationStyle)
+    part = session.part(UpdatePart).name if reads_as_update(session) else ""
+    pages = pages_of(session, about_message(focus.number) + part)
+    return _derivation(session.board, moment, style, focus, part, pages)
 
 
 @memo
-def _derivation(board: TabBoard, moment: Moment, style: DerivationStyle, focus: Focus) -> Node:
-    (rule, message), notation = derived(moment), Notation(board.shows_variables)
-    scale = scale_on(board, style)
-    if rule.is_continuous:
-        inputs = [operand.potential for operand in rule.operands]
-        numbers = gaussian_sections(rule, message)
+def _derivation(
+    board: TabBoard, moment: Moment, style: DerivationStyle, focus: Focus, part: str, pages: Pages
+) -> Node:
+    """`part` is that of the belief update, if the message is read as one."""
+    work = Calculation(derived(moment), board.shows_variables, scale_on(board, style))
+    if part:
+        sections = update_sections(board, moment, part, work.scale, pages)
     else:
-        work = working(rule, message, normalise=scale == "normalised")
-        inputs = [*work.tables]
-        numbers = [
-            product_section(notation, rule, work, focus, scale)
-            if len(inputs) + bool(rule.removed) > 1
-            else None,
-            result_section(rule, message, work, focus, scale),
-        ]
-    parts = [
-        _heading(rule, style, focus, _send_again(board, moment) if focus.read_at else None),
-        h.div(".section.equations", tabindex="0")[
-            formula_line(notation.general(rule), "general"),
-            [formula_line(line) for line in notation.named(rule)],
-            _nested(moment, notation) if style.nested else None,
-        ],
-        section("Incoming", operand_cards(board, rule, inputs, scale, moment.trace.first)),
-        numbers,
-    ]
-    return rendered(h.div(".derivation")[parts])
+        nested = _nested(moment, work.notation) if style.nested else None
+        sections = sheet(work, pages, captions_on(board, moment.trace.first), nested)
+    again = _send_again(board, moment) if focus.read_at else None
+    title = _heading(work.rule, style, focus, again, as_update=bool(part))
+    return rendered(h.div(".derivation")[title, sections])
 
 
 def _send_again(board: TabBoard, moment: Moment) -> Node:
@@ -73,19 +60,22 @@ def _send_again(board: TabBoard, moment: Moment) -> Node:
     return button("Send again", action, symbol="send", look="icon")
 
 
-def _heading(rule: Rule, style: DerivationStyle, focus: Focus, send_again: Node) -> Node:
+def _heading(
+    rule: Rule, style: DerivationStyle, focus: Focus, send_again: Node, *, as_update: bool
+) -> Node:
     def tool(name: str, pressed: str | None = None) -> Node:
         entry = COMMANDS[name]
         return button(entry.label, call(name), symbol=entry.icon, look="icon", aria_pressed=pressed)
 
+    kind = "Update" if as_update else "Derivation"
     back = focus.trail and f"Return to message {focus.trail[-1]:,}"
     return heading(
-        f"Derivation of message {focus.number:,}" if focus.read_at else "Derivation",
+        f"{kind} of message {focus.number:,}" if focus.read_at else kind,
         h.h2[f"{rule.source} → {rule.target}"],
         button(back, call("leave-input"), symbol="corner-up-left", look="icon") if back else None,
         send_again,
-        tool("nest-message", flag(style.nested)),
-        tool("copy-latex"),
+        None if as_update else [tool("nest-message", flag(style.nested)), tool("copy-latex")],
+        tool("belief-update", flag(as_update)),
         tool("guess") if "guess" in COMMANDS else None,
     )
 

@@ -21,7 +21,7 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.run import Moment, last_message, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run, seek, take_over
-from sepset_editor.features.derivation import Focus
+from sepset_editor.features.derivation import show_cell
 
 _MOST_REPLAYED = 50_000
 """What is replayed is also autosaved, as messages sent by hand."""
@@ -110,7 +110,7 @@ def mark_guess(session: Session, number: int, fields: Mapping[str, str]) -> None
 def _show_first_difference(session: Session, number: int, marking: Marking) -> None:
     """Open the derivation at the terms of that cell."""
     if marking.first is not None and marking.expected.scope == marking.rule.kept:
-        session.keep(Focus(number).at_cell(marking.rule, marking.first))
+        show_cell(session, number, marking.rule, marking.first)
 
 
 @command("stop-guessing")

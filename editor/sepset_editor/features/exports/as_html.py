@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from sepset_editor.widgets.formulas import Formula, Words, mathml
 from sepset_editor.widgets.pieces import formula_line
-from sepset_editor.widgets.worksheet import Beside, Equation, Grid, Remark
+from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import Figure, printable
 from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
@@ -135,7 +135,7 @@ def _sentence(sentence: Remark) -> Node:
     return list(map(_cell, sentence.parts))
 
 
-def _table(grid: Grid) -> Node:
+def _table(grid: NumberGrid) -> Node:
     def cells(tag: h.Element, row: Sequence[Formula]) -> Node:
         return [
             tag(class_="label" if place < grid.labels else None)[_cell(cell)]

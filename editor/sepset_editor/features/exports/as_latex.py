@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sepset_editor.widgets.formulas import Formula, Words, latex
 from sepset_editor.widgets.latex import escaped
-from sepset_editor.widgets.worksheet import Beside, Block, Equation, Grid, Remark
+from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 from .figure import printable
 from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
@@ -121,7 +121,7 @@ def _figure(picture: str, share_of_page: str) -> str:
     return rf"{{\centering\fit{{{share_of_page}*\textheight}}{{%" + f"\n{picture}}}\\par}}"
 
 
-def _blocks(blocks: Sequence[Block], most_rows: int) -> str:
+def _blocks(blocks: Sequence[WorkedBlock], most_rows: int) -> str:
     return "\n\n".join(map(_paragraph, paragraphs(blocks, most_rows)))
 
 
@@ -135,12 +135,12 @@ def _paragraph(block: Paragraph) -> str:
             return "%\n".join(map(_table, block.grids))
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: NumberGrid) -> str:
     caption = rf"\relax{_cell(grid.caption)}\\[-6pt]" if grid.caption else ""
     return rf"\tab{{{caption}}}{{{_columns(grid)}}}{{" + f"\n{_rows(grid)}}}"
 
 
-def latex_tabular(grid: Grid, notes: Sequence[str]) -> str:
+def latex_tabular(grid: NumberGrid, notes: Sequence[str]) -> str:
     lines = [
         r"% Load \usepackage{amsmath,booktabs,graphicx}, and \input this file where it belongs.",
         r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
@@ -152,12 +152,12 @@ def latex_tabular(grid: Grid, notes: Sequence[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _columns(grid: Grid) -> str:
+def _columns(grid: NumberGrid) -> str:
     width = max(map(len, [grid.head, *grid.rows]))
     return ("l" * grid.labels).ljust(width, "r")
 
 
-def _rows(grid: Grid) -> str:
+def _rows(grid: NumberGrid) -> str:
     def row(cells: Sequence[Formula]) -> str:
         text = " & ".join(map(_cell, cells))
         # What ends the row above would take these for its own.

@@ -4,7 +4,7 @@ from sepset.text import write_real
 from sepset.text.sheets import MARK_FOR_EXCEL, csv_lines, text_cell
 from sepset_editor.widgets.exhibits import Listing, Quantity
 from sepset_editor.widgets.formulas import Formula, Words, name
-from sepset_editor.widgets.worksheet import Grid, remark
+from sepset_editor.widgets.worksheet import NumberGrid, remark
 
 from .as_html import html_page
 from .as_latex import latex_tabular
@@ -31,12 +31,12 @@ def listing_html(listing: Listing, title: str, document: str) -> str:
     return "".join(html_page(Paper(title, remark(document), [PaperPart("", None, blocks)])))
 
 
-def _grid(listing: Listing) -> Grid:
+def _grid(listing: Listing) -> NumberGrid:
     """The columns before the first number name the rows."""
     columns = zip(*listing.rows, strict=True)
     numeric = (n for n, cells in enumerate(columns) if Quantity in map(type, cells))
     rows = [list(map(_cell, row)) for row in listing.rows]
-    return Grid(list(map(name, listing.head)), rows, next(numeric, len(listing.head)))
+    return NumberGrid(list(map(name, listing.head)), rows, next(numeric, len(listing.head)))
 
 
 def _cell(cell: str | Quantity) -> Formula:

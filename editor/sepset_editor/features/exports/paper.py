@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from sepset_editor.widgets.worksheet import Beside, Block, Equation, Grid, Remark
+from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 from .figure import Figure
 
@@ -16,7 +16,7 @@ class PaperPart(NamedTuple):
 
     section: str
     title: Remark | None
-    blocks: Sequence[Block]
+    blocks: Sequence[WorkedBlock]
     figure: Figure | None = None
 
 
@@ -28,12 +28,12 @@ class Paper(NamedTuple):
     parts: Iterable[PaperPart]
 
 
-def paragraphs(blocks: Iterable[Block], most_rows: int) -> Iterator[Paragraph]:
+def paragraphs(blocks: Iterable[WorkedBlock], most_rows: int) -> Iterator[Paragraph]:
     """Neighbouring tables stand side by side, and so do the parts of one that is too long."""
-    for are_tables, run in groupby(blocks, lambda block: isinstance(block, Grid | Beside)):
-        grids: list[Grid] = []
+    for are_tables, run in groupby(blocks, lambda block: isinstance(block, NumberGrid | Beside)):
+        grids: list[NumberGrid] = []
         for block in run:
-            if isinstance(block, Grid | Beside):
+            if isinstance(block, NumberGrid | Beside):
                 grids += block.grids if isinstance(block, Beside) else [block]
             else:
                 yield block
@@ -41,7 +41,7 @@ def paragraphs(blocks: Iterable[Block], most_rows: int) -> Iterator[Paragraph]:
             yield Beside([part for grid in grids for part in _cut(grid, most_rows)])
 
 
-def _cut(grid: Grid, most_rows: int) -> list[Grid]:
+def _cut(grid: NumberGrid, most_rows: int) -> list[NumberGrid]:
     group = grid.group if 0 < grid.group <= most_rows else 1
     size = most_rows // group * group
     starts = range(0, len(grid.rows) or 1, size)
@@ -49,6 +49,6 @@ def _cut(grid: Grid, most_rows: int) -> list[Grid]:
     return [fitting._replace(rows=grid.rows[start : start + size]) for start in starts]
 
 
-def opens_group(grid: Grid, row: int) -> bool:
+def opens_group(grid: NumberGrid, row: int) -> bool:
     """Whether a rule goes above this row."""
     return grid.group > 1 and row > 0 and row % grid.group == 0

@@ -17,13 +17,15 @@ from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import dropped_history, last_shown, message_name, no_run
+from sepset_editor.features.derivation import message_values, rounds_of
 from sepset_editor.widgets import figures
-from sepset_editor.widgets.controls import blank, call, hint, pointing_at, rendered
+from sepset_editor.widgets.controls import blank, button, call, flag, hint, pointing_at, rendered
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.paging import filter_field, page_holding, pager
 from sepset_editor.widgets.slots import fills
 
 _PAGE = 25
+_MOST_VALUES = 4
 _SCANNED_AT_ONCE = 1000
 
 
@@ -56,14 +58,27 @@ def log(session: Session) -> Node:
     numbers = _matching(session, trace, text.strip())
     place = first if turned_at == trace.cursor else bisect_left(numbers, trace.cursor)
     page = page_holding(place, _PAGE, len(numbers))
-    rows = [
-        _row(board, trace.sent(number), min(max(number - trace.cursor, -1), 1))
-        for number in numbers[page.start : page.stop]
-    ]
-    titles = ("No.", "Message", "Sweep", "Change")
+    values, in_rounds = message_values(session), rounds_of(session)
+
+    def row(sent: Sent) -> Node:
+        turn = in_rounds[sent.number - 1] if in_rounds else sent.sweep
+        when = min(max(sent.number - trace.cursor, -1), 1)
+        shown = () if when > 0 else values.of(sent.number, _MOST_VALUES)
+        return _row(board, sent, turn, ", ".join(shown), when)
+
+    rows = [row(trace.sent(number)) for number in numbers[page.start : page.stop]]
+    titles = ("No.", "Message", "Values", "Round" if in_rounds else "Sweep", "Change")
+    grouping = button(
+        "Rounds",
+        call("group-rounds"),
+        look="quiet",
+        symbol="layers",
+        aria_pressed=flag(bool(in_rounds)),
+    )
     return [
         h.div(".list-tools.pinned")[
             filter_field("Filter messages", text, "filter-log", "Filter: a name, or A > B"),
+            None if board.has_loops else grouping,
             pager("messages", page, _PAGE, len(numbers), "page-log"),
         ],
         hint(dropped) if (dropped := dropped_history(session)) else None,
@@ -76,8 +91,8 @@ def log(session: Session) -> Node:
 
 
 @lru_cache(maxsize=2 * _PAGE)
-def _row(board: TabBoard, sent: Sent, when: int) -> Node:
-    """`when` is −1 for the past, 0 for the current message and 1 for the future."""
+def _row(board: TabBoard, sent: Sent, turn: int, values: str, when: int) -> Node:
+    """`turn` is its sweep or round. `when` is −1 for the past, 0 for now and 1 for the future."""
     name = message_name(board, sent.source, sent.target)
     entry = h.button(
         pointing_at(board.neighbours[sent.source][sent.target].item),
@@ -86,7 +101,7 @@ def _row(board: TabBoard, sent: Sent, when: int) -> Node:
         aria_current=None if when else "step",
         data_click=call("seek", sent.number),
     )
-    cells = f"{sent.number:,}", name, f"{sent.sweep:,}", figures.change(sent.residual)
+    cells = f"{sent.number:,}", name, values, f"{turn:,}", figures.change(sent.residual)
     return rendered(entry[(h.span[cell] for cell in cells)])
 
 

@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from sepset.generators import Image, Surface
 from sepset.model import Array
 from sepset.text.wording import counted
-from sepset_editor.features.debugger import Readout, lack_of
+from sepset_editor.features.debugger import Readout
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import hint
+from sepset_editor.widgets.figures import lack_of
 from sepset_editor.widgets.pictures import shaded
 
 from .parts import caption, is_maximised, standing

@@ -1,3 +1,3 @@
-"""Building a junction tree one elimination at a time."""
+"""Variable elimination, and the junction tree that it builds, one step at a time."""
 
-from . import commands, painter, panel
+from . import commands, numbers, painter, panel, solution

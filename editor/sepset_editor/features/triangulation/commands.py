@@ -1,13 +1,16 @@
 """Triangulation, step by step: the variables are eliminated, and then the cliques are joined."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sepset import ClusterGraph
 from sepset.builders.elimination import HEURISTICS, InteractionGraph
+from sepset.explain.elimination import known_values
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
 from sepset_editor.core.board import Structure, TabBoard, board_for, structure_of
@@ -34,16 +37,19 @@ class Timeline(NamedTuple):
     """The `order` chosen so far, of which Back keeps the future.
 
     The `cursor` counts eliminations, then one step to show the cliques, then the tree's edges.
-    While it is `underway`, it comes back with the factor graph's tab.
+    While it is `underway`, it comes back with the factor graph's tab. The `query` goes last.
     """
 
     order: tuple[str, ...] = ()
     cursor: int = 0
     heuristic: str = "min-fill"
     underway: bool = False
+    query: tuple[str, ...] = ()
+    reduce_first: bool = True
 
     def after(self, change: Change) -> "Timeline":
-        return self._replace(order=tuple(map(change.variable, self.order)))
+        order, query = (tuple(map(change.variable, names)) for names in (self.order, self.query))
+        return self._replace(order=order, query=query)
 
 
 class Framed(NamedTuple):
@@ -73,26 +79,44 @@ class Progression(NamedTuple):
         return len(self.triangulation.steps) + (0 if self.joined is None else self.joined + 1)
 
     @property
+    def eliminable(self) -> list[str]:
+        """The query waits until all else has gone."""
+        left = self.graph.neighbours
+        return [name for name in left if name not in self.triangulation.query] or list(left)
+
+    @property
+    def answered_at(self) -> int | None:
+        """The number of steps that leave only the query, once they have been taken."""
+        state = self.triangulation
+        needed = len(state.model.sizes) - len(state.known) - len(state.query)
+        return needed if len(state.steps) >= needed else None
+
+    @property
     def finished(self) -> bool:
         return self.tree is not None and self.joined == len(self.tree.edges)
 
 
 def progress_of(session: Session) -> Progression:
-    order, cursor, heuristic, _ = session.part(Timeline)
-    return _progress(structure_of(session.model), order, cursor, heuristic)
+    timeline, model = session.part(Timeline), session.model
+    known = frozenset(known_values(model, states=timeline.reduce_first))
+    return _progress(structure_of(model), known, timeline)
 
 
 @memo
-def _progress(
-    structure: Structure, order: tuple[str, ...], cursor: int, heuristic: str
-) -> Progression:
-    """Variables that an edit has since removed are passed over."""
-    model = structure.model
-    graph = InteractionGraph.of(model, heuristic)
-    steps = [graph.eliminate(name) for name in order[:cursor] if name in model.sizes]
-    triangulation = Triangulation(model, tuple(steps))
+def _progress(structure: Structure, known: frozenset[str], timeline: Timeline) -> Progression:
+    """Variables since removed or observed are passed over, as is a query that comes too soon."""
+    model, (order, cursor, heuristic, *_) = structure.model, timeline
+    query = frozenset(timeline.query).intersection(model.sizes) - known
+    start = Triangulation(model, known=known, query=query)
+    graph = start.graph(heuristic)
+
+    def can_go(name: str) -> bool:
+        return name in graph.neighbours and (name not in query or graph.neighbours.keys() <= query)
+
+    steps = [graph.eliminate(name) for name in order[:cursor] if can_go(name)]
+    triangulation = replace(start, steps=tuple(steps))
     if graph.neighbours:
-        planned = (name for name in order[cursor:] if name in graph.neighbours)
+        planned = filter(can_go, order[cursor:])
         return Progression(triangulation, graph, next(planned, graph.best()), None, None)
     tree = triangulation.junction_tree()
     joined = min(cursor - len(order) - 1, len(tree.edges)) if cursor > len(order) else None
@@ -161,15 +185,27 @@ def _written(session: Session) -> object:
         return None
     order = [name for name in timeline.order if not is_gone(name)]
     cursor = timeline.cursor - sum(map(is_gone, timeline.order[: timeline.cursor]))
-    return {**timeline._asdict(), "order": order, "cursor": cursor}
+    query = [name for name in timeline.query if not is_gone(name)]
+    return {**timeline._asdict(), "order": order, "cursor": cursor, "query": query}
 
 
 def _read(session: Session, value: object) -> None:
     match value:
         case {"order": [*names], "cursor": int(cursor), "heuristic": str(heuristic), **rest}:
-            order = tuple(dict.fromkeys(name for name in names if isinstance(name, str)))
+            underway, reduce_first = (
+                rest.get("underway") is True,
+                rest.get("reduce_first") is not False,
+            )
             if heuristic in HEURISTICS and cursor >= 0:
-                session.keep(Timeline(order, cursor, heuristic, rest.get("underway") is True))
+                query = _names(rest.get("query"))
+                session.keep(
+                    Timeline(_names(names), cursor, heuristic, underway, query, reduce_first)
+                )
+
+
+def _names(value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list | tuple) else ()
+    return tuple(dict.fromkeys(name for name in names if isinstance(name, str)))
 
 
 REMEMBERED[STAGE] = Remembered(_written, _read)
@@ -215,9 +251,35 @@ def _whole_order(session: Session) -> tuple[str, ...]:
 def eliminate(session: Session, variable: str) -> None:
     """Any choice but the one made before replaces the future."""
     progress, order = progress_of(session), _whole_order(session)
-    if variable in progress.graph.neighbours:
+    if variable in progress.eliminable:
         done = (*progress.order, variable)
         _set(session, order=order if order[: len(done)] == done else done, cursor=len(done))
+    elif variable in progress.graph.neighbours:
+        session.tell(f"{variable} is in the query, so it goes last.")
+
+
+@command("set-query")
+def set_query(session: Session, variables: Sequence[str]) -> None:
+    """The steps taken so far stand, up to the first that took one of these away."""
+    query = tuple(dict.fromkeys(session.model.variable(name).name for name in variables))
+    kept = tuple(takewhile(lambda name: name not in query, progress_of(session).order))
+    _set(session, query=query, order=kept, cursor=len(kept))
+
+
+@command("add-to-query")
+def add_to_query(session: Session, variable: str) -> None:
+    if variable:
+        set_query(session, [*progress_of(session).triangulation.query, variable])
+
+
+@command("reduce-first")
+def reduce_first(session: Session, wanted: bool) -> None:
+    _set(session, reduce_first=wanted)
+
+
+@command("seek-triangulation")
+def seek(session: Session, position: int) -> None:
+    _set(session, order=_whole_order(session), cursor=max(position, 0))
 
 
 @on_click("eliminable")
@@ -242,15 +304,16 @@ def _step(session: Session) -> None:
 
 
 def _back(session: Session) -> None:
-    _set(session, order=_whole_order(session), cursor=progress_of(session).position - 1)
+    seek(session, progress_of(session).position - 1)
 
 
 def _finish(session: Session) -> None:
-    """Follow the heuristic to the last elimination, or from there go to the whole tree."""
+    """Follow the heuristic to the answer, or from there to the last elimination, or to the tree."""
     progress = progress_of(session)
     if progress.tree is None:
         steps = progress.triangulation.finish(session.part(Timeline).heuristic).steps
-        _set(session, order=tuple(step.variable for step in steps), cursor=len(steps))
+        waiting = len(progress.triangulation.query) if progress.answered_at is None else 0
+        _set(session, order=tuple(step.variable for step in steps), cursor=len(steps) - waiting)
     else:
         end = len(progress.order) + 1 + len(progress.tree.edges)
         _set(session, order=progress.order, cursor=end)

@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 
 from sepset.builders.elimination import Elimination
-from sepset.model import Array
+from sepset.model import Array, Observation
 from sepset_editor.canvas.graph import key_of
 from sepset_editor.canvas.highlights import halo, lit, stroke
-from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text, badge
+from sepset_editor.canvas.marks import Arrow, Box, Layer, Line, Mark, Text, badge
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing, Place
@@ -20,8 +20,10 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.layout import sizes
+from sepset_editor.widgets.notation import written
 
 from .commands import STAGE, Progression, progress_of, stage_drawing
+from .numbers import passages_of
 
 Pair: TypeAlias = tuple[str, str]
 Route: TypeAlias = Callable[[str, str], Sequence[Place]]
@@ -36,8 +38,8 @@ _MOST_FORESEEN = 200
 def triangulation(session: Session) -> Sequence[Mark]:
     drawing, progress = stage_drawing(session), progress_of(session)
     if progress.joined is None:
-        return _variables_graph(drawing, progress)
-    return _forming_tree(drawing, progress.joined)
+        return _variables_graph(drawing, progress, session.model.evidence)
+    return _forming_tree(drawing, progress, progress.joined)
 
 
 @painter(20, stage=STAGE, passing=True)
@@ -63,7 +65,9 @@ def _node(drawing: Drawing, variable: str) -> int:
 
 
 @memo
-def _variables_graph(drawing: Drawing, progress: Progression) -> list[Mark]:
+def _variables_graph(
+    drawing: Drawing, progress: Progression, evidence: Mapping[str, Observation]
+) -> list[Mark]:
     """What has been eliminated fades, until all of it has and the whole result shows."""
     state, left = progress.triangulation, progress.graph.neighbours
     styles: Mapping[Pair, tuple[Layer, Ink]] = {
@@ -78,24 +82,28 @@ def _variables_graph(drawing: Drawing, progress: Progression) -> list[Mark]:
         marks += _edge(drawing, pair, layer, ink)
     turns = {name: turn for turn, name in enumerate(progress.order, 1)}
     for name in state.model.sizes:
-        marks += _variable(drawing, name, turns.get(name), name == progress.upcoming)
+        if name in state.known and isinstance(seen := evidence[name], str | int | float):
+            marks += _variable(drawing, name, f"= {sizes.shown(written(seen))}", is_gone=True)
+        elif name in turns:
+            marks += _variable(drawing, name, str(turns[name]), is_gone=True)
+        else:
+            note = "query" if name in state.query else "next" * (name == progress.upcoming)
+            marks += _variable(drawing, name, note, is_gone=False)
     return marks + (_clique(drawing, state.steps[-1]) if state.steps and left else [])
 
 
-def _variable(drawing: Drawing, name: str, turn: int | None, upcoming: bool) -> Iterator[Mark]:
+def _variable(drawing: Drawing, name: str, note: str, *, is_gone: bool) -> Iterator[Mark]:
     node = _node(drawing, name)
     at, (width, height) = drawing.at(node), drawing.board.sizes[node]
-    if turn is None:
+    if is_gone:
+        yield Box(Layer.PILL, at, width, height, Ink.SUNKEN, Ink.LINE)
+    else:
         target = key_of(Item("eliminable", name))
         yield Box(Layer.PILL, at, width, height, Ink.SURFACE, Ink.SOLID, target)
-    else:
-        yield Box(Layer.PILL, at, width, height, Ink.SUNKEN, Ink.LINE)
-    yield Text(Layer.NAME, at, sizes.shown(name), Ink.TEXT if turn is None else Ink.MUTED)
-    below = at.shifted(0, height / 2 + 14)
-    if upcoming:
-        yield from badge(below, "next", Ink.ACCENT_SOFT, Ink.ACCENT)
-    elif turn is not None:
-        yield from badge(below, str(turn), Ink.SUNKEN, Ink.MUTED)
+    yield Text(Layer.NAME, at, sizes.shown(name), Ink.MUTED if is_gone else Ink.TEXT)
+    if note:
+        inks = (Ink.SUNKEN, Ink.MUTED) if is_gone else (Ink.ACCENT_SOFT, Ink.ACCENT)
+        yield from badge(at.shifted(0, height / 2 + 14), note, *inks)
 
 
 def _clique(drawing: Drawing, step: Elimination) -> list[Mark]:
@@ -135,13 +143,24 @@ def _router(drawing: Drawing) -> Route:
 
 
 @memo
-def _forming_tree(drawing: Drawing, joined: int) -> list[Mark]:
+def _forming_tree(drawing: Drawing, progress: Progression, joined: int) -> list[Mark]:
+    """Each edge runs from a child to its parent, and carries the table of one step."""
     board, marks = drawing.board, list[Mark]()
+    steps = {p.source: number for number, p in enumerate(passages_of(progress), 1) if p.target}
     for link in board.links[:joined]:
-        at = drawing.along(link.one, link.other)
+        at, angle = drawing.along(link.one, link.other), drawing.angle(link.one, link.other)
+        head, (width, height) = (
+            drawing.leaving(link.other, link.one, 7),
+            sizes.sepset_size(link.sepset),
+        )
+        aside = (
+            at.shifted(0, -height) if abs(math.cos(angle)) > 0.7 else at.shifted(width / 2 + 14, 0)
+        )
         marks += [
+            Arrow(Layer.ARROW, head, angle, Ink.ACCENT, Ink.ACCENT),
+            Text(Layer.NAME, aside, f"τ{steps[board.items[link.one].name]}", Ink.ACCENT),
             stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
-            Box(Layer.CHIP, at, *sizes.sepset_size(link.sepset), Ink.SURFACE, Ink.LINE),
+            Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE),
             Text(Layer.NOTE, at, sizes.scope_label(link.sepset)),
         ]
     for node, cluster in enumerate(board.clusters):

@@ -1,30 +1,38 @@
-"""The inspector during triangulation: the last step in words, the choices, and the totals."""
+"""The inspector during triangulation: the query, the choices, and the last step's numbers."""
 
 import htpy as h
 from htpy import Node
 
 from sepset.builders.elimination import HEURISTICS
+from sepset.explain.derivation import Operand
 from sepset.model.cost import cell_count
 from sepset.text.wording import braced, counted, listed
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
+from sepset_editor.features.derivation import Pages, leading_caption, pages_of, plain_caption, sheet
+from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import (
     button,
     call,
     choice,
     heading,
     hint,
+    icon,
+    pill,
     pointing_at,
     rendered,
     row,
     section,
+    tick,
 )
 from sepset_editor.widgets.figures import quantity
+from sepset_editor.widgets.pieces import block_html
 from sepset_editor.widgets.slots import fills
 from sepset_editor.widgets.stepper import STEPPERS, Stepper
 
 from .commands import MOVES, STAGE, Progression, Timeline, progress_of
+from .numbers import NUMBERS, Eliminated, evidence_blocks, passage_blocks, scale_of
 
 
 @fills(f"inspector.{STAGE}")
@@ -32,9 +40,16 @@ def triangulation(session: Session) -> Node:
     progress = progress_of(session)
     title = "Eliminate the variables" if progress.joined is None else "Join the cliques"
     leave = button("Leave triangulation", call("leave-triangulation"), symbol="x", look="icon")
+    timeline, numbers = session.part(Timeline), NUMBERS.answer(session)
+    pages, scale = pages_of(session, f"step {len(progress.order)}"), scale_of(session)
+    can_reduce = any(isinstance(seen, str) for seen in session.model.evidence.values())
     return [
         heading("Triangulation", h.h2[title], leave),
-        _details(progress, session.part(Timeline).heuristic),
+        _controls(progress, timeline, can_reduce) if progress.joined is None else None,
+        _numbers(progress, numbers, scale, pages)
+        if numbers
+        else section("Numbers", hint("Working…")),
+        _structure(progress),
     ]
 
 
@@ -73,7 +88,54 @@ def _legend(progress: Progression) -> Node:
 
 
 @memo
-def _details(progress: Progression, heuristic: str) -> Node:
+def _controls(progress: Progression, timeline: Timeline, can_reduce: bool) -> Node:
+    state = progress.triangulation
+    query = [name for name in state.model.sizes if name in state.query]
+    others = {n: n for n in state.model.sizes if n not in state.query and n not in state.known}
+    asked = (
+        h.button(
+            ".chip.asked",
+            type="button",
+            aria_label=f"Take {name} out of the query",
+            data_click=call("set-query", [other for other in query if other != name]),
+        )[name, icon("x")]
+        for name in query
+    )
+    add = choice("Query", "", {"": "Add…" if query else "Choose…", **others}, call("add-to-query"))
+    first = tick("Evidence first", timeline.reduce_first, call("reduce-first"))
+    line = h.div(".chips.query")[
+        h.span(".label")["Query"], asked, add, first if can_reduce else None
+    ]
+    return rendered([h.section(".section")[line], _choices(progress, timeline.heuristic)])
+
+
+@memo
+def _numbers(progress: Progression, numbers: Eliminated, scale: str, pages: Pages) -> Node:
+    """The answer comes above the step that completed it, so that it is in sight."""
+    start, steps, answer, refusal = numbers
+    parts: list[Node] = [h.section(".section")[h.p("#story", role="status")[_story(progress)]]]
+    if start.known and not progress.order:
+        parts.append(section("Evidence", map(block_html, evidence_blocks(start, scale))))
+    if answer and progress.joined is None:
+        blocks = Calculation(answer, True, scale).blocks(with_operands=False)
+        answered = section("Answer", map(block_html, blocks), actions=pill("Exact", "good"))
+        parts.append(h.div("#answer")[answered])
+    if steps and len(steps) == len(progress.order) and progress.joined is None:
+        parts.append(sheet(Calculation(steps[-1], True, scale), pages, _caption))
+    if refusal:
+        parts.append(section("Numbers", hint(refusal)))
+    return rendered(h.div(".derivation.unfolded")[parts])
+
+
+def _caption(operand: Operand, symbol: Node) -> Node:
+    if operand.kind != "step":
+        return plain_caption(symbol, operand.kind)
+    action, step = call("seek-triangulation", operand.number), f"step {operand.number}"
+    return leading_caption(symbol, step, action, f"Go back to {step}")
+
+
+@memo
+def _structure(progress: Progression) -> Node:
     state = progress.triangulation
     totals = {
         "Fill edges": len(state.fill_edges),
@@ -81,10 +143,13 @@ def _details(progress: Progression, heuristic: str) -> Node:
         "Table cells": state.cells,
     }
     figures = (h.div[h.dt[name], h.dd[quantity(total)]] for name, total in totals.items())
+    is_answered = progress.order and progress.answered_at is not None
     return rendered(
         [
-            h.section(".section")[h.dl(".totals")[figures], h.p(role="status")[_story(progress)]],
-            _choices(progress, heuristic),
+            section("The steps as messages", map(block_html, passage_blocks(progress)))
+            if is_answered
+            else None,
+            h.section(".section")[h.dl(".totals")[figures]],
             _cliques(progress),
         ]
     )
@@ -92,7 +157,8 @@ def _details(progress: Progression, heuristic: str) -> Node:
 
 def _story(progress: Progression) -> str:
     if progress.finished:
-        return "The junction tree is complete. Its beliefs end exact."
+        back = " As a tab, it has the observed variables too." * bool(progress.triangulation.known)
+        return f"The junction tree is complete. Its beliefs end exact.{back}"
     if progress.tree and progress.joined:
         between, sepset = progress.tree.edges[progress.joined - 1]
         return f"Cliques {listed(between)} are joined by what they share, {braced(sepset)}."
@@ -120,7 +186,7 @@ def _choices(progress: Progression, heuristic: str) -> Node:
             aria_current="step" if name == progress.upcoming else None,
             data_click=call("eliminate", name),
         )[name]
-        for name in progress.graph.neighbours
+        for name in progress.eliminable
     )
     names = {name: name.capitalize() for name in HEURISTICS}
     return section(

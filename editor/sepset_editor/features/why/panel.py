@@ -69,7 +69,7 @@ def _causes(model: Model, title: str, causes: Causes) -> Node:
         ]
 
     def passed_on(zeros: Zeros) -> Node:
-        _, sender, _, number = zeros.operand
+        sender, number = zeros.operand.name, zeros.operand.number
         return h.button(type="button", data_click=call("seek", number))[
             h.small[f"{number:,}"],
             h.span[h.strong[f"{sender} → {zeros.at}"], f" rules out {zeros.describe(model)}."],

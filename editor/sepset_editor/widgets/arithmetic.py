@@ -1,0 +1,310 @@
+"""A derivation's numbers, set out as by hand: its operands, their product, and the result."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table
+from sepset.explain.terms import Working, products, shares, states_at, terms, working
+from sepset.explain.traceback import backpointer
+from sepset.model import Gaussian, Model, Potential
+from sepset.text.wording import counted
+from sepset_editor.widgets.figures import numeral, quantity, significant
+from sepset_editor.widgets.formulas import Formula, Words, joined, name
+from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections, matrix
+from sepset_editor.widgets.notation import BELIEFS, FormulaLine, Notation, arg_max
+from sepset_editor.widgets.worksheet import (
+    Beside,
+    Equation,
+    NumberGrid,
+    Remark,
+    WorkedBlock,
+    remark,
+)
+
+MOST_OPERANDS = 8
+_CARD_CELLS, _CARD_COLUMNS = 36, 6
+_MOST_COLUMNS = 4
+_ROW_CHARACTERS = 32
+_MOST_SPELLED = 8
+_PRINTED_TERMS, _PRINTED_CELLS, _PRINTED_ACROSS = 64, 32, 8
+
+
+def table_grid(
+    model: Model, potential: Potential, scale: str = "unnormalised", most: int = _CARD_CELLS
+) -> NumberGrid | Remark:
+    """The last variables run across, as many as fit. Past `most` cells, it is only described."""
+    if isinstance(potential, Gaussian) and potential.scope:
+        return matrix(potential)
+    table = as_table(potential)
+    if not table.scope:
+        return NumberGrid([], [[numeral(table.log_total, scale)]], labels=0)
+    scope, shape = table.scope, table.shape
+    if math.prod(shape) > most:
+        return remark(f"{quantity(math.prod(shape))} cells")
+    split, width = len(scope), 1
+    while split > (len(scope) > 1) and width * shape[split - 1] <= _CARD_COLUMNS:
+        split -= 1
+        width *= shape[split]
+    parts = scope[:split], scope[split:]
+    down, across = (
+        [Words(", ".join(states)) for states in product(*(model.variable(n).states for n in part))]
+        for part in parts
+    )
+    rows = (table.logs.reshape(-1, width) + table.log_scale).tolist()
+    return NumberGrid(
+        [joined([_names(part) for part in parts if part], "∖"), *across],
+        [[at, *(numeral(log, scale) for log in row)] for at, row in zip(down, rows, strict=True)],
+    )
+
+
+def values_of(potential: Potential, scale: str, most: int) -> list[str]:
+    """The first `most` numbers of a derived table, and "…" if there are more. Or its K and h."""
+    if isinstance(potential, Gaussian) and potential.scope:
+        if len(potential.scope) > 1:
+            return ["…"]
+        return [
+            f"K {significant(potential.precision.item(), 4)}",
+            f"h {significant(potential.shift.item(), 4)}",
+        ]
+    table = as_table(potential)
+    cells = math.prod(table.shape)
+    if cells > MOST_CELLS:
+        return ["…"]
+    logs = table.logs.flat[:most] + (0 if scale == "normalised" else table.log_scale)
+    return [numeral(log, scale) for log in logs.tolist()] + ["…"] * (cells > most)
+
+
+def side_by_side(tables: Sequence[tuple[Formula, NumberGrid | Remark]]) -> Iterator[WorkedBlock]:
+    """Each under its caption. Those that are only described come after."""
+    grids = [
+        grid._replace(caption=caption) for caption, grid in tables if isinstance(grid, NumberGrid)
+    ]
+    if grids:
+        yield Beside(grids)
+    for caption, described in tables:
+        if isinstance(described, Remark):
+            yield remark([caption], ": ", *described.parts)
+
+
+def _names(scope: Sequence[str]) -> Formula:
+    return joined(map(name, scope))
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    """A derivation on one `scale`: "normalised", "unnormalised" or "log".
+
+    The screen asks for its long tables a page at a time, and `blocks` is the whole of it.
+    """
+
+    derivation: Derivation
+    factor_graph: bool
+    scale: str
+
+    @property
+    def rule(self) -> Rule:
+        return self.derivation.rule
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.factor_graph, in_logs=self.scale == "log")
+
+    @cached_property
+    def numbers(self) -> Working:
+        return working(self.rule, self.derivation.result, normalise=self.scale == "normalised")
+
+    @property
+    def operands(self) -> Sequence[Potential]:
+        rule = self.rule
+        return [o.potential for o in rule.operands] if rule.is_continuous else self.numbers.tables
+
+    @property
+    def equations(self) -> list[FormulaLine]:
+        rule, lines = self.rule, self.notation.named(self.rule)
+        if rule.kind in BELIEFS and rule.kept and rule.reduction == "sum":
+            is_exact = self.derivation.is_whole
+            lines.append(self.notation.normalising(rule, self._total_symbol, is_exact=is_exact))
+        return lines
+
+    @property
+    def has_product(self) -> bool:
+        return len(self.rule.operands) + bool(self.rule.removed) > 1
+
+    @property
+    def product_title(self) -> str:
+        return "Sum of logs" if self.scale == "log" else "Product"
+
+    def product(self, page: range) -> NumberGrid:
+        """A row for each of these terms. The terms of one cell of the result are a group."""
+        rule = self.rule
+        logs = terms(rule, self.numbers.tables, page)
+        shown = len(logs) if len(logs) <= _MOST_COLUMNS else _MOST_COLUMNS - 1
+        heads = [self.notation.symbol(operand, rule.source) for operand in rule.operands[:shown]]
+        columns = [*logs[:shown], products(rule.operands, logs)]
+        if shown < len(logs):
+            heads.append(Words(f"{len(logs) - shown:,} more"))
+            columns.insert(shown, logs[shown:].sum(0))
+        elif self.scale == "log":
+            heads = [["ln", " ", head] for head in heads]
+        rows = [
+            [*self._states(rule.scope, term), *(numeral(log, self.scale) for log in numbers)]
+            for term, *numbers in zip(page, *(column.tolist() for column in columns), strict=True)
+        ]
+        last = "Sum" if self.scale == "log" else "Updated" if rule.kind == "update" else "Product"
+        group = rule.cells(rule.removed) if rule.removed else 0
+        return NumberGrid(
+            [*map(name, rule.scope), *heads, Words(last)], rows, len(rule.scope), group
+        )
+
+    @property
+    def is_zero(self) -> bool:
+        return self.numbers.reduced.is_zero
+
+    @property
+    def cells_across(self) -> int:
+        """How many of the result fit across the inspector, going by the first few."""
+        reduced = self.numbers.reduced
+        logs = (reduced.logs.flat[: 3 * _MOST_COLUMNS] + reduced.log_scale).tolist()
+        widest = max(len(numeral(log, self.scale)) for log in logs)
+        return max(min(_ROW_CHARACTERS // widest, _MOST_COLUMNS), 2)
+
+    def result(self, page: range) -> NumberGrid:
+        """A column for each of these cells: its value, and then its share of the total."""
+        rule, reduced, prefix = self.rule, self.numbers.reduced, "ln " * (self.scale == "log")
+        logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
+        label = prefix + (rule.reduction if rule.removed else "product")
+        if self.scale == "log" and rule.reduction == "max":
+            label = "max" if rule.removed else "sum"
+
+        def normalised(label: Formula, potential: Potential) -> list[Formula]:
+            numbers = shares(potential)[page.start : page.stop].tolist()
+            return [label, *(numeral(log, "log" if prefix else "normalised") for log in numbers)]
+
+        rows: list[list[Formula]] = [[Words(label), *(numeral(log, self.scale) for log in logs)]]
+        if rule.damping and not self.is_zero:
+            stages = {
+                "new": reduced,
+                "old": rule.previous.potential,
+                "sent": self.derivation.result,
+            }
+            rows += [normalised(Words(prefix + stage), table) for stage, table in stages.items()]
+        elif self._is_normalised and not self.is_zero:
+            total = self._total_symbol
+            divided = Words("÷ total") if isinstance(total, Words) else ["÷", total]
+            rows.append(normalised(Words("ln share") if prefix else divided, reduced))
+        states = [Words(", ".join(states_at(rule.model, rule.kept, cell))) for cell in page]
+        return NumberGrid([_names(rule.kept), *states], rows)
+
+    @cached_property
+    def total(self) -> Remark | None:
+        """Such as "Z = 143520"."""
+        rule, result = self.rule, self.derivation.result
+        if not rule.is_continuous:
+            log = self.numbers.reduced.log_total if self._is_normalised else None
+        elif rule.kind in BELIEFS and rule.reduction == "sum" and isinstance(result, Gaussian):
+            log = result.marginal(()).log_scale if result.scope and result.is_proper else None
+        else:
+            log = None
+        if log is None:
+            return None
+        symbol, prefix = self._total_symbol, "ln " * (self.scale == "log")
+        shown = symbol.text if isinstance(symbol, Words) else symbol
+        return remark(prefix, shown, " = ", [numeral(log, self.scale)])
+
+    @property
+    def has_backpointers(self) -> bool:
+        rule = self.rule
+        is_maximum = rule.kind == "message" and rule.reduction == "max" and bool(rule.removed)
+        return is_maximum and not rule.is_continuous and rule.cells(rule.removed) <= MOST_CELLS
+
+    def backpointers(self, page: range) -> NumberGrid:
+        """A column for each of these cells, with the states that gave its maximum."""
+
+        def pointer(cell: int) -> Words:
+            states, log, ties = backpointer(self.rule, cell)
+            if log == -math.inf:
+                return Words("none")
+            return Words(", ".join(map(str, states.values())) + " (tie)" * bool(ties))
+
+        return NumberGrid(
+            self.result(page).head, [[arg_max(self.rule.removed), *map(pointer, page)]]
+        )
+
+    def spelled(self, cell: int) -> str:
+        """Such as "1×3 + 2×4 = 11"."""
+        rule, scale, reduced = self.rule, self.scale, self.numbers.reduced
+        count = rule.cells(rule.removed)
+        shown = range(cell * count, cell * count + min(count, _MOST_SPELLED))
+        logs = terms(rule, self.numbers.tables, shown)
+        times, over = (" + ", " − ") if scale == "log" else ("×", " ÷ ")
+        signs = ["", *(over if operand.divides else times for operand in rule.operands[1:])]
+        if not 0 < len(logs) <= _MOST_COLUMNS:
+            logs = logs.sum(0, keepdims=True)
+        parts = [
+            "".join(sign + numeral(log, scale) for sign, log in zip(signs, term, strict=False))
+            for term in logs.T.tolist()
+        ]
+        parts += [f"and {count - len(shown):,} more"] * (count > len(shown))
+        if count > 1 and (rule.reduction == "max" or scale == "log"):
+            text = f"{'max' if rule.reduction == 'max' else 'log-sum-exp'}({', '.join(parts)})"
+        else:
+            text = " + ".join(parts).replace("+ and", "+")
+        return f"{text} = {numeral(reduced.logs.flat[cell] + reduced.log_scale, scale)}"
+
+    def blocks(self, *, with_operands: bool = True) -> Iterator[WorkedBlock]:
+        rule = self.rule
+        yield from map(Equation, self.equations)
+        if with_operands:
+            shown = zip(rule.operands[:MOST_OPERANDS], self.operands, strict=False)
+            yield from side_by_side(
+                [
+                    (
+                        self.notation.symbol(o, rule.source),
+                        table_grid(rule.model, table, self.scale),
+                    )
+                    for o, table in shown
+                ]
+            )
+            yield from _left_out(len(rule.operands) - MOST_OPERANDS, "more table")
+        if rule.is_continuous:
+            for section in gaussian_sections(rule, self.derivation.result).values():
+                yield from section
+        else:
+            yield from self._tables()
+        if self.total:
+            yield self.total
+
+    def _tables(self) -> Iterator[WorkedBlock]:
+        rule = self.rule
+        if self.has_product:
+            yield self.product(range(min(rule.cells(rule.scope), _PRINTED_TERMS)))
+            yield from _left_out(rule.cells(rule.scope) - _PRINTED_TERMS, "more term")
+        cells = range(min(rule.cells(rule.kept), _PRINTED_CELLS))
+        across = _PRINTED_ACROSS if self.cells_across == _MOST_COLUMNS else _MOST_COLUMNS
+        for page in (cells[first : first + across] for first in cells[::across]):
+            result = self.result(page)
+            pointers = self.backpointers(page).rows if self.has_backpointers else []
+            yield result._replace(rows=[*result.rows, *pointers])
+        yield from _left_out(rule.cells(rule.kept) - _PRINTED_CELLS, "more cell")
+
+    @property
+    def _is_normalised(self) -> bool:
+        """Elimination and belief update carry their tables on as they are."""
+        return self.rule.kind == "message" or (self.rule.kind in BELIEFS and bool(self.rule.kept))
+
+    @property
+    def _total_symbol(self) -> Formula:
+        is_rescaled = self.scale == "normalised" and not self.rule.is_continuous
+        is_model_z = self.derivation.is_whole and not is_rescaled
+        return self.notation.total(self.rule, is_model_z=is_model_z)
+
+    def _states(self, scope: Sequence[str], cell: int) -> list[Formula]:
+        return [*map(Words, states_at(self.rule.model, scope, cell))]
+
+
+def _left_out(count: int, noun: str) -> Iterator[WorkedBlock]:
+    if count > 0:
+        yield remark(f"And {counted(count, noun)}.")
