@@ -71,7 +71,7 @@ def test_learning_writes_the_model_and_reports_each_round(run):
     ("options", "complaint"),
     [
         ("out.bif --keep p(wet)", "Line 3 is impossible"),
-        ("out.bif --weights n", "days.csv: Line 2, column 3: A weight is a number from 0 up."),
+        ("out.bif --weights n", "days.csv: Line 2, column 'n': A weight is a number from 0 up."),
         ("out.csv", "out.csv"),
     ],
 )

@@ -1,5 +1,6 @@
 """Learning, against sums over every assignment that share no code with it."""
 
+import doctest
 import itertools
 import math
 import tracemalloc
@@ -20,6 +21,7 @@ from sepset import (
     learn,
 )
 from sepset.generators.chains import hidden_markov
+from tests.oracle import CASES
 from tests.random_models import random_model
 
 
@@ -140,7 +142,9 @@ def test_the_likelihood_is_true_and_never_falls(seed):
 
 def test_em_recovers_known_tables():
     truth = network(3, **DIAMOND)
-    learnt = learn(network(**DIAMOND), pd.DataFrame(drawn(truth, 20_000, empty=0.2)))
+    frame = pd.DataFrame(drawn(truth, 20_000, empty=0.2)).assign(id=range(20_000), n=2)
+    learnt = learn(network(**DIAMOND), frame, weights="n")
+    assert learnt.remarks == ["Not evidence, as no variable has the name: 'id'."]
     assert learnt.converged
     assert never_falls(learnt.log_likelihoods)
     for found, known in zip(learnt.model.factors, truth.factors, strict=True):
@@ -165,6 +169,12 @@ def test_a_seed_breaks_a_symmetric_start():
     assert runs[0].log_likelihoods == runs[1].log_likelihoods != runs[2].log_likelihoods
     for run in runs:
         assert sorted(run.model.factor("pA").values[0]) == pytest.approx([0.2, 0.9], abs=0.005)
+
+
+def test_the_example_in_the_manual_runs():
+    page = CASES.parents[1] / "docs" / "cases.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)
 
 
 def test_an_hmm_trains_its_shared_tables_as_one():

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from sepset import ClusterGraph, Model, SepsetError, Solver, check, formats
+from sepset.formats.case_reading import opened_cases, unused_columns
+from sepset.formats.case_writing import answer_lines, failures
 from sepset.text.wording import counted, listed
 from sepset_editor.cli.arguments import chosen_graph
 from sepset_editor.cli.terminal import print_csv, progress_line, warn
@@ -25,9 +27,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, model: Model, options: Mapping[str, Any]) -> int:
-    from sepset.formats.case_reading import opened_cases, unused_columns
-    from sepset.formats.case_writing import answer_lines
-
     if arguments.json:
         raise SepsetError("--cases prints CSV, so it can't go with --json.")
     statuses, graph = Counter[str](), chosen_graph(model, arguments) or "junction-tree"
@@ -46,7 +45,6 @@ def run(arguments: Namespace, model: Model, options: Mapping[str, Any]) -> int:
         for piece in answer_lines(Solver(model, graph, **options), file.others, file, statuses):
             print_csv([piece])
             show(f"Answered {counted(statuses.total(), 'case')}", None)
-    failed = {status: n for status, n in statuses.items() if status not in ("exact", "converged")}
-    for status, count in failed.items():
-        warn(f"The status is {status} for {count:,} of {counted(statuses.total(), 'case')}.")
+    for sentence in (failed := failures(statuses)):
+        warn(sentence)
     return 1 if failed else 0

@@ -19,6 +19,7 @@ FEATURES = (
     "exercises",
     "handouts",
     "marking",
+    "cases",
     "factorisation",
     "examples",
     "generators",

@@ -1,37 +1,31 @@
 """A CSV file with a column for each variable and a row for each case, read a chunk at a time."""
 
-import math
 import os
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
 import numpy as np
 
-from sepset.errors import FormatError, SepsetError
+from sepset.errors import FormatError
+from sepset.formats.case_columns import BadCell, NumberColumn, StateColumn
 from sepset.formats.cautions import FileWarning
 from sepset.formats.decoding import decoded_lines
 from sepset.formats.files import opened_file
 from sepset.formats.lines import excerpt
 from sepset.formats.unpacking import unzipping
 from sepset.model import Array, Model, Variable
-from sepset.passing.cases import UNOBSERVED, CaseColumn, Cases
-from sepset.text import decimal_mark, is_number, read_real
+from sepset.passing.cases import Cases
 from sepset.text.sheets import NumberedRow, headed_rows, is_remark
-from sepset.text.spellings import folded, look_up, spellings, state_spellings
+from sepset.text.spellings import look_up, spellings
 from sepset.text.wording import counted, listed
 
-_MISSING = {"", "?", "*", "na", "n/a", "#n/a", "<na>", "nan", "null"}
-_TRUTH = {"true": 1.0, "false": 0.0}
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-_PLAIN_NUMBERS = re.compile(r"([-\d. ]|e[-+]?\d\d?\b)*+")
-"""These need none of the care of `read_real`, which takes thirty times as long as `float`."""
-_CELLS_AT_ONCE = 100_000
-_MOST_SPELLINGS = 10_000
+_CELLS_AT_ONCE = 40_000
 
 
 class CaseChunk(NamedTuple):
@@ -49,6 +43,16 @@ class CaseChunk(NamedTuple):
             [line for chunk in chunks for line in chunk.lines],
             [[cell for part in parts for cell in part] for parts in others],
         )
+
+    def divided(self, model: Model) -> Iterator["CaseChunk"]:
+        size = _chunk_size(model, len(self.others))
+        for rows in (slice(start, start + size) for start in range(0, len(self.cases), size)):
+            yield CaseChunk(self.cases[rows], self.lines[rows], [c[rows] for c in self.others])
+
+
+def _chunk_size(model: Model, others: int) -> int:
+    """Few enough cases that their answers are small too."""
+    return _CELLS_AT_ONCE // (others + sum(size or 2 for size in model.sizes.values()) // 2 + 1) + 1
 
 
 def joined_cases(parts: Sequence[Cases]) -> Cases:
@@ -79,31 +83,12 @@ class CaseFile:
             self._header.pop()
         self._variables = self._variables_by_place()
         self._readers = {
-            place: _Values() if variable.continuous else _States(variable)
+            place: NumberColumn() if variable.continuous else StateColumn(variable)
             for place, variable in self._variables.items()
         }
         self._other_places = [n for n in range(len(self._header)) if n not in self._variables]
         self.variables = [variable.name for variable in self._variables.values()]
         self.others = [self._header[place] for place in self._other_places]
-
-    def weights(self, heading: str) -> Callable[[CaseChunk], Array]:
-        """A reader of the other column that says how many times each case counts."""
-        if (other := look_up(heading, spellings(self.others))) is None:
-            raise FormatError(f"There is no column {heading!r} beside those of the variables.")
-        numbers, place = _Values(), self._other_places[other]
-
-        def read(chunk: CaseChunk) -> Array:
-            cells = chunk.others[other]
-            try:
-                weights = numbers.column(cells)
-                if not (sound := weights >= 0).all():
-                    raise _BadCell(cells[sound.argmin()], "A weight is a number from 0 up.")
-            except _BadCell as fault:
-                line = chunk.lines[cells.index(fault.cell)]
-                raise FormatError(f"Line {line:,}, column {place + 1}: {fault.why}") from None
-            return weights
-
-        return read
 
     def _fitness(self, cells: list[str]) -> float:
         """Where variables are numbered, a row of states names some too, so numbers count once."""
@@ -121,9 +106,9 @@ class CaseFile:
         return {place: self._model.variables[position] for position, place in places.items()}
 
     def __iter__(self) -> Iterator[CaseChunk]:
-        width = len(self._header) + sum(self._model.sizes.values()) // 2
+        size = _chunk_size(self._model, len(self.others))
         rows, is_empty = self._case_rows(), True
-        while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
+        while batch := list(islice(rows, size)):
             is_empty = False
             yield self._chunk(batch)
         if is_empty:
@@ -177,7 +162,7 @@ class CaseFile:
         for place, reader in self._readers.items():
             try:
                 columns[self._variables[place].name] = reader.column(cells[place])
-            except _BadCell as fault:
+            except BadCell as fault:
                 faults.append((lines[cells[place].index(fault.cell)], place, fault.why))
         if faults:
             line, place, why = min(faults)
@@ -191,71 +176,24 @@ def _are_distinct(labels: Sequence[str]) -> bool:
     return len(set(given)) == len(given)
 
 
-class _BadCell(Exception):
-    def __init__(self, cell: str, why: object) -> None:
-        self.cell, self.why = cell, str(why)
+class WeightReader:
+    """Reads, from chunk after chunk, the other column that says how many times each case counts."""
 
+    def __init__(self, others: Sequence[str], heading: str) -> None:
+        if (place := look_up(heading, spellings(others))) is None:
+            raise FormatError(f"There is no column {heading!r} beside those of the variables.")
+        self.heading, self._place, self._numbers = others[place], place, NumberColumn()
 
-class _States(dict[str, int]):
-    """A discrete variable's positions, by each spelling that has been met."""
-
-    def __init__(self, variable: Variable) -> None:
-        self._variable = variable
-        self._known = state_spellings(variable.name, variable.states)
-        self._type = np.min_scalar_type(-len(variable.states))
-
-    def column(self, cells: Sequence[str]) -> CaseColumn:
-        if len(self) > _MOST_SPELLINGS:
-            self.clear()
-        return np.fromiter(map(self.__getitem__, cells), self._type, len(cells))
-
-    def takes(self, cell: str) -> bool:
-        return look_up(cell, self._known) is not None
-
-    def __missing__(self, cell: str) -> int:
-        position = look_up(cell, self._known)
-        if position is None:
-            position = UNOBSERVED if folded(cell) in _MISSING else self._spelt_otherwise(cell)
-        self[cell] = position
-        return position
-
-    def _spelt_otherwise(self, cell: str) -> int:
-        """pandas writes the state 1 as 1.0, and a spreadsheet writes 0.50 as 0,5."""
+    def __call__(self, chunk: CaseChunk) -> Array:
+        cells = chunk.others[self._place]
         try:
-            value = read_real(cell) if is_number(cell) else _TRUTH.get(folded(cell))
-        except SepsetError as error:
-            raise _BadCell(cell, error) from None
-        if value is not None and (state := self._variable.state_meant(value)) is not None:
-            return self._variable.index(state)
-        name, states = self._variable.name, listed(self._variable.states)
-        raise _BadCell(cell, f"{name!r} has no state {excerpt(cell)}. It has {states}.")
-
-
-class _Values:
-    """A column of numbers, read with the decimal mark of the first chunk that shows one."""
-
-    def __init__(self) -> None:
-        self._mark: str | None = None
-
-    def column(self, cells: Sequence[str]) -> Array:
-        given = [cell for cell in dict.fromkeys(cells) if cell.strip().lower() not in _MISSING]
-        values = dict(zip(given, self._numbers(given), strict=True))
-        return np.array([values.get(cell, math.nan) for cell in cells])
-
-    def takes(self, cell: str) -> bool:
-        return is_number(cell)
-
-    def _numbers(self, cells: Sequence[str]) -> list[float]:
-        if self._mark != "," and _PLAIN_NUMBERS.fullmatch(" ".join(cells)):
-            with suppress(ValueError):
-                return list(map(float, cells))
-        self._mark, numbers = self._mark or decimal_mark(cells), []
-        for cell in cells:
-            try:
-                numbers.append(read_real(cell, self._mark))
-            except SepsetError as error:
-                raise _BadCell(cell, error) from None
-        return numbers
+            weights = self._numbers.column(cells)
+            if not (sound := weights >= 0).all():
+                raise BadCell(cells[sound.argmin()], "A weight is a number from 0 up.")
+        except BadCell as fault:
+            line = chunk.lines[cells.index(fault.cell)]
+            raise FormatError(f"Line {line:,}, column {self.heading!r}: {fault.why}") from None
+        return weights
 
 
 @contextmanager
@@ -308,4 +246,4 @@ def warn_of_file(sentence: str) -> None:
 def unused_columns(headings: Sequence[str]) -> str:
     """A misspelt variable would otherwise go unnoticed."""
     named = [excerpt(heading) for heading in headings if heading]
-    return f"No variable goes by {listed(named)}, so that is not evidence." if named else ""
+    return f"Not evidence, as no variable has the name: {listed(named)}." if named else ""

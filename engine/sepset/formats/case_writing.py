@@ -14,6 +14,7 @@ from sepset.passing.cases import CaseColumn
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Solver
 from sepset.text.sheets import csv_lines, text_cell
+from sepset.text.wording import counted
 
 _CELLS_AT_ONCE = 50_000
 
@@ -56,6 +57,15 @@ def answer_lines(
             statuses.update(answers.status[rows].tolist())
             carried = [map(text_cell, column[rows]) for column in chunk.others]
             yield csv_lines(zip(*carried, *(_cells(c[rows]) for c in columns), strict=True))
+
+
+def failures(statuses: Counter[str]) -> list[str]:
+    """A sentence for each status that is no answer."""
+    return [
+        f"The status is {status} for {count:,} of {counted(statuses.total(), 'case')}."
+        for status, count in statuses.items()
+        if status not in ("exact", "converged")
+    ]
 
 
 def _stretches(count: int, width: int) -> Iterator[slice]:

@@ -51,7 +51,8 @@ _KINDS = (
     _Kind(
         (".csv", ".tsv", ".xls", ".xlsx", ".ods"),
         None,
-        "This is a spreadsheet, not a model. To use its numbers, paste them into a factor's table.",
+        "This is a spreadsheet, not a model. Give it as cases beside a model, or paste its numbers"
+        " into a factor's table.",
     ),
     _Kind((".zip", ".7z", ".tar", ".tgz"), None, "This is an archive. Unpack it first."),
     _Kind(

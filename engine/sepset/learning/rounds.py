@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from sepset.errors import ModelError, SepsetError
-from sepset.formats.case_reading import CaseChunk, opened_cases, unused_columns
+from sepset.formats.case_reading import CaseChunk, WeightReader, opened_cases, unused_columns
 from sepset.learning.fitting import Fit, Fitter, log_product
 from sepset.learning.tables import (
     Learnable,
@@ -151,7 +151,7 @@ def learning(
     if isinstance(cases, str | os.PathLike):
         batches = _from_file(model, cases, weights, encoding, remarks.append)
     else:
-        batches = _from_memory(model, cases, weights)
+        batches = _from_memory(model, cases, weights, remarks.append)
     has_lines = isinstance(cases, str | os.PathLike | CaseChunk)
     tally = Tally(discrete, tables, "Line {:,}" if has_lines else "Row {}, counting from 0,")
     for batch in batches:
@@ -281,21 +281,27 @@ def _from_file(
     remark: Callable[[str], None],
 ) -> Iterator[WeightedCases]:
     with opened_cases(path, model, remark, encoding) as file:
-        heading = None if weights is None else plain.text(weights, "The column of weights")
-        weigh = file.weights(heading) if heading else lambda chunk: np.ones(len(chunk.cases))
-        others = [other for other in file.others if other.casefold() != (heading or "").casefold()]
-        if unused := unused_columns(others):
+        weigh = None
+        if weights is not None:
+            weigh = WeightReader(file.others, plain.text(weights, "The column of weights"))
+        if unused := unused_columns([o for o in file.others if not weigh or o != weigh.heading]):
             remark(unused)
         for chunk in file:
-            yield WeightedCases(chunk.cases, weigh(chunk), np.array(chunk.lines))
+            counts = weigh(chunk) if weigh else np.ones(len(chunk.cases))
+            yield WeightedCases(chunk.cases, counts, np.array(chunk.lines))
 
 
-def _from_memory(model: Model, given: Any, weights: Any) -> Iterator[WeightedCases]:
-    if isinstance(weights, str):
-        given = plain.by_name(given, "The table of cases")
-        if (weights := given.pop(heading := weights, None)) is None:
+def _from_memory(
+    model: Model, given: Any, weights: Any, remark: Callable[[str], None]
+) -> Iterator[WeightedCases]:
+    if isinstance(heading := weights, str):
+        columns = plain.by_name(given, "The table of cases")
+        if (weights := columns.pop(heading, None)) is None:
             raise ModelError(f"The cases have no column {heading!r}.")
+        given = given.drop(columns=heading) if hasattr(given, "iloc") else columns
     cases = given.cases if isinstance(given, CaseChunk) else Cases.of(model, given)
+    if cases.rest is not None and (unused := unused_columns([*map(str, cases.rest.columns)])):
+        remark(unused)
     places = np.array(given.lines) if isinstance(given, CaseChunk) else np.arange(len(cases))
     counts = (
         np.ones(len(cases)) if weights is None else plain.frozen_numbers(weights, "The weights")
