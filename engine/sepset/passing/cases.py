@@ -13,6 +13,7 @@ from sepset.model import Array, Likelihood, Model, RuledOut, Variable, plain
 from sepset.model.variable import Observation, observation_of, state_weights
 
 UNOBSERVED = -1
+_DOUBLE = np.dtype(np.float64)
 
 CaseColumn: TypeAlias = NDArray[Any]
 """A discrete variable's is each case's state as a position, or UNOBSERVED; or else it has a row of
@@ -45,10 +46,12 @@ class Cases:
         if hasattr(given, "iloc") and given.ndim == 2:
             rest = given.iloc[:, _other_columns(model, list(named))]
             named = {name: cells for name, cells in named.items() if name in variables}
-        columns = {
-            name: _coded(model, variables.get(name) or model.variable(name), cells)
-            for name, cells in named.items()
-        }
+        columns, sizes = dict(named), model.sizes
+        for name, cells in named.items():
+            # Thousands of variables may each have one row of likelihoods, which pass at a glance.
+            is_array = type(cells) is np.ndarray and cells.dtype is _DOUBLE
+            if not (is_array and cells.shape[1:] == (sizes.get(name) or None,)):
+                columns[name] = _coded(model, model.variable(name), cells)
         count = len(next(iter(columns.values()), ()) if rest is None else rest)
         for name, column in columns.items():
             if len(column) != count:
@@ -103,8 +106,6 @@ def _other_columns(model: Model, headings: Sequence[str]) -> list[int]:
 
 
 def _coded(model: Model, variable: Variable, cells: Any) -> CaseColumn:
-    if type(cells) is np.ndarray and cells.ndim == 2 and variable.states:
-        return _likelihoods(variable, cells)
     if isinstance(cells, str | Mapping | set) or not hasattr(cells, "__len__"):
         raise ModelError(f"The column of {variable.name!r} must be a list, with a cell per case.")
     if variable.states and _has_rows(cells):

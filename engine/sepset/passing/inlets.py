@@ -1,9 +1,9 @@
 """Evidence that varies from run to run, put into a state as messages from outside."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,9 @@ from sepset.model.variable import state_weights
 from sepset.passing.cases import UNOBSERVED, Cases, unfit_likelihoods
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.semirings import factor_depths, to_logs
-from sepset.passing.kernel.state import State
+from sepset.passing.kernel.state import State, index_of, set_columns
+
+_RANK = attrgetter("ndim")
 
 
 class Inlets:
@@ -46,19 +48,22 @@ class Inlets:
         gains = np.zeros(len(cases))
         for pool, names in self._names.items():
             weights = state.pools[pool].reshape(-1, len(names), len(cases))
-            columns = [cases.columns[name] for name in names]
-            places: defaultdict[int, list[int]] = defaultdict(list)
-            for place, column in enumerate(columns):
-                places[column.ndim].append(place)
-            for rank, alike in places.items():
-                cells = np.array([columns[place] for place in alike])
-                rows = cells.transpose(2, 0, 1) if rank == 2 else _indicators(cells, len(weights))
-                weights[:, alike if len(places) > 1 else slice(None)] = rows
-            for place in places.get(1, ()) if model.evidence else ():
+            columns = list(map(cases.columns.__getitem__, names))
+            is_soft = np.fromiter(map(_RANK, columns), np.intp, len(columns)) == 2
+            soft, hard = np.flatnonzero(is_soft), np.flatnonzero(~is_soft)
+            if len(soft):
+                rows = np.concatenate(list(compress(columns, is_soft.tolist())))
+                set_columns(state.pools[pool], index_of(soft.tolist()), rows.T, len(cases))
+            if len(hard):
+                positions = np.concatenate([columns[place] for place in hard])
+                states = np.arange(len(weights))[:, None]
+                cells = (positions == states) | (positions == UNOBSERVED)
+                set_columns(state.pools[pool], index_of(hard.tolist()), cells, len(cases))
+            for place in hard if model.evidence else ():
                 if (seen := model.evidence.get(names[place])) is not None:
                     own = np.array(state_weights(model.variable(names[place]), seen))
                     weights[:, place, columns[place] == UNOBSERVED] = own[:, None]
-            if 2 in places and not 0 <= weights.min() <= weights.max() < math.inf:
+            if len(soft) and not 0 <= weights.min() <= weights.max() < math.inf:
                 is_fit = ((weights >= 0) & (weights < math.inf)).all((0, 2))
                 raise unfit_likelihoods(model.variable(names[is_fit.argmin()]))
             gains += self._store(state, pool)
@@ -86,7 +91,3 @@ class Inlets:
             gains = arithmetic.log(totals).reshape(-1, cases).sum(0)
         state.depths[pool] = algebra.depth(weights)
         return gains
-
-
-def _indicators(positions: NDArray[np.intp], size: int) -> NDArray[np.bool_]:
-    return np.asarray((positions == np.arange(size)[:, None, None]) | (positions == UNOBSERVED))

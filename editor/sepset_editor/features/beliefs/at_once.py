@@ -1,14 +1,15 @@
 """Beliefs with no run to step: the exact ones, or else those of loopy propagation."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from sepset import Model, Result, SepsetError, solving
+from sepset import Model, Result, SepsetError
 from sepset.passing.slices import relayed
 from sepset_editor.core.background import Background
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import PAGE_MEMORY
 from sepset_editor.core.session import Session
+from sepset_editor.core.solvers import KeptSolvers
 from sepset_editor.features.debugger import (
     Belief,
     Exact,
@@ -60,10 +61,10 @@ def answer_at_once(session: Session) -> Answer:
 _exact = memo(Answer)
 
 
-def _propagating(model: Model) -> Iterator[Answer | None]:
+def _propagating(kept: KeptSolvers, model: Model) -> Iterator[Answer | None]:
     try:
-        run = solving(replace(model, graphs=()), "bethe", memory=PAGE_MEMORY, **LOOPY)
-        result = yield from relayed(run)
+        solver = kept.solver(model, "bethe", memory=PAGE_MEMORY, **LOOPY)
+        result = yield from relayed(solver.solving())
     except SepsetError as refusal:
         yield Answer(refusal=str(refusal))
     else:
@@ -74,5 +75,5 @@ def _propagating(model: Model) -> Iterator[Answer | None]:
 _LOOPY = Background(
     "loopy",
     lambda session: (session.model.variables, session.model.factors, session.model.evidence),
-    lambda session: _propagating(session.model),
+    lambda session: _propagating(KeptSolvers.of(session), session.model),
 )
