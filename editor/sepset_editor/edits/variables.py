@@ -36,8 +36,8 @@ def observe(document: Document, name: str, observation: Observation | None) -> D
     if observation == evidence.get(name):
         return document
     if observation is None:
-        return with_model(document, evidence=without(evidence, [name]))
-    return with_model(document, evidence={**evidence, name: observation})
+        return replace(document, model=document.model.with_only(without(evidence, [name])))
+    return replace(document, model=document.model.observe({name: observation}))
 
 
 def add_state(document: Document, name: str) -> Document:

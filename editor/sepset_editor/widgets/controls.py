@@ -7,6 +7,7 @@ A double click is one click, except on a control with `data-repeats`.
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Literal
 
 import htpy as h
@@ -56,7 +57,21 @@ def button(
     """A blocked button keeps its place, and says why. One that no feature answers is left out."""
     if action.split('"')[1] not in COMMANDS:
         return None
-    return h.button(
+    return _button(label, action, symbol, look, blocked, title, **attributes)
+
+
+@lru_cache(maxsize=1 << 10, typed=True)
+def _button(
+    label: str,
+    action: str,
+    symbol: str,
+    look: Look,
+    blocked: str | None,
+    title: str | None,
+    **attributes: Any,
+) -> Node:
+    """Most buttons are the same from frame to frame, and are slow to write."""
+    element = h.button(
         type="button",
         class_=f"button {look}",
         data_click=action,
@@ -65,6 +80,7 @@ def button(
         title=blocked or title or (label if look == "icon" else None),
         **{"data_repeats": symbol.startswith(_STEPPING)} | attributes,
     )[icon(symbol) if symbol else None, h.span[label] if look != "icon" else None]
+    return rendered(element)
 
 
 def closer(name: str) -> Node:
@@ -95,6 +111,7 @@ def chord_text(session: Session, chord: str) -> str:
     return chord
 
 
+@lru_cache(maxsize=1 << 8, typed=True)
 def text_field(label: str, value: str, action: str, **attributes: Any) -> VoidElement:
     """Commits on Enter or on leaving. Escape puts the value back."""
     defaults = {"class_": "field", "spellcheck": "false", "autocomplete": "off"}
@@ -170,8 +187,12 @@ def heading(kind: str, title: Node, *actions: Node) -> Node:
 
 def chips(items: Iterable[Item]) -> Node:
     """Names that lead to their items."""
-    buttons = (h.button(".chip", leading_to(i), data_carry=i.key)[i.name] for i in items)
-    return h.div(".chips")[buttons]
+    return h.div(".chips")[map(_chip, items)]
+
+
+@lru_cache(maxsize=1 << 8)
+def _chip(item: Item) -> Node:
+    return rendered(h.button(".chip", leading_to(item), data_carry=item.key)[item.name])
 
 
 def canvas_tip(session: Session, x: float, y: float, text: str) -> Node:

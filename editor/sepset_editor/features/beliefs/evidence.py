@@ -28,6 +28,7 @@ from sepset_editor.widgets.controls import (
 )
 from sepset_editor.widgets.slots import inspects
 
+from .at_once import answer_at_once
 from .rows import Decimals, bar, belief_title, in_a_line, likeliest, state_button, weights_of
 
 _MOST_STATES = 100
@@ -98,16 +99,19 @@ def belief_and_evidence(session: Session, item: Item) -> Node:
     variable, decimals = model.variable(item.name), session.part(Decimals).places
     name = variable.name
     belief = reading.beliefs([name])[0] if reading else None
+    if not session.board.is_run:
+        belief = answer_at_once(session).belief(model, name)
     if variable.continuous:
         content = [_curve(name, belief, decimals) if belief else None, _value(session, name)]
     else:
         content = [_states(variable, model.evidence.get(name), belief, decimals)]
     clear = button("Clear evidence", call("clear-evidence", name), look="quiet")
+    title = belief_title(reading) if reading else "Belief"
     return section(
-        f"{belief_title(reading)} and evidence" if reading else "Evidence",
+        f"{title} and evidence" if reading or not session.board.is_run else "Evidence",
         content,
         _views(reading, name, decimals) if reading and not session.board.shows_variables else None,
-        _threshold(variable),
+        _threshold(variable) if session.board.is_run else None,
         actions=h.div(".row")[
             clear if name in model.evidence else None,
             standing_pill(belief.standing) if belief else None,

@@ -8,6 +8,7 @@ from htpy import Node
 
 from sepset.passing.verdict import imprecision
 from sepset.text.wording import counted, listed
+from sepset_editor.core.commands import reaction
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets import figures
@@ -15,7 +16,7 @@ from sepset_editor.widgets.controls import Tone, blank, button, call, hint, icon
 from sepset_editor.widgets.figures import lack_of
 from sepset_editor.widgets.slots import fills
 
-from .exact import ShownMarginal, exact_answer, unproven
+from .exact import ShownMarginal, exact_answer, request_exact, unproven
 from .motion import stop_reason
 from .reading import AGREEMENT, Readout, Standing, gap, reading_of
 
@@ -29,6 +30,7 @@ class _Ending(NamedTuple):
 
 
 _TONES: dict[Standing, Tone] = {"exact": "good", "approximate": "accent", "contradiction": "danger"}
+_FAR = 0.01
 _DAMP, _GO_ON = ("Add damping", call("add-damping")), ("More sweeps", call("more-sweeps"))
 _ENDINGS = {
     "exact": _Ending("Exact", "good", "circle-check", ""),
@@ -62,7 +64,28 @@ def verdict_in_brief(session: Session) -> Node:
         h.span(".stop-reason", title=reason)[icon("octagon-pause"), reason] if reason else None,
         pill(ending.title, ending.tone, ending.symbol) if ending else None,
         button(*ending.remedy) if ending and ending.remedy else None,
+        _way_to_exact(session),
     ]
+
+
+def _has_ended_loopy(reading: Readout) -> bool:
+    return bool(reading.verdict and reading.verdict.status in ("converged", "not-converged"))
+
+
+@reaction
+def measure_a_loopy_ending(session: Session) -> None:
+    if (reading := reading_of(session)) and _has_ended_loopy(reading):
+        request_exact(session)
+
+
+def _way_to_exact(session: Session) -> Node:
+    reading = reading_of(session)
+    if not (reading and _has_ended_loopy(reading) and (exact := exact_answer(session).marginals)):
+        return None
+    if _largest_error(reading, exact)[0] < _FAR:
+        return None
+    action, title = call("open-junction-tree", "run"), _distance(session, reading)
+    return button("Use the junction tree", action, symbol="network", title=title)
 
 
 def verdict_in_full(session: Session) -> Node:

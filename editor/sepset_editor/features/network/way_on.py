@@ -12,24 +12,23 @@ from .panels import standing
 
 
 def _cannot_triangulate(session: Session) -> str | None:
-    return COMMANDS["triangulate"].blocked(session)
-
-
-def _triangulate(session: Session, *moves: str) -> None:
-    perform(session, "triangulate")
-    for move in moves:
-        if session.view.stage and not COMMANDS[move].blocked(session):
-            perform(session, move)
+    stage = COMMANDS.get("triangulate")
+    return stage.blocked(session) if stage else "There is no triangulation."
 
 
 @command("show-moral-graph", "Moral graph", blocked=_cannot_triangulate)
 def show_moral_graph(session: Session) -> None:
-    _triangulate(session, "reset")
+    """Of the whole model, whatever is observed and wherever a triangulation was left."""
+    perform(session, "triangulate")
+    perform(session, "reduce-first", False)
+    perform(session, "set-query", [])
+    perform(session, "seek-triangulation", 0)
 
 
 @command("show-triangulation", "Triangulation", blocked=_cannot_triangulate)
 def show_triangulation(session: Session) -> None:
-    _triangulate(session, "reset", "run")
+    show_moral_graph(session)
+    perform(session, "run")
 
 
 def _on_the_tree(move: str) -> Move:
