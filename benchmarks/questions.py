@@ -11,6 +11,7 @@ from benchmarks.timing import best_seconds  # isort: skip
 import random
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -62,7 +63,13 @@ def theirs(model: sepset.Model, seen: Mapping[str, str], asked: list[str]) -> di
 
 
 def cell(job: Callable[[], object], peer: Callable[[], object] | None) -> str:
-    own, *other = best_seconds(job, *([peer] if peer else []), patience=0.2)
+    jobs = [job]
+    # pyAgrum's search for the best assignment fails under some evidence.
+    with suppress(Exception):
+        if peer:
+            peer()
+            jobs.append(peer)
+    own, *other = best_seconds(*jobs, patience=0.2)
     return f"{1000 * own:.3g}" + "".join(f" ({1000 * time:.3g})" for time in other)
 
 

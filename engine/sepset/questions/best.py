@@ -164,7 +164,7 @@ def _best_extensions(
 def _least(rows: Array, count: int) -> Places:
     """The columns of each row's `count` least cells, in order."""
     if count == 1:
-        return rows.argmin(1)[:, None]
+        return np.asarray(rows.argmin(1, keepdims=True))
     if rows.shape[1] <= 8 * count:
         return rows.argsort(kind="stable")
     columns = np.sort(rows.argpartition(count)[:, :count])
@@ -260,7 +260,7 @@ def _islands(
     reached: set[str] = set()
     for start in model.sizes:
         if start in hidden and start not in reached:
-            nodes = search([start], onward)
+            nodes: Iterable[Any] = search([start], onward)
             inland = [node for node in nodes if isinstance(node, str)]
             held = [node for node in nodes if not isinstance(node, str)]
             touched = {start, *(name for factor in held for name in factor.scope)}

@@ -145,7 +145,7 @@ def varying(
                 tables[group[0].name] = _Tunable(group[0].table, held, _axis_of(group))
         weights = state_weights(variable, model.evidence[name]) if name in model.evidence else 1.0
         factors = [factor for tunable in tables.values() for factor in tunable.factors]
-        solver, beliefs = Solver(model, **budgets), []
+        solver, beliefs = Solver(model, **budgets), list[Mapping[str, Array]]()
         for side in chosen, ~chosen:
             work = solver.counting(Cases(1, {name: (side * weights)[None]}), factors=factors)
             counts = yield from relayed(

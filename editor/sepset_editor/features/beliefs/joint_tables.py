@@ -1,12 +1,13 @@
 """A belief about several variables as a table, whether a cluster's or one that was asked for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import htpy as h
 import numpy as np
 from htpy import Node
 
 from sepset.model import Gaussian, Model, Table
+from sepset.model.rows import Rows
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.exhibits import Listing, Quantity
 
@@ -24,12 +25,10 @@ def amount(value: float, decimals: int) -> Quantity:
     return Quantity(figures.significant(value, 2), value)
 
 
-def cells_listing(
-    model: Model, views: Mapping[str, Table], states: Sequence[Sequence[int]], decimals: int
-) -> Listing:
+def cells_listing(model: Model, views: Mapping[str, Table], states: Rows, decimals: int) -> Listing:
     """A row for each of some cells, given by their states, and a column for each view."""
     scope = next(iter(views.values())).scope
-    at = dict(zip(scope, np.reshape(states, (-1, len(scope))).T.astype(np.intp), strict=True))
+    at = dict(zip(scope, states.T, strict=True))
     names = [[model.variable(name).states[state] for state in at[name].tolist()] for name in scope]
     shares = [np.exp(view.normalised().logs_at(at)).tolist() for view in views.values()]
     numbers = [[amount(p, decimals) for p in column] for column in shares]

@@ -12,7 +12,11 @@ from sepset_editor.core.commands import command, needs_drawing, needs_variables
 from sepset_editor.core.items import named
 from sepset_editor.core.session import Session
 
-from .replies import Advice, Explanations, Joint, Leverage, Response, unknowns, why_no_joint
+from .advice import Advice
+from .explanations import Explanations
+from .joint import Joint, why_no_joint
+from .leverage import Leverage
+from .replies import Response, unknowns
 
 TAB = "Answer"
 KINDS: Mapping[str, type[Response]] = {

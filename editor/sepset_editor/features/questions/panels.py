@@ -28,7 +28,8 @@ from sepset_editor.widgets.paging import page_holding, pager
 from sepset_editor.widgets.slots import fills, inspects
 
 from .asked import INQUIRY, KINDS, TAB, Inquiry, OpenQuestion, selected
-from .replies import Response, unknowns, why_no_joint
+from .joint import why_no_joint
+from .replies import Response, unknowns
 
 _PAGE = 32
 _PROMPT_VARIABLES, _PATIENCE = 100, 0.04
