@@ -69,7 +69,7 @@ def test_the_whole_joint_shows_each_product_and_their_sum():
     editor = asking("joint")
     products = [row[-1] for row in exported(editor, "Joint table")]
     assert products == pytest.approx([weight for _, weight in WEIGHTS])
-    assert "0 1 1 0 0.694 5e6" in answer(editor) and "Z = 7.20184e6" in answer(editor)
+    assert "0 1 1 0 0.694 5000000" in answer(editor) and "Z = 7201840" in answer(editor)
 
 
 def test_explanations_are_ranked_and_written_as_differences():

@@ -124,7 +124,7 @@ def test_a_cluster_and_a_sepset_show_their_beliefs():
     editor.select(("edge", "1", "4"))
     assert "1 0.234 0.234 Calibrated" in text(editor.html("inspector"))
     editor.select(("cluster", "4"))
-    cells = re.findall(r"1, [01] (0\.\d+)", text(editor.html("inspector")))
+    cells = re.findall(r" 1 [01] (0\.\d+)", text(editor.html("inspector")))
     assert sum(map(float, cells)) == pytest.approx(0.234, abs=0.0015)
 
 

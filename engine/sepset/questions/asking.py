@@ -5,7 +5,8 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from sepset.errors import ModelError, SepsetError
-from sepset.model import Model, plain
+from sepset.independence import observed, reach
+from sepset.model import Factor, Model, plain
 from sepset.model.model import Evidence
 from sepset.model.names import require_distinct
 from sepset.passing.collector import collector_paused
@@ -76,6 +77,25 @@ def names_in(model: Model, variables: Iterable[Hashable] | Hashable) -> list[str
 def known(model: Model) -> set[str]:
     """The variables that are observed to have one state or value."""
     return {name for name, seen in model.evidence.items() if isinstance(seen, str | float)}
+
+
+def bearing_on(model: Model, names: Iterable[str]) -> Model:
+    """A model with the same posterior of these variables, though not the same Z.
+
+    A table that the evidence cuts off goes, unless it has a zero, which may rule the evidence out.
+    """
+    if not model.evidence:
+        return model
+    near = {*names, *(reach(model, {*names} - known(model)) - observed(model))}
+    factors = [
+        factor
+        for factor in model.factors
+        if not (
+            isinstance(factor, Factor) and near.isdisjoint(factor.scope) and factor.values.all()
+        )
+    ]
+    held = near.union(model.evidence, model.continuous, *[factor.scope for factor in factors])
+    return Model([v for v in model.variables if v.name in held], factors, model.evidence)
 
 
 def solved(model: Model, **options: Any) -> Asking[Result]:

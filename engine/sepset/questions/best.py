@@ -92,7 +92,9 @@ def log_posteriors(
     model: Model, found: Sequence[Assignment], **budgets: Any
 ) -> Asking[list[float]]:
     """The natural log of each assignment's probability, which takes one more run to find Z."""
-    _, log_z = yield from joint_and_log_z(posed(model, None, budgets), (), budgets)
+    _, log_z = yield from joint_and_log_z(
+        without_barren(posed(model, None, budgets), ()), (), budgets
+    )
     return [one.log10_value * math.log(10) - log_z for one in found]
 
 

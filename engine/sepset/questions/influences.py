@@ -24,7 +24,7 @@ from sepset.passing.barren import without_barren
 from sepset.passing.cases import Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
-from sepset.questions.asking import Asking, at_once, posed, solved
+from sepset.questions.asking import Asking, at_once, bearing_on, posed, solved
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
@@ -134,6 +134,7 @@ def varying(
     groups = _sharing(model)
     unscaled = [factor for group in groups if _axis_of(group) is None for factor in group]
     model = without_barren(model, [name, *(other for f in unscaled for other in f.scope)])
+    model = bearing_on(model, [name])
     belief = np.asarray((yield from solved(model, targets=[name], **budgets)).marginals[name])
     position = int(belief.round(12).argmax()) if position is None else position
     chosen = np.arange(size) == position

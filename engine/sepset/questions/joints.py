@@ -17,6 +17,7 @@ from sepset.questions.asking import (
     Asking,
     Budgets,
     at_once,
+    bearing_on,
     known,
     memory_of,
     names_in,
@@ -41,7 +42,9 @@ def joining(
     An observed continuous variable has no density, and is left out.
     """
     model = posed(model, evidence, budgets)
-    belief, _ = yield from joint_and_log_z(model, names_in(model, variables), budgets)
+    names = names_in(model, variables)
+    model = bearing_on(without_barren(model, names), names)
+    belief, _ = yield from joint_and_log_z(model, names, budgets)
     return belief
 
 
@@ -54,7 +57,6 @@ def joint_and_log_z(
     """Their normalised belief, and the natural log of what normalising took out."""
     points = model.continuous & known(model)
     names = [name for name in names if name not in points]
-    model = without_barren(model, names)
     factors = [*model.factors, _ones(model, names, memory_of(budgets))]
     result = yield from solved(Model(model.variables, factors, model.evidence), **budgets)
     assert result.log10_z is not None

@@ -14,7 +14,7 @@ from sepset.model.model import Evidence
 from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
-from sepset.questions.asking import Asking, Budgets, at_once, known, posed, solved
+from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, known, posed, solved
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
@@ -38,8 +38,9 @@ def informing(
     model = posed(model, evidence, budgets)
     variable, seen = model.variable(target), known(model)
     bits = {name: 0.0 for name in model.sizes if name not in seen and name != variable.name}
+    model = bearing_on(model, [variable.name])
     # No factor joins a discrete variable to a continuous one.
-    alike = [name for name in bits if (name in model.continuous) == variable.continuous]
+    alike = [n for n in model.sizes if n in bits and (n in model.continuous) == variable.continuous]
     if variable.name in seen:
         yield from solved(model, **budgets)
         return Information(variable.name, 0.0, bits)

@@ -1,13 +1,15 @@
 """The joint beliefs of clusters and sepsets, in their inspectors."""
 
+import math
 from collections.abc import Sequence
 
-import htpy as h
 import numpy as np
 from htpy import Node
 
+from sepset import LimitError
 from sepset.explain.derivation import free_scope
-from sepset.model import Gaussian, Normal, Potential, Table
+from sepset.model import Gaussian, Potential, Table
+from sepset.model.rows import Rows, rows_at
 from sepset_editor.core.board import Link
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
@@ -17,7 +19,8 @@ from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import hint, rendered, section
 from sepset_editor.widgets.slots import inspects
 
-from .rows import Decimals, bar, belief_title
+from .joint_tables import cells_listing, joint_table, moments_listing
+from .rows import Decimals, belief_title
 
 _MOST_CELLS = 32
 
@@ -67,38 +70,25 @@ def _joint(reading: Readout, views: dict[str, Potential], decimals: int) -> Node
     if not first.scope:
         return hint("Nothing here is left unknown.")
     if not isinstance(first, Table):
-        columns = [_moments(v, decimals) for v in views.values() if isinstance(v, Gaussian)]
-        return _table(["Variable", *views], [*zip(first.scope, *columns, strict=True)])
-    tables = [view.probabilities.ravel() for view in views.values() if isinstance(view, Table)]
-    rest = tables[0].size - _MOST_CELLS
-    cells = np.argpartition(tables[0], rest)[rest:] if rest > 0 else np.arange(tables[0].size)
-    states = [reading.trace.model.variable(name).states for name in first.scope]
-
-    def line(cell: int) -> list[Node]:
-        at = np.unravel_index(cell, first.logs.shape)
-        label = ", ".join(names[int(state)] for names, state in zip(states, at, strict=True))
-        return [
-            h.span(".state")[bar(tables[0][cell], reading.standing), h.span(".name")[label]],
-            *(figures.probability(table[cell], decimals) for table in tables),
-        ]
-
+        gaussians = {title: view for title, view in views.items() if isinstance(view, Gaussian)}
+        return joint_table(moments_listing(gaussians, decimals), reading.standing, None)
+    try:
+        states = _likeliest(first)
+    except LimitError:
+        return hint("It has too many cells to list.")
+    tables = {title: view for title, view in views.items() if isinstance(view, Table)}
+    listing = cells_listing(reading.trace.model, tables, states, decimals)
+    rest = math.prod(first.shape) - len(states)
     return [
-        _table([", ".join(first.scope), *views], [line(cell) for cell in sorted(cells.tolist())]),
-        hint(f"And {rest:,} no more likely.") if rest > 0 else None,
+        joint_table(listing, reading.standing, len(first.scope)),
+        hint(f"And {figures.quantity(rest)} no more likely.") if rest else None,
     ]
 
 
-def _moments(belief: Gaussian, decimals: int) -> list[str]:
-    if not belief.is_proper:
-        return ["improper"] * len(belief.scope)
-    normals = map(Normal, belief.mean.tolist(), belief.covariance.diagonal().tolist())
-    return [figures.spread(normal, decimals) for normal in normals]
-
-
-def _table(titles: Sequence[str], lines: Sequence[Sequence[Node]]) -> Node:
-    return h.table(".figures.joint")[
-        h.thead[h.tr[(h.th[title] for title in titles)]],
-        h.tbody[
-            (h.tr[h.th(scope="row")[first], (h.td[c] for c in rest)] for first, *rest in lines)
-        ],
-    ]
+def _likeliest(table: Table) -> Rows:
+    """Those cells' states, in the table's order. A large sparse one lists only its own rows."""
+    is_listed = table.is_dense or math.prod(table.shape) <= _MOST_CELLS
+    rows, logs = (None, table.logs.ravel()) if is_listed else table.nonzero()
+    rest = len(logs) - _MOST_CELLS
+    places = np.sort(np.argpartition(logs, rest)[rest:]) if rest > 0 else np.arange(len(logs))
+    return rows_at(places, table.shape) if rows is None else rows[places]

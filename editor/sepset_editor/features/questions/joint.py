@@ -13,7 +13,7 @@ from sepset import Gaussian, Model, SepsetError, Table
 from sepset.model import Potential
 from sepset.model.rows import rows_at
 from sepset.questions.asking import Asking, posed
-from sepset.questions.joints import joint_and_log_z
+from sepset.questions.joints import joining, joint_and_log_z
 from sepset_editor.features.beliefs import (
     cells_listing,
     joint_table,
@@ -53,9 +53,10 @@ class Joint:
         scope = left_open(model, names)
         if reason := why_no_joint(model, scope):
             raise SepsetError(reason)
+        if len(scope) < len(unknowns(model, ())):
+            return cls(model, (yield from joining(model, scope, **BUDGETS)), None)
         belief, log_z = yield from joint_and_log_z(posed(model, None, {}), scope, BUDGETS)
-        is_whole = len(scope) == len(unknowns(model, ()))
-        return cls(model, belief, log_z if is_whole and abs(log_z) > 1e-9 else None)
+        return cls(model, belief, log_z if abs(log_z) > 1e-9 else None)
 
     @property
     def rows(self) -> int:
