@@ -148,7 +148,7 @@ def comparing(
 
     `rows` stays the same object until a row changes.
     """
-    memory = Options.of(options).memory
+    settings = Options.of(options)
     bare = sharpened(replace(model, graphs=()), exponent)
     built = {BUILDERS[key].title: BUILDERS[key].build for key in _BUILT}
     for bound in bounds:
@@ -164,7 +164,8 @@ def comparing(
             if position == _TREE_ROW:
                 # A plain solve refuses a hopeless model long before its tree could be built.
                 result = yield from relayed(
-                    solving(bare, memory=memory), partial(Comparison, rows, row.name)
+                    solving(bare, memory=settings.memory, seconds=settings.seconds),
+                    partial(Comparison, rows, row.name),
                 )
                 yield Comparison(rows, row.name)
                 rest = _unobserved(bare)

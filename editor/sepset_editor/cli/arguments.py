@@ -163,6 +163,7 @@ def add_run(parser: ArgumentParser) -> None:
         ("--tolerance", "T", usual.tolerance, "the residual at which a run has converged"),
         ("--max-sweeps", "N", usual.max_sweeps, "the sweeps after which a run gives up"),
         ("--seed", "N", usual.seed, "the seed of the random schedule"),
+        ("--seconds", "S", usual.seconds, "the time that an exact answer may be expected to take"),
     )
     add_memory(add)
 

@@ -36,6 +36,12 @@ from sepset_editor.cli.terminal import (
 def configure(parser: ArgumentParser) -> None:
     shared.add_file(parser)
     parser.add_argument("--max", action="store_true", help="find the most probable assignment")
+    parser.add_argument(
+        "--no-decimate",
+        dest="decimate",
+        action="store_false",
+        help="with --max, keep the messages' own assignment even if it is impossible",
+    )
     parser.add_argument("--root", metavar="CLUSTER", help="the root of two passes over a tree")
     cases.configure(parser)
     shared.add_json(parser)

@@ -102,15 +102,10 @@ def progress_line(
             nonlocal shown_at
             if progress is None or time.monotonic() - shown_at > _REFRESH_SECONDS:
                 shown_at = time.monotonic()
-                line.update(Text(_inert(activity) + (_reached(progress) if progress else "")))
+                staged = progress and progress._replace(stage=progress.stage or activity)
+                line.update(Text(_inert(staged.describe() if staged else activity)))
 
         yield show
-
-
-def _reached(progress: Progress) -> str:
-    if progress.residual is None:
-        return f": message {progress.messages:,} of {progress.messages_per_sweep:,}"
-    return f": sweep {progress.sweeps + 1:,}, residual {progress.residual:.1e}"
 
 
 def _inert(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from sepset import Model
+from sepset import Model, Progress
 from sepset_editor.core.jobs import PROMPT_SECONDS, Steps
 from sepset_editor.core.session import Session
 
@@ -16,6 +16,7 @@ class _Task:
     inputs: tuple[object, ...]
     answer: Any = None
     settled: bool = False
+    progress: Progress | None = None
 
 
 class _Tasks(NamedTuple):
@@ -26,20 +27,31 @@ class _Tasks(NamedTuple):
 class Background(Generic[Answer]):
     """A question whose answer takes time.
 
-    `work` yields None to go on, and its answer last. That depends on the `inputs` alone.
+    `work` yields None or a `Progress` to go on, and its answer last. That depends on the
+    `inputs` alone.
     """
 
     name: str
     inputs: Callable[[Session], tuple[object, ...]]
-    work: Callable[[Session], Iterator[Answer | None]]
+    work: Callable[[Session], Iterator[Answer | Progress | None]]
 
     def answer(self, session: Session) -> Answer | None:
         """For the inputs as they now are, so it is never stale."""
-        task = session.part(_Tasks).by_name.get(self.name)
-        answer: Answer | None = (
-            task.answer if task and task.inputs == self.inputs(session) else None
-        )
+        answer: Answer | None = self._task(session).answer
         return answer
+
+    def progress(self, session: Session) -> Progress | None:
+        return self._task(session).progress
+
+    def settle(self, session: Session, answer: Answer) -> None:
+        """Stop the work, and let this be the answer until the inputs change."""
+        task = _Task(self.inputs(session), answer, settled=True)
+        session.keep(_Tasks({**session.part(_Tasks).by_name, self.name: task}))
+        session.jobs.cancel(self.name)
+
+    def _task(self, session: Session) -> _Task:
+        task = session.part(_Tasks).by_name.get(self.name)
+        return task if task and task.inputs == self.inputs(session) else _Task(())
 
     def request(
         self, session: Session, *, promptly: bool = True, patience: float = PROMPT_SECONDS / 2
@@ -65,7 +77,11 @@ def _answering(session: Session, model: Model, task: _Task, work: Iterator[objec
     """An edit drops the work, even before its first step. The next frame may ask again."""
     if session.model is not model:
         return
-    for task.answer in work:
+    for step in work:
+        if isinstance(step, Progress):
+            task.progress = step
+        else:
+            task.answer = step
         yield None
         if session.model is not model:
             return

@@ -1,6 +1,5 @@
 """The Beliefs tab: each variable's belief beside the exact answer."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,22 +8,24 @@ import numpy as np
 from htpy import Node
 
 from sepset import Likelihood, Model, Normal, Variable
-from sepset.passing.decoding import Assignment
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import (
     QUALIFIED,
     Exact,
+    Guess,
     Readout,
     Request,
     ShownMarginal,
     Standing,
+    best_guess,
     exact_answer,
     judges_edges,
     no_run,
     reading_of,
     request_exact,
+    request_guess,
     shows_arrows,
     started_reading,
     verdict_in_full,
@@ -59,7 +60,12 @@ def page_beliefs(session: Session, first: int) -> None:
     session.keep(session.part(BeliefList)._replace(first=first))
 
 
-add_dock_tab(DockTab("Beliefs", 20, prepare=request_exact))
+def _prepare(session: Session) -> None:
+    request_exact(session)
+    request_guess(session)
+
+
+add_dock_tab(DockTab("Beliefs", 20, prepare=_prepare))
 
 
 @fills("dock.Beliefs")
@@ -70,17 +76,18 @@ def beliefs(session: Session) -> Node:
     (text, first), exact = session.part(BeliefList), exact_answer(session)
     listed = _matching(variables, text if len(variables) > _PAGE else "")
     page = page_holding(first, _PAGE, len(listed))
-    decimals = session.part(Decimals).places
+    decimals, guess = session.part(Decimals).places, best_guess(session)
+    shown = listed[page.start : page.stop]
     return [
         verdict_in_full(session),
-        _totals(reading, exact, not session.findings) if reading.verdict else None,
+        _totals(reading, exact, guess, not session.findings) if reading.verdict else None,
         h.div(".list-tools")[
             filter_field("Filter variables", text, "filter-beliefs"),
             pager("variables", page, _PAGE, len(listed), "page-beliefs"),
         ]
         if len(variables) > _PAGE
         else None,
-        _table(reading, former_reading(session), exact, listed[page.start : page.stop], decimals)
+        _table(reading, former_reading(session), exact, guess, shown, decimals)
         if listed
         else hint("No variable has that in its name."),
         h.div(".list-tools")[
@@ -98,12 +105,17 @@ def _matching(variables: Sequence[Variable], text: str) -> list[Variable]:
 
 @memo
 def _table(
-    reading: Readout, before: Readout | None, exact: Exact, shown: list[Variable], decimals: int
+    reading: Readout,
+    before: Readout | None,
+    exact: Exact,
+    guess: Guess | None,
+    shown: list[Variable],
+    decimals: int,
 ) -> Node:
     trace, names = reading.trace, [variable.name for variable in shown]
     found, former = reading.beliefs(names), changes(reading, before, names)
     columns = BeliefColumns(decimals, former=bool(former), exact=bool(exact.marginals))
-    best = assignment.states if (assignment := _assignment(reading)) else {}
+    best = guess.assignment.states if guess else {}
     entries = (
         BeliefEntry(
             variable,
@@ -132,24 +144,22 @@ def _disputed(reading: Readout, name: str) -> tuple[tuple[str, ShownMarginal], .
 
 
 @memo
-def _assignment(reading: Readout) -> Assignment | None:
-    verdict, trace = reading.verdict, reading.trace
-    sound = verdict and verdict.status != "contradiction" and not verdict.improper
-    return trace.assignment() if sound and trace.options.reduction == "max" else None
-
-
-@memo
-def _totals(reading: Readout, exact: Exact, legal: bool) -> Node:
+def _totals(reading: Readout, exact: Exact, guess: Guess | None, legal: bool) -> Node:
     """Z or the best assignment. Only a legal graph's fixed point gives an estimate of Z."""
     assert reading.verdict
     trace, status, result = reading.trace, reading.verdict.status, exact.result
     lines: list[Node] = []
-    if assignment := _assignment(reading):
+    if guess:
+        assignment = guess.assignment
         first = list(assignment.states.items())[:_MOST_ASSIGNED]
         states = [f"{n}={s if isinstance(s, str) else _mode(reading, n, s)}" for n, s in first]
         states += ["… (starred below)"] * (len(assignment.states) > len(first))
-        guess = "Best guess" if math.isfinite(assignment.log10_value) else "An impossible guess"
-        title = "Most probable assignment" if status == "exact" else guess
+        title = "Best guess" if guess.is_possible else "An impossible guess"
+        title = "Most probable assignment" if status == "exact" else title
+        cancel = button("Cancel", call("cancel-search"), look="quiet")
+        lines.append(
+            h.p[guess.story, cancel if guess.is_searching else None] if guess.story else None
+        )
         lines.append(h.p[h.strong[f"{title}: "], ", ".join(states)])
         truth = result.log10_map if result and status != "exact" else None
         lines.append(_total("Its product =", assignment.log10_value, "best possible", truth))
@@ -197,7 +207,7 @@ def _about_exact(session: Session, exact: Exact) -> Node:
         return [hint(exact.refusal), ask]
     asked = session.part(Request).is_made
     cancel = button("Cancel", call("cancel-exact"), look="quiet") if asked else None
-    return [hint("Working out the exact answer…"), cancel]
+    return [hint(f"Working out the exact answer… {exact.progress}".strip()), cancel]
 
 
 @fills("canvas.corner", 60)

@@ -12,6 +12,7 @@ from .arrows import (
     shows_arrows,
 )
 from .exact import Exact, Request, ShownMarginal, exact_answer, request_exact
+from .guess import Guess, best_guess, request_guess
 from .messages import direction, ends_of, message_name
 from .motion import last_shown, needs_run
 from .reading import (
@@ -32,12 +33,14 @@ __all__ = [
     "QUALIFIED",
     "Belief",
     "Exact",
+    "Guess",
     "Perch",
     "Readout",
     "Request",
     "ShownMarginal",
     "Standing",
     "arrow_tip",
+    "best_guess",
     "describe_flow",
     "direction",
     "dropped_history",
@@ -53,6 +56,7 @@ __all__ = [
     "perches_of",
     "reading_of",
     "request_exact",
+    "request_guess",
     "seek",
     "sent_arrows",
     "shows_arrows",

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sepset import Model, Normal, Result, SepsetError, Solver
+from sepset import Model, Normal, Progress, Result, SepsetError, Solver
 from sepset.model.variable import state_weights
-from sepset.passing.options import Reduction
-from sepset.passing.slices import relayed
+from sepset.passing.options import DEFAULT_SECONDS, Reduction
 from sepset_editor.core.background import Background
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
@@ -28,12 +27,13 @@ class _Effort(NamedTuple):
 
     variables: int
     memory: int
+    seconds: float
     prompt: int
     patience: float
 
 
-_BESIDE_A_RUN = _Effort(300, 30_000_000, 16, PROMPT_SECONDS / 2)
-_FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 300, 0.1)
+_BESIDE_A_RUN = _Effort(300, 30_000_000, 2, 16, PROMPT_SECONDS / 2)
+_FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 10, 300, 0.1)
 
 
 @dataclass
@@ -46,13 +46,15 @@ class _Planned:
 class Exact(NamedTuple):
     """A result, or the reason why there is none. With neither, it is still being worked out.
 
-    If it is `on_request`, the command "compute-exact" has it tried in earnest.
+    If it is `on_request`, the command "compute-exact" has it tried in earnest. Then `progress`
+    says how that is going.
     """
 
     result: Result | None = None
     marginals: Mapping[str, ShownMarginal] = {}
     refusal: str = ""
     on_request: bool = False
+    progress: str = ""
 
     @staticmethod
     def marginals_of(result: Result) -> dict[str, ShownMarginal]:
@@ -78,7 +80,13 @@ def request_exact(session: Session) -> None:
 
 def exact_answer(session: Session) -> Exact:
     """For the model as it now is, under the open tab's sum or max."""
-    return _TOO_SLOW if _awaits_request(session) else _EXACT.answer(session) or Exact()
+    if _awaits_request(session):
+        return _TOO_SLOW
+    reached = _EXACT.progress(session)
+    is_long = reached and (reached.stage or reached.estimate) and session.part(Request).is_made
+    return _EXACT.answer(session) or Exact(
+        progress=reached.describe() if reached and is_long else ""
+    )
 
 
 def _effort(session: Session) -> _Effort:
@@ -90,9 +98,10 @@ def _awaits_request(session: Session) -> bool:
     return is_large and not session.part(Request).is_made
 
 
-def _settings(session: Session) -> tuple[Reduction, int]:
-    memory = PAGE_MEMORY if session.part(Request).is_made else _effort(session).memory
-    return session.options.reduction, memory
+def _settings(session: Session) -> tuple[Reduction, int, float]:
+    if session.part(Request).is_made:
+        return session.options.reduction, PAGE_MEMORY, DEFAULT_SECONDS
+    return session.options.reduction, _effort(session).memory, _effort(session).seconds
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
@@ -100,15 +109,15 @@ def _inputs(session: Session) -> tuple[object, ...]:
     return model.variables, model.factors, model.evidence, _settings(session)
 
 
-def _work(session: Session) -> Iterator[Exact | None]:
+def _work(session: Session) -> Iterator[Exact | Progress]:
     """Not itself a generator, which would read the session only at its first step."""
     session.keep(planned := session.part(_Planned))
     return _solving(planned, session.model, *_settings(session))
 
 
 def _solving(
-    planned: _Planned, model: Model, reduction: Reduction, memory: int
-) -> Iterator[Exact | None]:
+    planned: _Planned, model: Model, reduction: Reduction, memory: int, seconds: float
+) -> Iterator[Exact | Progress]:
     # A drawn graph may have taken the junction tree's name.
     bare = Model(model.variables, model.factors, model.evidence) if model.graphs else model
     try:
@@ -116,8 +125,8 @@ def _solving(
         if last and (last.options.reduction, last.options.memory) == (reduction, memory):
             planned.solver = last.with_model(bare)
         else:
-            planned.solver = Solver(bare, reduction=reduction, memory=memory)
-        result = yield from relayed(planned.solver.solving())
+            planned.solver = Solver(bare, reduction=reduction, memory=memory, seconds=seconds)
+        result = yield from planned.solver.solving()
     except SepsetError as refusal:
         yield Exact(refusal=str(refusal)) if memory == PAGE_MEMORY else _TOO_SLOW
         return
@@ -127,7 +136,7 @@ def _solving(
         yield Exact(result, Exact.marginals_of(result))
 
 
-_EXACT = Background("exact", _inputs, _work)
+_EXACT = Background[Exact]("exact", _inputs, _work)
 _TOO_SLOW = Exact(refusal="The exact answer would take a while.", on_request=True)
 
 

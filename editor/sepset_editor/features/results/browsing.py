@@ -29,4 +29,12 @@ def is_bare_code(model: Model) -> bool:
 
 
 def is_chain(document: Document) -> bool:
-    return isinstance(job := document.extras.get("job"), dict) and job.get("kind") == "chain"
+    return _kind(document) == "chain"
+
+
+def is_map(document: Document) -> bool:
+    return _kind(document) == "colouring"
+
+
+def _kind(document: Document) -> object:
+    return job.get("kind") if isinstance(job := document.extras.get("job"), dict) else None

@@ -8,13 +8,13 @@ from htpy import Node
 from sepset import Document, generators
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.features.debugger import Readout, reading_of
+from sepset_editor.features.debugger import Guess, Readout, best_guess, reading_of
 from sepset_editor.features.generators import CHANNEL, channel_for, form
 from sepset_editor.widgets.charts import Chart
 from sepset_editor.widgets.controls import blank, rendered
 
 from . import chains, codes, grids, puzzles
-from .browsing import Browsing, is_bare_code, is_chain
+from .browsing import Browsing, is_bare_code, is_chain, is_map
 from .parts import beliefs_of
 from .solving import Solved
 
@@ -33,17 +33,18 @@ def result_of(session: Session) -> tuple[Node, Sequence[Chart]]:
     if reading is None:
         refusal = session.run.refusal
         return blank("triangle-alert", "No result", refusal) if refusal else _waiting(), ()
-    return _view(document, reading, browsing.row), ()
+    guess = best_guess(session) if is_map(document) else None
+    return _view(document, reading, guess, browsing.row), ()
 
 
 @memo
-def _view(document: Document, reading: Readout, row: int) -> Node:
+def _view(document: Document, reading: Readout, guess: Guess | None, row: int) -> Node:
     content: Node
     match generators.read_job(document, beliefs_of(reading, [*document.model.sizes])):
         case generators.Board() as board:
             content = puzzles.sudoku(board, reading)
         case generators.Colouring() as colouring:
-            content = puzzles.coloured_map(colouring, document, reading, row)
+            content = puzzles.coloured_map(colouring, document, reading, guess, row)
         case generators.Decoding() as decoding:
             content = codes.view(decoding, reading, row)
         case generators.Image() as image:

@@ -13,7 +13,7 @@ from sepset.generators import Board, Colouring
 from sepset.generators.puzzles import Square
 from sepset.text.wording import counted, listed
 from sepset_editor.core.items import Item
-from sepset_editor.features.debugger import Readout
+from sepset_editor.features.debugger import Guess, Readout
 from sepset_editor.widgets.controls import hint, leading_to, pill
 from sepset_editor.widgets.pictures import fitted, strokes
 
@@ -70,7 +70,14 @@ def _square(square: Square, size: int) -> Node:
     return cell[(h.small[n if n in square.candidates else None] for n in range(1, size + 1))]
 
 
-def coloured_map(colouring: Colouring, document: Document, reading: Readout, row: int) -> Node:
+def coloured_map(
+    colouring: Colouring, document: Document, reading: Readout, guess: Guess | None, row: int
+) -> Node:
+    is_unsettled = colouring.clashes or None in colouring.chosen.values()
+    note = guess and guess.story
+    if guess and guess.is_possible and is_unsettled:
+        colouring = _as_guessed(colouring, guess)
+        note = note or "The beliefs alone don't settle it, so this is the run's best guess."
     regions, inks = [*colouring.chosen], _inks(colouring.colours)
     undecided = sum(colour is None for colour in colouring.chosen.values())
     title = f"{counted(undecided, 'region')} undecided" if undecided else "No neighbours alike"
@@ -104,8 +111,14 @@ def coloured_map(colouring: Colouring, document: Document, reading: Readout, row
         hint(f"Alike: {listed(clashes)}.") if clashes else None,
         picture,
         row_pager(rows, len(regions)),
-        max_product_hint(reading),
+        hint(note) if note else max_product_hint(reading),
     ]
+
+
+def _as_guessed(colouring: Colouring, guess: Guess) -> Colouring:
+    chosen = {region: str(guess.assignment.states[region]) for region in colouring.chosen}
+    certain = np.eye(len(colouring.colours))[[*map(colouring.colours.index, chosen.values())]]
+    return colouring._replace(probabilities=certain, chosen={**chosen}, clashes=[])
 
 
 def _inks(colours: Sequence[str]) -> list[str]:

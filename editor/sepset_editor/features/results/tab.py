@@ -9,12 +9,13 @@ from sepset_editor.core.appearance import Appearance
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
+from sepset_editor.features.debugger import request_guess
 from sepset_editor.widgets.charts import Chart
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.exhibits import Exhibit, exhibits
 from sepset_editor.widgets.slots import fills
 
-from .browsing import SOLVING, TAB, Browsing, is_bare_code, is_chain
+from .browsing import SOLVING, TAB, Browsing, is_bare_code, is_chain, is_map
 
 
 class _Offered(NamedTuple):
@@ -43,6 +44,8 @@ def follow_the_job(session: Session) -> None:
         from .solving import request_curves
 
         request_curves(session)
+    elif is_map(session.document):
+        request_guess(session)
 
 
 def _shown(session: Session) -> tuple[Node, Sequence[Chart]]:

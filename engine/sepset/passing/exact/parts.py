@@ -117,8 +117,8 @@ class _Total:
         self.verdict, before = result.verdict, self.log
         self.log = max(before, log) if self.maximised else float(np.logaddexp(before, log))
         self._normals = {n: m for n, m in result.marginals.items() if n not in part.kept}
-        if result.map is not None and log > before:
-            self.best = part.widened_assignment(result.map)
+        if self.maximised and log > before and not result.verdict.improper:
+            self.best = part.widened_assignment(result.map or {})
         if log == math.inf and self._is_split:
             # The continuous variables are improper, which leaves nothing to weigh the parts by.
             return
