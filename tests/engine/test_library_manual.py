@@ -1,9 +1,12 @@
 import doctest
 
+import pytest
+
 from tests.oracle import CASES
 
 
-def test_the_examples_in_the_manual_run():
-    page = CASES.parents[1] / "docs" / "library.md"
+@pytest.mark.parametrize(("name", "least"), [("library.md", 20), ("questions.md", 8)])
+def test_the_examples_in_the_manual_run(name, least):
+    page = CASES.parents[1] / "docs" / name
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 20) == (0, True)
+    assert (failed, attempted > least) == (0, True)
