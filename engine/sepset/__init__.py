@@ -24,8 +24,8 @@ from sepset.model import (
     Table,
     Variable,
 )
-from sepset.model.cost import estimate_cost
 from sepset.passing.answers import Answers
+from sepset.passing.costs import estimate_cost
 from sepset.passing.options import Options
 from sepset.passing.result import Result
 from sepset.passing.solver import Progress, Solver, solve, solving

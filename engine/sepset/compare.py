@@ -15,8 +15,8 @@ from sepset.errors import ModelError, SepsetError
 from sepset.independence import observed
 from sepset.model import AnyFactor, ClusterGraph, Factor, GaussianFactor, Model, Normal
 from sepset.model.arguments import plain_arguments
-from sepset.model.cost import estimate_cost
 from sepset.model.potentials import Marginal
+from sepset.passing.costs import estimate_cost
 from sepset.passing.options import Options
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, solving

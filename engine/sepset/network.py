@@ -1,5 +1,6 @@
 """A model read as a network: an arrow from each parent of a conditional table to its child."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
@@ -7,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sepset.errors import ModelError
-from sepset.model import AnyFactor, Factor, GaussianFactor, Model
+from sepset.model import AnyFactor, Array, Factor, GaussianFactor, Model, ParityFactor, SparseFactor
 from sepset.model.search import path_back, search
 from sepset.text.wording import route
 
@@ -119,7 +120,7 @@ def peeled(
 def has_stray_rows(factor: AnyFactor) -> bool:
     if factor.child is None or row_error(factor, factor.child) <= _ROUNDING:
         return False
-    return len(factor.table.stray_rows()[1]) > 0
+    return len((factor if isinstance(factor, SparseFactor) else factor.table).stray_rows()[1]) > 0
 
 
 def row_error(factor: AnyFactor, child: str) -> float:
@@ -128,7 +129,16 @@ def row_error(factor: AnyFactor, child: str) -> float:
         return abs(factor.relation.rescaling) if factor.relation else np.inf
     errors = _ROW_ERRORS.setdefault(factor, {})
     if child not in errors:
-        with np.errstate(over="ignore"):
-            totals = factor.table.values.sum(factor.scope.index(child))
-        errors[child] = float(np.abs(totals - 1).max())
+        errors[child] = float(np.abs(_row_totals(factor, child) - 1).max())
     return errors[child]
+
+
+@np.errstate(over="ignore")
+def _row_totals(factor: AnyFactor, child: str) -> Array:
+    """Each sum that there is, at least once."""
+    if isinstance(factor, ParityFactor):
+        return np.asarray(factor.parity.sum())
+    if not isinstance(factor, SparseFactor):
+        return np.asarray(factor.table.values.sum(factor.scope.index(child)))
+    sums = factor.potential.marginal([name for name in factor.scope if name != child])
+    return np.append(np.exp(sums.row_logs), [0.0] * (sums.row_count < math.prod(sums.shape)))

@@ -7,22 +7,35 @@ template's child is the last variable of the scope.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sepset.errors import ModelError
+from sepset import limits
+from sepset.errors import LimitError, ModelError
 from sepset.factor import Recipe
-from sepset.model import AnyFactor, Array, Factor, GaussianFactor, Variable
+from sepset.model import (
+    AnyFactor,
+    Array,
+    Factor,
+    GaussianFactor,
+    ParityFactor,
+    SparseFactor,
+    Variable,
+)
 from sepset.model.arguments import plain_arguments
 from sepset.model.relations import relation_of
+from sepset.model.rows import Rows, side_by_side, state_type, taken
+from sepset.model.sparse import compacted
 
-MAX_CELLS = 2**22
+MAX_CELLS = limits.MAX_MADE_CELLS
+"""Of a dense table, or rows of a sparse one."""
 
 Variables: TypeAlias = Sequence[Variable]
+Numbering: TypeAlias = tuple[tuple[int, ...], ...]
 Domain: TypeAlias = Literal["real", "positive", "probability", "exponent"]
 
 _DOMAINS: Mapping[Domain, tuple[float, float, str]] = {
@@ -58,7 +71,8 @@ class Template:
     """A formula for a factor.
 
     `parameters` lists a scope's parameters, and `formula` takes their values in that order. It
-    gives a table. A continuous template has none, as its recipe is read by `relation_of`.
+    gives a table. A continuous template has none, as its recipe is read by `relation_of`. `compact`
+    is tried first, with the name, scope and recipe, for a kind that needs no dense table.
     """
 
     key: str
@@ -69,6 +83,7 @@ class Template:
     arity: tuple[int, float]
     states: Literal["any", "two", "alike", "continuous"] = "any"
     conditional: bool = False
+    compact: Callable[..., AnyFactor | None] | None = None
 
     @plain_arguments
     def misfit(self, scope: Variables) -> str | None:
@@ -86,7 +101,10 @@ class Template:
             return f"{self.title} needs {fewest}{count} variable{'s' * (most > 1)}."
         if self.states == "alike" and (len(set(map(_size, scope))) > 1 or _size(scope[0]) < 2):
             return f"{self.title} needs variables with the same number of states, two or more."
-        if not continuous and (len(scope) > 32 or math.prod(map(_size, scope)) > MAX_CELLS):
+        return None if continuous or self.compact else self._too_large(scope)
+
+    def _too_large(self, scope: Variables) -> str | None:
+        if len(scope) > 32 or math.prod(map(_size, scope)) > MAX_CELLS:
             return f"{self.title} would need more than 32 variables or {MAX_CELLS:,} cells."
         return None
 
@@ -107,40 +125,93 @@ class Template:
         if unknown := given.keys() - chosen.keys():
             raise ModelError(f"{self.title} has no parameter {min(unknown)!r} here.")
         names, recipe = [variable.name for variable in scope], Recipe(self.key, chosen)
+        if self.compact and (factor := self.compact(name, scope, recipe)):
+            return factor
         if self.formula is None:
             relation = relation_of(*recipe, len(scope))
             assert relation
             return GaussianFactor(name, names, *relation.canonical(), recipe=recipe)
+        if reason := self._too_large(scope):
+            raise ModelError(reason)
         numbers = self.formula(scope, *chosen.values())
         child = names[-1] if self.conditional else None
-        return Factor(name, names, numbers, child=child, recipe=recipe)
+        return compacted(Factor(name, names, numbers, child=child, recipe=recipe))
 
     def table(
         self, name: str, scope: Variables, values: Mapping[str, float] | None = None
     ) -> Factor:
-        """`make`, for callers that know their variables to be discrete."""
-        factor = self.make(name, scope, values)
-        assert isinstance(factor, Factor)
-        return factor
+        """`make`, as a dense table."""
+        return self.make(name, scope, values).table
 
 
 def _size(variable: Variable) -> int:
     return len(variable.states)
 
 
-def _symbols(scope: Variables) -> Sequence[NDArray[np.intp]]:
-    """Per variable, a number for each state, along its own axis. Equal states share a number."""
+def _numbering(scope: Variables) -> Numbering:
+    """Per variable, a number for each state. Equal states share a number."""
     names = [state for variable in scope for state in variable.states]
     numbers = {state: number for number, state in enumerate(names)}
     if len(numbers) == len(names) and not all(map(str.isdigit, names)):
-        return np.ix_(*[range(_size(variable)) for variable in scope])
-    return np.ix_(*[[numbers[state] for state in variable.states] for variable in scope])
+        return tuple([tuple(range(_size(variable))) for variable in scope])
+    return tuple([tuple([numbers[state] for state in variable.states]) for variable in scope])
+
+
+def _symbols(scope: Variables) -> Sequence[NDArray[np.intp]]:
+    """Those numbers, each variable's along its own axis."""
+    return np.ix_(*_numbering(scope))
+
+
+def _is_on_first(variable: Variable) -> bool:
+    """The "on" state is the second, unless the first has a name like "yes"."""
+    return variable.states[0].lower() in {"1", "+1", "+", "yes", "y", "true", "t", "on", "present"}
 
 
 def _bits(scope: Variables) -> Sequence[NDArray[np.intp]]:
-    """Per variable, 1 for its "on" state: the second, unless the first has a name like "yes"."""
-    on = {"1", "+1", "+", "yes", "y", "true", "t", "on", "present"}
-    return np.ix_(*[(1, 0) if v.states[0].lower() in on else (0, 1) for v in scope])
+    """Per variable, 1 for its "on" state."""
+    return np.ix_(*[(1, 0) if _is_on_first(variable) else (0, 1) for variable in scope])
+
+
+def _constraint(
+    rows_of: Callable[[Numbering], Rows], name: str, scope: Variables, recipe: Recipe
+) -> AnyFactor | None:
+    """The rows that keep a rule, if breaking it has no weight."""
+    if recipe.parameters["otherwise"]:
+        return None
+    names, rows = [variable.name for variable in scope], rows_of(_numbering(scope))
+    factor = SparseFactor(name, names, rows, recipe=recipe).sized(tuple(map(_size, scope)))
+    return factor if factor.is_compact or len(scope) > limits.MAX_SCOPE else None
+
+
+def _equal_rows(numbering: Numbering) -> Rows:
+    places = [{number: place for place, number in enumerate(states)} for states in numbering]
+    common = [number for number in numbering[0] if all(number in each for each in places)]
+    return np.array([[each[number] for each in places] for number in common], np.uint32)
+
+
+@lru_cache(maxsize=1)
+def _different_rows(numbering: Numbering) -> Rows:
+    """Each variable in turn takes every state that the row so far has left."""
+    kind = state_type(list(map(len, numbering)))
+    rows = np.zeros((1, 0), kind)
+    for states in numbering:
+        if len(rows) * len(states) > 16 * MAX_CELLS:
+            raise _too_many_rows()
+        is_free = np.ones((len(rows), len(states)), bool)
+        for earlier, column in zip(numbering, rows.T, strict=False):
+            is_free &= np.not_equal.outer(earlier, states).take(column, 0)
+        if np.count_nonzero(is_free) > MAX_CELLS:
+            raise _too_many_rows()
+        stems, added = is_free.nonzero()
+        rows = side_by_side(taken(rows, stems), added.astype(kind)[:, None])
+    # A factor's rows are shared by any other that is given them.
+    return SparseFactor("rows", range(len(numbering)), rows).rows
+
+
+def _too_many_rows() -> LimitError:
+    return LimitError(
+        f"All-different would need more than {MAX_CELLS:,} rows. Put it on pairs of the variables."
+    )
 
 
 def _equality(scope: Variables, otherwise: float) -> ArrayLike:
@@ -153,8 +224,11 @@ def _all_different(scope: Variables, otherwise: float) -> ArrayLike:
     return np.where(reduce(np.logical_and, (a != b for a, b in pairs)), 1, otherwise)
 
 
-def _parity(scope: Variables, otherwise: float) -> ArrayLike:
-    return np.where(reduce(np.bitwise_xor, _bits(scope)), otherwise, 1)
+def _parity(name: str, scope: Variables, recipe: Recipe) -> ParityFactor:
+    values = [1.0, recipe.parameters["otherwise"]]
+    if sum(map(_is_on_first, scope)) % 2:
+        values.reverse()
+    return ParityFactor(name, [variable.name for variable in scope], values, recipe=recipe)
 
 
 def _ising(scope: Variables, strength: float) -> ArrayLike:
@@ -224,6 +298,7 @@ TEMPLATES: Mapping[str, Template] = {
             _equality,
             _OTHERWISE,
             arity=(2, math.inf),
+            compact=partial(_constraint, _equal_rows),
         ),
         Template(
             "all-different",
@@ -232,15 +307,17 @@ TEMPLATES: Mapping[str, Template] = {
             _all_different,
             _OTHERWISE,
             arity=(2, math.inf),
+            compact=partial(_constraint, _different_rows),
         ),
         Template(
             "parity",
             "Parity",
             "1 where an even number of the variables are on",
-            _parity,
+            None,
             _OTHERWISE,
             arity=(1, math.inf),
             states="two",
+            compact=_parity,
         ),
         Template(
             "ising",

@@ -340,8 +340,10 @@ class Trace:
         scope = self._problem.scopes[position]
         self._require_held(position, variables or ())
         require_distinct(variables or (), "The belief", "variable")
-        question = self._network.clusters[position], scope if variables is None else variables
-        return readout.Survey([question]).potentials(view.state, [view.heard[position]])[0]
+        names = scope if variables is None else variables
+        return readout.cluster_belief(
+            self._network, view.state, position, names, view.heard[position]
+        )
 
     @plain_arguments
     def course(

@@ -17,7 +17,7 @@ from sepset.builders.elimination import (
 from sepset.builders.junction_tree import junction_tree
 from sepset.builders.separators import smallest_separator
 from sepset.checks import check, is_forest
-from sepset.model.cost import estimate_cost
+from sepset.passing.costs import estimate_cost
 
 
 def random_model(seed):

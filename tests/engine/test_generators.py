@@ -299,7 +299,6 @@ def test_a_board_is_solved_only_if_it_obeys_the_rules():
         ("sudoku", {"puzzle": "5" + "." * 15}, "up to 4.*not '5'"),
         ("sudoku", {"puzzle": "1....1.........."}, "more than one 1 in box 1"),
         ("sudoku", {"puzzle": "123. ...4 .... ...."}, "no digit fits r1c4"),
-        ("sudoku", {"puzzle": "." * 81}, "too many candidates"),
         ("hidden-markov", {"observations": "yes maybe"}, "Observation 2 is 'maybe'"),
         (
             "hidden-markov",
@@ -312,7 +311,6 @@ def test_a_board_is_solved_only_if_it_obeys_the_rules():
         ("denoising", {"picture": "##.\n#."}, "rows of one length"),
         ("code", {"received": "110"}, "7 bits, but the received word has 3"),
         ("code", {"checks": "1 1 0\n1 2 1"}, "0s and 1s"),
-        ("code", {"checks": "1" * 40, "received": ""}, "40 bits in check 1"),
         ("kalman-chain", {"measurements": "1,5\n2,5"}, "decimal commas or separators"),
         ("map-colouring", {"borders": "a: a"}, "border on itself"),
     ],

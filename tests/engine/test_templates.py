@@ -98,7 +98,7 @@ def test_every_slider_position_makes_a_factor_that_its_recipe_remakes(template):
         ("prior", BITS[:1], {}, "continuous variables, and 'a' is not"),
         ("potts", REALS[:2], {}, "discrete variables"),
         ("noisy-channel", COLOURS[:2], {}, "same number of states"),
-        ("all-different", [Variable(f"x{n}", 9) for n in range(9)], {}, "cells"),
+        ("all-different", [Variable(f"x{n}", 9) for n in range(9)], {"otherwise": 0.1}, "cells"),
         ("noisy-channel", BITS[:2], {"error": 1.5}, "between 0 and 1"),
         ("prior", REALS[:1], {"deviation": 0}, "positive"),
         ("prior", REALS[:1], {"mean": math.nan}, "'mean', must be"),

@@ -128,11 +128,6 @@ def wide_bif(parents):
     return declared + f"probability ({' '.join(names)}) {{ default 1 0 0 0; }}"
 
 
-def one_check(bits):
-    members = " ".join(map(str, range(1, bits + 1)))
-    return f"{bits} 1 1 {bits} {'1 ' * bits} {bits} {'1 ' * bits} {members}"
-
-
 TOO_LARGE = {
     "cells.uai": f"MARKOV 30 {'10 ' * 30} 1 30 {' '.join(map(str, range(30)))} {10**30}",
     "states.uai": f"MARKOV 1 {10**12} 0",
@@ -140,7 +135,6 @@ TOO_LARGE = {
     "scope.uai": f"MARKOV 70 {'1 ' * 70} 1 70 {' '.join(map(str, range(70)))} 1 1",
     "cells.fg": "1 3 0 1 2 1000 1000 1000 0",
     "cells.bif": wide_bif(20),
-    "cells.alist": one_check(30),
     "states.dne": f"bnet a {{ node b {{ numstates = {10**12}; }}; }};",
     "nesting.net": "net " + "{" * 5000,
     "nesting.xdsl": "<smile>" + "<a>" * 5000,

@@ -127,7 +127,7 @@ def selected_factor(session: Session) -> AnyFactor | None:
 
 def selected_table(session: Session) -> Factor | None:
     factor = selected_factor(session)
-    return factor.table if factor and not factor.continuous else None
+    return factor.table if factor and factor.has_table else None
 
 
 def scope_of(session: Session, name: str) -> list[Variable]:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sepset import ClusterGraph, Model, Options, SepsetError, Trace, Verdict
-from sepset.model.cost import estimate_cost
+from sepset.passing.costs import estimate_cost
 from sepset.passing.options import Order
 from sepset.trace import HandSend
 from sepset_editor.core.changes import Change

@@ -39,7 +39,7 @@ def restate(document: Document, states: Mapping[str, Sequence[str]], sources: So
         name: replace(variable, states=tuple(states[name])) if name in states else variable
         for name, variable in was.items()
     }
-    touched = [f for f in model.tables if not states.keys().isdisjoint(f.scope)]
+    touched = [f.table for f in model.factors if not states.keys().isdisjoint(f.scope)]
     only_renamed = list(sources) == list(range(model.sizes[min(states)]))
     parted = set() if only_renamed else _parted(model, states)
     factors: dict[str, AnyFactor] = dict(model.factors_by_name)

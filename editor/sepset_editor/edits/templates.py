@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sepset import ModelError
-from sepset.model import AnyFactor, Factor, Variable
+from sepset.model import AnyFactor, Factor, SparseFactor, Variable
 from sepset.templates import TEMPLATES, Parameter, Template
 from sepset_editor.core.trail import Loss
 
@@ -38,6 +38,8 @@ def filled(
     names = [parameter.name for parameter in template.parameters(roles)]
     made = template.make(factor.name, roles, dict(zip(names, values, strict=True)))
     if made.continuous or factor.continuous:
+        return made
+    if not isinstance(made, Factor) and made.scope == factor.scope and not factor.shared:
         return made
     table = made.table.values.transpose([made.scope.index(name) for name in factor.scope])
     return replace(factor.table, values=table, child=factor.child or made.child, recipe=made.recipe)
@@ -72,7 +74,10 @@ def template_lost(factor: AnyFactor) -> list[Loss]:
 
 def same_function(one: AnyFactor, other: AnyFactor) -> bool:
     """Whether two factors of one scope are equal, but for rounding and a Gaussian's scale."""
-
+    if type(one) is not type(other) or isinstance(one, SparseFactor):
+        if not (one.has_table and other.has_table):
+            return one.has_numbers_of(other)
+        one, other = one.table, other.table
     ours, theirs = (np.concatenate([a.ravel() for a in f.arrays().values()]) for f in (one, other))
     return np.allclose(ours, theirs, rtol=1e-12, atol=0)
 

@@ -8,8 +8,6 @@ import math
 from collections.abc import Mapping
 from statistics import fmean
 
-import numpy as np
-
 from sepset.model import AnyFactor, Model, Point, Variable
 from sepset_editor.layout import sizes
 from sepset_editor.layout.diagram import NO_CHIP, Diagram, Margins
@@ -81,7 +79,8 @@ def _is_code(model: Model) -> bool:
         f.continuous or f.child for f in checks
     ):
         return False
-    return all(2 * np.count_nonzero(f.table.values) == f.table.values.size for f in checks)
+    tables = (check.potential for check in checks)
+    return all(2 * table.row_count == math.prod(table.shape) for table in tables)
 
 
 def place_factors(

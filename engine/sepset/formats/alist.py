@@ -6,7 +6,7 @@ from dataclasses import replace
 from sepset.errors import FormatError
 from sepset.formats.words import WordReader, all_words
 from sepset.limits import Allowance
-from sepset.model import Document, Factor, Model, Variable
+from sepset.model import AnyFactor, Document, Model, Variable
 from sepset.model.arguments import plain_arguments
 from sepset.templates import TEMPLATES
 
@@ -19,15 +19,11 @@ def loads(text: str) -> Document:
     return Document(Model(variables, parity_factors(variables, named)))
 
 
-def parity_factors(bits: Sequence[Variable], checks: Mapping[str, list[int]]) -> list[Factor]:
-    """A factor for each named check that has bits. Checks of one degree hold the same array."""
-    allowance = Allowance()
-    for name, check in checks.items():
-        allowance.add_table(name, [2] * len(check))
-    degrees = set(map(len, checks.values())) - {0}
-    by_degree = {degree: TEMPLATES["parity"].table("c", bits[:degree]) for degree in degrees}
+def parity_factors(bits: Sequence[Variable], checks: Mapping[str, list[int]]) -> list[AnyFactor]:
+    """A factor for each named check that has bits."""
+    one = TEMPLATES["parity"].make("c", [Variable("bit")])
     return [
-        replace(by_degree[len(check)], name=name, scope=tuple(bits[bit].name for bit in check))
+        replace(one, name=name, scope=tuple([bits[bit].name for bit in check]))
         for name, check in checks.items()
         if check
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from sepset.errors import FormatError
 from sepset.formats.catalogue import Format
 from sepset.formats.cautions import with_remarks
-from sepset.model import Array, Document, Factor
+from sepset.model import AnyFactor, Array, Document, Factor
 from sepset.text.wording import listed
 
 Parent: TypeAlias = Literal["first", "last"]
@@ -45,7 +45,7 @@ def settle_order(
             raise FormatError("Only XDSL and old NET files from aGrUM leave the order in doubt.")
         return document, None
     model, order = document.model, chosen or likelier
-    reordered = [_with_first_parent_fastest(factor) for factor in model.tables]
+    reordered = list(map(_with_first_parent_fastest, model.factors))
     pairs = zip(model.factors, reordered, strict=True)
     if not (in_doubt := [old.name for old, new in pairs if new is not old]):
         return document, None
@@ -68,12 +68,13 @@ def _likelier_order(entry: Format, text: str) -> Parent | None:
     return "first" if (int(stamp[1]), int(stamp[2])) < _FIRST_AGRUM_WITH_HUGINS_ORDER else None
 
 
-def _with_first_parent_fastest(table: Factor) -> Factor:
+def _with_first_parent_fastest(factor: AnyFactor) -> AnyFactor:
     """The table that the same list of numbers gives in that order; itself, if that is equal."""
+    table = factor.table
     *parents, states = table.values.shape
     as_written = table.values.reshape([*reversed(parents), states])
     values = as_written.transpose([*reversed(range(len(parents))), len(parents)])
-    return table if np.array_equal(values, table.values) else replace(table, values=values.copy())
+    return factor if np.array_equal(values, table.values) else replace(table, values=values.copy())
 
 
 def refuse_agrum_uai(text: str) -> None:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sepset.errors import FormatError
+from sepset.errors import FormatError, LimitError
+from sepset.limits import Allowance
 from sepset.model import Factor, Model, Variable
 from sepset.network import is_table_of, peeled
 
@@ -19,7 +20,14 @@ def discrete_factors(model: Model, format_name: str) -> list[Factor]:
     misfits += [f"the Gaussian {f.name!r}" for f in model.factors if f.continuous]
     if misfits:
         raise FormatError(f"{format_name} can't hold {misfits[0]}. Save it as .sepset.json or .py.")
-    return list(model.tables)
+    allowance = Allowance()
+    try:
+        for factor in model.factors:
+            allowance.add_table(factor.name, [model.sizes[name] for name in factor.scope])
+        return list(model.tables)
+    except LimitError as error:
+        advice = f"{format_name} holds only dense tables, each in full. Save it as .sepset.json."
+        raise LimitError(f"{error} {advice}") from None
 
 
 def with_child_last(factor: Factor, child: str) -> Factor:

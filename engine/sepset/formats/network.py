@@ -13,6 +13,7 @@ from sepset.formats.numbers import parse_number, parse_numbers
 from sepset.limits import MAX_STATES, Allowance, require_within
 from sepset.model import Array, Document, Factor, Model, Point, Variable
 from sepset.model.document import Positions
+from sepset.model.sparse import compacted
 from sepset.text.wording import listed
 
 # What programs call a network that nobody has named. The file's own name says more.
@@ -31,6 +32,7 @@ class BayesianNetwork:
         self._positions: dict[str, Point] = {}
         self._tables: dict[str, Factor] = {}
         self._without_numbers: set[str] = set()
+        self._deterministic: set[str] = set()
         self._remarks: list[str] = []
 
     def declare(self, name: str, states: Sequence[str], label: str, position: Point | None) -> None:
@@ -80,6 +82,8 @@ class BayesianNetwork:
         """Where the file has no numbers, the table is uniform."""
         child, scope = family.child.name, [variable.name for variable in family.variables]
         self._without_numbers.discard(child)
+        if family.is_deterministic:
+            self._deterministic.add(child)
         if table is None:
             table = np.full(family.shape, 1 / family.shape[-1])
             if family.shape[-1] > 1:
@@ -100,9 +104,10 @@ class BayesianNetwork:
         for child in self._undefined():
             self.define(self.family(child, []), None)
         if uniform := [child for child in self._variables if child in self._without_numbers]:
-            tables = "its table is" if len(uniform) == 1 else "their tables are"
-            self.remark(f"The file has no numbers for {listed(uniform)}, so {tables} uniform.")
-        model = Model(self._variables.values(), [self._tables[name] for name in self._variables])
+            subject = "its table is" if len(uniform) == 1 else "their tables are"
+            self.remark(f"The file has no numbers for {listed(uniform)}, so {subject} uniform.")
+        tables = self._tables | {n: compacted(self._tables[n]) for n in self._deterministic}
+        model = Model(self._variables.values(), [tables[name] for name in self._variables])
         placed = len(set(self._positions.values())) > 1
         # What was said of an earlier file, and exported with the notes, is not true of this one.
         notes = notes.replace(REMARK, "On an earlier opening: ").strip()
@@ -118,6 +123,7 @@ class Family:
         self.variables = variables
         *self.parents, self.child = variables
         self.shape = tuple(len(variable.states) for variable in variables)
+        self.is_deterministic = False
         self.rows = math.prod(self.shape[:-1])
         self.name = table_name([variable.name for variable in variables])
 
@@ -131,6 +137,7 @@ class Family:
     def deterministic_table(self, states: Sequence[str]) -> Array:
         """The table in which the child is sure to be in the given state, for each row."""
         self.require_length(states, self.rows, "states")
+        self.is_deterministic = True
         table, places = np.zeros((self.rows, self.shape[-1])), StatePlaces(self.child)
         table[np.arange(self.rows), [places[state] for state in states]] = 1
         return table.reshape(self.shape)

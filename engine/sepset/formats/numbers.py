@@ -33,6 +33,8 @@ def spell_list(numbers: ArrayLike) -> str:
     >>> spell_list([[1.0, 0.5], [0.5, 2.0]])
     '[[1, 0.5], [0.5, 2]]'
     """
+    if isinstance(numbers, np.ndarray) and numbers.dtype.kind == "u":
+        return repr(numbers.tolist())
     return _POINT_ZERO.sub("", repr(np.asarray(numbers, dtype=float).tolist()))
 
 

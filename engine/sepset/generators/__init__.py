@@ -7,6 +7,12 @@ from sepset.generators.chains import hidden_markov, kalman_chain, markov_chain
 from sepset.generators.codes import Decoding, parity_code, read_code, transmitted
 from sepset.generators.colouring import Colouring, map_colouring, read_colouring
 from sepset.generators.curves import Curves, read_chain
+from sepset.generators.error_rates import (
+    ErrorCurve,
+    ErrorRate,
+    frame_error_curves,
+    measuring_frame_errors,
+)
 from sepset.generators.forms import GENERATORS, Field, Generator
 from sepset.generators.grids import Image, Surface, denoising, gaussian_grid, ising_grid, read_grid
 from sepset.generators.jobs import Beliefs, JobData, Mismatch, marginal
@@ -20,12 +26,15 @@ __all__ = [
     "Colouring",
     "Curves",
     "Decoding",
+    "ErrorCurve",
+    "ErrorRate",
     "Field",
     "Generator",
     "Image",
     "JobResult",
     "Surface",
     "denoising",
+    "frame_error_curves",
     "gaussian_grid",
     "hidden_markov",
     "ising_grid",
@@ -33,6 +42,7 @@ __all__ = [
     "map_colouring",
     "marginal",
     "markov_chain",
+    "measuring_frame_errors",
     "parity_code",
     "read_job",
     "sudoku",

@@ -19,19 +19,29 @@ from sepset.generators.jobs import (
     JobData,
     Mismatch,
     favourites,
+    is_broken,
     names_in,
     require_size,
     stacked,
     variables_in,
 )
-from sepset.model import AnyFactor, Array, Document, Factor, Json, Model, Variable, plain
+from sepset.model import (
+    AnyFactor,
+    Array,
+    Document,
+    Factor,
+    Json,
+    Model,
+    ParityFactor,
+    Variable,
+    plain,
+)
 from sepset.model.arguments import plain_arguments
 from sepset.model.document import Positions
 from sepset.templates import Parameter
 from sepset.text import read_list, read_matrix
 
 CHANNELS = ("binary symmetric", "Gaussian")
-MAX_CHECK_BITS = 20
 
 _FLIP = Parameter("noise", "The chance of a flip", 0.1)
 _DEVIATION = Parameter("noise", "The noise's standard deviation", 1, domain="positive")
@@ -52,9 +62,6 @@ def parity_code(
     length, members = _members(checks)
     require_size(length, "bits")
     bits = [Variable(f"b{number + 1}") for number in range(length)]
-    for number, check in enumerate(members, 1):
-        if check:
-            require_size(len(check), f"bits in check {number}", MAX_CHECK_BITS)
     named = {f"check{number}": check for number, check in enumerate(members, 1)}
     code = Document(Model(bits, parity_factors(bits, named)), "Code")
     return transmitted(code, received, channel, noise, seed)
@@ -74,10 +81,8 @@ def transmitted(
     and 1 as −1, and adds noise of that standard deviation. None or "?" is an erasure. With no
     received word, the all-zero word is sent through the channel.
     """
-    if channel not in CHANNELS:
-        raise ModelError(f"The channel is {' or '.join(CHANNELS)}, not {channel!r}.")
+    require_channel(channel, noise)
     gaussian = channel == "Gaussian"
-    (_DEVIATION if gaussian else _FLIP).checked(noise)
     bits, checks = code.model.variables, code.model.factors
     word = _word(received, gaussian) if isinstance(received, str) else received
     if word is None or len(word) == 0:
@@ -105,6 +110,12 @@ def transmitted(
         positions=replace(_tanner_layout(bits, readings, checks), clusters=code.positions.clusters),
         extras={**code.extras, "job": job},
     )
+
+
+def require_channel(channel: str, noise: float) -> None:
+    if channel not in CHANNELS:
+        raise ModelError(f"The channel is {' or '.join(CHANNELS)}, not {channel!r}.")
+    (_DEVIATION if channel == "Gaussian" else _FLIP).checked(noise)
 
 
 def _members(checks: str | ArrayLike) -> tuple[int, list[list[int]]]:
@@ -188,7 +199,7 @@ class Decoding(NamedTuple):
 def read_code(model: Model, job: JobData, beliefs: Beliefs) -> Decoding:
     names, states = variables_in(job, model)
     readings = _tables(model, names_in(job, "channel"))
-    checks = [f for f in model.tables if _is_check(f)]
+    checks = [f for f in model.factors if is_check(f)]
     if len(states) != 2 or [reading.scope for reading in readings] != [(n,) for n in names]:
         raise Mismatch
     probabilities = stacked(beliefs, names, states)
@@ -197,10 +208,9 @@ def read_code(model: Model, job: JobData, beliefs: Beliefs) -> Decoding:
         raise Mismatch
     failed, undecided = [], []
     for check in checks:
-        cell = tuple(state for bit in check.scope if (state := decided[bit]) is not None)
-        if len(cell) < len(check.scope):
+        if any(decided[bit] is None for bit in check.scope):
             undecided.append(check.name)
-        elif check.values[cell] == 0 or check.values[cell] < check.values.max():
+        elif is_broken(check, decided):
             failed.append(check.name)
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = np.log(probabilities[:, 0]) - np.log(probabilities[:, 1])
@@ -237,13 +247,14 @@ def _flips_most_bits(tables: Sequence[Sequence[float]]) -> bool | None:
     return True if len(pairs) == 1 and typed_high[0] != round(typed_high[0], 12) else None
 
 
-def _is_check(factor: Factor) -> bool:
+def is_check(factor: AnyFactor) -> bool:
     """Told from the model as it is now, since checks may have been added and removed."""
-    return len(factor.scope) > 1 or bool(factor.recipe and factor.recipe.template == "parity")
+    is_parity = isinstance(factor, ParityFactor) or (factor.recipe or [""])[0] == "parity"
+    return is_parity or (len(factor.scope) > 1 and not factor.continuous)
 
 
 def _tables(model: Model, names: list[str]) -> list[Factor]:
-    tables = {table.name: table for table in model.tables}
+    tables = {f.name: f for f in model.factors if len(f.scope) == 1 and not f.continuous}
     if not tables.keys() >= set(names):
         raise Mismatch
-    return [tables[name] for name in names]
+    return [tables[name].table for name in names]

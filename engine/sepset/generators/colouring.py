@@ -11,12 +11,13 @@ from sepset.generators.jobs import (
     JobData,
     Mismatch,
     favourites,
+    is_broken,
     repeated,
     require_size,
     stacked,
     variables_in,
 )
-from sepset.model import Array, Document, Factor, Json, Model, Variable, plain
+from sepset.model import AnyFactor, Array, Document, Json, Model, Variable, plain
 from sepset.model.arguments import plain_arguments
 from sepset.model.model import Evidence
 from sepset.templates import TEMPLATES
@@ -106,12 +107,12 @@ def read_colouring(model: Model, job: JobData, beliefs: Beliefs) -> Colouring:
         for region, state in zip(regions, favourites(probabilities), strict=True)
     }
 
-    def is_broken(border: Factor) -> bool:
+    def clash(border: AnyFactor) -> bool:
         one, other = map(chosen.get, border.scope)
         if one is None or one != other:
             return False
-        return bool(border.values[(colours.index(one),) * 2] < border.values.max())
+        return is_broken(border, dict.fromkeys(border.scope, colours.index(one)))
 
-    borders = [f for f in model.tables if len(f.scope) == 2]
-    clashes = [(border.scope[0], border.scope[1]) for border in borders if is_broken(border)]
+    borders = [f for f in model.factors if len(f.scope) == 2]
+    clashes = [(border.scope[0], border.scope[1]) for border in borders if clash(border)]
     return Colouring(colours, probabilities, chosen, clashes)

@@ -11,7 +11,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sepset.errors import LimitError, ModelError
-from sepset.model import Array, Factor, Json, Model, Normal, Potential, Table, Variable
+from sepset.model import (
+    AnyFactor,
+    Array,
+    Factor,
+    Json,
+    Model,
+    Normal,
+    ParityFactor,
+    Potential,
+    Table,
+    Variable,
+)
 
 MAX_VARIABLES = 50_000
 MAX_STATES = 256
@@ -38,6 +49,15 @@ def repeated(factor: Factor, name: str, scope: Sequence[str], shared: str | None
     """The same table, without a copy, on other variables."""
     child = scope[-1] if factor.child else None
     return Factor(name, scope, factor.values, child=child, recipe=factor.recipe, shared=shared)
+
+
+def is_broken(rule: AnyFactor, states: Mapping[str, int | None]) -> bool:
+    """Whether a factor is zero at these states, or less than it could be."""
+    if isinstance(rule, ParityFactor):
+        value = rule.parity[sum([states[bit] or 0 for bit in rule.scope]) % 2]
+        return bool(value == 0 or value < rule.parity.max())
+    table = rule.potential
+    return bool(table.is_zero or table.logs_at(states) < table.logs_at(table.peak()))
 
 
 def names_in(job: JobData, key: str) -> list[str]:

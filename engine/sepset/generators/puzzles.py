@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from sepset.builders import ltrip
-from sepset.errors import FormatError, LimitError, ModelError
+from sepset.errors import FormatError, ModelError
 from sepset.generators.jobs import PITCH, Beliefs, JobData, Mismatch, names_in, stacked, variable_of
 from sepset.model import Cluster, ClusterGraph, Document, Json, Model, Point, Variable
 from sepset.model.arguments import plain_arguments
 from sepset.model.document import Positions
-from sepset.templates import MAX_CELLS, TEMPLATES
+from sepset.templates import TEMPLATES
 
 SURE = 0.99
 """Sum-product only approaches certainty, so a candidate this likely counts as the answer."""
@@ -43,12 +43,6 @@ def sudoku(puzzle: str | Sequence[Sequence[int | None]]) -> Document:
         for name, unit in units.items()
         if len(scope := [variables[cell] for cell in unit if cell in variables]) > 1
     }
-    total = sum(math.prod(len(v.states) for v in scope) for scope in scopes.values())
-    if total > MAX_CELLS:
-        raise LimitError(
-            f"This puzzle leaves too many candidates: its tables would have {total:,} cells,"
-            f" and the limit is {MAX_CELLS:,}. Fill in a few more digits."
-        )
     factors = [TEMPLATES["all-different"].make(name, scope) for name, scope in scopes.items()]
     model = Model(variables.values(), factors)
     clusters = [Cluster(factor.name, factor.scope, (factor.name,)) for factor in factors]

@@ -5,15 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sepset.model.arguments import plain_arguments
-from sepset.model.graph import ClusterGraph
-from sepset.model.model import Model
 from sepset.model.search import spanning_trees
 
 SMALL = 4096
 """Up to this many cells, a call to numpy costs more than its arithmetic. Such a table is kept."""
 
-_CELL_BYTES = 8
+CELL_BYTES = 8
 _MESSAGE_COPIES = 6
 """An edge's two messages, and those that a wave gathers, multiplies and holds until it is whole."""
 _WAVE_COPIES, _HUB_COPIES = 3, 4
@@ -49,17 +46,6 @@ def cell_counts(scopes: Iterable[Collection[str]], sizes: Mapping[str, int]) -> 
     return [cell_count(tuple(map(sizes.__getitem__, scope))) for scope in scopes]
 
 
-@plain_arguments
-def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
-    model.require_known_names(graph)
-    sizes, index = model.sizes, graph.index
-    tables = cell_counts([cluster.scope for cluster in graph.clusters], sizes)
-    sepsets = cell_counts([edge.sepset for edge in graph.edges], sizes)
-    senders = [index[end] for edge in graph.edges for end in edge.between]
-    factors = cell_counts([factor.scope for factor in model.factors], sizes)
-    return cost_of(tables, sepsets, senders, sum(factors))
-
-
 def cost_of(
     tables: Sequence[int],
     sepsets: Sequence[int],
@@ -78,7 +64,7 @@ def cost_of(
     kept = messages + sum([min(cells, SMALL) for cells in tables])
     kept += _FACTOR_COPIES * factor_cells
     cells = sum([tables[sender] for sender in senders]) or sum(tables)
-    return Cost(cells, largest, _CELL_BYTES * (kept + _WORKING_TABLES * largest))
+    return Cost(cells, largest, CELL_BYTES * (kept + _WORKING_TABLES * largest))
 
 
 def _in_two_passes(clusters: int, sepsets: Sequence[int], senders: Sequence[int]) -> int | None:

@@ -19,6 +19,10 @@ from sepset.model.variable import Variable
 if TYPE_CHECKING:
     from sepset.model.tables import Factor
 
+MOST_TWIN_CELLS = 4096
+"""Up to this size, message passing takes a factor of any discrete kind as its dense table."""
+NO_VALUES: Array = np.empty(0)
+
 
 @dataclass(frozen=True, init=False, eq=False)
 class AnyFactor(ABC):
@@ -68,8 +72,13 @@ class AnyFactor(ABC):
         return Table(self.scope, np.asarray(np.log(self.table.values)))
 
     @property
+    def has_table(self) -> bool:
+        """Whether asking for its `table` would succeed."""
+        return not self.continuous
+
+    @property
     def kernel_values(self) -> Array:
-        """The numbers that message passing multiplies."""
+        """The numbers that message passing multiplies, or none if it is to use the `potential`."""
         return self.table.values
 
     def arrays(self) -> dict[str, NDArray[Any]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from sepset import limits
 from sepset.errors import ModelError
 from sepset.factor import Recipe
-from sepset.model.factors import AnyFactor
+from sepset.model.factors import MOST_TWIN_CELLS, NO_VALUES, AnyFactor
 from sepset.model.plain import Array
-from sepset.model.potentials import States, Table, product
-from sepset.model.search import Partition
+from sepset.model.potentials import States, Table
+from sepset.model.search import Node, Partition
 from sepset.model.tables import Factor
 from sepset.model.variable import Variable
 
@@ -24,17 +24,17 @@ def parities(width: int) -> NDArray[np.uint8]:
     return reduce(np.bitwise_xor.outer, [np.arange(2, dtype=np.uint8)] * width, np.uint8(0))[...]
 
 
-def blocks_of(names: Iterable[str], scopes: Iterable[Collection[str]]) -> list[list[str]]:
+def blocks_of(names: Iterable[Node], scopes: Iterable[Collection[Node]]) -> list[list[Node]]:
     """The variables, in the groups that these scopes tie together.
 
     >>> blocks_of("ABCD", ["AC", "D"])
     [['A', 'C'], ['B'], ['D']]
     """
-    tied = Partition[str]()
+    tied = Partition[Node]()
     for scope in scopes:
         for name in scope:
             tied.join(next(iter(scope)), name)
-    blocks: dict[str, list[str]] = {}
+    blocks: dict[Node, list[Node]] = {}
     for name in names:
         blocks.setdefault(tied.find(name), []).append(name)
     return list(blocks.values())
@@ -137,28 +137,54 @@ class ParityTable(Table):
 
     def marginal(self, kept: Sequence[str], reduction: str = "sum") -> Table:
         """A block of variables that goes matters only by its parity, which the check absorbs."""
-        plus, bits = np.maximum if reduction == "max" else np.logaddexp, set(self.bits)
-        blocks = blocks_of(self.scope, [table.scope for table in self.others])
-        homes = {name: place for place, block in enumerate(blocks) for name in block}
-        tables: dict[int | None, list[Table]] = {}
-        for table in self.others:
-            tables.setdefault(homes[table.scope[0]] if table.scope else None, []).append(table)
-        logs, staying, wanted = self.parity_logs, tables.get(None, []), set(kept)
-        for place, block in enumerate(blocks):
-            if not wanted.isdisjoint(block):
-                staying += tables.get(place, [])
-                continue
-            own = [name for name in block if name in bits]
-            whole = product(tables.get(place) or [Table(tuple(own), np.zeros(2))])
-            assert isinstance(whole, Table)
-            cells, odd = whole.marginal(own, reduction).logs, parities(len(own))
-            by_parity = [plus.reduce(cells[odd == p], initial=-math.inf) for p in (0, 1)]
-            logs = plus(logs + by_parity[0], logs[::-1] + by_parity[1])
-            bits.difference_update(own)
-        rest = ParityTable(tuple([b for b in self.bits if b in bits]), logs, 0.0, tuple(staying))
-        if len(rest.scope) == len(kept) > 1:
+        logs, staying, wanted = self.parity_logs, [], set(kept)
+        for block in self._blocks():
+            if wanted.isdisjoint(block.scope):
+                sides = [side.marginal((), reduction).logs for side in self._by_parity(block)]
+                plus = np.maximum if reduction == "max" else np.logaddexp
+                logs = plus(logs + sides[0], logs[::-1] + sides[1])
+            else:
+                staying.append(block)
+        held = {name for block in staying for name in block.scope}
+        rest = ParityTable(tuple([b for b in self.bits if b in held]), logs, 0.0, tuple(staying))
+        if len(held) == len(kept) > 1:
             return rest.reordered(kept).scaled(self.log_scale)
         return Table(rest.scope, rest.logs, self.log_scale).marginal(kept, reduction)
+
+    def peak(self) -> dict[str, int]:
+        """Each block takes its better parity. Then the one that loses least by it may switch."""
+        if not (halves := [self._by_parity(block) for block in self._blocks()]):
+            return {}
+        best = np.array([[side.marginal((), "max").logs for side in sides] for sides in halves])
+        chosen, parity = best.argmax(1), best.argmax(1).sum() % 2
+        with np.errstate(invalid="ignore"):
+            losses = np.ptp(best, axis=1)
+        if self.parity_logs[1 - parity] - losses.min() > self.parity_logs[parity]:
+            chosen[losses.argmin()] ^= 1
+        peaks = [sides[side].peak() for sides, side in zip(halves, chosen, strict=True)]
+        return {name: state for peak in peaks for name, state in peak.items()}
+
+    def _blocks(self) -> list[Table]:
+        """Tables that share no variable, hold them all, and have the product of the `others`."""
+        blocks = blocks_of(self.scope, [table.scope for table in self.others])
+        homes = {name: block[0] for block in blocks for name in block}
+        groups: dict[str | None, list[Table]] = {block[0]: [] for block in blocks}
+        for table in self.others:
+            groups.setdefault(homes[table.scope[0]] if table.scope else None, []).append(table)
+        return [
+            tables[0].times(tables[1:]) if tables else Table((str(first),), np.zeros(2))
+            for first, tables in groups.items()
+        ]
+
+    def _by_parity(self, block: Table) -> list[Table]:
+        """The block where its bits are even, and where they are odd."""
+        bits = tuple([name for name in block.scope if name in self._bit_set])
+        odd = parities(len(bits))
+        return [block.times([Table(bits, np.where(odd == p, 0.0, -math.inf))]) for p in (0, 1)]
+
+    @cached_property
+    def _bit_set(self) -> frozenset[str]:
+        return frozenset(self.bits)
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -202,6 +228,15 @@ class ParityFactor(AnyFactor):
         return self.table.values
 
     @property
+    def has_table(self) -> bool:
+        return 2 ** len(self.scope) <= limits.MAX_MADE_CELLS
+
+    @property
+    def kernel_values(self) -> Array:
+        is_small = 2 ** len(self.scope) <= MOST_TWIN_CELLS
+        return _twin(len(self.scope), *self.parity.tolist()) if is_small else NO_VALUES
+
+    @property
     @np.errstate(divide="ignore")
     def potential(self) -> ParityTable:
         return ParityTable(self.scope, np.log(self.parity))
@@ -221,3 +256,9 @@ class ParityFactor(AnyFactor):
     def power(self, exponent: float) -> "ParityFactor":
         parity = Factor(self.name, (), self.parity).power(exponent).values
         return ParityFactor(self.name, self.scope, parity)
+
+
+@lru_cache(maxsize=64)
+def _twin(width: int, even: float, odd: float) -> Array:
+    """Checks that are alike share one dense table."""
+    return ParityFactor("twin", range(width), (even, odd)).values

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.errors import ModelError
+from sepset.model.sharing import interned
 
 Array: TypeAlias = NDArray[np.float64]
 Expected = TypeVar("Expected")
@@ -112,7 +113,7 @@ def frozen_numbers(values: Any, owner: str) -> Array:
     """Finite numbers, in an array that nobody can change.
 
     A read-only array may be a view of one that is not, so the numbers are kept in `bytes`.
-    An array that is kept so already is shared: undo and shared tables cost no copies.
+    An array that is kept so already is shared, as is an equal one: undo and sharing cost no copies.
     """
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         values = np.where(values.mask, math.nan, values)
@@ -123,6 +124,10 @@ def frozen_numbers(values: Any, owner: str) -> Array:
         numbers = given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise _not_numbers(owner) from None
+    return interned(numbers, lambda fresh: _frozen(fresh, owner))
+
+
+def _frozen(numbers: Array, owner: str) -> Array:
     if not np.isfinite(numbers).all():
         raise ModelError(f"{owner} has a value that is infinite or not a number.")
     memory: object = numbers

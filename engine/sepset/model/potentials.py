@@ -70,6 +70,11 @@ class Table:
         """The logs of some cells, without the scale."""
         return np.asarray(self.logs[tuple([states[name] for name in self.scope])])
 
+    def peak(self) -> dict[str, int]:
+        """The positions of the states at which it is largest."""
+        best = np.unravel_index(self.logs.argmax(), self.shape)
+        return dict(zip(self.scope, map(int, best), strict=True))
+
     def given(self, fixed: Mapping[str, float]) -> "Table":
         """With some variables put into the states at these positions."""
         index = tuple([int(fixed[name]) if name in fixed else slice(None) for name in self.scope])
@@ -294,6 +299,20 @@ def unit(variables: Sequence[Variable]) -> Potential:
     return Table(scope, np.zeros([len(variable.states) for variable in variables]))
 
 
+def _product_of(tables: Sequence[Table]) -> Table:
+    """The widest table that is not dense gives the product its form."""
+    widths = [-1 if table.is_dense else len(table.scope) for table in tables]
+    leader = widths.index(max(widths))
+    return tables[leader].times([*tables[:leader], *tables[leader + 1 :]])
+
+
+def product_over(sizes: Mapping[str, int], tables: Sequence[Table]) -> Table:
+    """The product, as a function of all these variables, though some may be in no table."""
+    held = {name for table in tables for name in table.scope}
+    ones = [Table((name,), np.zeros(size)) for name, size in sizes.items() if name not in held]
+    return _product_of([*tables, *ones] or [Table((), np.zeros(()))]).reordered(tuple(sizes))
+
+
 def product(potentials: Sequence[Potential]) -> Potential:
     """Tables multiply cell by cell, and Gaussians add their K, h and g.
 
@@ -303,10 +322,11 @@ def product(potentials: Sequence[Potential]) -> Potential:
     tables = [potential for potential in potentials if isinstance(potential, Table)]
     gaussians = [potential for potential in potentials if isinstance(potential, Gaussian)]
     if tables and not any(gaussian.scope for gaussian in gaussians):
-        # The widest table that is not dense gives the product its form.
-        widths = [-1 if table.is_dense else len(table.scope) for table in tables]
-        whole_table = tables.pop(widths.index(max(widths))).times(tables).reordered(scope)
-        return whole_table.scaled(sum(potential.log_scale for potential in potentials))
+        return (
+            _product_of(tables)
+            .reordered(scope)
+            .scaled(sum(potential.log_scale for potential in potentials))
+        )
     if any(table.scope for table in tables):
         raise ModelError("A product can't mix discrete and continuous variables.")
     whole = joined([gaussian.quadratic for gaussian in gaussians], scope)

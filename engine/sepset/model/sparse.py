@@ -13,12 +13,15 @@ from sepset import limits
 from sepset.errors import ModelError
 from sepset.factor import Recipe
 from sepset.model import rows as row_arrays
-from sepset.model.factors import AnyFactor
+from sepset.model.factors import MOST_TWIN_CELLS, NO_VALUES, AnyFactor
 from sepset.model.plain import Array
 from sepset.model.potentials import States, Table
 from sepset.model.rows import Keys, Rows
+from sepset.model.sharing import once_per_array
 from sepset.model.tables import Factor, centred, misses_one
 from sepset.model.variable import Variable
+
+_CELLS_AT_A_GLANCE = 64
 
 
 class SparseTable(Table):
@@ -125,6 +128,10 @@ class SparseTable(Table):
     def possible(self, name: str) -> NDArray[np.bool_]:
         """For each state of a variable, whether a row has it."""
         return np.bincount(self.column(name), minlength=self.sizes_of([name])[0]) > 0
+
+    def peak(self) -> dict[str, int]:
+        best = self.rows[self.row_logs.argmax()] if len(self.rows) else [0] * len(self.scope)
+        return dict(zip(self.scope, map(int, best), strict=True))
 
     def given(self, fixed: Mapping[str, float]) -> "SparseTable":
         masks = [self.column(name) == int(fixed[name]) for name in self.scope if name in fixed]
@@ -250,7 +257,7 @@ class SparseFactor(AnyFactor):
         rows, logs = table.nonzero()
         weights, middle = centred(logs, f"The values of factor {name!r}")
         factor = SparseFactor(name, table.scope, rows, weights)
-        return factor._with(sizes=table.shape), middle + table.log_scale
+        return factor.sized(table.shape), middle + table.log_scale
 
     @cached_property
     def table(self) -> Factor:
@@ -266,9 +273,18 @@ class SparseFactor(AnyFactor):
         return self.table.values
 
     @property
-    @np.errstate(divide="ignore")
+    def has_table(self) -> bool:
+        return (
+            math.prod(self.sizes) <= limits.MAX_MADE_CELLS and len(self.sizes) <= limits.MAX_SCOPE
+        )
+
+    @property
+    def kernel_values(self) -> Array:
+        return self.values if math.prod(self.sizes) <= MOST_TWIN_CELLS else NO_VALUES
+
+    @property
     def potential(self) -> SparseTable:
-        whole = SparseTable(self.scope, self.sizes, self.rows, np.log(self.weights))
+        whole = SparseTable(self.scope, self.sizes, self.rows, _logs_of(self.weights))
         return whole.where(self.weights > 0)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -276,6 +292,10 @@ class SparseFactor(AnyFactor):
         return {"rows": self.rows, **weighted}
 
     def fitted(self, shape: tuple[int, ...], variables: Mapping[str, Variable]) -> "SparseFactor":
+        return self.sized(shape)
+
+    def sized(self, shape: tuple[int, ...]) -> "SparseFactor":
+        """For variables of these sizes."""
         if shape == self.sizes:
             return self
         _, least = self._checked(self.rows)
@@ -290,7 +310,7 @@ class SparseFactor(AnyFactor):
     def reordered(self, scope: Sequence[str]) -> "SparseFactor":
         axes = [*map(self.scope.index, scope)]
         moved = SparseFactor(self.name, scope, row_arrays.of_columns(self.rows, axes), self.weights)
-        return moved._with(sizes=tuple([self.sizes[axis] for axis in axes]))
+        return moved.sized(tuple([self.sizes[axis] for axis in axes]))
 
     def power(self, exponent: float) -> "SparseFactor":
         weights = Factor(self.name, (), self.weights).power(exponent).values
@@ -307,6 +327,11 @@ class SparseFactor(AnyFactor):
         totals: Any = np.bincount(groups[: len(parents)], self.weights, len(rows))
         astray = misses_one(totals, self.sizes[axis])
         return rows[astray], totals[astray]
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether the rows are fewer numbers than a dense table, which is too large to take in."""
+        return _is_compact(len(self.rows), self.sizes)
 
     def _checked(self, given: Any) -> tuple[Rows, tuple[int, ...]]:
         """Distinct rows that nobody can change, and the fewest states that they need."""
@@ -334,6 +359,29 @@ class SparseFactor(AnyFactor):
         if len(repeated := (np.bincount(keys).take(keys) > 1).nonzero()[0]):
             raise ModelError(f"{owner} has the row {rows[repeated[0]].tolist()} twice.")
         return rows, sizes
+
+
+def compacted(factor: Factor) -> Factor | SparseFactor:
+    """The factor as rows, if those are compact."""
+    values = factor.values
+    if not _is_compact(int(np.count_nonzero(values)), values.shape):
+        return factor
+    cells = np.flatnonzero(values)
+    marks = {key: getattr(factor, key) for key in ("child", "recipe", "shared")}
+    rows = row_arrays.rows_at(cells, values.shape)
+    return SparseFactor(factor.name, factor.scope, rows, values.take(cells), **marks).sized(
+        values.shape
+    )
+
+
+def _is_compact(rows: int, sizes: Sequence[int]) -> bool:
+    return math.prod(sizes) > max(_CELLS_AT_A_GLANCE, rows * (len(sizes) + 1))
+
+
+@once_per_array
+@np.errstate(divide="ignore")
+def _logs_of(weights: Array) -> Array:
+    return np.log(weights)
 
 
 class _Checked(bytes):

@@ -12,6 +12,7 @@ from sepset.factor import Recipe
 from sepset.model.factors import AnyFactor
 from sepset.model.labels import Level, levels_of, placed_by_labels
 from sepset.model.plain import Array
+from sepset.model.sharing import interned
 from sepset.model.variable import Variable
 
 _LARGEST_LOG = 700
@@ -74,7 +75,7 @@ class Factor(AnyFactor):
             raise ModelError(f"{owner} has shape {values.shape}, but needs {shape}.")
         if values.size != math.prod(shape):
             raise ModelError(f"{owner} has {values.size} values, but needs {math.prod(shape)}.")
-        return self._with(values=values.reshape(shape), levels=())
+        return self._with(values=interned(values.reshape(shape), np.asarray), levels=())
 
     def reordered(self, scope: Sequence[str]) -> "Factor":
         return Factor(self.name, scope, self.values.transpose([*map(self.scope.index, scope)]))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sepset.model import AnyFactor, Array
+from sepset.model.sparse import scattered
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey
@@ -31,7 +32,9 @@ class FactorCounter:
         ]
         tables = {}
         for (name, scope, free), (block, at) in zip(self._scopes, self._survey.places, strict=True):
-            counts = sums[block][:, at].reshape([sizes[variable] for variable in free])
+            (sites, mask), shape = self._survey.layout[block], [sizes[v] for v in free]
+            rows, column = sites[0].cohort.frame.listing(mask), sums[block][:, at]
+            counts = column.reshape(shape) if rows is None else scattered(rows, column, shape, 0.0)
             tables[name] = np.zeros([sizes[variable] for variable in scope])
             cells = tuple([int(fixed[v]) if v in fixed else slice(None) for v in scope])
             tables[name][cells] = counts.transpose([free.index(v) for v in scope if v in free])

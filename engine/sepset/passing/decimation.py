@@ -16,9 +16,9 @@ from sepset.model.candidates import Candidates
 from sepset.model.potentials import Marginal
 from sepset.model.variable import state_weights
 from sepset.passing.backtracking import Backtracking
-from sepset.passing.problem import Term
 from sepset.passing.result import Result
 from sepset.passing.slices import Progress, relayed
+from sepset.passing.terms import Term
 from sepset.passing.verdict import SearchEnd
 
 Rerun: TypeAlias = Callable[[Mapping[str, str]], Generator[Progress, None, Result]]
@@ -60,7 +60,7 @@ def decimated(result: Result, rerun: Rerun) -> Generator[Progress, None, Result]
     values = {name: float(result.map[name]) for name in model.continuous}
     gaussians = (f for f in model.factors if f.continuous)
     terms = [Term(f.name, f.scope, f.kernel_values, True).given(values) for f in gaussians]
-    log = found.log_value + math.fsum([term.algebra.log_value(term.values) for term in terms])
+    log = found.log_value + math.fsum([term.log_value for term in terms])
     return replace(result, verdict=verdict, map={**result.map, **states}, log10_map=log / _LN10)
 
 

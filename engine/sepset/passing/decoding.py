@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset.model import Table
+from sepset.model.potentials import product_over
 from sepset.model.quadratic import eliminate, peak_of, unpacked
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
-from sepset.passing.readout import Survey, log_ratio
+from sepset.passing.readout import Survey, cluster_tables, log_ratio
 
 
 class Assignment(NamedTuple):
@@ -31,13 +31,10 @@ def decode(network: Network, state: State) -> Assignment:
     for part in network.wiring.components:
         for cluster in part:
             if free := [name for name in network.clusters[cluster].scope if name not in chosen]:
-                scores = np.zeros([sizes[name] for name in free])
-                for table in cluster_tables(network, state, cluster):
-                    scores += _spread(table, free, chosen)
-                best = np.unravel_index(scores.argmax(), scores.shape)
-                chosen.update(zip(free, map(int, best), strict=True))
+                tables = [table.given(chosen) for table in cluster_tables(network, state, cluster)]
+                chosen.update(product_over({name: sizes[name] for name in free}, tables).peak())
     terms = (term.given(chosen) for terms in problem.terms for term in terms)
-    value = log_ratio([term.algebra.log_value(term.values) for term in terms])
+    value = log_ratio([term.log_value for term in terms])
     states = {
         name: chosen[name] if variable.continuous else variable.states[int(chosen[name])]
         for name, variable in problem.model.variables_by_name.items()
@@ -65,21 +62,3 @@ def _modes(network: Network, state: State) -> dict[str, float]:
         peak = peak_of(eliminate(belief, len(free))[0])[:, 0] + 0.0
         modes.update(zip(free, peak.tolist(), strict=True))
     return modes
-
-
-def cluster_tables(network: Network, state: State, cluster: int) -> list[Table]:
-    """The factors and incoming messages whose product is a discrete cluster's belief."""
-    tables = [Table(t.scope, np.log(t.values)) for t in network.problem.terms[cluster] if t.scope]
-    for outgoing in network.wiring.outgoing[cluster]:
-        message = outgoing ^ 1
-        column = state.pools[network.pool_of[message]][:, network.slot_of[message]]
-        if isinstance(incoming := network.potential(message, column), Table):
-            tables.append(incoming)
-    return tables
-
-
-def _spread(table: Table, free: list[str], chosen: Mapping[str, float]) -> np.ndarray:
-    """The table's logs at the chosen states, with an axis for each free variable."""
-    logs = table.logs[tuple([int(chosen[n]) if n in chosen else slice(None) for n in table.scope])]
-    held = [name for name in table.scope if name not in chosen]
-    return Table(tuple(held), logs).spread_over(free)

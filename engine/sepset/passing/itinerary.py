@@ -29,7 +29,9 @@ class Itinerary:
         self.order = [problem.message(*pair) for pair in options.order or ()]
         self.schedule = options.schedule
         if self.schedule == "auto":
-            self.schedule = "two-pass" if forest else "sequential"
+            # A parity check sends all of its messages for the price of one, if they go together.
+            loopy = "flooding" if network.storage.checks else "sequential"
+            self.schedule = "two-pass" if forest else loopy
         self.one_sweep = forest and self.schedule == "two-pass" and not self.order
         self.damping = 0.0 if self.one_sweep else options.damping
         self.can_finish = forest and not self.damping

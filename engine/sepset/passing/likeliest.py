@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.errors import ModelError
-from sepset.model import AnyFactor, Array, Factor
+from sepset.model import AnyFactor, Array, Factor, ParityFactor
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
 from sepset.passing.loop import Feasibility
@@ -76,13 +76,17 @@ class Valuation:
 
     def __init__(self, factors: Iterable[AnyFactor], rank: Mapping[str, int]) -> None:
         shapes: defaultdict[tuple[int, ...], list[Factor]] = defaultdict(list)
+        widths: defaultdict[int, list[ParityFactor]] = defaultdict(list)
         self._others, self._rank = [], rank
         for factor in factors:
             if isinstance(factor, Factor):
                 shapes[factor.values.shape].append(factor)
+            elif isinstance(factor, ParityFactor):
+                widths[len(factor.scope)].append(factor)
             else:
                 self._others.append(factor.potential)
-        self._stacks = [_Stack(tables, rank) for tables in shapes.values()]
+        self._stacks: list[_Stack | _Checks] = [_Stack(tables, rank) for tables in shapes.values()]
+        self._stacks += [_Checks(checks, rank) for checks in widths.values()]
 
     def logs(self, chosen: ChosenStates) -> Array:
         total = np.zeros(chosen.shape[1])
@@ -108,6 +112,17 @@ class _Stack:
         for size, variables in zip(self._shape, self._scopes, strict=True):
             cells = cells * size + chosen.take(variables, 0)
         return np.asarray(self._logs.take(cells).sum(0))
+
+
+class _Checks:
+    @np.errstate(divide="ignore")
+    def __init__(self, checks: Sequence[ParityFactor], rank: Mapping[str, int]) -> None:
+        self._even, self._odd = np.log([check.parity for check in checks]).T[..., None]
+        self._scopes = np.array([[rank[bit] for bit in check.scope] for check in checks], np.intp).T
+
+    def logs(self, chosen: ChosenStates) -> Array:
+        is_odd = np.bitwise_xor.reduce(chosen.astype(np.uint8).take(self._scopes, 0))
+        return np.asarray(np.where(is_odd, self._odd, self._even).sum(0))
 
 
 def feasibility(network: Network, options: Options) -> Feasibility | None:

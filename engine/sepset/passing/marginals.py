@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sepset.model import Array, Normal
-from sepset.model.cost import SMALL, cell_count
+from sepset.model.cost import SMALL
 from sepset.model.potentials import Marginal
 from sepset.passing.kernel.algebra import axes_of
 from sepset.passing.kernel.network import Network, Site
@@ -177,13 +177,13 @@ def cheapest_sites(
 ) -> dict[str, Site]:
     """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
     sites, sources, small = network.clusters, network.wiring.sources, network.layout.small
-    cells = [max(cell_count(site.cohort.sizes), small) for site in sites]
+    cells = [max(site.cohort.cells, small) for site in sites]
     if with_sepsets:
         ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
         edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > small]
         sepsets = network.sepset_sites(edges)
         sites = sites + sepsets
-        cells += [max(cell_count(site.cohort.sizes), small) for site in sepsets]
+        cells += [max(site.cohort.cells, small) for site in sepsets]
     dearest_first = sorted(range(len(sites)), key=cells.__getitem__, reverse=True)
     found = {name: sites[position] for position in dearest_first for name in sites[position].scope}
     return {name: found[name] for name in names if name in found}
@@ -201,7 +201,8 @@ def _questions(sites: Mapping[str, Site], largest_joint: int) -> list[BeliefQuer
     for site in {id(site): site for site in sites.values()}.values():
         held = zip(site.scope, site.cohort.sizes, strict=True)
         asked = {name: size for name, size in held if sites.get(name) is site}
-        if not site.cohort.algebra.continuous and math.prod(asked.values()) <= largest_joint:
+        is_table = site.cohort.is_dense and not site.cohort.algebra.continuous
+        if is_table and math.prod(asked.values()) <= largest_joint:
             questions.append((site, list(asked)))
         else:
             questions += [(site, [name]) for name in asked]

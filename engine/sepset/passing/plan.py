@@ -281,5 +281,5 @@ def _settled(network: Network, state: State, model: Model) -> tuple[Network, Sta
         settled.depths[pool] = math.inf
         for slot, message in enumerate(messages):
             column = state.pools[network.pool_of[message]][:, network.slot_of[message]]
-            settled.pools[pool][:, slot] = column
+            settled.pools[pool][:, slot] = plain.column_from(network, message, column)
     return plain, settled

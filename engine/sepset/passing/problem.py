@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,24 +13,15 @@ from sepset.builders.merging import merged_tree, most_merged
 from sepset.checks import assign_factors, check
 from sepset.checks.findings import Disconnected, Finding
 from sepset.errors import LimitError, ModelError
-from sepset.model import AnyFactor, Array, ClusterGraph, Model, Potential, Table, plain
+from sepset.model import ClusterGraph, Model, plain
 from sepset.model.cost import SMALL, Cost, cell_counts, cost_of
 from sepset.model.graph import holders_of
 from sepset.model.variable import state_weights
-from sepset.passing.kernel.algebra import Algebra
-from sepset.passing.kernel.gaussians import Gaussians
-from sepset.passing.kernel.tables import Tables
-from sepset.passing.options import Reduction
+from sepset.passing.costs import cost_as_stored, shared_tables
+from sepset.passing.storage import DENSE, TableStorage, storage_of
+from sepset.passing.terms import Term, factor_term
 from sepset.passing.wiring import Wiring
 from sepset.text.wording import gigabytes, rounded
-
-ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
-    ("sum", False): Tables(np.add),
-    ("max", False): Tables(np.maximum),
-    ("sum", True): Gaussians(integrate=True),
-    ("max", True): Gaussians(integrate=False),
-}
-"""By reduction, and by whether the variables are continuous."""
 
 _HOPELESS_CELLS = 1e15
 _MOST_AXES = 50
@@ -48,34 +38,6 @@ _ADVICE = {
     "bethe": "No graph has smaller clusters, so raise the budget.",
 }
 """For a graph that doesn't fit, by its name."""
-
-
-class Term(NamedTuple):
-    """A factor, or the evidence on the variable `name`, over the variables that are not fixed."""
-
-    name: str
-    scope: tuple[str, ...]
-    values: Array
-    continuous: bool = False
-    is_evidence: bool = False
-
-    @property
-    def algebra(self) -> Algebra:
-        return ALGEBRAS["sum", self.continuous]
-
-    @property
-    def potential(self) -> Potential:
-        if self.continuous:
-            return self.algebra.potential(self.scope, (), self.values, 0.0)
-        with np.errstate(divide="ignore"):
-            return Table(self.scope, np.asarray(np.log(self.values)))
-
-    def given(self, fixed: Mapping[str, float]) -> "Term":
-        if fixed.keys().isdisjoint(self.scope):
-            return self
-        scope = tuple([name for name in self.scope if name not in fixed])
-        values = self.algebra.condition(self.values, self.scope, fixed)
-        return Term(self.name, scope, values, self.continuous, self.is_evidence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +63,8 @@ class Problem:
     loose: frozenset[str] = frozenset()
     inlets: Mapping[str, int] = field(default_factory=dict)
     graph_name: str = "junction-tree"
+    is_pinnable: bool = False
+    """Pins take slices of tables, so they must all be dense."""
 
     def fits(self, model: Model) -> bool:
         """Whether a model has this one's outline, and evidence of the same kinds."""
@@ -118,7 +82,7 @@ class Problem:
         renewed = {(term.name, True): term for term in _evidence_terms(model, fixed, moved)}
         for factor, old in zip(model.factors, was.factors, strict=True):
             if factor is not old or not moved.isdisjoint(factor.scope):
-                renewed[factor.name, False] = _term(factor)
+                renewed[factor.name, False] = factor_term(factor)
 
         def renewing(terms: Sequence[Term]) -> Sequence[Term]:
             new = [renewed.get((term.name, term.is_evidence)) for term in terms]
@@ -151,7 +115,17 @@ class Problem:
     def may_contradict(self) -> bool:
         """Whether a factor has a zero, or some evidence leaves no state at all."""
         tables = [term for terms in self.terms for term in terms if not term.continuous]
-        return not all(t.values.any() if t.is_evidence else t.values.all() for t in tables)
+        return any(not t.values.any() if t.is_evidence else t.has_zero for t in tables)
+
+    @cached_property
+    def storage(self) -> TableStorage:
+        if self.is_pinnable:
+            return DENSE
+        return storage_of(self.model.sizes, self.scopes, self.terms, self.sepsets, self.wiring)
+
+    @cached_property
+    def shared_tables(self) -> set[int]:
+        return shared_tables(self.terms)
 
     def position(self, cluster: int | str) -> int:
         """A cluster, given by its name or its position."""
@@ -176,19 +150,18 @@ class Problem:
         return self._cost(two_passes=True)
 
     def _cost(self, *, two_passes: bool) -> Cost:
-        sizes = self.model.sizes
-        tables, sepsets = cell_counts(self.scopes, sizes), cell_counts(self.sepsets, sizes)
-        factors = [
-            term.values.size for terms in self.terms for term in terms if not term.is_evidence
-        ]
-        return cost_of(tables, sepsets, self.wiring.sources, sum(factors), two_passes=two_passes)
+        parts = self.scopes, self.terms, self.sepsets, self.wiring, self.storage
+        return cost_as_stored(self.model.sizes, *parts, two_passes=two_passes)
 
     def require_within(self, memory: int, *, two_passes: bool = False) -> None:
         cost = self.cost if two_passes else self._cost(two_passes=False)
         if cost.bytes > memory:
             raise _too_wide("about", cost, memory, self.graph_name)
-        for name, scope in zip(self.names, self.scopes, strict=True):
+        for cluster, scope in enumerate(self.scopes):
             if len(scope) > _MOST_AXES and scope[0] not in self.model.continuous:
+                if cluster in self.storage.listed or cluster in self.storage.checks:
+                    continue
+                name = self.names[cluster]
                 raise LimitError(f"Cluster {name!r} has more than {_MOST_AXES} discrete variables.")
 
 
@@ -202,7 +175,9 @@ def on_graph(model: Model, graph: ClusterGraph, varying: Iterable[str] = ()) -> 
         if finding.fatal:
             raise ModelError(finding.describe())
     fixed = _observed_values(model)
-    terms = [[_term(f).given(fixed) for f in factors] for factors in assign_factors(model, graph)]
+    terms = [
+        [factor_term(f).given(fixed) for f in factors] for factors in assign_factors(model, graph)
+    ]
     islands = {f.variable: f.groups for f in findings if isinstance(f, Disconnected)}
     for term in _evidence_terms(model, fixed, model.evidence):
         home = graph.holders[term.name][0]
@@ -250,7 +225,7 @@ def on_junction_tree(
     `order` of elimination, one is looked for, unless the first tree has more than `most_cells`.
     """
     fixed = {**_observed_values(model), **observed_states(model)}
-    terms = [*map(_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
+    terms = [*map(factor_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
     fixed.update({n: 0 for n, size in model.sizes.items() if size == 1 and n not in varying})
     if fixed:
         terms = [term.given(fixed) for term in terms]
@@ -319,10 +294,6 @@ def _too_wide(roughly: str, cost: Cost, memory: int, graph: str) -> LimitError:
         f" {rounded(cost.largest_table)} cells, and the budget is {gigabytes(memory)}. "
         + _ADVICE.get(graph, f"Split its largest clusters. {_SMALL_CLUSTERS}")
     )
-
-
-def _term(factor: AnyFactor) -> Term:
-    return Term(factor.name, factor.scope, factor.kernel_values, factor.continuous)
 
 
 def _observed_values(model: Model) -> dict[str, float]:

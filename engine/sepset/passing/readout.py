@@ -10,13 +10,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from sepset.independence import reach
-from sepset.model import Array, Gaussian, Potential
+from sepset.model import Array, Gaussian, Potential, Table
+from sepset.model.potentials import product_over
 from sepset.passing.kernel.algebra import Mask
 from sepset.passing.kernel.batches import Job
 from sepset.passing.kernel.cohorts import Cohort
 from sepset.passing.kernel.contraction import Want
 from sepset.passing.kernel.network import Network, Site, batches
 from sepset.passing.kernel.state import State
+from sepset.passing.storage import WIDE
 from sepset.passing.verdict import Verdict
 
 BeliefQuery: TypeAlias = tuple[Site, Sequence[str]]
@@ -96,6 +98,31 @@ class Survey:
             site.potential(names, column, gain + scale if math.isfinite(gain) else 0.0)
             for (site, names), (column, gain), scale in answers
         ]
+
+
+def cluster_tables(network: Network, state: State, cluster: int) -> list[Table]:
+    """The factors and incoming messages whose product is a discrete cluster's belief."""
+    listed, terms = network.storage.listed.get(cluster), network.problem.terms[cluster]
+    tables: list[Table] = [listed] if listed else [term.table for term in terms if term.scope]
+    for outgoing in network.wiring.outgoing[cluster]:
+        message = outgoing ^ 1
+        column = state.pools[network.pool_of[message]][:, network.slot_of[message]]
+        if isinstance(incoming := network.potential(message, column), Table):
+            tables.append(incoming)
+    return tables
+
+
+def cluster_belief(
+    network: Network, state: State, cluster: int, names: Sequence[str], log_scale: float = 0.0
+) -> Potential:
+    """A wide one of a parity check is left as a product, since it has no other form."""
+    sizes, site = network.problem.model.sizes, network.clusters[cluster]
+    if cluster not in network.storage.checks or math.prod([sizes[n] for n in names]) <= WIDE:
+        return Survey([(site, names)]).potentials(state, [log_scale])[0]
+    tables = cluster_tables(network, state, cluster)
+    constants = [term.table for term in network.problem.terms[cluster] if not term.scope]
+    whole = product_over({name: sizes[name] for name in site.scope}, [*tables, *constants])
+    return whole.scaled(whole.log_scale + log_scale).marginal(names, network.reduction)
 
 
 def log_totals(sites: Sequence[Site], state: State) -> list[float]:

@@ -272,6 +272,7 @@ class Solver:
     ) -> RunPlan | None:
         try:
             problem = self._problem(model, varying, layout, _REUSE_PAYS)
+            problem = replace(problem, is_pinnable=layout.pinnable)
             problem.require_within(self.options.memory, two_passes=self.options.allows_two_passes)
         except LimitError:
             return None

@@ -16,8 +16,8 @@ from sepset.model import Array, Factor, Model, Table
 from sepset.model.narrowing import Narrowed
 from sepset.model.potentials import product
 from sepset.model.rows import Places, Rows, grouped, rows_at, state_type
-from sepset.passing.decoding import cluster_tables
 from sepset.passing.exact.parts import RoutedResult
+from sepset.passing.readout import cluster_tables
 from sepset.passing.result import Result
 from sepset.questions.asking import Asking
 

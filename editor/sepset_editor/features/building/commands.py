@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sepset import ClusterGraph
 from sepset.builders import default_bound
 from sepset.checks import is_forest
-from sepset.model.cost import Cost, estimate_cost
+from sepset.model.cost import Cost
 from sepset.model.names import free_name
+from sepset.passing.costs import estimate_cost
 from sepset_editor.core.board import structure_of
 from sepset_editor.core.commands import command, needs_cluster_graph, needs_variables, perform
 from sepset_editor.core.findings import findings_of

@@ -4,7 +4,8 @@ import htpy as h
 from htpy import Node
 
 from sepset import ClusterGraph
-from sepset.model.cost import Cost, estimate_cost
+from sepset.model.cost import Cost
+from sepset.passing.costs import estimate_cost
 from sepset_editor.core.board import Structure, structure_of
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session

@@ -156,8 +156,9 @@ def reading_and_sharing(session: Session) -> Node:
     }
     alike = [
         other
-        for other in session.model.tables
-        if other.values.shape == factor.values.shape and other is not factor
+        for other in session.model.factors
+        if other.name != factor.name
+        and tuple(map(session.model.sizes.get, other.scope)) == factor.values.shape
     ]
     partners = [other for other in alike if factor.shared and other.shared == factor.shared]
     sources = {"": "Its own"} | {f.name: f"That of {f.name}" for f in alike[:_MOST_SOURCES]}

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from sepset.model import Array, Potential
 from sepset.model.cost import SMALL
+from sepset.model.rows import Rows
 
 Mask: TypeAlias = int
 Sizes: TypeAlias = tuple[int, ...]
@@ -69,6 +70,10 @@ class Frame(dict[Mask, Sizes]):
                 sizes[axis] = 1
             frame = self._pinned[axes] = Frame(tuple(sizes), self.small)
         return frame
+
+    def listing(self, mask: Mask) -> Rows | None:
+        """The rows that a stored column is over, unless it has every cell."""
+        return None
 
     def __missing__(self, mask: Mask) -> Sizes:
         shape, sizes = [1] * len(self.sizes), self.sizes

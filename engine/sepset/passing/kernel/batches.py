@@ -11,7 +11,7 @@ import numpy as np
 from sepset.model import Array
 from sepset.passing.kernel.algebra import Arithmetic, Embedded
 from sepset.passing.kernel.cohorts import Binding, Cohort
-from sepset.passing.kernel.contraction import Plan, Want
+from sepset.passing.kernel.contraction import UNUSED, Want
 from sepset.passing.kernel.state import Index, State, columns, index_of
 
 
@@ -46,16 +46,16 @@ class Job:
     ) -> None:
         self._cohort, self._members, self._index = cohort, members, index_of(members)
         self._algebra, self._plan = cohort.algebra, cohort.plan(wants)
-        self._fastest, self._unread = cohort.algebra.arithmetic(0), [_UNUSED] * len(cohort.bundles)
+        self._fastest, self._unread = cohort.algebra.arithmetic(0), [UNUSED] * len(cohort.bundles)
         self._bound: _Bound | None = None
-        self._reads = []
+        self._reads, rows = [], self._plan.rows
         for position, (mask, width, pool, incoming) in enumerate(cohort.bundles):
-            if width > 1 or position in self._plan.last_use:
+            if width > 1 or self._plan.reads(position):
                 if heard:
                     slots = heard[position]
                 else:
                     slots = index_of([incoming[m][edge] for edge in range(width) for m in members])
-                self._reads.append((position, mask, width, pool, slots))
+                self._reads.append((position, mask, width, pool, slots, rows.get(position, width)))
         self._results = list(zip(wants, self._plan.results, strict=True))
 
     def compute(self, state: State) -> tuple[Arithmetic, list[Array]]:
@@ -68,14 +68,15 @@ class Job:
             bound = self._bound = _Bound(state.binding, self._cohort, self._members, self._index)
         arithmetic = self._arithmetic(state, bound)
         registers, wide = self._load(state.pools, bound, arithmetic)
-        _execute(self._plan, arithmetic, registers)
+        self._plan.execute(arithmetic, registers)
         results = []
         for (mask, without), register in self._results:
             values = None if register is None else registers[register]
             batch: tuple[int, ...] = (bound.count,)
             if without in wide:
                 edges, batch = wide[without]
-                values = arithmetic.all_but_one(edges, values)
+                if without not in self._plan.rows:
+                    values = arithmetic.all_but_one(edges, values)
             elif values is None:
                 values = arithmetic.unit
             results.append(self._algebra.extract(bound.frame, mask, values, batch))
@@ -84,14 +85,14 @@ class Job:
     def _arithmetic(self, state: State, bound: _Bound) -> Arithmetic:
         """One that can hold the product. Messages are looked at only if their pools leave doubt."""
         depth, (pools, depths, binding), deepest = bound.depth, state, self._fastest.deepest
-        for _, _, width, pool, _ in self._reads:
-            depth += width * depths[pool]
+        for _, _, _, pool, _, times in self._reads:
+            depth += times * depths[pool]
         if depth <= deepest:
             return self._fastest
         depth = bound.depth
-        for _, _, width, pool, slots in self._reads:
+        for _, _, _, pool, slots, times in self._reads:
             if depth <= deepest:
-                depth += width * self._algebra.depth(columns(pools[pool], slots, binding.cases))
+                depth += times * self._algebra.depth(columns(pools[pool], slots, binding.cases))
         arithmetic = self._algebra.arithmetic(depth)
         if arithmetic not in bound.loaded:
             bound.loaded[arithmetic] = list(map(arithmetic.load, bound.factors))
@@ -105,7 +106,7 @@ class Job:
         registers = self._unread + (bound.factors if is_fastest else bound.loaded[arithmetic])
         frame, count, cases = bound.frame, bound.count, bound.binding.cases
         wide: dict[int | None, tuple[Embedded, tuple[int, int]]] = {}
-        for position, mask, width, pool, slots in self._reads:
+        for position, mask, width, pool, slots, _ in self._reads:
             values = columns(pools[pool], slots, cases)
             if not is_fastest:
                 values = arithmetic.load(values)
@@ -114,24 +115,8 @@ class Job:
                 continue
             values = embed(frame, mask, values, (width, count))
             wide[position] = values, (width, count)
-            if position in self._plan.last_use:
+            if position in self._plan.rows:
+                registers[position] = values
+            elif self._plan.reads(position):
                 registers[position] = arithmetic.product(values)
         return registers, wide
-
-
-_UNUSED: Embedded = np.empty(0)
-
-
-def _execute(plan: Plan, arithmetic: Arithmetic, registers: list[Embedded]) -> None:
-    steps, _, last_use = plan
-    for position, (left, right, axes) in enumerate(steps):
-        if right is None:
-            registers.append(arithmetic.reduce(registers[left], axes))
-        elif axes:
-            registers.append(arithmetic.contract(registers[left], registers[right], axes))
-        else:
-            registers.append(arithmetic.times(registers[left], registers[right]))
-        if last_use[left] == position:
-            registers[left] = _UNUSED
-        if right is not None and last_use[right] == position:
-            registers[right] = _UNUSED

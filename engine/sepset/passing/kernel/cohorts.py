@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset.model import Array
+from sepset.model.cost import cell_count
 from sepset.passing.kernel.algebra import Algebra, Embedded, Frame, Mask, Operands
 from sepset.passing.kernel.contraction import Plan, Want, plan_contraction
 
@@ -36,6 +37,8 @@ class Cohort:
 
     If variables can be pinned, the members also have the same `scope`.
     """
+
+    is_dense = True
 
     def __init__(
         self,
@@ -74,15 +77,23 @@ class Cohort:
         plan = self._plans.get(wants)
         if plan is None:
             masks = [bundle.mask for bundle in self.bundles] + self.operands().masks
-            plan = self._plans[wants] = plan_contraction(self.frame, masks, wants)
+            plan = self._plans[wants] = self._planned(masks, wants)
         return plan
+
+    @property
+    def cells(self) -> int:
+        """The size of one member's work."""
+        return cell_count(self.sizes)
+
+    def _planned(self, masks: Sequence[Mask], wants: Sequence[Want]) -> Plan:
+        return plan_contraction(self.frame, masks, wants)
 
     def _combined(self) -> Operands:
         bare = (1 << len(self.sizes)) - 1
         for mask in (*self.factor_masks, *[bundle.mask for bundle in self.bundles]):
             bare &= ~mask
         tables, log_constants, depths = zip(*self.members, strict=True)
-        stacks = map(_stacked, zip(*tables, strict=True))
+        stacks = map(stacked, zip(*tables, strict=True))
         factors = list(zip(self.factor_masks, stacks, strict=True))
         operands = self.algebra.combine(self.frame, factors, bare, max(depths))
         if operands.gains is None and not any(log_constants):
@@ -130,7 +141,7 @@ def _at(table: Embedded, states: list[tuple[int, int]]) -> Embedded:
     return table[tuple(index)]
 
 
-def _stacked(arrays: Sequence[Array]) -> Array:
+def stacked(arrays: Sequence[Array]) -> Array:
     """(..., members), or (..., 1) if they all share one table."""
     if len(arrays) == 1 or all(values is arrays[0] for values in arrays):
         return arrays[0][..., None]

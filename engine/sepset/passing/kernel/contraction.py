@@ -6,10 +6,12 @@ everything that its members have in common, so that n results cost about log n p
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
 
-from sepset.passing.kernel.algebra import Frame, Mask, axes_of
+import numpy as np
+
+from sepset.passing.kernel.algebra import Arithmetic, Embedded, Frame, Mask, axes_of
 
 
 class Want(NamedTuple):
@@ -23,18 +25,52 @@ Step: TypeAlias = tuple[int, int | None, tuple[int, ...]]
 """Multiply two registers, or take one, and reduce some axes. The result is the next register."""
 
 
-class Plan(NamedTuple):
-    """The operands are the first registers. A result is None if it is an empty product.
+UNUSED: Embedded = np.empty(0)
 
-    `last_use` is the last step to read each register, so that large ones can be let go.
-    """
+
+class Plan(Protocol):
+    """The operands are the first registers, and `execute` adds the rest."""
+
+    @property
+    def results(self) -> Sequence[int | None]:
+        """Each want's register, or None for an empty product."""
+
+    @property
+    def rows(self) -> Mapping[int, int]:
+        """The wide bundles that it takes edge by edge, and how many edges' depths add up."""
+
+    def reads(self, operand: int) -> bool: ...
+
+    def execute(self, arithmetic: Arithmetic, registers: list[Embedded]) -> None: ...
+
+
+class Contraction(NamedTuple):
+    """`last_use` is the last step to read each register, so that large ones can be let go."""
 
     steps: list[Step]
     results: list[int | None]
     last_use: dict[int | None, int]
+    rows: Mapping[int, int] = {}
+
+    def reads(self, operand: int) -> bool:
+        return operand in self.last_use
+
+    def execute(self, arithmetic: Arithmetic, registers: list[Embedded]) -> None:
+        last_use = self.last_use
+        for position, (left, right, axes) in enumerate(self.steps):
+            if right is None:
+                registers.append(arithmetic.reduce(registers[left], axes))
+            elif axes:
+                registers.append(arithmetic.contract(registers[left], registers[right], axes))
+            else:
+                registers.append(arithmetic.times(registers[left], registers[right]))
+            if last_use[left] == position:
+                registers[left] = UNUSED
+            if right is not None and last_use[right] == position:
+                registers[right] = UNUSED
 
 
-def plan_contraction(frame: Frame, operands: Sequence[Mask], wants: Sequence[Want]) -> Plan:
+def plan_contraction(frame: Frame, operands: Sequence[Mask], wants: Sequence[Want]) -> Contraction:
     """
     >>> plan_contraction(Frame((2, 2)), [0b11, 0b01, 0b10], [Want(0b10, without=2)]).steps
     [(0, 1, (0,))]
@@ -45,7 +81,7 @@ def plan_contraction(frame: Frame, operands: Sequence[Mask], wants: Sequence[Wan
     planner.share(common, sorted(wants, key=lambda want: want.mask))
     results = [planner.results[want] for want in wants]
     planner.last_use.update(dict.fromkeys(results, -1))
-    return Plan(planner.steps, results, planner.last_use)
+    return Contraction(planner.steps, results, planner.last_use)
 
 
 class _Planner:

@@ -10,14 +10,19 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sepset.model import Array, Potential
+from sepset.model import Array, Potential, SparseTable, Table
 from sepset.model.cost import SMALL, cell_count
+from sepset.model.rows import Rows
 from sepset.passing.kernel.algebra import Algebra, Frame, Mask, Sizes, axes_of
 from sepset.passing.kernel.cohorts import Binding, Bundle, Cohort, Member
-from sepset.passing.kernel.semirings import factor_depths
+from sepset.passing.kernel.compact import Mould
+from sepset.passing.kernel.parity import check_mould, line_up
+from sepset.passing.kernel.semirings import factor_depths, from_logs, to_logs
+from sepset.passing.kernel.sparse import never_empty, row_mould
 from sepset.passing.kernel.state import State
 from sepset.passing.options import Reduction
-from sepset.passing.problem import ALGEBRAS, Problem, Term
+from sepset.passing.problem import Problem
+from sepset.passing.terms import ALGEBRAS, Term, dense_terms
 
 OrderedScope: TypeAlias = tuple[str, ...]
 
@@ -73,6 +78,8 @@ class Site(NamedTuple):
         axes = sorted(map(self.scope.index, names))
         scope = tuple([self.scope[axis] for axis in axes])
         sizes = tuple([self.cohort.sizes[axis] for axis in axes])
+        if (rows := self.cohort.frame.listing(self.mask(names))) is not None:
+            return _listed(scope, sizes, rows, column, log_scale).reordered(names)
         potential = self.cohort.algebra.potential(scope, sizes, column, log_scale)
         return potential if len(axes) < 2 else potential.reordered(names)
 
@@ -92,6 +99,11 @@ class Network:
         self._sizes, self._continuous = problem.model.sizes, problem.model.continuous
         self._rank = {name: rank for rank, name in enumerate(problem.order)}
         self.sepsets = [self.ordered(sepset) for sepset in problem.sepsets]
+        self.storage = problem.storage
+        self._supports = {
+            edge: never_empty(support.reordered(self.sepsets[edge]))
+            for edge, support in self.storage.supports.items()
+        }
         self.pools: list[Pool] = []
         self.inlets: dict[int, list[str]] = {}
         self._pools_by_shape: dict[object, int] = {}
@@ -105,7 +117,9 @@ class Network:
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
         self._degrees = Counter(map(len, self.wiring.outgoing))
-        self.clusters = [self._cluster(*numbered) for numbered in enumerate(_depths(problem.terms))]
+        compact = {*self.storage.listed, *self.storage.checks}
+        dense = [() if at in compact else dense_terms(own) for at, own in enumerate(problem.terms)]
+        self.clusters = list(map(self._cluster, range(len(dense)), dense, _depths(dense)))
         self._allocate()
 
     def with_problem(self, problem: Problem) -> "Network | None":
@@ -116,11 +130,13 @@ class Network:
         pairs = enumerate(zip(problem.terms, self.problem.terms, strict=True))
         changed = [cluster for cluster, (new, old) in pairs if new is not old]
         members: defaultdict[Cohort, dict[int, Member]] = defaultdict(dict)
-        for cluster, depth in zip(
-            changed, _depths([problem.terms[c] for c in changed]), strict=True
-        ):
+        dense = [problem.terms[cluster] for cluster in changed]
+        # The rows of a listed cluster depend on its neighbours' zeros too.
+        if (changed and not self.storage.is_dense) or any(t.form for own in dense for t in own):
+            return None
+        for cluster, terms, depth in zip(changed, dense, _depths(dense), strict=True):
             scope, cohort, place, _ = self.clusters[cluster]
-            masks, members[cohort][place] = network._aligned(cluster, _bits(scope), depth)
+            masks, members[cohort][place] = network._aligned(terms, _bits(scope), depth)
             if masks != cohort.factor_masks:
                 return None
         twins = dict(self.binding.twins)
@@ -171,8 +187,22 @@ class Network:
 
     @np.errstate(all="ignore")
     def potential(self, message: int, column: Array, log_scale: float = 0.0) -> Potential:
+        if support := self._supports.get(message >> 1):
+            return _listed(support.scope, support.sizes, support.rows, column, log_scale)
         algebra, sizes, _, _ = self.pools[self.pool_of[message]]
         return algebra.potential(self.sepsets[message >> 1], sizes, column, log_scale)
+
+    @np.errstate(all="ignore")
+    def column_from(self, other: "Network", message: int, column: Array) -> Array:
+        """Another network's message, as this one stores it. The two may list different rows."""
+        support = self._supports.get(message >> 1)
+        if not (support or message >> 1 in other._supports):
+            return column
+        table = other.potential(message, column)
+        assert isinstance(table, Table)
+        if support is None:
+            return from_logs(table.logs.ravel())
+        return from_logs(table.logs_at(dict(zip(support.scope, support.rows.T, strict=True))))
 
     def sepset_sites(self, edges: Iterable[int]) -> list[Site]:
         """A sepset's belief is that of a cluster with no factors, which hears both its messages."""
@@ -180,16 +210,20 @@ class Network:
         sites = []
         for edge in edges:
             scope, pool = self.sepsets[edge], self.pool_of[2 * edge]
-            if pool not in cohorts:
-                algebra, sizes, _, _ = self.pools[pool]
-                bundles = [Bundle((1 << len(scope)) - 1, 2, pool, [])]
-                cohorts[pool] = Cohort(algebra, Frame(sizes), (), bundles, self._named(scope))
-            cohort = cohorts[pool]
-            sites.append(Site(scope, cohort, cohort.add(Member())))
+            (algebra, sizes, _, _), whole = self.pools[pool], (1 << len(scope)) - 1
+            if support := self._supports.get(edge):
+                _, masks, member, kind, frame = row_mould(scope, support, {whole: support.rows})
+                cohort = kind(algebra, frame(), masks, [Bundle(whole, 2, pool, [])])
+            else:
+                if pool not in cohorts:
+                    bundles = [Bundle(whole, 2, pool, [])]
+                    cohorts[pool] = Cohort(algebra, Frame(sizes), (), bundles, self._named(scope))
+                cohort, member = cohorts[pool], Member()
+            sites.append(Site(scope, cohort, cohort.add(member)))
             cohort.bundles[0].incoming.append([self.slot_of[2 * edge], self._heard(2 * edge)])
         return sites
 
-    def _cluster(self, position: int, depth: float) -> Site:
+    def _cluster(self, position: int, terms: Sequence[Term], depth: float) -> Site:
         scope = self.ordered(self.problem.scopes[position])
         sizes = tuple(map(self._sizes.__getitem__, scope))
         continuous = not self._continuous.isdisjoint(scope)
@@ -200,33 +234,60 @@ class Network:
             for name in self.sepsets[message >> 1]:
                 mask |= bits[name]
             ports.setdefault(mask, []).append(message)
-        if len(scope) == 1 and not self.problem.terms[position] and len(ports.get(1, ())) > 2:
+        if len(scope) == 1 and not terms and len(ports.get(1, ())) > 2:
             self._pad(ports[1], scope, continuous)
+        mould = None if terms else self._mould(position, bits, sizes, ports)
+        masks, member = (mould.masks, mould.member) if mould else self._aligned(terms, bits, depth)
         port_masks = sorted(ports)
         bundled = list(map(ports.__getitem__, port_masks))
         widths = tuple(zip(port_masks, map(len, bundled), strict=True))
-        masks, member = self._aligned(position, bits, depth)
         inlets = tuple(map(bits.__getitem__, self._open.get(position, ())))
-        key = sizes, masks, widths, inlets, self._named(scope)
+        likeness = mould.key if mould else self._shared_among(terms, member)
+        key = sizes, masks, widths, inlets, likeness, self._named(scope)
         if (cohort := self._cohorts.get(key)) is None:
             bundles = [
-                Bundle(mask, width, self._pool(scope, mask, continuous), [])
-                for mask, width in widths
+                Bundle(mask, len(sent), self._pool_along(sent[0], continuous), [])
+                for mask, sent in zip(port_masks, bundled, strict=True)
             ]
-            bundles += [Bundle(m, 1, self._pool(scope, m, False, inlet=True), []) for m in inlets]
-            algebra, frame = ALGEBRAS[self.reduction, continuous], Frame(sizes, self.layout.small)
-            cohort = self._cohorts[key] = Cohort(algebra, frame, masks, bundles, key[-1])
+            for name in self._open.get(position, ()):
+                bundles.append(Bundle(bits[name], 1, self._pool((name,), False, inlet=True), []))
+            kind, algebra = mould.kind if mould else Cohort, ALGEBRAS[self.reduction, continuous]
+            frame = mould.frame() if mould else Frame(sizes, self.layout.small)
+            cohort = self._cohorts[key] = kind(algebra, frame, masks, bundles, key[-1])
         return Site(scope, cohort, cohort.add(member), bundled)
+
+    def _mould(
+        self, cluster: int, bits: Mapping[str, Mask], sizes: Sizes, ports: dict[Mask, list[int]]
+    ) -> Mould | None:
+        """For a cluster that is not dense. A check also regroups its `ports`."""
+        if check := self.storage.checks.get(cluster):
+            terms = enumerate(self.problem.terms[cluster])
+            others = [term.table for place, term in terms if place != check.place]
+            line_up(ports, sum(map(bits.__getitem__, check.table.bits)), 1 << len(sizes))
+            return check_mould(bits, sizes, check, others)
+        if table := self.storage.listed.get(cluster):
+            supports = {mask: self._supports.get(sent[0] >> 1) for mask, sent in ports.items()}
+            return row_mould(
+                [*bits], table, {m: s.rows if s else None for m, s in supports.items()}
+            )
+        return None
+
+    def _shared_among(self, terms: Sequence[Term], member: Member) -> tuple[int, ...]:
+        """A table that many clusters share gets a cohort to itself, where it need not be copied."""
+        if not (shared := self.problem.shared_tables):
+            return ()
+        sizes = {term.values.size for term in terms if id(term.values) in shared}
+        return tuple([id(values) for values in member.factors if values.size in sizes])
 
     def _named(self, scope: OrderedScope) -> OrderedScope:
         return scope if self.layout.pinnable else ()
 
     def _aligned(
-        self, cluster: int, bits: Mapping[str, int], depth: float
+        self, terms: Sequence[Term], bits: Mapping[str, int], depth: float
     ) -> tuple[tuple[Mask, ...], Member]:
         """The terms' masks, and their numbers."""
         masks, factors, log_constant = [], [], 0.0
-        for term in self.problem.terms[cluster]:
+        for term in terms:
             places = list(map(bits.__getitem__, term.scope))
             if not places:
                 log_value = term.algebra.log_value(term.values)
@@ -257,11 +318,17 @@ class Network:
             # Padding is picked out of a batch's results, which in a long one costs more than a job.
             if width * self._degrees[width] <= 2 * SMALL:
                 messages += [_PADDING] * (width - degree)
-                self._padded.add(self._pool(scope, 1, continuous))
+                self._padded.add(self._pool(scope, continuous))
 
-    def _pool(self, sender: OrderedScope, mask: Mask, continuous: bool, inlet: bool = False) -> int:
-        scope = tuple([sender[axis] for axis in axes_of(mask)])
-        sizes = tuple(map(self._sizes.__getitem__, scope))
+    def _pool_along(self, message: int, continuous: bool) -> int:
+        """To its pool, a listed sepset is one variable, with a state for each row."""
+        scope, support = self.sepsets[message >> 1], self._supports.get(message >> 1)
+        return self._pool(scope, continuous, sizes=(support.row_count,) if support else ())
+
+    def _pool(
+        self, scope: OrderedScope, continuous: bool, inlet: bool = False, sizes: Sizes = ()
+    ) -> int:
+        sizes = sizes or tuple(map(self._sizes.__getitem__, scope))
         shape = sizes, continuous, inlet, self._named(scope)
         if shape not in self._pools_by_shape:
             for name in shape[-1]:
@@ -304,6 +371,12 @@ class Network:
                 names += [site.scope[axis] for site in sites]
 
 
+def _listed(
+    scope: OrderedScope, sizes: Sizes, rows: Rows, column: Array, log_scale: float
+) -> SparseTable:
+    return SparseTable(scope, sizes, rows, to_logs(column), log_scale).where(column != 0)
+
+
 def _bits(scope: OrderedScope) -> dict[str, int]:
     return {name: 1 << axis for axis, name in enumerate(scope)}
 
@@ -324,7 +397,7 @@ def batches(sites: Sequence[Site]) -> list[Sequence[Site]]:
     """Members of one cohort, in the batches that are computed at once. Large tables go alone."""
     if len(sites) == 1:
         return [sites]
-    cells = cell_count(sites[0].cohort.sizes)
+    cells = sites[0].cohort.cells
     size = max(1, _BATCH_CELLS // cells)
     if cells > SMALL and min(size, len(sites)) < 32:
         size = 1

@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from sepset.model import Array, Table
+from sepset.model.sharing import is_worth_sharing
 from sepset.passing.kernel.algebra import Arithmetic, Frame, Mask, Operands, Sizes, axes_of
 from sepset.passing.kernel.semirings import (
     DEEPEST,
@@ -110,6 +111,14 @@ class Tables:
         return [peaks / peaks.sum(1, keepdims=True).clip(math.ulp(0)) for peaks in marginals]
 
 
+def _would_copy(one: Array, other: Array) -> bool:
+    """Whether their product would give each member its own copy of a table that they all share."""
+    if one.shape[-1] == other.shape[-1]:
+        return False
+    shared, own = (one, other) if one.shape[-1] == 1 else (other, one)
+    return is_worth_sharing(shared.size, own.shape[-1])
+
+
 def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask], list[list[Array]]]:
     """Embedded factors to multiply once and for all, as that makes no large table larger."""
     masks: list[Mask] = []
@@ -124,6 +133,8 @@ def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask],
         embedded = values.reshape(frame[mask] + values.shape[-1:])
         for position, held in enumerate(masks):
             union = held | mask
+            if _would_copy(packs[position][0], embedded):
+                continue
             if small or union == held or math.prod(frame[union]) <= frame.small:
                 masks[position] = union
                 packs[position].append(embedded)
