@@ -276,7 +276,7 @@ def test_the_python_script_solves_the_large_sudoku(tmp_path, capsys, converted):
     else:
         (tmp_path / "model.py").write_text(exported(opened("sudoku-9"), "Python"), "utf-8")
     script = runpy.run_path(str(tmp_path / "model.py"), run_name="__main__")
-    printed = dict(re.findall(r"(r\dc\d) +(\d)\n", capsys.readouterr().out))
+    printed = dict(re.findall(r"(r\dc\d) .*?(\d)(?:\n|: 1.000)", capsys.readouterr().out))
     first_row = [printed[name] for name in script["model"].factor("row 1").scope]
     assert sorted([*first_row, "2", "1"]) == list("123456789")
 

@@ -17,7 +17,9 @@ _WIDEST_SEPARATOR = 50
 
 def stagings(graph: Adjacency) -> Iterator[dict[str, int]]:
     """Three ways through the largest connected part, between two ends that are far apart."""
-    part = max(spanning_trees(graph, graph.__getitem__), key=len)
+    part = max(spanning_trees(graph, graph.__getitem__), key=len, default=None)
+    if part is None:
+        return
     from_start = _distances(graph, [next(reversed(part))])
     # A sweep from end to end, which on a grid follows the diagonals.
     yield from_start
