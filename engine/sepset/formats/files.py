@@ -79,7 +79,11 @@ def save(content: Model | Document, path: str | os.PathLike[str]) -> None:
     document, path = plain_document(content), _path(path)
     if (target := format_to_write(path)).readable:
         _require_within_limits(document.model, shares=target is NATIVE)
-    data = write(document, path)
+    write_whole(path, write(document, path))
+
+
+def write_whole(path: str | Path, data: bytes) -> None:
+    """Whatever goes wrong, the file is either as it was or complete."""
     try:
         _replace_contents(Path(path).resolve(), data)
     except OSError as error:
