@@ -5,7 +5,18 @@ import os
 from collections.abc import Sequence
 
 from sepset import SepsetError
-from sepset_editor.cli import check, compare, convert, edit, independent, learn, mark, replay, solve
+from sepset_editor.cli import (
+    check,
+    compare,
+    convert,
+    edit,
+    explain,
+    independent,
+    learn,
+    mark,
+    replay,
+    solve,
+)
 from sepset_editor.cli.terminal import warn
 
 _COMMANDS = {
@@ -16,6 +27,7 @@ _COMMANDS = {
     "independent": independent,
     "learn": learn,
     "convert": convert,
+    "explain": explain,
     "replay": replay,
     "mark": mark,
 }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table
@@ -148,7 +148,7 @@ class Calculation:
             heads.append(Words(f"{len(logs) - shown:,} more"))
             columns.insert(shown, logs[shown:].sum(0))
         elif self.scale == "log":
-            heads = [["ln", " ", head] for head in heads]
+            heads = list(map(self._scaled, heads))
         rows = [
             [*self._states(rule.scope, term), *(numeral(log, self.scale) for log in numbers)]
             for term, *numbers in zip(page, *(column.tolist() for column in columns), strict=True)
@@ -254,40 +254,46 @@ class Calculation:
             text = " + ".join(parts).replace("+ and", "+")
         return f"{text} = {numeral(reduced.logs.flat[cell] + reduced.log_scale, scale)}"
 
-    def blocks(self, *, with_operands: bool = True) -> Iterator[WorkedBlock]:
+    def blocks(self, *, in_brief: bool = False) -> Iterator[WorkedBlock]:
+        """In brief there are no operands, and so no need for captions."""
         rule = self.rule
         yield from map(Equation, self.equations)
-        if with_operands:
+        if not in_brief:
             shown = zip(rule.operands[:MOST_OPERANDS], self.operands, strict=False)
+            symbol = partial(self.notation.symbol, at=rule.source)
             yield from side_by_side(
-                [
-                    (
-                        self.notation.symbol(o, rule.source),
-                        table_grid(rule.model, table, self.scale),
-                    )
-                    for o, table in shown
-                ]
+                [(self._scaled(symbol(o)), table_grid(rule.model, t, self.scale)) for o, t in shown]
             )
             yield from _left_out(len(rule.operands) - MOST_OPERANDS, "more table")
         if rule.is_continuous:
             for section in gaussian_sections(rule, self.derivation.result).values():
                 yield from section
         else:
-            yield from self._tables()
+            for block in self._tables():
+                if in_brief and isinstance(block, NumberGrid):
+                    block = block._replace(caption=None)
+                yield block
         if self.total:
             yield self.total
+
+    def _scaled(self, symbol: Formula) -> Formula:
+        return (
+            ["ln", " ", symbol] if self.scale == "log" and not self.rule.is_continuous else symbol
+        )
 
     def _tables(self) -> Iterator[WorkedBlock]:
         rule = self.rule
         if self.has_product:
-            yield self.product(range(min(rule.cells(rule.scope), _PRINTED_TERMS)))
+            listed = self.product(range(min(rule.cells(rule.scope), _PRINTED_TERMS)))
+            yield listed._replace(caption=Words("Term by term"))
             yield from _left_out(rule.cells(rule.scope) - _PRINTED_TERMS, "more term")
         cells = range(min(rule.cells(rule.kept), _PRINTED_CELLS))
         across = _PRINTED_ACROSS if self.cells_across == _MOST_COLUMNS else _MOST_COLUMNS
+        caption = self._scaled(self.notation.result(rule))
         for page in (cells[first : first + across] for first in cells[::across]):
             result = self.result(page)
             pointers = self.backpointers(page).rows if self.has_backpointers else []
-            yield result._replace(rows=[*result.rows, *pointers])
+            yield result._replace(rows=[*result.rows, *pointers], caption=caption)
         yield from _left_out(rule.cells(rule.kept) - _PRINTED_CELLS, "more cell")
 
     @property

@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Mapping
 from itertools import pairwise
 
+OTHER_SCRIPTS = "pdfLaTeX prints the letters of other scripts as codes. LuaLaTeX can print them."
+
 
 def _table(entries: str) -> dict[str, str]:
     """Each entry is a character, and then its spelling."""

@@ -62,13 +62,14 @@ class WorkedMethod(NamedTuple):
     """A stage's working, in the manner chosen on screen.
 
     `steps` go up to the cursor. Past the given number of them, all but the answer are left out.
-    `seek` moves the stage's timeline to a step's `cursor`.
+    `seek` moves the stage's timeline to a step's `cursor`. The `legend` goes under its figure.
     """
 
     title: Callable[[Session], str]
     scale: Callable[[Session], str]
     steps: Callable[[Session, int], Iterator[WorkedStep]]
     seek: Callable[[Session, int], object]
+    legend: str
 
 
 WORKINGS: dict[str, WorkedMethod] = {}

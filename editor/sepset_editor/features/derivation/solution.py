@@ -145,4 +145,6 @@ def _seek(session: Session, cursor: int) -> None:
         session.trace.seek(cursor)
 
 
-WORKINGS[""] = WorkedMethod(_title, scale_of, _steps, _seek)
+_LEGEND = "Beside an arrow is the number of its message or round, and its values if they fit."
+
+WORKINGS[""] = WorkedMethod(_title, scale_of, _steps, _seek, _LEGEND)

@@ -71,6 +71,13 @@ def label_arrows(session: Session, labels: str) -> None:
     session.keep(session.part(Manner)._replace(labels=labels))
 
 
+@command("number-arrows")
+def number_arrows(session: Session) -> None:
+    """By order, unless they already have their rounds."""
+    if session.part(Manner).labels == "none":
+        label_arrows(session, "order")
+
+
 @command(
     "group-rounds",
     "Group into rounds",

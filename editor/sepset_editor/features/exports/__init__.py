@@ -1,3 +1,7 @@
-"""Drawings, results and models, as files for other programs."""
+"""Worked solutions, drawings, results and models, as files for people and other programs."""
 
 from . import commands, dialog
+from .capacity import SLIDES, SOLUTION
+from .catalogue import EXPORTS
+
+__all__ = ["EXPORTS", "SLIDES", "SOLUTION"]

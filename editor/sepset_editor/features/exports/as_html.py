@@ -6,8 +6,7 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from sepset_editor.widgets.formulas import Formula, Words, mathml
-from sepset_editor.widgets.pieces import formula_line
+from sepset_editor.widgets.pieces import formula_line, grid_table, inline
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import Figure, printable
@@ -30,13 +29,13 @@ p, .tables { margin: 0.45em 0; }
 .formula { padding-left: 3em; }
 .formula > :first-child { margin-left: -1.5em; }
 .tables { display: flex; flex-wrap: wrap; align-items: start; gap: 0.8em 1.8em; }
-table { border-collapse: collapse; border-block: 0.08em solid; font-size: 0.92em; }
-table, .formula, figure { break-inside: avoid; }
-caption { padding-bottom: 0.2em; white-space: nowrap; }
-th, td { padding: 0.05em 0.5em; text-align: right; font-weight: normal; }
-td { white-space: nowrap; }
-.label { text-align: left; white-space: normal; overflow-wrap: anywhere; }
-thead th { padding-block: 0.2em; border-bottom: 0.05em solid; }
+table { margin: auto; border-collapse: collapse; border-block: 0.08em solid; font-size: 0.92em; }
+.tables > *, .formula, figure { break-inside: avoid; }
+.caption { height: 1.7em; font-size: 0.92em; text-align: center; white-space: nowrap; }
+.tables:not(:has(.caption:not(:empty))) .caption { display: none; }
+th, td { padding: 0.05em 0.55em; text-align: right; font-weight: normal; white-space: nowrap; }
+tr:not(.head) th, th:first-child { text-align: left; }
+.head > * { padding-block: 0.2em; border-bottom: 0.05em solid; }
 .group { border-top: 0.05em solid #bbb; }
 figure { text-align: center; }
 figure svg { max-width: 100%; height: auto; }
@@ -124,7 +123,7 @@ def _figure(figure: Figure | None, paper: Paper) -> Node:
 def _paragraph(block: Paragraph) -> Node:
     match block:
         case Equation():
-            return formula_line(list(block.line))
+            return formula_line(block.line)
         case Remark():
             return h.p[_sentence(block)]
         case Beside():
@@ -132,27 +131,9 @@ def _paragraph(block: Paragraph) -> Node:
 
 
 def _sentence(sentence: Remark) -> Node:
-    return list(map(_cell, sentence.parts))
+    return inline(sentence.parts)
 
 
 def _table(grid: NumberGrid) -> Node:
-    def cells(tag: h.Element, row: Sequence[Formula]) -> Node:
-        return [
-            tag(class_="label" if place < grid.labels else None)[_cell(cell)]
-            for place, cell in enumerate(row)
-        ]
-
-    return h.table[
-        h.caption[_cell(grid.caption)] if grid.caption else None,
-        h.thead[h.tr[cells(h.th, grid.head)]] if grid.head else None,
-        (
-            h.tr(class_="group" if opens_group(grid, place) else None)[cells(h.td, row)]
-            for place, row in enumerate(grid.rows)
-        ),
-    ]
-
-
-def _cell(cell: Formula) -> Node:
-    if isinstance(cell, str | Words):
-        return printable(cell if isinstance(cell, str) else cell.text)
-    return mathml(cell)
+    looks = ("group" * opens_group(grid, row) for row in range(len(grid.rows)))
+    return h.div[h.div(".caption")[inline([grid.caption or ""])], grid_table(grid, looks)]

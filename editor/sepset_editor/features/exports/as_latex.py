@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from sepset_editor.widgets.formulas import Formula, Words, latex
-from sepset_editor.widgets.latex import escaped
+from sepset_editor.widgets.latex import OTHER_SCRIPTS, escaped
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 from .figure import printable
@@ -34,11 +34,10 @@ _SHARED = rf"""\usepackage{{amsmath,booktabs,iftex,tikz}}
 \newcommand{{\eq}}[1]{{{{\par\leftskip=3em \lineskiplimit=3pt \lineskip=3pt
   \noindent\hspace*{{-1.5em}}$\displaystyle #1$\par}}}}
 \newcommand{{\tab}}[3]{{\lineskip=8pt
-  \fit{{0.9*\textheight}}{{\small\setlength{{\tabcolsep}}{{4pt}}%
+  \fit{{0.9*\textheight}}{{\small\setlength{{\tabcolsep}}{{5.5pt}}%
   \begin{{tabular}}[t]{{@{{}}c@{{}}}}#1\begin{{tabular}}[t]{{#2}}#3\end{{tabular}}\end{{tabular}}}}%
   \hskip1.5em\relax}}
 """
-OTHER_SCRIPTS = "pdfLaTeX prints the letters of other scripts as codes. LuaLaTeX can print them."
 
 
 def latex_article(paper: Paper) -> Iterator[str]:
@@ -132,11 +131,12 @@ def _paragraph(block: Paragraph) -> str:
         case Remark():
             return _sentence(block)
         case Beside():
-            return "%\n".join(map(_table, block.grids))
+            captioned = any(grid.caption for grid in block.grids)
+            return "%\n".join(_table(grid, captioned) for grid in block.grids) + r"\smallskip"
 
 
-def _table(grid: NumberGrid) -> str:
-    caption = rf"\relax{_cell(grid.caption)}\\[-6pt]" if grid.caption else ""
+def _table(grid: NumberGrid, captioned: bool) -> str:
+    caption = rf"\relax {_cell(grid.caption or '')}\\[-6pt]" if captioned else ""
     return rf"\tab{{{caption}}}{{{_columns(grid)}}}{{" + f"\n{_rows(grid)}}}"
 
 
@@ -166,6 +166,8 @@ def _rows(grid: NumberGrid) -> str:
     lines = [r"  \toprule", *([row(grid.head), r"  \midrule"] if grid.head else ())]
     for place, cells in enumerate(grid.rows):
         lines += [*[r"  \addlinespace[3pt]"] * opens_group(grid, place), row(cells)]
+    if grid.foot:
+        lines.append(rf"  \multicolumn{{{len(_columns(grid))}}}{{r}}{{{_cell(grid.foot)}}} \\")
     return "\n".join([*lines, r"  \bottomrule"])
 
 

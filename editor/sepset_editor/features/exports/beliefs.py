@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sepset import Normal, Table, Trace
+from sepset import Model, Normal, SepsetError, Table, Trace
 from sepset.explain.figures import write_exp
 from sepset.text import write_real
 from sepset.text.wording import spreadsheet_text
@@ -17,12 +17,7 @@ _DIGITS = 15
 
 def write_beliefs(trace: Trace, exact: Exact) -> str:
     """A row for each state of a discrete variable, and one for each continuous variable."""
-    variables = trace.model.variables
-    columns = ["variable"]
-    if not all(variable.continuous for variable in variables):
-        columns += ["state", "max-marginal" if trace.options.reduction == "max" else "probability"]
-    if any(variable.continuous for variable in variables):
-        columns += ["mean", "variance"]
+    variables, columns = trace.model.variables, _columns(trace.model, trace.options.reduction)
     figures = [column for column in columns[1:] if column != "state"]
     exact_columns = [f"exact {column}" for column in figures] if exact.marginals else []
     text = io.StringIO()
@@ -41,6 +36,34 @@ def write_beliefs(trace: Trace, exact: Exact) -> str:
         else:
             writer.writerow(common | _moments(shown[name].marginal) | _moments(truth, "exact "))
     return text.getvalue()
+
+
+def write_exact(model: Model, exact: Exact) -> str:
+    """The same columns, for a tab that has no run."""
+    if exact.result is None:
+        raise SepsetError(f"{exact.refusal} Export the beliefs of a run on the factor graph.")
+    if exact.result.status == "contradiction":
+        raise SepsetError(exact.result.verdict.describe())
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*_columns(model, "sum"), "status"])
+    writer.writeheader()
+    for variable in model.variables:
+        marginal = exact.marginals.get(variable.name)
+        is_observed = isinstance(model.evidence.get(variable.name), str | float | int)
+        status = "observed" if is_observed else "exact" if marginal else "too little information"
+        common = {"variable": spreadsheet_text(variable.name), "status": status}
+        if variable.continuous:
+            writer.writerow(common | _moments(marginal))
+        for state, share in zip(variable.states, marginal or (), strict=False):
+            figure = f"{share:.{_DIGITS}g}"
+            writer.writerow(common | {"state": spreadsheet_text(state), "probability": figure})
+    return text.getvalue()
+
+
+def _columns(model: Model, reduction: str) -> list[str]:
+    discrete = ["state", "max-marginal" if reduction == "max" else "probability"]
+    has_states = len(model.continuous) < len(model.variables)
+    return ["variable", *discrete * has_states, *["mean", "variance"] * bool(model.continuous)]
 
 
 def _status(reading: Readout, belief: Belief) -> str:

@@ -60,7 +60,7 @@ def _drawing(session: Session) -> "Figure":
     if not session.board.items:
         raise SepsetError("Nothing is drawn on this tab yet.")
     plain, lit = session.part(Detail)
-    return figure_of(session, "plain" if plain else "shown", selected_tree(session) if lit else "")
+    return figure_of(session, plain=plain, tree=selected_tree(session) if lit else "")
 
 
 def _pictures(subject: str, ending: str, draw: Callable[[Session], "Figure"]) -> list[Export]:
@@ -124,6 +124,22 @@ def _exports_of_exhibit(title: str, is_table: bool) -> list[Export]:
     ]
 
 
+def _working(form: str, slides: bool, session: Session) -> Iterator[str]:
+    from .as_html import html_page, html_slides
+    from .as_latex import latex_article, latex_slides
+    from .solution import solution_of
+
+    page, frames = (html_page, html_slides) if form == "HTML" else (latex_article, latex_slides)
+    yield from (frames if slides else page)(solution_of(session, slides=slides))
+
+
+def _worked(subject: str, ending: str, about: str, *, slides: bool) -> list[Export]:
+    return [
+        Export("Working", subject, ending + end, about, partial(_working, f, slides), format=f)
+        for f, end in (("HTML", ".html"), ("LaTeX", ".tex"))
+    ]
+
+
 def _trace(session: Session) -> Trace:
     if not session.model.variables:
         raise SepsetError("Add some variables first.")
@@ -133,13 +149,15 @@ def _trace(session: Session) -> Trace:
 
 
 def _beliefs(session: Session) -> Iterator[str]:
-    from .beliefs import write_beliefs
+    from .beliefs import write_beliefs, write_exact
 
-    _trace(session)
+    if is_run := session.board.is_run or not session.model.variables:
+        _trace(session)
     while not ((exact := exact_answer(session)).result or exact.refusal):
         request_exact(session)
         yield ""
-    yield MARK_FOR_EXCEL + write_beliefs(_trace(session), exact)
+    text = write_beliefs(_trace(session), exact) if is_run else write_exact(session.model, exact)
+    yield MARK_FOR_EXCEL + text
 
 
 def _messages(session: Session) -> Iterator[str]:
@@ -163,10 +181,12 @@ def _model(ending: str, session: Session) -> Iterator[str]:
 
 
 def _script(session: Session) -> Iterator[str]:
-    from sepset.formats.script import dumps_run
+    from sepset.formats.script import dumps, dumps_run
 
     tab, trace = session.view.tab, session.trace
-    yield dumps_run(session.model, tab, trace.options if trace else session.options)
+    options = trace.options if trace else session.options
+    is_run = session.board.is_run
+    yield dumps_run(session.model, tab, options) if is_run else dumps(session.document)
 
 
 def _handout(session: Session) -> Iterator[str]:
@@ -182,6 +202,13 @@ def _format(label: str, ending: str, about: str) -> Export:
 EXPORTS: Mapping[str, Export] = {
     export.label: export
     for export in (
+        *_worked(
+            "Worked solution",
+            "-solution",
+            "The tables, the figure, the arithmetic up to this step, and the answer.",
+            slides=False,
+        ),
+        *_worked("Slides", "-slides", "A frame for each step, with its figure.", slides=True),
         *_pictures(DRAWING, "", _drawing),
         Export(
             "Results",

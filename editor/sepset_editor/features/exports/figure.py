@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sepset.model import Point
 from sepset_editor.canvas import graph
@@ -16,8 +16,6 @@ from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Bounds, Viewport
 from sepset_editor.features.debugger import sent_arrows
 from sepset_editor.layout.sizes import text_width
-
-DetailLevel: TypeAlias = Literal["plain", "messages", "shown"]
 
 HEIGHTS = {layer: height for height, layer in enumerate(Layer)}
 BAND_OPACITY = 0.18
@@ -49,16 +47,18 @@ class Figure(NamedTuple):
     bounds: Bounds
 
 
-def figure_of(session: Session, detail: DetailLevel = "shown", tree: str = "") -> Figure:
-    """The graph alone, or with its messages, or with all that is shown; and a variable's tree."""
+def figure_of(
+    session: Session, *, plain: bool = False, beliefs: bool = True, tree: str = ""
+) -> Figure:
+    """A plain figure has no beliefs, messages or problems. `tree` names a variable to light up."""
     whole = copy(session)
     whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None)
-    if detail == "shown" or session.view.stage:
-        marks = [mark for layer in scene_of(whole, passing=False).values() for mark in layer]
-    else:
+    if plain and not session.view.stage:
         marks = [*graph.shapes(whole), *graph.labels(whole)]
-    if detail != "plain" and not session.view.stage:
-        marks += sent_arrows(whole)
+    else:
+        scene = scene_of(whole, passing=False, beliefs=beliefs)
+        marks = [mark for layer in scene.values() for mark in layer]
+        marks += () if session.view.stage else sent_arrows(whole)
     return framed([*marks, *(variable_tree(whole.drawing, tree) if tree else ())])
 
 

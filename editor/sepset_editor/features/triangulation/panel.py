@@ -117,7 +117,7 @@ def _numbers(progress: Progression, numbers: Eliminated, scale: str, pages: Page
     if start.known and not progress.order:
         parts.append(section("Evidence", map(block_html, evidence_blocks(start, scale))))
     if answer and progress.joined is None:
-        blocks = Calculation(answer, True, scale).blocks(with_operands=False)
+        blocks = Calculation(answer, True, scale).blocks(in_brief=True)
         answered = section("Answer", map(block_html, blocks), actions=pill("Exact", "good"))
         parts.append(h.div("#answer")[answered])
     if steps and len(steps) == len(progress.order) and progress.joined is None:

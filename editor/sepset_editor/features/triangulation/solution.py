@@ -35,4 +35,11 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
         yield WorkedStep("Clique tree", title, blocks, progress.position)
 
 
-WORKINGS[STAGE] = WorkedMethod(lambda session: "Variable elimination", scale_of, _steps, seek)
+_LEGEND = (
+    "Variables are joined if they share a table. A number is a variable's turn to be eliminated,"
+    " and a coloured edge is one that an elimination filled in."
+)
+
+WORKINGS[STAGE] = WorkedMethod(
+    lambda session: "Variable elimination", scale_of, _steps, seek, _LEGEND
+)
