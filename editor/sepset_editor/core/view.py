@@ -1,10 +1,10 @@
 """How the document is being looked at. None of this is undoable, or part of the model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from sepset.model import Point
+from sepset.model import Model, Point, Variable
 from sepset_editor.core.changes import Change
 from sepset_editor.core.items import Item
 from sepset_editor.core.viewport import Viewport
@@ -42,6 +42,7 @@ class View:
     `tab` is a drawn graph's name, None for the factor graph, or `NETWORK`. `stage` names a task
     that takes over the canvas, such as triangulation. `cameras` holds the viewport of each tab
     that the user has panned or zoomed.
+    A worked solution's figure has no `beliefs` under its variables.
     """
 
     tab: str | None = None
@@ -55,6 +56,11 @@ class View:
     dock: str = "Problems"
     popup: Popup | None = None
     notice: Notice | None = None
+    beliefs: bool = True
+
+    def carded(self, model: Model) -> Sequence[Variable]:
+        """The variables, if each has a belief below it for arrows and labels to keep clear of."""
+        return model.variables if self.beliefs else ()
 
     def after(self, change: Change) -> "View":
         return replace(

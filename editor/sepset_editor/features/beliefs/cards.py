@@ -84,7 +84,8 @@ def state_tip(session: Session) -> Node:
 
 
 def shows_beliefs(session: Session) -> bool:
-    return session.board.shows_variables and session.view.viewport.scale >= DETAIL_SCALE
+    view = session.view
+    return view.beliefs and session.board.shows_variables and view.viewport.scale >= DETAIL_SCALE
 
 
 @painter(30)

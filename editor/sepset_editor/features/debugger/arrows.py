@@ -61,7 +61,7 @@ def arrows(session: Session) -> Sequence[Mark]:
 
 def perches_of(session: Session) -> dict[tuple[int, int], Perch]:
     """Of the arrows in sight, by their sources and targets."""
-    return _perches(session.drawing, session.sight, session.model.variables)
+    return _perches(session.drawing, session.sight, session.view.carded(session.model))
 
 
 def sent_arrows(session: Session) -> Iterator[Mark]:
@@ -132,7 +132,7 @@ def _hidden(
     across, down = max(abs(math.cos(angle)), 1e-9), math.sin(angle)
     if kind == "factor" and down < -0.8:
         return reach + sizes.FACTOR_NAME_HEIGHT - 4
-    if kind != "variable" or down <= 0:
+    if kind != "variable" or down <= 0 or not variables:
         return reach
     top, side = sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP, sizes.BELIEF_WIDTH / 2 + _ASIDE
     leaves = min(side / across, (top + sizes.belief_height(variables[node])) / down)

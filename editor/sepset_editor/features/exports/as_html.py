@@ -1,6 +1,6 @@
 """A paper as one HTML file with no script, which needs nothing else and prints as it reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import htpy as h
 from htpy import Node
@@ -10,11 +10,17 @@ from sepset_editor.widgets.pieces import formula_line, grid_table, inline
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import Figure, printable
-from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
+from .paper import (
+    PAGE_ROWS,
+    SLIDE_ROWS,
+    Paper,
+    PaperPart,
+    Paragraph,
+    opens_group,
+    paragraphs,
+    slide_scale,
+)
 from .svg import write_svg
-
-_PAGE_ROWS, _SLIDE_ROWS = 32, 16
-_SLIDE_LINES = 22
 
 _STYLE = """
 html { color: #111; background: white; line-height: 1.4; print-color-adjust: exact; }
@@ -42,7 +48,7 @@ figure svg { max-width: 100%; height: auto; }
 """
 _PAGE_STYLE = """
 @page { margin: 20mm; @bottom-center { content: counter(page); font-size: 9pt; } }
-body { max-width: 170mm; margin: auto; font-size: 11pt; }
+body { max-width: 170mm; margin: auto; font-size: 10pt; }
 @media screen { body { padding: 2em; } }
 header { margin-bottom: 1.2em; }
 h2 { margin: 1.1em 0 0.4em; }
@@ -61,6 +67,8 @@ section:last-child { break-after: auto; }
 header { display: grid; place-content: center; text-align: center; font-size: 1.5em; }
 @media screen { section { border-top: 1px solid #ddd; } }
 h2 { margin-bottom: 1.5vw; color: #5048d8; font-size: 1.5em; font-weight: normal; }
+h2 { display: flex; justify-content: space-between; align-items: baseline; gap: 2vw; }
+h2 small { color: #666; font-size: 0.65em; }
 .frame { display: flex; align-items: center; gap: 2.5vw; min-height: 44vw; }
 .frame > div { flex: 3; min-width: 0; }
 figure { flex: 2; min-width: 0; }
@@ -74,33 +82,21 @@ def html_page(paper: Paper) -> Iterator[str]:
     for part in paper.parts:
         heading = h.h2[part.section] if part.section != section else None
         section, title = part.section, part.title and h.h3[_sentence(part.title)]
-        blocks = map(_paragraph, paragraphs(part.blocks, _PAGE_ROWS))
+        blocks = map(_paragraph, paragraphs(part.blocks, PAGE_ROWS))
         yield f"{h.section[heading, title, _figure(part.figure, paper), blocks]}\n"
 
 
 def html_slides(paper: Paper) -> Iterator[str]:
     yield _opening(paper, _SLIDE_STYLE)
     for part in paper.parts:
-        blocks = list(paragraphs(part.blocks, _SLIDE_ROWS))
-        working = h.div(style=f"font-size: {_room(blocks):.0%}")[map(_paragraph, blocks)]
+        blocks = list(paragraphs(part.blocks, SLIDE_ROWS))
+        working = h.div(style=f"font-size: {slide_scale(blocks):.0%}")[map(_paragraph, blocks)]
         frame = h.div(".frame")[_figure(part.figure, paper), working if blocks else None]
         yield f"{h.section[h.h2[_frame_title(part)], frame]}\n"
 
 
-def _room(blocks: Sequence[Paragraph]) -> float:
-    """The size at which they should fit a slide. Smaller type gains both lines and columns."""
-    lines = 0.0
-    for block in blocks:
-        if isinstance(block, Beside):
-            cells = [(len(g.rows) + 3, max(map(len, [g.head, *g.rows]))) for g in block.grids]
-            lines += max(max(cells)[0], sum(rows * columns for rows, columns in cells) / 7)
-        else:
-            lines += 2.5 if isinstance(block, Equation) else 1.5
-    return float(min(1, _SLIDE_LINES / (lines or 1)) ** 0.8)
-
-
 def _frame_title(part: PaperPart) -> Node:
-    return [part.section, part.title and [": ", _sentence(part.title)]]
+    return [h.span[_sentence(part.title)], h.small[part.section]] if part.title else part.section
 
 
 def _opening(paper: Paper, style: str) -> str:

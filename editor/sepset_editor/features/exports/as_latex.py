@@ -1,16 +1,23 @@
 """A paper as a LaTeX article or as beamer frames, with packages that every installation has."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sepset_editor.widgets.formulas import Formula, Words, latex
 from sepset_editor.widgets.latex import OTHER_SCRIPTS, escaped
-from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
+from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import printable
-from .paper import Paper, PaperPart, Paragraph, opens_group, paragraphs
+from .paper import (
+    PAGE_ROWS,
+    SLIDE_ROWS,
+    Paper,
+    PaperPart,
+    Paragraph,
+    opens_group,
+    paragraphs,
+    slide_scale,
+)
 from .tikz import shrunk_to, tikz_picture
-
-_PAGE_ROWS, _SLIDE_ROWS = 32, 16
 
 _ARTICLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage[margin=20mm]{geometry}
@@ -23,7 +30,7 @@ _ARTICLE = r"""\documentclass[10pt,a4paper]{article}
 _BEAMER = r"""\documentclass[aspectratio=169,10pt]{beamer}
 \usefonttheme{serif}
 \setbeamertemplate{navigation symbols}{}
-\setbeamertemplate{footline}[frame number]
+\setbeamertemplate{footline}{\hfill\insertframenumber\hspace{3mm}\vspace{2mm}}
 \setbeamersize{text margin left=6mm, text margin right=6mm}
 """
 _SHARED = rf"""\usepackage{{amsmath,booktabs,iftex,tikz}}
@@ -54,7 +61,9 @@ def latex_article(paper: Paper) -> Iterator[str]:
             lines.append(rf"\medskip{{\bfseries\boldmath {_sentence(part.title)}\par}}\nopagebreak")
         if part.figure:
             lines.append(_figure(tikz_picture(part.figure), "0.6"))
-        return "\n".join([*lines, _blocks(part.blocks, _PAGE_ROWS), r"\end{step}", ""])
+        return "\n".join(
+            [*lines, _paragraphs(paragraphs(part.blocks, PAGE_ROWS)), r"\end{step}", ""]
+        )
 
     return _document(_ARTICLE, heading, paper, step)
 
@@ -90,17 +99,22 @@ def _foreign(body: str) -> str:
 
 
 def _frame(part: PaperPart) -> str:
-    title = _text(part.section) + (f": {_sentence(part.title)}" if part.title else "")
+    title, blocks = _text(part.section), list(paragraphs(part.blocks, SLIDE_ROWS))
+    if part.title:
+        title = rf"{_sentence(part.title)}\hfill{{\small\color{{gray}}{title}}}"
     columns = []
     if part.figure:
-        columns.append((0.4, _figure(tikz_picture(part.figure), "0.8")))
-    if part.blocks:
-        working = _blocks(part.blocks, _SLIDE_ROWS)
-        # It is set wider than its column, so that little room is lost when it has to shrink.
-        page = r"\begin{minipage}{1.25\linewidth}\raggedright\setlength{\parskip}{5pt}"
-        columns.append(
-            (0.6, rf"\fit{{0.8*\textheight}}{{{page}" + f"\n{working}\n\\end{{minipage}}}}")
-        )
+        columns.append((0.4, _figure(tikz_picture(part.figure, bounded=True), "0.8")))
+    if blocks:
+        # Much working is set wider than its column, and then shrinks to it.
+        width = (1.25 if part.figure else 1) / slide_scale(blocks)
+        lines = [
+            rf"\fit{{0.8*\textheight}}{{\begin{{minipage}}{{{width:.2f}\linewidth}}",
+            r"\raggedright\setlength{\parskip}{5pt}",
+            _paragraphs(blocks),
+            r"\end{minipage}}",
+        ]
+        columns.append((0.6, "\n".join(lines)))
     total = sum(share for share, _ in columns) + 0.02
     return "\n".join(
         [
@@ -120,8 +134,8 @@ def _figure(picture: str, share_of_page: str) -> str:
     return rf"{{\centering\fit{{{share_of_page}*\textheight}}{{%" + f"\n{picture}}}\\par}}"
 
 
-def _blocks(blocks: Sequence[WorkedBlock], most_rows: int) -> str:
-    return "\n\n".join(map(_paragraph, paragraphs(blocks, most_rows)))
+def _paragraphs(blocks: Iterable[Paragraph]) -> str:
+    return "\n\n".join(map(_paragraph, blocks))
 
 
 def _paragraph(block: Paragraph) -> str:

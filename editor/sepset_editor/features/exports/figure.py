@@ -47,16 +47,14 @@ class Figure(NamedTuple):
     bounds: Bounds
 
 
-def figure_of(
-    session: Session, *, plain: bool = False, beliefs: bool = True, tree: str = ""
-) -> Figure:
+def figure_of(session: Session, *, plain: bool = False, tree: str = "") -> Figure:
     """A plain figure has no beliefs, messages or problems. `tree` names a variable to light up."""
     whole = copy(session)
     whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None)
     if plain and not session.view.stage:
         marks = [*graph.shapes(whole), *graph.labels(whole)]
     else:
-        scene = scene_of(whole, passing=False, beliefs=beliefs)
+        scene = scene_of(whole, passing=False)
         marks = [mark for layer in scene.values() for mark in layer]
         marks += () if session.view.stage else sent_arrows(whole)
     return framed([*marks, *(variable_tree(whole.drawing, tree) if tree else ())])

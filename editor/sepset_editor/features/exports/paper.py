@@ -8,6 +8,10 @@ from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import Figure
 
+PAGE_ROWS, SLIDE_ROWS = 32, 16
+"""The most rows of a table that stand in one column."""
+_SLIDE_LINES = 22
+
 Paragraph: TypeAlias = Equation | Remark | Beside
 
 
@@ -52,3 +56,15 @@ def _cut(grid: NumberGrid, most_rows: int) -> list[NumberGrid]:
 def opens_group(grid: NumberGrid, row: int) -> bool:
     """Whether a rule goes above this row."""
     return grid.group > 1 and row > 0 and row % grid.group == 0
+
+
+def slide_scale(blocks: Sequence[Paragraph]) -> float:
+    """The size at which they should fit a slide. Smaller type gains both lines and columns."""
+    lines = 0.0
+    for block in blocks:
+        if isinstance(block, Beside):
+            cells = [(len(g.rows) + 3, max(map(len, [g.head, *g.rows]))) for g in block.grids]
+            lines += max(max(cells)[0], sum(rows * columns for rows, columns in cells) / 7)
+        else:
+            lines += 2.5 if isinstance(block, Equation) else 1.5
+    return float(min(1, _SLIDE_LINES / (lines or 1)) ** 0.7)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
+import numpy as np
+
 from sepset import Likelihood, Model, RuledOut, SepsetError
 from sepset.factorisation import term_of
 from sepset.model import AnyFactor, Gaussian, GaussianFactor, Observation, Point
@@ -13,6 +15,7 @@ from sepset_editor.core.commands import perform
 from sepset_editor.core.history import Entry, History
 from sepset_editor.core.run import verdict_at_cursor
 from sepset_editor.core.session import Session
+from sepset_editor.core.viewport import Bounds
 from sepset_editor.widgets.arithmetic import side_by_side, table_grid
 from sepset_editor.widgets.figures import significant
 from sepset_editor.widgets.formulas import Formula, Letter, Words, joined, name
@@ -45,7 +48,7 @@ def solution_of(session: Session, *, slides: bool = False) -> Paper:
     """Of the run as far as the cursor, or of the stage that has taken over the canvas."""
     capacity, method, own = SLIDES if slides else SOLUTION, _method(session), copy(session)
     capacity.require(session.model, 0 if session.view.stage else len(session.board.links))
-    own.show(focus=())
+    own.show(focus=(), beliefs=False)
     perform(own, "number-arrows")
     subtitle = remark(f"{method.title(own)}{_where(own)}.{_SCALES[method.scale(own)]}")
     parts = _parts(own, method, capacity.steps, slides=slides)
@@ -102,18 +105,22 @@ def _parts(
         unstaged = copy(session)
         unstaged.show(stage="")
         yield PaperPart("Graph", None, [], figure_of(unstaged, plain=True))
-    figure = (
-        _figure_at(session, method, 0) if slides else figure_of(_widened(session), beliefs=False)
-    )
+    last = figure_of(session if slides else _widened(session))
+
+    def frame(cursor: int) -> Figure:
+        """With room for all that is to come, so that the graph keeps still."""
+        marks, bounds = _figure_at(session, method, cursor)
+        both = np.array([bounds, last.bounds])
+        return Figure(marks, Bounds(*both[:, :2].min(0).tolist(), *both[:, 2:].max(0).tolist()))
+
     legend = [] if slides else [remark(method.legend)]
-    yield PaperPart("Graph", None, [*legend, *_clusters(session)], figure)
+    yield PaperPart("Graph", None, [*legend, *_clusters(session)], frame(0) if slides else last)
     steps = method.steps(session, most)
     # Frames follow the timeline, which a round's messages may not.
     for step in sorted(steps, key=lambda step: step.cursor) if slides else steps:
-        frame = _figure_at(session, method, step.cursor) if slides else None
         is_named = not step.is_answer or step.section == "Answer"
         section = step.section if is_named else f"Answer: {step.section.lower()}"
-        yield PaperPart(section, step.title, step.blocks, frame)
+        yield PaperPart(section, step.title, step.blocks, frame(step.cursor) if slides else None)
     verdict = session.trace and not session.view.stage and verdict_at_cursor(session.trace)
     if verdict and verdict.status != "exact":
         yield PaperPart("How the run ended", None, [remark(verdict.describe())])
@@ -142,7 +149,7 @@ def _figure_at(session: Session, method: WorkedMethod, cursor: int) -> Figure:
     now = trace.cursor if trace else 0
     try:
         method.seek(earlier, cursor)
-        return figure_of(earlier, beliefs=False)
+        return figure_of(earlier)
     finally:
         if trace:
             trace.seek(now)

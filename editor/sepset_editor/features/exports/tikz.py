@@ -70,7 +70,8 @@ def shrunk_to(height: str) -> str:
     return rf"\pgfmathsetmacro\sepsetscale{{{fit}}}\scalebox{{\sepsetscale}}{{\usebox2}}"
 
 
-def tikz_picture(figure: Figure) -> str:
+def tikz_picture(figure: Figure, *, bounded: bool = False) -> str:
+    """Its size is that of whatever is in it, unless it is `bounded` as the figure is."""
     pen = _Pen(figure)
     parts = [[pen.statement(mark) for mark in marks] for marks in pen.in_order()]
     styles = _usual_keys([statement for part in parts for statement in part])
@@ -79,6 +80,10 @@ def tikz_picture(figure: Figure) -> str:
     every_node = "inner sep=0pt" + (f", scale={zoom}" if pen.zoom < 1 else "")
     if nodes:
         nodes.insert(0, "% Move a node, and all that belongs to it follows.")
+    if bounded:
+        left, top, right, bottom = figure.bounds
+        corner = f"({_cm(right - left)}, {_cm(bottom - top)})"
+        nodes.insert(0, rf"\useasboundingbox (0, 0) rectangle {corner};")
     if below:
         below = [r"\begin{pgfonlayer}{under}", *(f"  {s}" for s in below), r"\end{pgfonlayer}"]
     lines = [
