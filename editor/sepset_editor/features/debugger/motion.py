@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sepset import Trace
 from sepset_editor.core.jobs import Clock, Steps
 from sepset_editor.core.run import (
+    Awaited,
     Moment,
     last_message,
     last_recorded,
@@ -78,14 +79,20 @@ def needs_run(session: Session) -> str | None:
     return None if session.trace else session.run.refusal or "The run is catching up."
 
 
-def current_ends(session: Session) -> tuple[int, int] | None:
+def last_ends(session: Session) -> tuple[int, int] | None:
     """The source and the target of the message at the cursor."""
     trace = session.trace
     return trace.sent(trace.cursor)[1:3] if trace and trace.cursor else None
 
 
+def current_ends(session: Session) -> tuple[int, int] | None:
+    """Those of the message that the screen is about."""
+    awaited = session.part(Awaited).moment
+    return awaited.trace.sent(awaited.number)[1:3] if awaited else last_ends(session)
+
+
 def show_travel(session: Session, seconds: float = _TRAVEL_SECONDS) -> None:
-    ends, drawing = current_ends(session), session.drawing
+    ends, drawing = last_ends(session), session.drawing
     if ends and not session.view.stage and all(end in drawing.nodes for end in ends):
         source, target = ends
         places = drawing.leaving(source, target), drawing.leaving(target, source)
@@ -96,7 +103,7 @@ def announce(session: Session) -> None:
     if (trace := session.trace) is None:
         return
     words = f"Message {trace.cursor:,}"
-    if ends := current_ends(session):
+    if ends := last_ends(session):
         source, target = (session.board.items[end].name for end in ends)
         words += f", from {source} to {target}"
     verdict, reason = verdict_at_cursor(trace), stop_reason(session)

@@ -11,7 +11,7 @@ from sepset_editor.widgets.stepper import STEPPERS, Move, Stepper
 
 from . import stepping
 from .messages import message_name
-from .motion import current_ends
+from .motion import last_ends
 from .stepping import at_the_end, at_the_start, cursor_of, is_moving, nothing_to_reset
 
 
@@ -54,7 +54,7 @@ def _status(session: Session) -> Node:
         return h.span(".refusal", title=refusal)[icon("triangle-alert"), f"Can't run. {refusal}"]
     if trace is None and is_moving(session):
         return [h.span(".spinner"), h.span(".label")[f"Rerunning: {session.runner.reached:,}"]]
-    ends = current_ends(session)
+    ends = last_ends(session)
     return [
         h.strong[f"Message {trace.cursor if trace else 0:,}"],
         h.span(".message-name")[message_name(session.board, *ends)] if ends else None,

@@ -13,8 +13,9 @@ from sepset.explain.replay import Audit, auditing
 from sepset.explain.terms import working
 from sepset.model import Potential
 from sepset_editor.core.appearance import focus_in
+from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.bookmark import REMEMBERED, Remembered, send_in_order
-from sepset_editor.core.commands import command, perform, reaction
+from sepset_editor.core.commands import command, last_reaction, perform, reaction
 from sepset_editor.core.files import File, ask_for_file, takes_files
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
@@ -61,6 +62,24 @@ def upcoming(trace: Trace) -> Moment | None:
     return moment_of(trace, trace.cursor + 1) if trace.cursor < last_message(trace) else None
 
 
+@last_reaction
+def look_ahead(session: Session) -> None:
+    """While a question is open, the inspector and the lit edge are its own."""
+    quiz, moment = session.part(Quiz), None
+    is_open = quiz.is_on and session.view.dock == "Guess" and not session.view.stage
+    if is_open and (trace := session.trace) and not is_answered(quiz, trace):
+        record_upcoming(session)
+        moment = upcoming(trace)
+    if moment != session.part(Awaited).moment:
+        session.keep(Awaited(moment))
+        if moment:
+            session.reveal(moment.trace.sent(moment.number)[1:3])
+
+
+def is_answered(quiz: Quiz, trace: Trace) -> bool:
+    return quiz.marking is not None and quiz.moment == moment_of(trace, trace.cursor)
+
+
 @memo
 def hidden(moment: Moment) -> tuple[Rule, Potential]:
     """The message to be guessed, which is the one before any damping."""
@@ -83,7 +102,7 @@ def hidden(moment: Moment) -> tuple[Rule, Potential]:
 def guess(session: Session) -> None:
     take_over(session)
     session.keep(session.part(Quiz)._replace(is_on=True, moment=None, marking=None))
-    session.show(dock="Guess")
+    session.show(dock="Guess", selection=())
     focus_in(session, "panel", "#dock-Guess input")
 
 

@@ -17,9 +17,10 @@ from sepset_editor.canvas.highlights import strokes_along
 from sepset_editor.canvas.marks import Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
+from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.memo import memo
-from sepset_editor.core.run import Moment, moment_of
+from sepset_editor.core.run import Moment
 from sepset_editor.core.session import Session
 from sepset_editor.features.derivation import DerivationStyle, operand_cards, scale_on
 from sepset_editor.widgets.controls import (
@@ -27,6 +28,7 @@ from sepset_editor.widgets.controls import (
     call,
     closer,
     command_button,
+    heading,
     hint,
     icon,
     pill,
@@ -40,7 +42,7 @@ from sepset_editor.widgets.notation import Notation
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 
-from .commands import Checked, Quiz, hidden, record_upcoming, upcoming
+from .commands import Checked, Quiz, hidden, is_answered, record_upcoming, upcoming
 
 _ENDINGS = {
     "complete": ("good", "circle-check"),
@@ -61,7 +63,7 @@ def guessing(session: Session) -> Node:
     actions = row(score, closer("stop-guessing"))
     if trace is None:
         return section("Guess", hint("This graph is not running."), actions=actions)
-    if quiz.marking and quiz.moment == moment_of(trace, trace.cursor):
+    if quiz.marking and is_answered(quiz, trace):
         again = button("Guess the next", call("guess"), look="primary", id="guess-again")
         rule = quiz.marking.rule
         title = f"{rule.source} → {rule.target}"
@@ -71,13 +73,12 @@ def guessing(session: Session) -> Node:
         ended = hint("The run has ended. Reset it to guess again.")
         return section("Guess", ended, actions=actions)
     rule, _ = hidden(moment)
-    scale = scale_on(session.board, session.part(DerivationStyle))
-    question = _question(session.board, moment, scale)
+    question = _question(moment)
     return section(f"What does {rule.source} send to {rule.target}?", question, actions=actions)
 
 
 @memo
-def _question(board: TabBoard, moment: Moment, scale: str) -> Node:
+def _question(moment: Moment) -> Node:
     rule, message = hidden(moment)
     skip = button("Reveal", call("step"), title="Send it without a guess")
     count = len(numbers_of(message))
@@ -97,8 +98,22 @@ def _question(board: TabBoard, moment: Moment, scale: str) -> Node:
         h.div(".guesses")[fields],
         row(h.button(".button.primary", type="submit")["Check"], skip, hint(advice)),
     ]
-    shown_as = "unnormalised" if scale == "log" else scale
-    return rendered([form, _inputs(board, rule, shown_as)])
+    return rendered(form)
+
+
+@fills("inspector.awaited")
+def question_inputs(session: Session) -> Node:
+    moment = session.part(Awaited).moment
+    assert moment
+    scale = scale_on(session.board, session.part(DerivationStyle))
+    return _given(session.board, moment, "unnormalised" if scale == "log" else scale)
+
+
+@memo
+def _given(board: TabBoard, moment: Moment, scale: str) -> Node:
+    rule, _ = hidden(moment)
+    title = heading(f"Message {moment.number:,}, to guess", h.h2[f"{rule.source} → {rule.target}"])
+    return rendered([title, section("Incoming", _working(board, rule, scale))])
 
 
 def _inputs(board: TabBoard, rule: Rule, scale: str) -> Node:
@@ -166,10 +181,10 @@ def _is_replayed(session: Session, number: int, marking: Marking) -> bool:
     return np.allclose(numbers_of(replayed), numbers_of(marking.expected))
 
 
-def _working(board: TabBoard, rule: Rule) -> Node:
-    """What the inspector would show, had the debugger been able to send the message."""
+def _working(board: TabBoard, rule: Rule, scale: str = "normalised") -> Node:
+    """The rule and the inputs of a message that the debugger has not sent."""
     lines = [formula_line(line) for line in Notation(board.shows_variables).named(rule)]
-    return [h.div(".equations.roomy", tabindex="0")[lines], _inputs(board, rule, "normalised")]
+    return [h.div(".equations.roomy", tabindex="0")[lines], _inputs(board, rule, scale)]
 
 
 @painter(32)

@@ -5,6 +5,7 @@ from operator import indexOf
 import htpy as h
 from htpy import Node
 
+from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import NODE_KINDS, Item
 from sepset_editor.core.session import Session
@@ -19,6 +20,8 @@ def inspector(session: Session) -> Node:
         kind = session.view.stage
     elif session.view.selection:
         kind = item.kind if item else "many"
+    elif session.part(Awaited).moment:
+        kind = "awaited"
     else:
         kind = "message" if trace and trace.cursor else "graph"
     # The id keeps one item's scroll position and half-typed text from passing to the next.
