@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset.errors import ModelError, SepsetError
-from sepset.model import Array, ClusterGraph, Model, Potential
+from sepset.model import Array, ClusterGraph, Model, Potential, RuledOut
 from sepset.model.arguments import plain_arguments
 from sepset.model.names import require_distinct
 from sepset.model.potentials import PointMass
@@ -18,12 +18,11 @@ from sepset.passing.collector import collector_paused
 from sepset.passing.course import course
 from sepset.passing.decoding import Assignment, decode
 from sepset.passing.itinerary import Itinerary
-from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
-from sepset.passing.likeliest import feasibility
 from sepset.passing.loop import Run, Write
-from sepset.passing.marginals import Readout
+from sepset.passing.marginals import FinalReadout
 from sepset.passing.options import Options
+from sepset.passing.plan import RunPlan
 from sepset.passing.problem import on_graph
 from sepset.passing.record import Record, RecordRows, RecordView
 from sepset.passing.rounding import imprecise_variables, may_be_imprecise
@@ -90,12 +89,36 @@ class HandSend(NamedTuple):
     together: bool = False
 
 
+class TracePlan(NamedTuple):
+    graph: ClusterGraph
+    compiled: RunPlan
+
+
+def _planned(
+    model: Model, graph: ClusterGraph, options: Options, earlier: TracePlan | None
+) -> RunPlan:
+    """Once evidence has come or gone, every variable gets a place for it, ruling out nothing."""
+    if earlier and (earlier.graph, earlier.compiled.options) == (graph, options):
+        if plan := earlier.compiled.with_model(model):
+            return plan
+        # The residual schedule breaks ties by last digits, which another arrangement could change.
+        if options.schedule != "residual" and earlier.compiled.network.storage.is_dense:
+            discrete = [name for name, size in model.sizes.items() if size]
+            model = model.with_only({**dict.fromkeys(discrete, RuledOut(())), **model.evidence})
+            if plan := earlier.compiled.with_model(model):
+                return plan
+    problem = on_graph(model, graph)
+    problem.require_within(options.memory)
+    return RunPlan(problem, options, reused=True)
+
+
 class Trace:
     """A recorded run, with a cursor.
 
     Messages are computed as the cursor reaches them, and after that they are only read. A cluster
     may be given by position or by name. An observed continuous variable is a known number, so it is
-    in no potential's scope. Past `budget` bytes, the older half is dropped.
+    in no potential's scope. Past `budget` bytes, the older half is dropped. An `earlier` trace's
+    `plan` saves planning again, if only numbers and evidence have changed since.
 
     >>> from sepset import Factor, Variable, bethe
     >>> model = Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 3, 4])])
@@ -115,18 +138,13 @@ class Trace:
         options: Options | None = None,
         budget: int = DEFAULT_BUDGET,
         script: Iterable[HandSend] = (),
+        earlier: TracePlan | None = None,
     ) -> None:
         self.model, self.graph, self.options = model, graph, options or Options()
-        self._problem = on_graph(model, graph)
-        self._problem.require_within(self.options.memory)
-        self._network = Network(self._problem, self.options.reduction)
-        self._run = Run(
-            self._network,
-            Itinerary(self._network, self.options),
-            self._network.initial_state(),
-            watched=True,
-            feasible=feasibility(self._network, self.options),
-        )
+        plan = _planned(model, graph, self.options, earlier)
+        self.plan, self._network = TracePlan(graph, plan), plan.network
+        self._problem, state = plan.network.problem, plan.network.initial_state()
+        self._run = Run(plan.network, plan.itinerary, state, watched=True, feasible=plan.feasible)
         self._record, self._budget = Record(self._network), budget
         self._view = RecordView(self._record, self._network.initial_state(), None, 0)
         self._survey = (tuple[str, ...](), readout.Survey([]))
@@ -409,7 +427,7 @@ class Trace:
         verdict = readout.judged(verdict, self._network, state)
         if verdict.status not in ("exact", "converged") or not self.model.continuous:
             return verdict
-        found = Readout(self._network, list(self.model.sizes)).one(self._network, state)
+        found = FinalReadout(self._network, list(self.model.sizes)).one(self._network, state)
         maximised = self.options.reduction == "max"
         return verdict.with_imprecise(imprecise_variables(self.model, *found, maximised=maximised))
 
@@ -457,10 +475,14 @@ class Trace:
         return potential if len(sepset) < 2 else potential.reordered(sepset)
 
     def _locals(self, cluster: int) -> tuple[tuple[Local, ...], tuple[Local, ...]]:
-        terms = self._problem.terms[cluster]
+        terms, seen = self._problem.terms[cluster], self.model.evidence
         return (
             tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
-            tuple(Local(term.name, term.potential) for term in terms if term.is_evidence),
+            tuple(
+                Local(term.name, term.potential)
+                for term in terms
+                if term.is_evidence and term.name in seen
+            ),
         )
 
     def _incoming(self, rows: RecordRows) -> list[Incoming]:

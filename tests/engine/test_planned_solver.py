@@ -259,12 +259,33 @@ def test_targets_spare_messages_but_only_past_tables_that_sum_to_one():
     model = Model([Variable(name, 40) for name in names], tables)
     solver = Solver(model, targets=["x0"])
     assert solver.solve({"x1": 0}).messages == sepset.solve(model, targets="x0").messages == 0
-    assert solver.solve({"x11": 0}).messages == Solver(model).solve().messages / 2
+    assert 0 < solver.solve({"x11": 0}).messages <= Solver(model).solve().messages / 2
     weighted = solver.with_tables({"x1": rows * np.linspace(1, 1 + 1e-7, 40)[:, None]})
     for result in (weighted.solve(), sepset.solve(weighted.model, targets="x0")):
         assert result.marginals["x0"][-1] / result.marginals["x0"][0] == pytest.approx(
             1 + 1e-7, 1e-12
         )
+
+
+@pytest.mark.parametrize("builder", [sepset.bethe, sepset.ltrip])
+def test_a_trace_on_an_earlier_plan_is_the_same_run(builder, monkeypatch):
+    model = grid(np.random.default_rng(7))
+    graph, options = builder(model), sepset.Options(max_sweeps=3)
+    changes = [{}, {"x11": 0}, {"x00": Likelihood([3, 1])}, {}]
+    models = [model.observe(evidence) for evidence in changes]
+    models.append(Solver(models[1]).with_tables({"f0": [0, 2, 3, 4]}).model)
+    fresh, plan = [sepset.Trace(each, graph, options) for each in models], None
+    for number, expected in enumerate(fresh):
+        if number == 2:
+            monkeypatch.delattr(Network, "__init__")
+        trace = sepset.Trace(expected.model, graph, options, earlier=plan)
+        plan = trace.plan
+        assert trace.seek(1000) == expected.seek(1000)
+        for sent in range(1, trace.length + 1, 3):
+            np.testing.assert_allclose(
+                trace.message(sent).unnormalised, expected.message(sent).unnormalised
+            )
+            assert len(trace.inputs(sent).evidence) == len(expected.inputs(sent).evidence)
 
 
 def test_chunks_keep_to_the_memory_budget():

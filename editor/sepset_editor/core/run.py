@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sepset import ClusterGraph, Model, Options, SepsetError, Trace, Verdict
 from sepset.passing.costs import estimate_cost
 from sepset.passing.options import Order
-from sepset.trace import HandSend
+from sepset.trace import HandSend, TracePlan
 from sepset_editor.core.changes import Change
 from sepset_editor.core.jobs import PROMPT_SECONDS, Jobs
 from sepset_editor.core.memo import memo
@@ -106,6 +106,7 @@ class Runner:
         self._rerun: Iterator[None] = iter(())
         self._arrival: tuple[int, tuple[HandSend, ...]] = (0, ())
         self._small = True
+        self._plan: TracePlan | None = None
         self.reached = 0
 
     def position(self, tab: str | None) -> Position:
@@ -170,7 +171,9 @@ class Runner:
     def _rerunning(self, model: Model, graph: ClusterGraph) -> Iterator[None]:
         options, script = self.position(self._tab)[:2]
         try:
-            trace = Trace(model, graph, fitted_options(options, graph), HISTORY_BYTES)
+            options = fitted_options(options, graph)
+            trace = Trace(model, graph, options, HISTORY_BYTES, earlier=self._plan)
+            self._plan = trace.plan
             for sends in script:
                 steps = trace.replaying(sends)
                 while self._wants(sends) and next(steps, True) is None:

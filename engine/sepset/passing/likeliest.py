@@ -14,7 +14,7 @@ from sepset.model import AnyFactor, Array, Factor, ParityFactor
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
 from sepset.passing.loop import Feasibility
-from sepset.passing.marginals import Reading
+from sepset.passing.marginals import MarginalSurvey
 from sepset.passing.options import Options
 
 ChosenStates: TypeAlias = NDArray[np.intp]
@@ -27,7 +27,7 @@ class Likeliest:
     def __init__(self, network: Network) -> None:
         self._problem = problem = network.problem
         self.rank = {name: place for place, name in enumerate(problem.model.sizes)}
-        self._reading = Reading.at_first_holders(network, problem.model.sizes)
+        self._reading = MarginalSurvey.at_first_holders(network, problem.model.sizes)
         self._places: dict[int, NDArray[np.intp]] = {}
 
     def states(

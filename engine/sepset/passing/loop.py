@@ -1,7 +1,7 @@
 """The one loop. Solving, playing and stepping differ only in when the caller stops."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from sepset.model import Array
 from sepset.passing.itinerary import Itinerary
-from sepset.passing.kernel.algebra import lowest
 from sepset.passing.kernel.dispatch import Computed, Dispatch, Outlet
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.semirings import to_logs
@@ -115,7 +114,8 @@ class Run:
         self.count, self.finality = count, Finality(self.network.wiring, since)
         self.carry_on(state, largest)
         self._waves = self._scheduled()
-        self._end_all(self._finished())
+        if finished := self._finished():
+            self._end_all(finished)
 
     def carry_on(self, state: State, largest: float = 0.0) -> None:
         """With the cases of this state, none of which has ended."""
@@ -123,7 +123,7 @@ class Run:
         self.verdicts: dict[int, Verdict] = {}
         self.verdict: Verdict | None = None
         if self.measured:
-            self._largest = np.full(self._cases, largest)
+            self._largest = [largest] * self._cases
             self._lagging = np.zeros(self._cases, dtype=bool)
 
     def step(self) -> tuple[Wave, list[Write]]:
@@ -140,9 +140,13 @@ class Run:
         writes = list(map(self._write, computed))
         if self._can_finish and self.measured:
             self.finality.note(wave.messages, self.count)
-        self._note_contradictions(wave, computed)
+        for _, _, totals, arithmetic in computed:
+            if totals.item(totals.argmin()) == arithmetic.zero:
+                self._note_contradictions(wave, computed)
+                break
         self.count += len(wave.messages)
-        self._end_all(self._finished())
+        if finished := self._finished():
+            self._end_all(finished)
         if wave.ends_sweep or (self.verdict and not by_hand):
             self._end_sweep()
         if self.verdict:
@@ -161,9 +165,9 @@ class Run:
         if self.measured:
             old = columns(pools[outlet.pool], outlet.slots, cases)
             changes = algebra.changes(values, old, depth)
-            np.maximum(self._largest, _largest_by_case(changes, cases), out=self._largest)
+            self._largest = list(map(max, _largest_by_case(changes, cases), self._largest))
             if not self._can_finish:
-                if lowest(self._largest) <= self._options.tolerance and not self._lagging.all():
+                if min(self._largest) <= self._options.tolerance and not self._lagging.all():
                     self._lagging |= self._lags(outlet, values, old)
                 values = algebra.steadied(values, old, changes)
             if self.damping:
@@ -209,21 +213,16 @@ class Run:
         if len(self.verdicts) == self._cases:
             self.verdict = self.verdicts[0]
 
-    def _end_all(self, verdict: Verdict | None) -> None:
-        if verdict:
-            self.verdicts = dict.fromkeys(range(self._cases), verdict) | self.verdicts
-            self.verdict = self.verdicts[0]
+    def _end_all(self, verdict: Verdict) -> None:
+        self.verdicts = dict.fromkeys(range(self._cases), verdict) | self.verdicts
+        self.verdict = self.verdicts[0]
 
     def _note_contradictions(self, wave: Wave, computed: list[Computed]) -> None:
+        """A case ends at the first of the wave's messages that is all zero for it."""
         zeros: dict[int, NDArray[np.bool_]] = {}
         for outlet, _, totals, arithmetic in computed:
-            if lowest(totals) == arithmetic.zero:
-                by_message = totals.reshape(-1, self._cases) == arithmetic.zero
-                zeros.update(
-                    {outlet.messages[m]: by_message[m] for m in by_message.any(1).nonzero()[0]}
-                )
-        if not zeros:
-            return
+            is_zero = totals.reshape(-1, self._cases) == arithmetic.zero
+            zeros.update({outlet.messages[m]: is_zero[m] for m in np.flatnonzero(is_zero.any(1))})
         going = np.ones(self._cases, dtype=bool)
         going[list(self.verdicts)] = False
         for number, message in enumerate(wave.messages, self.count + 1):
@@ -248,7 +247,7 @@ class Run:
         self.sweep_ends.append(self.count)
         if not self.measured:
             return
-        largest, tolerance = self._largest.tolist(), self._options.tolerance
+        largest, tolerance = self._largest, self._options.tolerance
         self.residuals.append(max(largest))
         if self._feasible and not self.verdict:
             for case in np.flatnonzero(self._feasible(self.state)).tolist():
@@ -260,7 +259,7 @@ class Run:
         if out_of_sweeps:
             trend = "slow" if self.network.wiring.can_be_exact else trend_of(self.residuals)
             self._end_all(Verdict("not-converged", trend))
-        self._largest.fill(0.0)
+        self._largest = [0.0] * self._cases
         self._lagging.fill(False)
 
     def _settled(self, case: int, out_of_sweeps: bool) -> Verdict | None:
@@ -273,10 +272,11 @@ class Run:
         return _CONVERGED if out_of_sweeps or not self._can_finish else None
 
 
-def _largest_by_case(changes: Array, cases: int) -> Array | float:
+def _largest_by_case(changes: Array, cases: int) -> Iterable[float]:
     if cases == 1:
-        return changes.item(changes.argmax())
-    return np.asarray(changes.reshape(-1, cases).max(0))
+        return (changes.item(changes.argmax()),)
+    largest: list[float] = changes.reshape(-1, cases).max(0).tolist()
+    return largest
 
 
 def _sepset_beliefs(messages: Array, replies: Array) -> Array:

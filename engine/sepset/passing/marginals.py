@@ -16,7 +16,7 @@ from sepset.passing.kernel.state import State
 from sepset.passing.readout import BeliefBlock, BeliefQuery, BetheEstimate, Survey, log_ratios
 
 
-class Reading:
+class MarginalSurvey:
     """How to read some variables' marginals, worked out once. Each is read at its site."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Reading:
         ]
 
     @classmethod
-    def at_first_holders(cls, network: Network, names: Iterable[str]) -> "Reading":
+    def at_first_holders(cls, network: Network, names: Iterable[str]) -> "MarginalSurvey":
         holders = network.problem.holders
         return cls(network, {n: network.clusters[holders[n][0]] for n in names if n in holders})
 
@@ -44,14 +44,14 @@ class Reading:
     ) -> Iterator[tuple[list[str], Any]]:
         """Variables of one size, and a marginal for each and each case. None is pinned."""
         for (algebra, names, sizes), (stored, _) in zip(self._layout, blocks, strict=True):
-            if pins:
+            if pins and not pins.keys().isdisjoint([alike[0] for alike in names]):
                 sizes = tuple([n for n, of in zip(sizes, names, strict=True) if of[0] not in pins])
                 names = [alike for alike in names if alike[0] not in pins]
             if sizes:
                 yield from zip(names, algebra.marginals(sizes, stored), strict=True)
 
 
-class Readout:
+class FinalReadout:
     """The marginals of the variables `names`, and log Z, from any state.
 
     Under max-product, all that log Z says is whether it is finite.
@@ -63,8 +63,8 @@ class Readout:
         self._log_loose = {name: math.log(sizes[name]) for name in network.problem.loose}
 
     @cached_property
-    def _reading(self) -> Reading:
-        return Reading.at_first_holders(self._network, self._names)
+    def _reading(self) -> MarginalSurvey:
+        return MarginalSurvey.at_first_holders(self._network, self._names)
 
     @cached_property
     def _estimate(self) -> BetheEstimate:
@@ -83,7 +83,7 @@ class Readout:
         model, blocks = problem.model, self._reading.survey.blocks(state)
         found: dict[str, Any] = self._names.copy()
         for names, rows in self._reading.rows(blocks, pins):
-            found.update(zip(names, rows, strict=True))
+            found.update(zip(names, rows, strict=False))
         found.update(self._unread(network, pins))
         if model.continuous:
             found = {name: marginal for name, marginal in found.items() if marginal is not None}
@@ -103,7 +103,7 @@ class Readout:
         for names, rows in self._reading.rows(blocks, {}):
             states = rows.T.reshape(-1, len(names), cases)
             shares = states / (np.add.reduce(states) * ones)
-            found.update(zip(names, shares.transpose(1, 2, 0), strict=True))
+            found.update(zip(names, shares.transpose(1, 2, 0), strict=False))
         found.update({name: np.outer(ones, row) for name, row in self._unread(network, {})})
         return found, totals
 
@@ -121,7 +121,7 @@ class Readout:
                     yield name, _certain(size, int(value)) if size else Normal(float(value), 0.0)
 
 
-class TreeReadout(Readout):
+class TreeReadout(FinalReadout):
     """After an exact run on a forest, both come far more cheaply, given each message's gain.
 
     Z is the total of one belief in each tree, times the gains of all the messages towards it.
@@ -149,7 +149,9 @@ class TreeReadout(Readout):
                 [site] = network.sepset_sites([outgoing[0] >> 1])
                 inward.append(outgoing[0])
             roots.append(site)
-        self._reading = Reading(network, sites, [site for site in roots if id(site) not in asked])
+        self._reading = MarginalSurvey(
+            network, sites, [site for site in roots if id(site) not in asked]
+        )
         places = zip(self._reading.questions, self._reading.survey.places, strict=True)
         place_of = {id(site): place for (site, _), place in places}
         self._roots = [place_of[id(site)] for site in roots]

@@ -20,7 +20,7 @@ from sepset.passing.kernel.network import Arrangement, Network
 from sepset.passing.kernel.state import State
 from sepset.passing.likeliest import ChosenStates, Likeliest, feasibility
 from sepset.passing.loop import Run
-from sepset.passing.marginals import Readout, TreeReadout
+from sepset.passing.marginals import FinalReadout, TreeReadout
 from sepset.passing.options import Options
 from sepset.passing.problem import Problem, observed_states
 from sepset.passing.readout import judged
@@ -61,18 +61,13 @@ class RunPlan:
         self.options, self._reused = options, reused
         self.network = network = Network(problem, options.reduction, layout)
         self.itinerary = Itinerary(network, options, reused=reused)
-        self._inlets, self._feasible = Inlets(network), feasibility(network, options)
+        self._inlets, self.feasible = Inlets(network), feasibility(network, options)
         self._maximised = options.reduction == "max"
-        names, self._shortcut = options.targets, None
-        if names is None or not options.spares_the_rest(problem.model):
-            names = tuple(problem.model.sizes)
-        elif self._is_exact and self.itinerary.one_sweep and options.root is None:
-            self._shortcut = Shortcut(network, names)
-        self._readout = self._any_readout = Readout(network, names)
-        if self._shortcut:
-            self._readout = self._shortcut.readout
-        elif self._is_exact:
-            self._readout = TreeReadout.of_calibrated(network, names)
+        is_spared = options.spares_the_rest(problem.model)
+        self._names = (options.targets or ()) if is_spared else tuple(problem.model.sizes)
+        self._any_readout, self._shortcut = FinalReadout(network, self._names), None
+        if is_spared and self._is_exact and self.itinerary.one_sweep and options.root is None:
+            self._shortcut = Shortcut(network, self._names)
         self._tallies: dict[tuple[str, ...], FactorCounter] = {}
 
     def with_model(self, model: Model) -> "RunPlan | None":
@@ -85,7 +80,7 @@ class RunPlan:
         if not (network := self.network.with_problem(problem.with_model(model))):
             return None
         plan = copy(self)
-        plan.network, plan._feasible = network, feasibility(network, self.options)
+        plan.network, plan.feasible = network, feasibility(network, self.options)
         for stale in ("_likeliest", "_always_sending"):
             vars(plan).pop(stale, None)
         return plan
@@ -156,6 +151,15 @@ class RunPlan:
         return is_legal_forest and self.itinerary.can_finish
 
     @cached_property
+    def _readout(self) -> FinalReadout:
+        """For a run that ends exact."""
+        if self._shortcut:
+            return self._shortcut.readout
+        if self._is_exact:
+            return TreeReadout.of_calibrated(self.network, self._names)
+        return self._any_readout
+
+    @cached_property
     def _likeliest(self) -> Likeliest:
         return Likeliest(self.network)
 
@@ -166,7 +170,7 @@ class RunPlan:
     def _run(self, state: State, evidence: Mapping[str, object]) -> Run:
         network, shortcut = self.network, self._shortcut
         only = shortcut.waves(network, self._always_sending, evidence) if shortcut else None
-        run = Run(network, self.itinerary, state, only=only, feasible=self._feasible)
+        run = Run(network, self.itinerary, state, only=only, feasible=self.feasible)
         cases = state.binding.cases
         if self._readout is not self._any_readout and (cases == 1 or self.itinerary.one_sweep):
             run.gains = np.zeros((len(network.wiring.sources), cases))

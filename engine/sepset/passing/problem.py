@@ -67,9 +67,18 @@ class Problem:
     """Pins take slices of tables, so they must all be dense."""
 
     def fits(self, model: Model) -> bool:
-        """Whether a model has this one's outline, and evidence of the same kinds."""
-        kinds = ({n: type(seen) for n, seen in m.evidence.items()} for m in (model, self.model))
-        return next(kinds) == next(kinds) and model.has_outline_of(self.model)
+        """Whether a model has this one's outline, and evidence that can take the place of its."""
+        own, other = self.model.evidence, model.evidence
+        if own.keys() != other.keys() or (own and self.has_islands):
+            return False
+        moved = [name for name in self.fixed if own.get(name) != other.get(name)]
+        are_fixed = all(isinstance(seen[n], str | float) for n in moved for seen in (own, other))
+        return are_fixed and model.has_outline_of(self.model)
+
+    @property
+    def has_islands(self) -> bool:
+        """Each of those gets its own copy of the zeros of the evidence."""
+        return any(isinstance(finding, Disconnected) for finding in self.findings)
 
     def with_model(self, model: Model) -> "Problem":
         """For a model that `fits`.

@@ -150,17 +150,21 @@ def log_z(network: Network, state: State) -> float:
     return BetheEstimate(network).log_z(state).item()
 
 
-@np.errstate(all="ignore")
 def log_ratios(
     above: Sequence[Array], below: Sequence[Array], cases: int, *, cancels: bool
 ) -> Array:
     """`log_ratio` for each case. Gaussians' terms may be vast and cancel, so no digit is spared."""
-    terms = np.concatenate([*above, _NO_TERMS], axis=None)
-    others = np.concatenate(below, axis=None) if below else _NO_TERMS
-    if cases == 1 and (cancels or len(terms) < 100):
-        return np.array([log_ratio(terms.tolist(), others.tolist())])
-    totals, divisors = terms.reshape(-1, cases).sum(0), others.reshape(-1, cases).sum(0)
-    return np.where(divisors == -math.inf, -math.inf, totals - divisors)
+    if cases == 1 and (cancels or sum(map(len, above)) < 100):
+        sides = (
+            [term for part in side for term in part.ravel().tolist()] for side in (above, below)
+        )
+        return np.array([log_ratio(*sides)])
+    with np.errstate(all="ignore"):
+        totals, divisors = (
+            np.concatenate([*side, _NO_TERMS], axis=None).reshape(-1, cases).sum(0)
+            for side in (above, below)
+        )
+        return np.where(divisors == -math.inf, -math.inf, totals - divisors)
 
 
 def log_ratio(above: Sequence[float], below: Sequence[float] = ()) -> float:

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from sepset.builders import BUILDERS
 from sepset.builders.elimination import COSTLY_CELLS
-from sepset.checks.findings import Disconnected
 from sepset.errors import LimitError, ModelError
 from sepset.model import AnyFactor, Array, ClusterGraph, Factor, Model, Table, plain
 from sepset.model.model import Evidence
@@ -36,9 +35,11 @@ _PLANS_KEPT = 8
 _REUSE_PAYS = 8
 """A tree for many cases may be this many times as costly as one that is solved without ado."""
 _FEW_CASES = 4
-_MANY = Arrangement(cases=64)
+_ONE, _PINNED, _MANY = Arrangement(), Arrangement(pinnable=True), Arrangement(cases=64)
 _PINNING_PAYS = 10_000
 """Cells per cluster. Past this, a case's observed states save more than sharing calls does."""
+_MERGED_FOR_TARGETS = 1 << 20
+"""A cluster that sends one message is never multiplied out, so a large one only saves calls."""
 _UNBATCHED_CHUNK = 256
 
 
@@ -136,11 +137,10 @@ class Solver:
     def solving(self, evidence: Evidence | None = None) -> Generator[Progress, None, Result]:
         """`solve`, a wave at a time."""
         model, pinnable = self.model.observe(evidence), self._graph is None
-        values = {name: model.evidence[name] for name in model.continuous & model.evidence.keys()}
-        kinds = set(map(type, model.evidence.values())) - {float, str if pinnable else None}
-        varying = self._discrete if kinds else ()
-        layout = Arrangement(pinnable=pinnable)
-        if plan := self._plan(model.with_only(values), varying, layout):
+        kinds = set(map(type, model.evidence.values()))
+        varying = self._discrete if kinds - {float, str if pinnable else None} else ()
+        values = {name: model.evidence[name] for name in model.continuous if name in model.evidence}
+        if plan := self._plan(model.with_only(values), varying, _PINNED if pinnable else _ONE):
             return (yield from self._finishing(plan.solving(model), model))
         return (yield from self.solving_once(evidence))
 
@@ -221,7 +221,7 @@ class Solver:
     def _running(self, model: Model) -> Generator[Progress, None, Result]:
         """On the graph given; or on the first tree found, if that is cheap; or else by a route."""
         try:
-            plan = RunPlan(self._problem(model, (), Arrangement()), self.options)
+            plan = RunPlan(self._problem(model, (), _ONE), self.options)
         except LimitError:
             if self._graph is not None:
                 raise
@@ -253,7 +253,9 @@ class Solver:
             return on_graph(model, self._graph, varying)
         most = patience * cheap_cells(model, self.options)
         inlets = dict.fromkeys(varying)
-        return on_junction_tree(model, self.options.memory, inlets, layout.small, most_cells=most)
+        is_brief = layout.pinnable and self.options.spares_the_rest(model)
+        merged = _MERGED_FOR_TARGETS if is_brief else layout.small
+        return on_junction_tree(model, self.options.memory, inlets, merged, most_cells=most)
 
     def _plan(self, model: Model, varying: tuple[str, ...], layout: Arrangement) -> RunPlan | None:
         """A plan for any evidence on the `varying` variables. None if each case needs its own."""
@@ -276,9 +278,9 @@ class Solver:
             problem.require_within(self.options.memory, two_passes=self.options.allows_two_passes)
         except LimitError:
             return None
-        # Evidence may make a costly tree cheap. And on islands, its zeros need copies of their own.
+        # Evidence may make a costly tree cheap.
         is_costly = self._graph is None and problem.cost.largest_table > COSTLY_CELLS
-        if is_costly or any(isinstance(finding, Disconnected) for finding in problem.findings):
+        if is_costly or problem.has_islands:
             return None
         return RunPlan(problem, self.options, layout, reused=True)
 
@@ -288,7 +290,7 @@ class Solver:
             return None
         evidence, varying = self.model.evidence, tuple(cases.columns)
         model = self.model.with_only({n: evidence[n] for n in evidence if n not in cases.columns})
-        layout = _MANY if len(cases) >= _FEW_CASES else Arrangement()
+        layout = _MANY if len(cases) >= _FEW_CASES else _ONE
         plan = self._plan(self._relevant(model, varying), varying, layout)
         if (
             plan

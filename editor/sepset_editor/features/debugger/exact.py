@@ -1,10 +1,9 @@
 """The exact answer, from a junction tree, for the network's bars and the debugger's column."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sepset import Model, Normal, Progress, Result, SepsetError, Solver
+from sepset import Model, Normal, Progress, Result, SepsetError
 from sepset.model.variable import state_weights
 from sepset.passing.options import DEFAULT_SECONDS, Reduction
 from sepset_editor.core.background import Background
@@ -14,6 +13,7 @@ from sepset_editor.core.jobs import PROMPT_SECONDS
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import PAGE_MEMORY, verdict_at_cursor
 from sepset_editor.core.session import Session
+from sepset_editor.core.solvers import KeptSolvers
 
 ShownMarginal: TypeAlias = Normal | tuple[float, ...] | None
 """A mean and variance, a probability per state, or None if it can't be normalised."""
@@ -34,13 +34,6 @@ class _Effort(NamedTuple):
 
 _BESIDE_A_RUN = _Effort(300, 30_000_000, 2, 16, PROMPT_SECONDS / 2)
 _FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 10, 300, 0.1)
-
-
-@dataclass
-class _Planned:
-    """The last solver, whose plan serves for new evidence and new numbers."""
-
-    solver: Solver | None = None
 
 
 class Exact(NamedTuple):
@@ -111,22 +104,17 @@ def _inputs(session: Session) -> tuple[object, ...]:
 
 def _work(session: Session) -> Iterator[Exact | Progress]:
     """Not itself a generator, which would read the session only at its first step."""
-    session.keep(planned := session.part(_Planned))
-    return _solving(planned, session.model, *_settings(session))
+    return _solving(KeptSolvers.of(session), session.model, *_settings(session))
 
 
 def _solving(
-    planned: _Planned, model: Model, reduction: Reduction, memory: int, seconds: float
+    kept: KeptSolvers, model: Model, reduction: Reduction, memory: int, seconds: float
 ) -> Iterator[Exact | Progress]:
-    # A drawn graph may have taken the junction tree's name.
-    bare = Model(model.variables, model.factors, model.evidence) if model.graphs else model
     try:
-        last = planned.solver
-        if last and (last.options.reduction, last.options.memory) == (reduction, memory):
-            planned.solver = last.with_model(bare)
-        else:
-            planned.solver = Solver(bare, reduction=reduction, memory=memory, seconds=seconds)
-        result = yield from planned.solver.solving()
+        solver = kept.solver(
+            model, "junction-tree", reduction=reduction, memory=memory, seconds=seconds
+        )
+        result = yield from solver.solving()
     except SepsetError as refusal:
         yield Exact(refusal=str(refusal)) if memory == PAGE_MEMORY else _TOO_SLOW
         return

@@ -52,22 +52,20 @@ class Frame(dict[Mask, Sizes]):
 
     A table of up to `small` cells costs more in calls than in arithmetic. Many cases lower that.
 
-    >>> Frame((2, 3, 4))[0b101], Frame((2, 3, 4)).pinned((0,))[0b101]
+    >>> Frame((2, 3, 4))[0b101], Frame((2, 3, 4)).pinned((True, False, False))[0b101]
     ((2, 1, 4), (1, 1, 4))
     """
 
     def __init__(self, sizes: Sizes, small: int = SMALL) -> None:
         self.sizes, self.cells, self.small = sizes, math.prod(sizes), small
-        self._pinned: dict[tuple[int, ...], Frame] = {}
+        self._pinned: dict[tuple[bool, ...], Frame] = {}
 
-    def pinned(self, axes: tuple[int, ...]) -> "Frame":
-        """With one state on each of these axes."""
+    def pinned(self, axes: tuple[bool, ...]) -> "Frame":
+        """With one state on each axis that is marked."""
         if (frame := self._pinned.get(axes)) is None:
             if len(self._pinned) >= _PINNED_FRAMES:
                 self._pinned.clear()
-            sizes = list(self.sizes)
-            for axis in axes:
-                sizes[axis] = 1
+            sizes = [1 if is_pinned else n for n, is_pinned in zip(self.sizes, axes, strict=True)]
             frame = self._pinned[axes] = Frame(tuple(sizes), self.small)
         return frame
 

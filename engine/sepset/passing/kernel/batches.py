@@ -66,7 +66,11 @@ class Job:
         bound = self._bound
         if bound is None or bound.binding is not state.binding:
             bound = self._bound = _Bound(state.binding, self._cohort, self._members, self._index)
-        arithmetic = self._arithmetic(state, bound)
+        arithmetic, depth, depths = self._fastest, bound.depth, state.depths
+        for _, _, _, pool, _, times in self._reads:
+            depth += times * depths[pool]
+        if depth > arithmetic.deepest:
+            arithmetic = self._arithmetic(state, bound)
         registers, wide = self._load(state.pools, bound, arithmetic)
         self._plan.execute(arithmetic, registers)
         results = []
@@ -83,13 +87,8 @@ class Job:
         return arithmetic, results
 
     def _arithmetic(self, state: State, bound: _Bound) -> Arithmetic:
-        """One that can hold the product. Messages are looked at only if their pools leave doubt."""
-        depth, (pools, depths, binding), deepest = bound.depth, state, self._fastest.deepest
-        for _, _, _, pool, _, times in self._reads:
-            depth += times * depths[pool]
-        if depth <= deepest:
-            return self._fastest
-        depth = bound.depth
+        """One that can hold the product. This looks at the messages, as their pools leave doubt."""
+        depth, (pools, _, binding), deepest = bound.depth, state, self._fastest.deepest
         for _, _, _, pool, slots, times in self._reads:
             if depth <= deepest:
                 depth += times * self._algebra.depth(columns(pools[pool], slots, binding.cases))

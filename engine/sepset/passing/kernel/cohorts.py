@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset.model import Array
 from sepset.model.cost import cell_count
-from sepset.passing.kernel.algebra import Algebra, Embedded, Frame, Mask, Operands
+from sepset.passing.kernel.algebra import Algebra, Frame, Mask, Operands
 from sepset.passing.kernel.contraction import Plan, Want, plan_contraction
 
 
@@ -80,6 +82,15 @@ class Cohort:
             plan = self._plans[wants] = self._planned(masks, wants)
         return plan
 
+    @cached_property
+    def operand_axes(self) -> list[list[str]]:
+        """The variable on each axis of each operand, or "" where it lacks that one."""
+        numbered = list(enumerate(self.scope))
+        return [
+            [name if mask >> n & 1 else "" for n, name in numbered]
+            for mask in self.operands().masks
+        ]
+
     @property
     def cells(self) -> int:
         """The size of one member's work."""
@@ -114,6 +125,7 @@ class Binding:
         self, cases: int = 1, twins: Mapping[Cohort, Cohort] = {}, pins: Mapping[str, int] = {}
     ) -> None:
         self.cases, self.twins, self.pins = cases, twins, pins
+        self._cuts = {name: slice(state, state + 1) for name, state in pins.items()}
         self._pinned: dict[Cohort, tuple[Frame, Operands]] = {}
 
     def numbers(self, cohort: Cohort) -> tuple[Frame, Operands]:
@@ -123,22 +135,15 @@ class Binding:
         operands, pins = self.twins.get(cohort, cohort).operands(), self.pins
         if not pins or pins.keys().isdisjoint(cohort.scope):
             return cohort.frame, operands
-        states = [(axis, pins[name]) for axis, name in enumerate(cohort.scope) if name in pins]
-        frame = cohort.frame.pinned(tuple([axis for axis, _ in states]))
-        values = [_at(table, states) for table in operands.values]
-        found = self._pinned[cohort] = frame, Operands(operands.masks, values, *operands[2:])
+        masks, tables, depth, gains = operands
+        frame = cohort.frame.pinned(tuple(map(pins.__contains__, cohort.scope)))
+        cuts = zip(tables, cohort.operand_axes, strict=False)
+        tables = [table[tuple(map(self._cuts.get, axes, _WHOLE))] for table, axes in cuts]
+        found = self._pinned[cohort] = frame, Operands(masks, tables, depth, gains)
         return found
 
 
-_WHOLE = slice(None)
-
-
-def _at(table: Embedded, states: list[tuple[int, int]]) -> Embedded:
-    index, shape = [_WHOLE] * table.ndim, table.shape
-    for axis, state in states:
-        if shape[axis] > 1:
-            index[axis] = slice(state, state + 1)
-    return table[tuple(index)]
+_WHOLE = repeat(slice(None))
 
 
 def stacked(arrays: Sequence[Array]) -> Array:

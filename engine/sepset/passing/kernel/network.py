@@ -1,7 +1,7 @@
 """The fixed part of a run: clusters sorted into cohorts, and a place in a pool for each message."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -28,6 +28,8 @@ OrderedScope: TypeAlias = tuple[str, ...]
 
 _PADDING = -1
 """In place of a message: an edge that isn't there, along which comes the constant 1."""
+_PADDING_CELLS = 1024
+"""A job of its own costs about as much as working on this many cells."""
 _BATCH_CELLS = 1 << 19
 """A batch stops growing here, so that its intermediate tables stay small."""
 
@@ -116,12 +118,13 @@ class Network:
             self._open.setdefault(problem.inlets[name], []).append(name)
         count = len(self.wiring.sources)
         self.pool_of, self.slot_of, self.bundle_of = [0] * count, [0] * count, [0] * count
-        self._degrees = Counter(map(len, self.wiring.outgoing))
+        self._widths = self._padded_widths()
         compact = {*self.storage.listed, *self.storage.checks}
         dense = [() if at in compact else dense_terms(own) for at, own in enumerate(problem.terms)]
         self.clusters = list(map(self._cluster, range(len(dense)), dense, _depths(dense)))
         self._allocate()
 
+    @np.errstate(all="ignore")
     def with_problem(self, problem: Problem) -> "Network | None":
         """For other numbers in the terms. None if those need another arrangement."""
         network = copy(self)
@@ -142,10 +145,13 @@ class Network:
         twins = dict(self.binding.twins)
         for cohort, numbers in members.items():
             twins[cohort] = twins.get(cohort, cohort).twin(numbers)
+            if twins[cohort].operands().masks != cohort.operands().masks:
+                return None
         network.binding = Binding(twins=twins)
         return network
 
     @cached_property
+    @np.errstate(all="ignore")
     def log_scales(self) -> Array:
         """What has been taken out of each cluster's factors, and so out of all that it sends."""
         gains = {cohort: self.binding.numbers(cohort)[1].gains for cohort in self._cohorts.values()}
@@ -234,8 +240,9 @@ class Network:
             for name in self.sepsets[message >> 1]:
                 mask |= bits[name]
             ports.setdefault(mask, []).append(message)
-        if len(scope) == 1 and not terms and len(ports.get(1, ())) > 2:
-            self._pad(ports[1], scope, continuous)
+        if position in self._widths:
+            ports[1] += [_PADDING] * (self._widths[position] - len(ports[1]))
+            self._padded.add(self._pool(scope, continuous))
         mould = None if terms else self._mould(position, bits, sizes, ports)
         masks, member = (mould.masks, mould.member) if mould else self._aligned(terms, bits, depth)
         port_masks = sorted(ports)
@@ -310,15 +317,33 @@ class Network:
             self._permutations[key] = term.algebra.permute(term.values, axes)
         return self._permutations[key]
 
-    def _pad(self, messages: list[int], scope: OrderedScope, continuous: bool) -> None:
-        """Round up a variable's degree if it is a rare one, so that it can share a batch."""
-        degree = len(messages)
-        if degree * self._degrees[degree] * self._sizes[scope[0]] <= SMALL:
-            width = next((width for width in (5, 12, 36) if width >= degree), degree)
+    def _padded_widths(self) -> dict[int, int]:
+        """The variables' own clusters whose degree is rounded up, so that they share a batch."""
+        problem, outgoing = self.problem, self.wiring.outgoing
+        alike: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        # On a tree, a wave has few of a cluster's messages, and would compute all the rest in vain.
+        fewest = 3 if self.wiring.can_be_exact else 1
+        for cluster, scope in enumerate(problem.scopes):
+            sent = outgoing[cluster]
+            if len(scope) != 1 or len(sent) < fewest:
+                continue
+            is_bare = all(term.is_evidence for term in problem.terms[cluster])
+            if is_bare and all(self.sepsets[message >> 1] for message in sent):
+                alike[self._sizes[scope[0]], len(sent)].append(cluster)
+        widths, widest = {}, dict[int, tuple[int, int]]()
+        for (size, degree), clusters in sorted(alike.items(), reverse=True):
+            width, members = widest.get(size, (degree, 0))
+            waste, members = (
+                (width - degree) * len(clusters) * (size or 16),
+                members + len(clusters),
+            )
             # Padding is picked out of a batch's results, which in a long one costs more than a job.
-            if width * self._degrees[width] <= 2 * SMALL:
-                messages += [_PADDING] * (width - degree)
-                self._padded.add(self._pool(scope, continuous))
+            if waste > _PADDING_CELLS or width * members > 2 * SMALL:
+                width, members = degree, len(clusters)
+            widest[size] = width, members
+            if width > degree:
+                widths.update(dict.fromkeys(clusters, width))
+        return widths
 
     def _pool_along(self, message: int, continuous: bool) -> int:
         """To its pool, a listed sepset is one variable, with a state for each row."""

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from sepset.passing.kernel.semirings import (
     to_logs,
 )
 from sepset.passing.kernel.state import Index, columns
+
+_SELECTED_CELLS = 256
+"""Up to here, one product of matrices gives all of a table's marginals faster than sums do."""
 
 
 class Tables:
@@ -96,19 +100,36 @@ class Tables:
         return Table(scope, to_logs(column).reshape(sizes), log_scale)
 
     def marginals(self, sizes: Sizes, stored: Array) -> list[Array]:
-        plus, rest, marginals = self._plain.plus, np.maximum(stored, 0.0), []
-        count = stored.shape[1]
-        for size in sizes[:-1]:
-            if size == 1:
-                marginals.append(np.ones((count, 1)))
-                continue
-            rows = rest.reshape(size, -1, count)
-            marginals.append(plus.reduce(rows, 1).T)
-            rest = plus.reduce(rows)
-        marginals.append(rest.T)
+        plus = self._plain.plus
+        marginals = _onto_each(plus, sizes, np.maximum(stored, 0.0))
         if plus is np.add:
             return marginals
         return [peaks / peaks.sum(1, keepdims=True).clip(math.ulp(0)) for peaks in marginals]
+
+
+def _onto_each(plus: np.ufunc, sizes: Sizes, joint: Array) -> list[Array]:
+    """(cells, columns), reduced onto each variable as (columns, states). It goes by halves."""
+    if len(sizes) == 1:
+        return [joint.T]
+    if plus is np.add and len(joint) <= _SELECTED_CELLS:
+        selector, spans = _selector(sizes)
+        return list(map(joint.T.dot(selector).__getitem__, spans))
+    first, second = sizes[: len(sizes) // 2], sizes[len(sizes) // 2 :]
+    table = joint.reshape(math.prod(first), -1, joint.shape[1])
+    return [
+        *_onto_each(plus, first, plus.reduce(table, 1)),
+        *_onto_each(plus, second, plus.reduce(table)),
+    ]
+
+
+@lru_cache(maxsize=512)
+def _selector(sizes: Sizes) -> tuple[Array, list[tuple[slice, slice]]]:
+    """Which cells have each state of each variable, and where each variable's columns are."""
+    starts = [0, *accumulate(sizes)]
+    states = np.indices(sizes).reshape(len(sizes), -1).T + starts[:-1]
+    selector = np.zeros((len(states), starts[-1]))
+    selector[np.arange(len(states))[:, None], states] = 1.0
+    return selector, [np.s_[:, start:end] for start, end in pairwise(starts)]
 
 
 def _would_copy(one: Array, other: Array) -> bool:
