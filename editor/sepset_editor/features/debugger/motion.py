@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sepset import Trace
+from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.jobs import Clock, Steps
 from sepset_editor.core.run import (
-    Awaited,
     Moment,
     last_message,
     last_recorded,
