@@ -7,6 +7,7 @@ from sepset.builders.junction_tree import CliqueTree
 from sepset.model.cost import SMALL
 
 _SIBLINGS_TRIED = 3
+_CROWD = 8
 
 
 class _Group:
@@ -49,18 +50,43 @@ def merged_tree(tree: CliqueTree, sizes: Mapping[str, int], most_cells: int) -> 
     for group in reversed(groups):
         children, group.children = group.children, []
         if len(children) > 1:
-            children.sort(key=lambda child: math.prod(child.scope.values()))
+            children.sort(key=_cells)
         for child in children:
             if not group.absorbs(child, most_cells):
                 group.children.append(child)
     kept = list(roots.values())
     links: list[tuple[int, int, tuple[str, ...]]] = []
     for position, group in enumerate(kept):
-        for child in _merged_siblings(group.children, most_cells):
+        for child in _delegated(group, _merged_siblings(group.children, most_cells)):
             links.append((len(kept), position, child.sepset))
             kept.append(child)
     places = {member: place for place, group in enumerate(kept) for member in group.members}
     return CliqueTree([tuple(g.scope) for g in kept], links, [places[home] for home in tree.homes])
+
+
+def _delegated(parent: _Group, children: list[_Group]) -> list[_Group]:
+    """Many children with one sepset hang from the smallest of them, if it is far smaller.
+
+    The product of all their messages needs logs, which a large table is thus spared.
+    """
+    if len(children) < _CROWD:
+        return children
+    alike: dict[frozenset[str], list[_Group]] = {}
+    for child in children:
+        alike.setdefault(frozenset(child.sepset), []).append(child)
+    kept: list[_Group] = []
+    for siblings in alike.values():
+        smallest, *others = sorted(siblings, key=_cells)
+        if len(siblings) >= _CROWD and _CROWD * _cells(smallest) <= _cells(parent):
+            smallest.children += others
+            kept.append(smallest)
+        else:
+            kept += siblings
+    return kept
+
+
+def _cells(group: _Group) -> int:
+    return math.prod(group.scope.values())
 
 
 def _merged_siblings(children: list[_Group], most_cells: int) -> list[_Group]:

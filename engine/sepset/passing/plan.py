@@ -248,7 +248,7 @@ class RunPlan:
         if verdict.status == "contradiction":
             marginals = {}
         best = None
-        if maximised and marginals and not verdict.improper:
+        if maximised and verdict.status != "contradiction" and not verdict.improper:
             best = self._best(state, verdict, model, log_weight)
             if best.log10_value == -math.inf:
                 verdict = verdict.with_impossible_assignment()
@@ -260,7 +260,7 @@ class RunPlan:
             marginals,
             log10_z=None if maximised else total / _LN10,
             map=best.states if best else None,
-            log10_map=best.log10_value if best else total if maximised else None,
+            log10_map=best.log10_value if best else total / _LN10 if maximised else None,
             sweeps=len(run.sweep_ends) or int(run.count > 0),
             messages=run.count,
             residuals=tuple(run.residuals),

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from sepset import Model, Normal, Progress, Result, SepsetError
 from sepset.model.variable import state_weights
 from sepset.passing.options import DEFAULT_SECONDS, Reduction
+from sepset.passing.terms import factor_term
 from sepset_editor.core.background import Background
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
@@ -165,7 +166,7 @@ def unproven(model: Model) -> str:
 @memo
 def has_zeros(model: Model) -> bool:
     """Without any, there can be no contradiction."""
-    tables = (factor.values for factor in model.tables)
+    tables = (factor_term(factor) for factor in model.factors if not factor.continuous)
     evidence = ((model.variable(name), seen) for name, seen in model.evidence.items())
     weights = (state_weights(variable, seen) for variable, seen in evidence if variable.states)
-    return not (all(table.all() for table in tables) and all(map(any, weights)))
+    return any(table.has_zero for table in tables) or not all(map(any, weights))
