@@ -10,7 +10,7 @@ import pytest
 
 import sepset
 from sepset import Factor, LimitError, Model, Options, Trace, Variable, bethe, junction_tree
-from sepset.explain.belief_update import invariant_at, update_of
+from sepset.explain.belief_update import invariants, update_of
 from sepset.explain.beliefs import belief_derivation, sepset_derivation
 from sepset.explain.derivation import rule_of
 from sepset.explain.elimination import VariableElimination, passages
@@ -152,7 +152,7 @@ def test_belief_update_is_the_same_run_and_keeps_the_model(seed):
         expected = trace.cluster_belief(update.rule.target, update.rule.kept).probabilities
         assert update.result.probabilities == pytest.approx(expected)
         states, weight = chance.choice(list(oracle.weights(plain(model))))
-        invariant = invariant_at(trace, number, states)
+        [invariant] = invariants(trace, number, [states])
         assert math.exp(invariant.quotient) == pytest.approx(float(weight))
         assert math.exp(sum(invariant.factors)) == pytest.approx(float(weight))
 
@@ -162,3 +162,16 @@ def test_a_table_too_large_to_explain_is_refused():
     model = Model(map(Variable, names), [Factor(n, ["v0", n], [1, 2, 3, 4]) for n in names[1:]])
     with pytest.raises(LimitError, match="too large"):
         VariableElimination.of(model).eliminate("v0")
+
+
+def test_an_infinite_integral_ends_elimination():
+    relation = sepset.GaussianFactor("f", "xy", [[1, -1], [-1, 1]], [0, 0])
+    state = VariableElimination.of(Model([Variable(n, continuous=True) for n in "xy"], [relation]))
+    with pytest.raises(sepset.ModelError, match="y"):
+        state.eliminate("x").answer()
+
+
+def test_gaussian_elimination_adds_the_variances():
+    state = VariableElimination.of(gaussian_models.chain(5, 2, 1)).eliminate("x1").eliminate("x0")
+    assert state.answer().result.normals[0] == pytest.approx((7, 6))
+    assert state.eliminate("x2").answer().result.log_scale == pytest.approx(0, abs=1e-12)

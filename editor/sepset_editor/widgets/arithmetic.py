@@ -60,6 +60,11 @@ def table_grid(
     )
 
 
+def on_scale(symbol: Formula, rule: Rule, scale: str) -> Formula:
+    """What the numbers of one of a rule's tables are."""
+    return ["ln", symbol] if scale == "log" and not rule.is_continuous else symbol
+
+
 def values_of(potential: Potential, scale: str, most: int) -> list[str]:
     """The first `most` numbers of a derived table, and "…" if there are more. Or its K and h."""
     if isinstance(potential, Gaussian) and potential.scope:
@@ -148,7 +153,7 @@ class Calculation:
             heads.append(Words(f"{len(logs) - shown:,} more"))
             columns.insert(shown, logs[shown:].sum(0))
         elif self.scale == "log":
-            heads = list(map(self._scaled, heads))
+            heads = [on_scale(head, rule, self.scale) for head in heads]
         rows = [
             [*self._states(rule.scope, term), *(numeral(log, self.scale) for log in numbers)]
             for term, *numbers in zip(page, *(column.tolist() for column in columns), strict=True)
@@ -176,7 +181,9 @@ class Calculation:
         rule, reduced, prefix = self.rule, self.numbers.reduced, "ln " * (self.scale == "log")
         logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
         label = prefix + (rule.reduction if rule.removed else "product")
-        if self.scale == "log" and rule.reduction == "max":
+        if rule.kind == "update":
+            label = prefix + "updated"
+        elif self.scale == "log" and rule.reduction == "max":
             label = "max" if rule.removed else "sum"
 
         def normalised(label: Formula, potential: Potential) -> list[Formula]:
@@ -193,7 +200,7 @@ class Calculation:
             rows += [normalised(Words(prefix + stage), table) for stage, table in stages.items()]
         elif self._is_normalised and not self.is_zero:
             total = self._total_symbol
-            divided = Words("÷ total") if isinstance(total, Words) else ["÷", total]
+            divided: Formula = Words("÷ total") if isinstance(total, Words) else ["÷", total]
             rows.append(normalised(Words("ln share") if prefix else divided, reduced))
         states = [Words(", ".join(states_at(rule.model, rule.kept, cell))) for cell in page]
         return NumberGrid([_names(rule.kept), *states], rows)
@@ -262,7 +269,10 @@ class Calculation:
             shown = zip(rule.operands[:MOST_OPERANDS], self.operands, strict=False)
             symbol = partial(self.notation.symbol, at=rule.source)
             yield from side_by_side(
-                [(self._scaled(symbol(o)), table_grid(rule.model, t, self.scale)) for o, t in shown]
+                [
+                    (on_scale(symbol(o), rule, self.scale), table_grid(rule.model, t, self.scale))
+                    for o, t in shown
+                ]
             )
             yield from _left_out(len(rule.operands) - MOST_OPERANDS, "more table")
         if rule.is_continuous:
@@ -276,11 +286,6 @@ class Calculation:
         if self.total:
             yield self.total
 
-    def _scaled(self, symbol: Formula) -> Formula:
-        return (
-            ["ln", " ", symbol] if self.scale == "log" and not self.rule.is_continuous else symbol
-        )
-
     def _tables(self) -> Iterator[WorkedBlock]:
         rule = self.rule
         if self.has_product:
@@ -289,12 +294,14 @@ class Calculation:
             yield from _left_out(rule.cells(rule.scope) - _PRINTED_TERMS, "more term")
         cells = range(min(rule.cells(rule.kept), _PRINTED_CELLS))
         across = _PRINTED_ACROSS if self.cells_across == _MOST_COLUMNS else _MOST_COLUMNS
-        caption = self._scaled(self.notation.result(rule))
+        caption = on_scale(self.notation.result(rule), rule, self.scale)
         for page in (cells[first : first + across] for first in cells[::across]):
             result = self.result(page)
             pointers = self.backpointers(page).rows if self.has_backpointers else []
             yield result._replace(rows=[*result.rows, *pointers], caption=caption)
         yield from _left_out(rule.cells(rule.kept) - _PRINTED_CELLS, "more cell")
+        if self.is_zero:
+            yield remark("All zero: a contradiction.")
 
     @property
     def _is_normalised(self) -> bool:

@@ -125,8 +125,11 @@ class Notation(NamedTuple):
             left = applied(self.message(f, x), [x]) if is_message else applied(_belief(f), [whole])
             heard = self._over(rule, y, f, x, applied(self.message(y, f), [y]))
             product, removed = [applied(f, [whole]), heard], [whole, "∖", x] * is_message
-        over = [removed] if removed else []
-        return [list(self._equation(rule, left, product, over, general=True))]
+        over: FormulaLine = [removed] if removed else []
+        pieces = self._equation(rule, left, product, over, general=True)
+        return [
+            [part for piece in pieces for part in (piece if isinstance(piece, list) else [piece])]
+        ]
 
     def named(self, rule: Rule) -> list[FormulaLine]:
         """The rule with this graph's names, then what ψ stands for, then the damping."""
@@ -241,7 +244,7 @@ class _Logged(list[Formula]):
 
 
 def _logged(part: Formula) -> Formula:
-    return part if isinstance(part, _Logged) else ["ln", " ", part]
+    return part if isinstance(part, _Logged) else ["ln", part]
 
 
 def _sum_of_logs(product: FormulaLine) -> FormulaLine:

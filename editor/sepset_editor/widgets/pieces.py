@@ -29,8 +29,9 @@ def inline(parts: Iterable[Formula]) -> Markup:
 
 
 def _cell(part: Formula) -> str:
-    if isinstance(part, str | Words):
-        return escape(part if isinstance(part, str) else part.text)
+    match part:
+        case str(text) | Words(text) | list([str(text)]):
+            return escape(text)
     return mathml(part)
 
 

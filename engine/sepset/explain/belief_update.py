@@ -6,22 +6,18 @@ With βᵢ = ψᵢ · ∏ δ(k→i) and μᵢⱼ = δ(i→j) · δ(j→i), sendi
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
-
-import numpy as np
 
 from sepset.explain.beliefs import belief_rule, sepset_rule
 from sepset.explain.derivation import (
     Derivation,
     Operand,
     Rule,
-    as_table,
-    given,
+    log_product,
     worked_out,
 )
-from sepset.explain.terms import products
 from sepset.passing.rule import damped
 from sepset.trace import Trace
 
@@ -81,20 +77,20 @@ class Invariant(NamedTuple):
         return math.fsum(self.clusters) - math.fsum(self.sepsets)
 
 
-def invariant_at(trace: Trace, count: int, values: Mapping[str, str | float]) -> Invariant:
-    """After that many messages, where every variable has one of these states or numbers.
+def invariants(
+    trace: Trace, count: int, assignments: Iterable[Mapping[str, str | float]]
+) -> Iterator[Invariant]:
+    """After that many messages, at each assignment of a state or a number to every variable.
 
     It holds on any graph, and at every step. The factors include the evidence.
     """
-
-    def log_at(*operands: Operand) -> float:
-        tables = [as_table(given(trace.model, o.potential, values)) for o in operands]
-        return products(operands, np.array([t.log_total for t in tables])[:, None]).item()
-
-    clusters = [belief_rule(trace, cluster.name, count) for cluster in trace.graph.clusters]
-    sepsets = [sepset_rule(trace, *edge.between, count) for edge in trace.graph.edges]
-    return Invariant(
-        [log_at(*rule.operands) for rule in clusters],
-        [log_at(*rule.operands) for rule in sepsets],
-        [log_at(operand) for rule in clusters for operand in rule.operands if operand.is_given],
-    )
+    clusters = [belief_rule(trace, each.name, count).operands for each in trace.graph.clusters]
+    sepsets = [sepset_rule(trace, *edge.between, count).operands for edge in trace.graph.edges]
+    factors = [(operand,) for held in clusters for operand in held if operand.is_given]
+    for values in assignments:
+        yield Invariant(
+            *(
+                [log_product(trace.model, operands, values) for operands in group]
+                for group in (clusters, sepsets, factors)
+            )
+        )

@@ -67,9 +67,11 @@ def sepset_derivation(trace: Trace, one: str, other: str) -> Derivation:
 
 
 def _has_heard_all(trace: Trace, clusters: Sequence[str]) -> bool:
-    """In a forest, a belief adds up to the Z of its own tree only."""
+    """In a forest, a belief adds up to the Z of its own tree only. An improper model has none."""
     graph, parts = trace.graph, Partition[str]()
     if len(graph.edges) != len(graph.clusters) - 1:
+        return False
+    if trace.model.continuous and not (trace.verdict and trace.verdict.status == "exact"):
         return False
     is_final = all(trace.final_since(cluster) <= trace.cursor for cluster in clusters)
     return is_final and all(parts.join(*edge.between) for edge in graph.edges)

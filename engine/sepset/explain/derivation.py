@@ -240,3 +240,11 @@ def given(model: Model, potential: Potential, values: Mapping[str, str | float])
     if isinstance(potential, Gaussian):
         return Gaussian.of(potential.quadratic.given({n: float(v) for n, v in known.items()}))
     return potential.given({name: model.variable(name).index(s) for name, s in known.items()})
+
+
+def log_product(
+    model: Model, operands: Iterable[Operand], values: Mapping[str, str | float]
+) -> float:
+    """Where every one of their variables has a value."""
+    tables = [as_table(given(model, operand.potential, values)) for operand in operands]
+    return sum([table.logs.item() + table.log_scale for table in tables], 0.0)

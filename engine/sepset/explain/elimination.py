@@ -15,9 +15,11 @@ from sepset.explain.derivation import (
     Rule,
     given,
     own_operands,
+    product_of,
     worked_out,
 )
-from sepset.model import Model
+from sepset.model import Gaussian, Model
+from sepset.text.wording import impropriety
 from sepset.triangulation import Triangulation
 
 _ALL_CELLS = 16 * MOST_CELLS
@@ -76,6 +78,8 @@ class VariableElimination:
             raise LimitError(
                 f"Tables of {_ALL_CELLS:,} cells in all are too large to work through."
             )
+        if rule.is_continuous:
+            _require_integrable(rule)
         step = worked_out(rule)
         unused = [table for table in self.tables if variable not in table.potential.scope]
         tables = (*unused, Operand("step", variable, step.result, number))
@@ -87,7 +91,15 @@ class VariableElimination:
         if len({name in self.model.continuous for name in query}) > 1:
             raise ModelError("A query can't mix discrete and continuous variables.")
         rule = Rule(self.model, "", "", query, query, self.tables, kind="answer")
+        if rule.is_continuous:
+            _require_integrable(rule._replace(kept=()))
         return worked_out(rule)._replace(is_whole=True)
+
+
+def _require_integrable(rule: Rule) -> None:
+    removed = Gaussian.of(product_of(rule).quadratic.given(dict.fromkeys(rule.kept, 0.0)))
+    if not removed.is_proper:
+        raise ModelError(f"There is {impropriety(rule.removed, removed.is_indefinite)}.")
 
 
 class Passage(NamedTuple):

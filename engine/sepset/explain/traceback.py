@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sepset.errors import ModelError
 from sepset.explain.beliefs import belief_rule
-from sepset.explain.derivation import Rule, as_table, given, rule_of, worked_out
+from sepset.explain.derivation import Rule, as_table, given, log_product, rule_of, worked_out
 from sepset.explain.elimination import VariableElimination, known_values
 from sepset.explain.terms import states_at
 from sepset.model import Gaussian, Model
 from sepset.model.quadratic import eliminate, peak_of
 from sepset.model.search import spanning_trees
+from sepset.text.wording import impropriety
 from sepset.trace import Trace
 
 _TIE = 1e-11
@@ -33,6 +35,8 @@ def best_given(rule: Rule, known: Mapping[str, str | float]) -> Best:
     operands = [o._replace(potential=given(model, o.potential, known)) for o in rule.operands]
     product = worked_out(rule._replace(variables=free, kept=free, operands=tuple(operands))).result
     if isinstance(product, Gaussian) and free:
+        if not product.is_proper:
+            raise ModelError(f"There is {impropriety(free, product.is_indefinite)}.")
         squares, rest = eliminate(product.quadratic, len(free))
         peak = (peak_of(squares)[:, 0] + 0.0).tolist()
         return Best(dict(zip(free, peak, strict=True)), Gaussian.of(rest).log_scale)
@@ -113,10 +117,7 @@ def traceback(trace: Trace) -> Iterator[Choice]:
 def log_value(model: Model, chosen: Mapping[str, str | float]) -> float:
     """Of the product of the factors and evidence, at an assignment of all that is unobserved."""
     values = known_values(model) | dict(chosen)
-    potentials = [
-        table.potential for table in VariableElimination.of(model, reduce_first=False).tables
-    ]
-    return sum(as_table(given(model, potential, values)).log_total for potential in potentials)
+    return log_product(model, VariableElimination.of(model, reduce_first=False).tables, values)
 
 
 def _has_peak(rule: Rule) -> bool:

@@ -1,13 +1,17 @@
 """What a sent arrow says: its number or its round, and the values of a small message."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
+from typing import TypeAlias
 
 from htpy import Node
 
 from sepset import Trace, Variable
 from sepset.explain.rounds import rounds
-from sepset_editor.canvas.marks import Box, Layer, Mark, Text
+from sepset.model.cost import SMALL
+from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing, Place, Sight
@@ -21,6 +25,7 @@ from sepset_editor.features.debugger import (
     arrow_tip,
     describe_flow,
     ends_of,
+    markers,
     message_name,
     perches_of,
     shows_arrows,
@@ -30,10 +35,14 @@ from sepset_editor.layout import sizes
 from sepset_editor.widgets.arithmetic import values_of
 from sepset_editor.widgets.slots import fills
 
-from .label_places import Room, beside, overlap
+from .label_places import Room, Spot, beside, box_at, overlap
 from .style import Manner, scale_of
 
+Lines: TypeAlias = tuple[str, ...]
+
 _MOST_VALUED_LINKS = 40
+_MOST_LED_LINKS = 16
+"""In a larger drawing, lines to far labels would be a thicket."""
 _MOST_VALUES, _MOST_IN_A_TIP = 4, 8
 _LINE = 12
 _SPACE = 4
@@ -59,7 +68,11 @@ class MessageValues:
         self._trace, self._scale = trace, scale
         self.of = lru_cache(maxsize=256)(self._of)
 
-    def _of(self, number: int, most: int) -> tuple[str, ...]:
+    def _of(self, number: int, most: int) -> Lines:
+        graph, sizes_of = self._trace.graph, self._trace.model.sizes
+        edge = graph.edge(*(graph.clusters[end].name for end in self._trace.sent(number)[1:3]))
+        if edge and math.prod([sizes_of[name] for name in edge.sepset]) > SMALL:
+            return ("…",)
         return tuple(values_of(self._trace.message(number), self._scale, most))
 
 
@@ -80,8 +93,9 @@ def labels(session: Session) -> Sequence[Mark]:
         return ()
     perches, room = perches_of(session), None
     if len(session.sight.links) <= _MOST_VALUED_LINKS:
-        room = _room(session.drawing, session.sight, session.model.variables, perches)
-    return _labels(perches, room, reading, message_values(session), rounds_of(session))
+        room = _room(session.drawing, session.sight, session.view.carded(session.model), perches)
+    badges = [box_at(m.at, (m.width, m.height)) for m in markers(session) if isinstance(m, Box)]
+    return _labels(perches, room, badges, reading, message_values(session), rounds_of(session))
 
 
 @memo
@@ -98,13 +112,15 @@ def _room(
 def _labels(
     perches: Mapping[tuple[int, int], Perch],
     room: Room | None,
+    badges: Sequence[Bounds],
     reading: Readout,
     values: MessageValues,
     in_rounds: Sequence[int],
 ) -> list[Mark]:
     """The earlier message has first choice of place, so that a step moves no label of a tree."""
     flows = ((reading.flow(*ends).sent, perch) for ends, perch in perches.items())
-    marks, taken = list[Mark](), list[Bounds]()
+    marks, taken = list[Mark](), list(badges)
+    reaches = (False, True) if len(perches) <= 2 * _MOST_LED_LINKS else (False,)
 
     def place_in_order(number: int) -> int:
         return in_rounds[number - 1] if in_rounds else number
@@ -112,25 +128,28 @@ def _labels(
     for number, perch in sorted((sent.number, perch) for sent, perch in flows if sent):
         tag = f"{place_in_order(number):,}"
         is_current = place_in_order(number) == place_in_order(reading.cursor)
-        shown = values.of(number, _MOST_VALUES) if room else ()
-        found = room and next(_fitting(room, perch, tag, shown, taken), None)
+        found = None
+        if room:
+            # The values in a row, or else in a column, or else not at all.
+            shown = values.of(number, _MOST_VALUES)
+            forms = [] if "…" in shown else [(", ".join(shown),), shown]
+            tries = [*product(reaches, forms), *product(reaches, [()])]
+            found = next(_fitting(room, perch, tag, tries, taken), None)
         if found:
-            at, box, lines = found
-            taken.append(box)
-            marks += _label(at, tag, lines, is_current, perch.target)
+            taken.append(found[0].box)
+            marks += _label(perch, *found, tag, is_current)
         else:
             marks += _tag_alone(perch, tag, is_current)
     return marks
 
 
 def _fitting(
-    room: Room, perch: Perch, tag: str, values: tuple[str, ...], taken: Sequence[Bounds]
-) -> Iterator[tuple[Place, Bounds, tuple[str, ...]]]:
-    """The values in a row, or else in a column, or else not at all."""
-    for lines in [()] if "…" in values else [(", ".join(values),), values, ()]:
-        for at, box in room.places(perch.at, perch.angle, _size(tag, lines)):
-            if not any(overlap(box, other) for other in taken):
-                yield at, box, lines
+    room: Room, perch: Perch, tag: str, tries: Sequence[tuple[bool, Lines]], taken: Sequence[Bounds]
+) -> Iterator[tuple[Spot, Lines]]:
+    for far, lines in tries:
+        for spot in room.spots(perch.at, perch.angle, _size(tag, lines), far):
+            if not any(overlap(spot.box, other) for other in taken):
+                yield spot, lines
 
 
 def _tag_width(tag: str) -> float:
@@ -138,21 +157,24 @@ def _tag_width(tag: str) -> float:
 
 
 @lru_cache(maxsize=1 << 10)
-def _size(tag: str, lines: tuple[str, ...]) -> sizes.Size:
+def _size(tag: str, lines: Lines) -> sizes.Size:
     widths = [sizes.text_width(line, sizes.CHIP_FONT) + _SPACE for line in lines]
     return _tag_width(tag) + max(widths, default=0), max(len(lines), 1) * _LINE + 2
 
 
 @lru_cache(maxsize=1 << 10)
-def _label(
-    at: Place, tag: str, lines: tuple[str, ...], is_current: bool, target: str
-) -> list[Mark]:
-    (width, height), chip = _size(tag, lines), _tag_width(tag)
-    middle, left = at.shifted((chip - width) / 2, 0), at.shifted(chip + _SPACE - width / 2, 0)
+def _label(perch: Perch, spot: Spot, lines: Lines, tag: str, is_current: bool) -> list[Mark]:
+    """The tag is at the end that is nearer to the arrow."""
+    at, (width, height), chip = spot.at, _size(tag, lines), _tag_width(tag)
+    is_left = at.x < perch.at.x
+    middle = at.shifted((width - chip) / 2 * (1 if is_left else -1), 0)
+    left = at.shifted(-width / 2 + (0 if is_left else chip + _SPACE), 0)
+    leader = Line(Layer.CURVE, perch.at, _towards(middle, perch.at, chip / 2), Ink.ACCENT_GLOW)
     fill, ink = (Ink.ACCENT, Ink.ON_ACCENT) if is_current else (Ink.ACCENT_SOFT, Ink.ACCENT)
     downs = [(row - (len(lines) - 1) / 2) * _LINE + 0.5 for row in range(len(lines))]
     return [
-        Box(Layer.BAR, at, width, height, Ink.NONE, Ink.NONE, target),
+        *[leader] * spot.is_far,
+        Box(Layer.BAR, at, width, height, Ink.NONE, Ink.NONE, perch.target),
         Box(Layer.CHIP, middle, chip, _LINE + 2, fill),
         Text(Layer.SMALL, middle.shifted(0, 0.5), tag, ink),
         *(
@@ -160,6 +182,11 @@ def _label(
             for down, line in zip(downs, lines, strict=True)
         ),
     ]
+
+
+def _towards(start: Place, end: Place, distance: float) -> Place:
+    share = distance / max(math.dist(start[:2], end[:2]), distance)
+    return start.shifted((end.x - start.x) * share, (end.y - start.y) * share)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -8,7 +8,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import LimitError, Table, Trace
-from sepset.explain.belief_update import Update, invariant_at, update_of
+from sepset.explain.belief_update import Invariant, Update, invariants, update_of
 from sepset.explain.derivation import Operand, Rule
 from sepset.explain.elimination import known_values
 from sepset.explain.terms import states_at
@@ -130,9 +130,7 @@ def invariant_blocks(
         heads = [Script(Letter("β"), name(cluster.name)) for cluster in graph.clusters]
         heads += [notation.sepset(*map(name, sorted(edge.between))) for edge in graph.edges]
 
-    def line(cell: int) -> list[Formula]:
-        values = fixed | dict(zip(free, states_at(model, list(free), cell), strict=True))
-        found = invariant_at(trace, count, values)
+    def line(values: Mapping[str, str | float], found: Invariant) -> list[Formula]:
         parts = (
             found.clusters + found.sepsets if is_few else [sum(found.clusters), sum(found.sepsets)]
         )
@@ -141,5 +139,8 @@ def invariant_blocks(
         return [label, *(numeral(log, scale) for log in logs)]
 
     page = page or range(min(math.prod(free.values()), _ASSIGNMENTS_PER_PAGE))
+    places = [fixed | dict(zip(free, states_at(model, list(free), n), strict=True)) for n in page]
     head = [joined(map(name, varying)), *heads, Words("Quotient"), Words("Model")]
-    yield NumberGrid(head, list(map(line, page)), role="invariant")
+    yield NumberGrid(
+        head, list(map(line, places, invariants(trace, count, places))), role="invariant"
+    )

@@ -10,7 +10,7 @@ from sepset.explain.derivation import Operand, Rule
 from sepset.model import Potential
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
-from sepset_editor.widgets.arithmetic import MOST_OPERANDS, table_grid
+from sepset_editor.widgets.arithmetic import MOST_OPERANDS, on_scale, table_grid
 from sepset_editor.widgets.controls import and_more, call, hint, icon, leading_to, pointing_at
 from sepset_editor.widgets.formulas import mathml
 from sepset_editor.widgets.notation import Notation
@@ -35,7 +35,7 @@ def cards(
     def card(operand: Operand, potential: Potential) -> Node:
         table = table_grid(rule.model, potential, scale)
         return h.div(".operand")[
-            caption(operand, mathml(notation.symbol(operand, rule.source))),
+            caption(operand, mathml(on_scale(notation.symbol(operand, rule.source), rule, scale))),
             grid_table(table) if isinstance(table, NumberGrid) else block_html(table),
         ]
 

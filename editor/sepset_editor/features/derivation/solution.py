@@ -11,7 +11,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import Readout, reading_of
 from sepset_editor.widgets.arithmetic import Calculation
-from sepset_editor.widgets.formulas import Formula, name
+from sepset_editor.widgets.formulas import Formula, joined, name
 from sepset_editor.widgets.notation import Notation
 from sepset_editor.widgets.worksheet import (
     WORKINGS,
@@ -107,7 +107,7 @@ def _answers(session: Session, reading: Readout, most: int) -> Iterator[WorkedSt
     else:
         items = _asked_about(session, reading)
     for item in items[:most]:
-        ends: list[Formula] = [[name(item.name)], *[" – ", [name(item.other)]] * bool(item.other)]
+        ends: list[Formula] = joined([[name(end)] for end in item[1:] if end], " – ")
         title = remark("The belief of ", "cluster " * (item.kind == "cluster"), *ends)
         blocks = _refusable(_belief(board, reading, item, scale))
         yield WorkedStep("Beliefs", title, blocks, reading.cursor, is_answer=not is_traced)

@@ -1,6 +1,5 @@
 """The Traceback tab: from the root's best state, along the backpointers, to a whole assignment."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import htpy as h
 import numpy as np
 from htpy import Node
 
-from sepset import LimitError, Model, Trace
+from sepset import Model, SepsetError, Trace
 from sepset.explain.derivation import worked_out
 from sepset.explain.traceback import Choice, log_value, roots_of, traceback
 from sepset_editor.canvas.highlights import halo, strokes_along
@@ -44,12 +43,12 @@ _MOST_VALUES = 8
 class Traced(NamedTuple):
     """How many choices of the traceback have been made."""
 
-    count: int = 0
+    made: int = 0
 
 
 def choices_of(trace: Trace) -> Iterator[Choice | str]:
     """A text is why there are none, or no more."""
-    if trace.damping or (trace.verdict and math.isinf(trace.final_since(0))):
+    if trace.damping or (trace.verdict and trace.verdict.status != "exact"):
         yield "It needs a legal tree, no damping, and a run that ends exact."
     elif roots_of(trace) is None:
         yield "On a tree, the traceback can start once every message has reached the root."
@@ -58,7 +57,7 @@ def choices_of(trace: Trace) -> Iterator[Choice | str]:
             found = traceback(trace)
             yield next(found, "There is no best assignment to trace.")
             yield from found
-        except LimitError as refusal:
+        except SepsetError as refusal:
             yield str(refusal)
 
 
@@ -154,7 +153,7 @@ def tab(session: Session) -> Node:
         return hint("Following the backpointers…")
     if isinstance(found, str):
         return blank("undo-2", "No traceback", found)
-    count, scale = min(session.part(Traced).count, len(found)), scale_of(session)
+    count, scale = min(session.part(Traced).made, len(found)), scale_of(session)
     notation = Notation(session.board.shows_variables)
     at_start = None if count else "Nothing has been chosen yet."
     at_end = "The traceback is complete." if count == len(found) else None
@@ -170,7 +169,7 @@ def tab(session: Session) -> Node:
         for place in range(count, max(count - _MOST_LISTED, 0), -1)
     ]
     return [
-        h.div(".list-tools.pinned")[
+        h.div(".list-tools.pinned", data_arrows="")[
             button(
                 "Previous choice",
                 call("trace-back", count - 1),
@@ -207,20 +206,23 @@ def path(session: Session) -> Sequence[Mark]:
     trace, drawing, board = session.trace, session.drawing, session.board
     if trace is None or session.view.dock != _TAB or not _is_offered(session):
         return ()
-    made, index = _choices(session)[: session.part(Traced).count], board.graph.index
+    made, index = _choices(session)[: session.part(Traced).made], board.graph.index
     edges = [(index[c.rule.source], index[c.rule.target]) for c in made if c.number]
     marks = list(strokes_along(drawing, edges, Ink.GOOD_SOFT))
     if made and (last := index[made[-1].rule.source]) in drawing.nodes:
         marks.append(halo(drawing, last, Ink.GOOD_SOFT, Ink.GOOD))
     in_sight = set(session.sight.nodes)
     for rule, _, _, best in made:
-        said = [(name, f"{name} = {written(value)}") for name, value in best.values.items()]
-        if not board.shows_variables:
-            said = [(rule.source, ", ".join(text for _, text in said))]
-        for node, text in ((index[name], text) for name, text in said):
-            if node in in_sight:
-                above = drawing.at(node).shifted(0, -board.sizes[node][1] / 2 - 14)
-                marks += badge(above, sizes.shown(text), Ink.GOOD_SOFT, Ink.GOOD)
+        if board.shows_variables:
+            said = {index[name]: f"= {written(value)}" for name, value in best.values.items()}
+        else:
+            stated = (f"{name} = {written(value)}" for name, value in best.values.items())
+            said = {index[rule.source]: ", ".join(stated)}
+        for node in in_sight.intersection(said):
+            text, (width, height) = sizes.shown(said[node]), board.sizes[node]
+            beside = width / 2 + sizes.text_width(text, sizes.FACTOR_FONT) / 2 + 4
+            shift = (beside, 8) if board.shows_variables else (0, height / 2 + 12)
+            marks += badge(drawing.at(node).shifted(*shift), text, Ink.GOOD, Ink.SURFACE)
     return marks
 
 
@@ -229,4 +231,4 @@ def _read(session: Session, value: object) -> None:
         session.keep(Traced(value))
 
 
-REMEMBERED["traceback"] = Remembered(lambda session: session.part(Traced).count, _read)
+REMEMBERED["traceback"] = Remembered(lambda session: session.part(Traced).made, _read)

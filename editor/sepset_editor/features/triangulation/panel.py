@@ -68,7 +68,8 @@ STEPPERS[STAGE] = Stepper("Triangulation", MOVES, _status)
 def _count_done(progress: Progression) -> str:
     if progress.tree and progress.joined is not None:
         return f"{progress.joined:,} of {counted(len(progress.tree.edges), 'edge')} joined"
-    return f"{len(progress.order):,} of {len(progress.triangulation.model.variables):,} eliminated"
+    done = len(progress.order)
+    return f"{done:,} of {done + len(progress.graph.neighbours):,} eliminated"
 
 
 @fills("canvas.corner")
@@ -119,7 +120,7 @@ def _numbers(progress: Progression, numbers: Eliminated, scale: str, pages: Page
     if answer and progress.joined is None:
         blocks = Calculation(answer, True, scale).blocks(in_brief=True)
         answered = section("Answer", map(block_html, blocks), actions=pill("Exact", "good"))
-        parts.append(h.div("#answer")[answered])
+        parts.append(h.div("#eliminated")[answered])
     if steps and len(steps) == len(progress.order) and progress.joined is None:
         parts.append(sheet(Calculation(steps[-1], True, scale), pages, _caption))
     if refusal:
@@ -191,7 +192,7 @@ def _choices(progress: Progression, heuristic: str) -> Node:
     names = {name: name.capitalize() for name in HEURISTICS}
     return section(
         "Eliminate",
-        h.div(".chips")[chips],
+        h.div(".chips.eliminable")[chips],
         actions=row(choice("Heuristic", heuristic, names, call("set-heuristic"))),
     )
 
