@@ -26,7 +26,7 @@ ROUNDS = 5
 
 
 def write_cases(model: sepset.Model, count: int, empty: float, path: Path) -> None:
-    chance = np.random.default_rng(0)
+    chance = np.random.default_rng(1)  # With the samples' own seed, the gaps would follow them.
     columns = {
         name: np.where(chance.random(count) < empty, -1, column.astype(np.int16))
         for name, column in sepset.sample(model, count).codes.items()

@@ -33,7 +33,7 @@ def test_asias_tables_are_learnt_from_a_dropped_file(user):
     user.page.get_by_label("Samples", exact=True).fill("4000")
     samples = downloaded(user, lambda: user.press("Enter")).decode("utf-8-sig")
     header, *rows = csv.reader(io.StringIO(samples))
-    cells = np.where(np.random.default_rng(0).random((4000, 8)) < 0.1, "NA", rows)
+    cells = np.where(np.random.default_rng(1).random((4000, 8)) < 0.1, "NA", rows)
     lines = [["Patient", *header], *([f"P{n}", *row] for n, row in enumerate(cells, 1))]
 
     even = [replace(f, values=np.full(f.values.shape, 0.5), recipe=None) for f in truth.factors]

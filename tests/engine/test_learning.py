@@ -144,7 +144,7 @@ def test_em_recovers_known_tables():
     truth = network(3, **DIAMOND)
     frame = pd.DataFrame(drawn(truth, 20_000, empty=0.2)).assign(id=range(20_000), n=2)
     learnt = learn(network(**DIAMOND), frame, weights="n")
-    assert learnt.remarks == ["Not evidence, as no variable has the name: 'id'."]
+    assert learnt.remarks == ["The column 'id' names no variable."]
     assert learnt.converged
     assert never_falls(learnt.log_likelihoods)
     for found, known in zip(learnt.model.factors, truth.factors, strict=True):

@@ -32,9 +32,9 @@ def configure(parser: ArgumentParser) -> None:
         add,
         ("--prior", "N", usual.prior, "a count that is added to every cell"),
         ("--seed", "N", usual.seed, "the seed of a random or a symmetric start"),
-        ("--tolerance", "T", usual.tolerance, "the gain for each case at which the rounds end"),
         ("--max-rounds", "N", usual.max_rounds, "the rounds after which it gives up"),
     )
+    add("--tolerance", metavar="T", type=float, help="the gain a case at which the rounds end")
     shared.add_memory(add)
 
 

@@ -246,4 +246,6 @@ def warn_of_file(sentence: str) -> None:
 def unused_columns(headings: Sequence[str]) -> str:
     """A misspelt variable would otherwise go unnoticed."""
     named = [excerpt(heading) for heading in headings if heading]
-    return f"Not evidence, as no variable has the name: {listed(named)}." if named else ""
+    if len(named) > 1:
+        return f"The columns {listed(named)} name no variable."
+    return f"The column {named[0]} names no variable." if named else ""

@@ -31,7 +31,10 @@ from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
 from sepset.text.wording import counted, listed
 
-_NEGLIGIBLE = 1e-15
+_NEGLIGIBLE = 1e-12
+"""A smaller share of a case counts for nothing. It would dwindle until the kernel needed logs."""
+_EM_TOLERANCE, _IPF_TOLERANCE = 1e-6, 1e-10
+_LOG_10 = math.log(10)
 _CELLS_AT_ONCE = 200_000
 
 
@@ -40,14 +43,15 @@ class LearningOptions:
     """`prior` is added to every count. The tables to `keep` are not learnt.
 
     The rounds start from the model's own tables, or with `start="random"` from those of the `seed`.
-    They end when one gains no more than `tolerance` for each case. `memory` is as in `Options`.
+    They end when one gains no more than `tolerance` for each case: by default 1e-6, or
+    1e-10 for complete cases, whose rounds are cheap. `memory` is as in `Options`.
     """
 
     prior: float = 0.0
     keep: Sequence[str] = ()
     start: Literal["given", "random"] = "given"
     seed: int = 0
-    tolerance: float = 1e-8
+    tolerance: float | None = None
     max_rounds: int = 1000
     memory: int = Options.memory
 
@@ -57,8 +61,8 @@ class LearningOptions:
             keep=plain.texts(plain.one_or_more(self.keep), "The tables to keep", any_order=True),
             max_rounds=plain.whole_number(self.max_rounds, "The number of rounds"),
         )
-        run = Options(seed=self.seed, tolerance=self.tolerance, memory=self.memory)
-        vars(self).update(seed=run.seed, tolerance=run.tolerance, memory=run.memory)
+        run = Options(seed=self.seed, tolerance=self.tolerance or 0, memory=self.memory)
+        vars(self).update(seed=run.seed, memory=run.memory)
         if not 0 <= self.prior <= 1e100:
             raise SepsetError(f"The prior must be a count from 0 up, not {self.prior:g}.")
         if self.start not in ("given", "random"):
@@ -195,7 +199,9 @@ class _Rounds:
         if len(self.log_posteriors) < 2:
             return False
         gain = self.log_posteriors[-1] - self.log_posteriors[-2]
-        return self.method == "counting" or gain <= self._options.tolerance * self._tally.total
+        if (tolerance := self._options.tolerance) is None:
+            tolerance = _EM_TOLERANCE if self._gappy else _IPF_TOLERANCE
+        return self.method == "counting" or gain <= tolerance * self._tally.total
 
     def running(self, start: Numbers) -> Generator[None, None, tuple[Numbers, Numbers]]:
         """The last tables, and the counts that they give."""
@@ -229,7 +235,8 @@ class _Rounds:
         self._solver = self._solver.with_model(with_numbers(self._model, values))
         names = [factor.name for table in values for factor in table.factors]
         found = yield from relayed(self._solver.counting(batch.cases, batch.weights, names))
-        return summed_over_copies(values, found.tables), found.log10_z * math.log(10)
+        least, shares = _NEGLIGIBLE * batch.weights.min(), summed_over_copies(values, found.tables)
+        return {t: np.where(n > least, n, 0.0) for t, n in shares.items()}, found.log10_z * _LOG_10
 
     def _sharing_despite_zeros(
         self, batch: WeightedCases, values: Numbers
@@ -241,8 +248,7 @@ class _Rounds:
             self._tally.refuse(
                 batch.places[log_z == -math.inf].min(), "a factor that keeps its zeros"
             )
-        least = _NEGLIGIBLE * batch.weights.min()
-        return {t: np.where((values[t] > 0) | (n > least), n, 0.0) for t, n in shares.items()}
+        return shares
 
 
 def _start(
