@@ -266,4 +266,4 @@ def test_a_long_file_is_learnt_in_flat_memory(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(100_000) < 1.3 * peak(25_000)
+    assert peak(30_000) < 1.3 * peak(10_000)

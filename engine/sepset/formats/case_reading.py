@@ -9,8 +9,6 @@ from itertools import islice
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
-import numpy as np
-
 from sepset.errors import FormatError
 from sepset.formats.case_columns import BadCell, NumberColumn, StateColumn
 from sepset.formats.cautions import FileWarning
@@ -39,7 +37,7 @@ class CaseChunk(NamedTuple):
     def joined(cls, chunks: Sequence["CaseChunk"]) -> "CaseChunk":
         others = zip(*(chunk.others for chunk in chunks), strict=True)
         return cls(
-            joined_cases([chunk.cases for chunk in chunks]),
+            Cases.joined([chunk.cases for chunk in chunks]),
             [line for chunk in chunks for line in chunk.lines],
             [[cell for part in parts for cell in part] for parts in others],
         )
@@ -53,11 +51,6 @@ class CaseChunk(NamedTuple):
 def _chunk_size(model: Model, others: int) -> int:
     """Few enough cases that their answers are small too."""
     return _CELLS_AT_ONCE // (others + sum(size or 2 for size in model.sizes.values()) // 2 + 1) + 1
-
-
-def joined_cases(parts: Sequence[Cases]) -> Cases:
-    columns = {name: np.concatenate([p.columns[name] for p in parts]) for name in parts[0].columns}
-    return Cases(sum(map(len, parts)), columns)
 
 
 class CaseFile:
@@ -189,7 +182,7 @@ class WeightReader:
         try:
             weights = self._numbers.column(cells)
             if not (sound := weights >= 0).all():
-                raise BadCell(cells[sound.argmin()], "A weight is a number from 0 up.")
+                raise BadCell(cells[int(sound.argmin())], "A weight is a number from 0 up.")
         except BadCell as fault:
             line = chunk.lines[cells.index(fault.cell)]
             raise FormatError(f"Line {line:,}, column {self.heading!r}: {fault.why}") from None
@@ -236,7 +229,7 @@ def opened_cases(
 def load_cases(path: str | os.PathLike[str], model: Model, *, encoding: str | None = None) -> Cases:
     """All the cases of a CSV file, for `solve_many`. Each remark about it is a `FileWarning`."""
     with opened_cases(path, model, warn_of_file, encoding) as file:
-        return joined_cases([chunk.cases for chunk in file])
+        return Cases.joined([chunk.cases for chunk in file])
 
 
 def warn_of_file(sentence: str) -> None:

@@ -188,7 +188,7 @@ class _Rounds:
         self._model, self._tally, self._options = model, tally, options
         self._fitter = Fitter(model, list(tally.counts), options.memory)
         self._gappy, self._solver = tally.with_gaps(), Solver(model, memory=options.memory)
-        self._prior = {table: options.prior * table.allowed for table in tally.counts}
+        self._prior = {table: table.filled(options.prior) for table in tally.counts}
         self.log_likelihoods: tuple[float, ...] = ()
         self.log_posteriors: tuple[float, ...] = ()
         methods = ["EM"] * bool(self._gappy) + ["IPF"] * bool(self._fitter.coupled)
@@ -259,7 +259,7 @@ def _start(
 ) -> Numbers:
     values = {table: table.start(table.factors[0].values) for table in tables}
     if options.start == "random":
-        values = {table: table.allowed * 1.0 for table in tables}
+        values = {table: table.filled(1) for table in tables}
         shaken = list(tables)
     elif shaken := [table for table in tables if table.confuses(values[table], tally.hidden)]:
         names = listed([table.name for table in shaken])

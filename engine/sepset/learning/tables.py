@@ -41,6 +41,9 @@ class Learnable:
             cells[tuple(factor.rows.T)] = True
         return cells
 
+    def filled(self, number: float) -> Array:
+        return np.where(self.allowed, float(number), 0.0)
+
     def row_totals(self, cells: Array) -> Array:
         return np.asarray(cells.sum(self.axis, keepdims=True))
 
@@ -50,7 +53,7 @@ class Learnable:
         return np.divide(cells, totals, out=np.array(otherwise), where=totals > 0)
 
     def start(self, given: Array) -> Array:
-        uniform = self.normalised(self.allowed * 1.0, np.zeros(given.shape))
+        uniform = self.normalised(self.filled(1), self.filled(0))
         return self.normalised(given / (given.max() or 1), uniform)
 
     def opened(self, values: Array, needed: NDArray[np.bool_]) -> Array:
@@ -69,12 +72,12 @@ class Learnable:
 
     def remade(self, values: Array) -> list[AnyFactor]:
         """The factors with these numbers, which no longer come from a template."""
-        first = self.factors[0]
+        first: AnyFactor = self.factors[0]
         if isinstance(first, SparseFactor):
-            weights = replace(first, weights=values[tuple(first.rows.T)]).weights
-            return [replace(factor, weights=weights, recipe=None) for factor in self.factors]
-        one_copy = Factor(first.name, first.scope, values).values
-        return [replace(factor, values=one_copy, recipe=None) for factor in self.factors]
+            first = SparseFactor(first.name, first.scope, first.rows, values[tuple(first.rows.T)])
+        else:
+            first = Factor(first.name, first.scope, values)
+        return [AnyFactor.with_numbers_of(factor, first) for factor in self.factors]
 
 
 Numbers: TypeAlias = Mapping[Learnable, Array]
@@ -90,7 +93,7 @@ def summed_over_copies(tables: Collection[Learnable], by_factor: Mapping[str, Ar
     return {
         table: sum(
             (by_factor[factor.name] for factor in table.factors if factor.name in by_factor),
-            np.zeros(table.allowed.shape),
+            table.filled(0),
         )
         for table in tables
     }

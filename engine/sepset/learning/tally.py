@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.errors import ModelError
-from sepset.formats.case_reading import joined_cases
 from sepset.learning.tables import Learnable
 from sepset.model import Array, Factor, Model
 from sepset.passing.cases import UNOBSERVED, Cases
@@ -41,7 +40,7 @@ class Tally:
             if not (factor.name in learnt and isinstance(factor, Factor))
         ]
         self._gappy: list[WeightedCases] = []
-        self.counts = {table: np.zeros(table.allowed.shape) for table in tables}
+        self.counts = {table: table.filled(0) for table in tables}
         self.kept_logs = self.total = 0.0
         self.hidden = set(model.sizes)
 
@@ -90,10 +89,10 @@ class Tally:
 
 
 def _distinct(parts: Sequence[WeightedCases]) -> WeightedCases:
-    cases = joined_cases([part.cases for part in parts])
+    cases = Cases.joined([part.cases for part in parts])
     weights, places = (np.concatenate([part[field] for part in parts]) for field in (1, 2))
     columns = [np.ascontiguousarray(c).reshape(len(cases), -1) for c in cases.columns.values()]
     table = np.ascontiguousarray(np.hstack([column.view(np.uint8) for column in columns]))
     keys = table.view(f"V{table.shape[1]}").ravel()
     _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
-    return WeightedCases(cases[first], np.bincount(kinds, weights), places[first])
+    return WeightedCases(cases[first], np.bincount(kinds, weights).astype(float), places[first])

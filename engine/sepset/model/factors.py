@@ -90,6 +90,11 @@ class AnyFactor(ABC):
         pairs = ((getattr(self, key), getattr(other, key)) for key in self.array_keys)
         return type(self) is type(other) and all(a is b or np.array_equal(a, b) for a, b in pairs)
 
+    def with_numbers_of(self, other: Self) -> Self:
+        """Sharing the arrays and the recipe of a discrete factor of the same kind and shape."""
+        arrays = {key: getattr(other, key) for key in self.array_keys}
+        return self._with(**arrays, recipe=other.recipe)
+
     def fitted(self, shape: tuple[int, ...], variables: Mapping[str, Variable]) -> "AnyFactor":
         """Checked against its variables, which have `shape` states."""
         return self

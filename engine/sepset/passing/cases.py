@@ -60,6 +60,12 @@ class Cases:
                 )
         return cls(count, columns, rest)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Cases"]) -> "Cases":
+        """Cases with the same columns, one lot after another."""
+        columns = {n: np.concatenate([part.columns[n] for part in parts]) for n in parts[0].columns}
+        return cls(sum(map(len, parts)), columns)
+
     def __len__(self) -> int:
         return self.count
 

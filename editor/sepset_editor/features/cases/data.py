@@ -86,7 +86,7 @@ def _recoded(
     places, gone = {state: place for place, state in enumerate(variable.states)}, UNOBSERVED - 1
     recoded = np.array([*(places.get(state, gone) for state in states), UNOBSERVED])[column]
     if recoded.min() == gone:
-        line = lines[recoded.argmin()]
+        line = lines[int(recoded.argmin())]
         raise ModelError(f"Line {line:,} of the cases has a state that “{variable.name}” has lost.")
     return recoded
 

@@ -31,7 +31,8 @@ _FEWEST_BYTES_OF_A_FIGURE = 4
 @command("download-answers", blocked=needs_cases)
 def download_answers(session: Session) -> None:
     data, whole, statuses = session.part(Data), cases_of(session), Counter[str]()
-    model, count = replace(session.model, evidence=other_evidence(session)), len(whole.cases)
+    model = replace(session.model, evidence=other_evidence(session), graphs=())
+    count = len(whole.cases)
     _require_room(count * sum(model.sizes.values()) * _FEWEST_BYTES_OF_A_FIGURE)
 
     def answering() -> Steps:

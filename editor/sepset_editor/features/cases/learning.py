@@ -1,8 +1,8 @@
 """Learning the tables from the open cases, as one edit."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,13 @@ from .data import Data, cases_of, needs_cases
 from .downloads import whole_number
 
 JOB = TAB = "Learning"
+
+_READERS: Mapping[str, Callable[[str], Any]] = {
+    "start": str,
+    "prior": lambda text: read_real(text or "0"),
+    "seed": lambda text: whole_number(text, "The seed"),
+    "max_rounds": lambda text: whole_number(text, "The number of rounds"),
+}
 
 
 class LearningChoices(NamedTuple):
@@ -68,8 +75,7 @@ def learning_option(session: Session, name: str, text: str) -> None:
     if name == "weights":
         choices = choices._replace(weights=text)
     else:
-        read = {"start": str, "prior": lambda text: read_real(text or "0")}.get(name)
-        value = read(text.strip()) if read else whole_number(text, "That")
+        value = _READERS[name](text.strip())
         choices = choices._replace(options=replace(choices.options, **{name: value}))
     session.keep(choices)
 
