@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -19,8 +19,10 @@ from sepset import (
     LimitError,
     Model,
     ModelError,
+    ParityFactor,
     SepsetError,
     Solver,
+    SparseFactor,
     Unanswerable,
     Variable,
     information,
@@ -31,6 +33,7 @@ from sepset import (
     sensitivity,
     solve,
 )
+from sepset.generators import sudoku
 from sepset.questions import ranking, sampling
 from tests.random_models import VALUES, Truth, log10, random_model
 
@@ -420,6 +423,7 @@ def assert_sampled(model, whole, axes, **budgets):
         assert_drawn_from(stretch, table.ravel() / table.sum())
 
 
+@pytest.mark.slow
 def test_questions_about_a_model_that_has_to_be_conditioned():
     (model, whole), tight = lattice(0), {"memory": 200_000}
     assert solve(model, **tight).route.cutset
@@ -436,3 +440,44 @@ def test_questions_about_a_model_that_has_to_be_conditioned():
     chosen = np.zeros(whole.shape)
     chosen[at] = whole[at] / whole.sum()
     assert entry.effect == pytest.approx(chosen[1].sum() - ends[1].sum() * chosen.sum())
+
+
+def test_every_solution_of_a_sudoku_is_ranked_and_sampled_alike():
+    model = sudoku("." * 16).model
+    boards = {tuple(one.states.values()) for one in most_probable(model, 500)}
+    for board in np.reshape([*boards], (-1, 4, 4)):
+        boxes = board.reshape(2, 2, 2, 2).swapaxes(1, 2).reshape(4, 4)
+        assert all(len(set(unit)) == 4 for unit in (*board, *board.T, *boxes))
+    numbers = {board: number for number, board in enumerate(boards)}
+    drawn = [numbers[board] for board in zip(*sample(model, 20_000).values(), strict=True)]
+    assert_drawn_from(np.array(drawn), np.full(288, 1 / 288))
+
+
+def test_questions_about_a_check_too_wide_for_a_table():
+    """The bits lean to 0, less so the earlier they are, and an odd number of them must be 1."""
+    odds = 1 / np.linspace(20, 90, 40) ** 0.9
+    leanings = [Factor(f"f{bit}", [bit], [1, odds[bit]]) for bit in range(40)]
+    model = Model(map(Variable, range(40)), [ParityFactor("odd", range(40), [0, 1]), *leanings])
+    words = [ones for count in (1, 3) for ones in combinations(range(40), count)]
+    best = sorted(words, key=lambda ones: -odds[[*ones]].prod())[:45]
+    found = most_probable(model, 45)
+    assert [tuple(int(n) for n, s in one.states.items() if s == "1") for one in found] == best
+
+    bits = np.array([*sample(model, 5000).codes.values()])
+    assert (bits.sum(0) % 2 == 1).all()
+    plus, minus = (1 + odds).prod(), (1 - odds).prod()
+    ones = odds * (plus / (1 + odds) + minus / (1 - odds)) / (plus - minus)
+    assert_drawn_from(bits[0], np.array([1 - ones[0], ones[0]]))
+    assert sensitivity(model, 0, 1).effects["f0"][1] == pytest.approx(ones[0] * (1 - ones[0]))
+
+
+@pytest.mark.slow
+def test_sparse_tables_are_asked_as_their_dense_twins_are():
+    for seed in range(2):
+        model, whole = lattice(seed, states=3)
+        wide = np.zeros(whole.shape)
+        wide.flat[:: 7 + seed] = np.arange(len(wide.flat[:: 7 + seed])) % 5
+        rows = SparseFactor("wide", model.sizes, np.argwhere(wide), wide[wide > 0])
+        model = replace(model, factors=[*model.factors, rows])
+        assert_ranked(model, whole * wide, 40)
+        assert_sampled(model, whole * wide, (0, 3, 8))

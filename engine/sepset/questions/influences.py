@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset.errors import ModelError
+from sepset.errors import LimitError, ModelError
 from sepset.model import AnyFactor, Array, Factor, Model, ParityFactor
 from sepset.model.model import Evidence
 from sepset.model.variable import state_weights
@@ -143,7 +143,7 @@ def varying(
     if spread:
         for group in groups:
             if held := [factor.name for factor in group if factor.name in model.factors_by_name]:
-                tables[group[0].name] = _Tunable(group[0].table, held, _axis_of(group))
+                tables[group[0].name] = _Tunable(_dense(group[0]), held, _axis_of(group))
         weights = state_weights(variable, model.evidence[name]) if name in model.evidence else 1.0
         factors = [factor for tunable in tables.values() for factor in tunable.factors]
         solver, beliefs = Solver(model, **budgets), list[Mapping[str, Array]]()
@@ -169,6 +169,13 @@ def _sharing(model: Model) -> list[list[AnyFactor]]:
         if not (factor.continuous or isinstance(factor, ParityFactor)):
             groups[factor if factor.shared is None else factor.shared].append(factor)
     return list(groups.values())
+
+
+def _dense(factor: AnyFactor) -> Factor:
+    try:
+        return factor.table
+    except LimitError as refusal:
+        raise LimitError(f"Sensitivity gives an effect for every cell. {refusal}") from None
 
 
 def _axis_of(group: Sequence[AnyFactor]) -> int | None:
