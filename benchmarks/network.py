@@ -1,12 +1,13 @@
 """The time from a click or an edit on the Network tab to the exact bars, in the built page.
 
-    python -m benchmarks.network
+    python -m benchmarks.network [FILE ...]
 
-The public networks are read from ../shared/corpus, and left out if that is absent.
+With no file, public networks are read from ../shared/corpus, and left out if that is absent.
 """
 
 import json
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from tests.e2e.browser import ROOT, chromium, editor_page
 from tests.e2e.driver import User
 
 CORPUS = ROOT.parent / "shared/corpus/bif"
-NETWORKS = ("alarm.bif", "hepar2.bif", "pathfinder.bif.gz", "munin.bif.gz")
+NETWORKS = [CORPUS / n for n in ("alarm.bif", "hepar2.bif", "pathfinder.bif.gz", "munin.bif.gz")]
 IS_EXACT = "#network-status .good"
 REPEATS = 9
 
@@ -44,6 +45,7 @@ def edit_times(user):
 def measure(user, path):
     model = sepset.load(path)
     user.open(path)
+    user.page.get_by_text(f"{len(model.variables):,} variables,").wait_for()
     find(user, next(v.name for v in model.variables[len(model.variables) // 2 :] if v.states[1:]))
     user.press("1" if len(model.variables) <= 75 else "0")
     # The first edit of a document also stores its positions.
@@ -57,7 +59,7 @@ def main():
         made = Path(folder) / "random.sepset.json"
         sepset.save(random_network(200, reach=8), made)
         with editor_page(browser) as page:
-            for path in (made, *(CORPUS / name for name in NETWORKS)):
+            for path in (made, *(map(Path, sys.argv[1:]) if sys.argv[1:] else NETWORKS)):
                 if path.exists():
                     measure(User(page), path)
 

@@ -113,3 +113,31 @@ def test_mutated_text_is_refused_or_survives_a_round_trip():
             model = parse("".join(letters))
         if model:
             assert parse(write(model), keep=model).factors == model.factors
+
+
+@pytest.mark.parametrize(
+    ("typed", "tidy"),
+    [
+        ("A -> B -> C", "p(A) p(B|A) p(C|B)"),
+        ("A->B, A->C", "p(A) p(B|A) p(C|A)"),
+        ("A, B → C; D <- C", "p(A) p(C|A,B) p(B) p(D|C)"),
+        (r"x_1 \to x_2, x_3", "p(x1) p(x2|x1) p(x3|x1)"),
+        ('"a->b" --> c f(c,d)', 'f(c,d) p("a->b") p(c|"a->b")'),
+    ],
+)
+def test_arrows_are_conditional_tables(typed, tidy):
+    assert write(parse(typed)) == tidy
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("A -> B -> C -> A", "C → A → B → C"),
+        ("p(B|A) B -> A", "B → A → B"),
+        ("A ->", "not part of an arrow"),
+        ("A -> B, C, D -> E", "semicolon"),
+    ],
+)
+def test_arrows_that_are_unclear_or_circular_are_refused(typed, reason):
+    with pytest.raises(SepsetError, match=reason):
+        parse(typed)

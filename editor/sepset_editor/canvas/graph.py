@@ -1,13 +1,14 @@
 """The graph itself: its shapes at any zoom, and its names and sepsets when they can be read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 from functools import lru_cache
 
 from sepset import Variable
 from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.board import NetworkBoard
+from sepset_editor.core.board import FactorBoard, NetworkBoard
 from sepset_editor.core.drawing import Drawing, Place, Sight, shapes_of
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
@@ -52,6 +53,17 @@ def _shapes(drawing: Drawing, shown: Sight, observed: frozenset[str]) -> list[Ma
         layer, fill, ink = _NODE_STYLES[kind]
         marks.append(Box(layer, at, width, height, fill, ink, key_of(item), Grip.NODE))
     return marks
+
+
+def bare_graph(session: Session) -> list[Mark]:
+    """As a textbook draws it. The network's cards, with no bars to hold, become circles."""
+    drawing, observed = session.drawing, frozenset(session.model.evidence)
+    if isinstance(board := drawing.board, NetworkBoard):
+        shared = {field.name: getattr(board, field.name) for field in fields(FactorBoard)}
+        circles = tuple(map(sizes.variable_size, session.model.variables))
+        drawing = replace(drawing, board=replace(FactorBoard(**shared), sizes=circles))
+    everything = Sight(drawing.nodes, drawing.links)
+    return [*_shapes(drawing, everything, observed), *_labels(drawing, everything)]
 
 
 @painter(20)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sepset import Model, Progress
-from sepset_editor.core.jobs import PROMPT_SECONDS, Steps
+from sepset_editor.core.jobs import PROMPT_SECONDS, SLICE_SECONDS, Steps
 from sepset_editor.core.session import Session
 
 Answer = TypeVar("Answer")
@@ -58,7 +58,7 @@ class Background(Generic[Answer]):
     ) -> None:
         """Start the work if need be: `promptly`, before this frame, if all its steps are short.
 
-        The frame then waits for it for up to `patience` seconds.
+        The frame then waits for it for up to `patience` seconds, and so do later frames.
         """
         tasks, inputs = session.part(_Tasks).by_name, self.inputs(session)
         task = tasks.get(self.name)
@@ -66,23 +66,29 @@ class Background(Generic[Answer]):
             task.inputs = inputs  # The same objects compare at no cost.
             return
         session.keep(_Tasks({**tasks, self.name: (task := _Task(inputs))}))
-        steps = _answering(session, session.model, task, self.work(session))
+        steps = _answering(session, session.model, task, self.work(session), patience)
         if promptly:
             session.jobs.begin(self.name, steps, patience)
         else:
             session.jobs.start(self.name, steps)
 
 
-def _answering(session: Session, model: Model, task: _Task, work: Iterator[object]) -> Steps:
+def _answering(
+    session: Session, model: Model, task: _Task, work: Iterator[object], patience: float
+) -> Steps:
     """An edit drops the work, even before its first step. The next frame may ask again."""
     if session.model is not model:
         return
+    now = session.jobs.clock.steady
+    due = now() + patience
     for step in work:
         if isinstance(step, Progress):
             task.progress = step
         else:
             task.answer = step
-        yield None
-        if session.model is not model:
-            return
+        if patience <= SLICE_SECONDS or now() >= due:
+            yield None
+            if session.model is not model:
+                return
+            due = now() + patience
     task.settled = True

@@ -96,7 +96,7 @@ def dumps(document: Document) -> str:
         lines.append(f"  HR_Desc = {_string(document.notes)};")
     lines.append("}")
     for variable in document.model.variables:
-        position = document.positions.variables.get(variable.name)
+        position = document.positions.in_network(variable.name)
         label = variable.label or variable.name
         lines += _node_lines(spelling.variables[variable.name], label, position)
     for table in tables:

@@ -64,7 +64,7 @@ def dumps(document: Document) -> str:
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
     lines.append(_element("NAME", document.name))
     for variable in document.model.variables:
-        position = document.positions.variables.get(variable.name)
+        position = document.positions.in_network(variable.name)
         lines += _variable_lines(spelling.variables[variable.name], position)
     for table in tables:
         lines += _table_lines(table, spelling)

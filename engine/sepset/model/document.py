@@ -27,6 +27,10 @@ class Positions:
     clusters: Mapping[str, Mapping[str, Point]] = field(default_factory=dict)
     cards: Mapping[str, Point] = field(default_factory=dict)
 
+    def in_network(self, variable: str) -> Point | None:
+        """For a program that draws no factors."""
+        return (self.cards or self.variables).get(variable)
+
 
 @dataclass(frozen=True, eq=False)
 class Document:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import htpy as h
-import numpy as np
 from htpy import Node
 
-from sepset import Likelihood, Model, Normal, Variable
+from sepset import Likelihood, Normal, Variable
+from sepset.network import sums_to_one
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
@@ -166,7 +166,7 @@ def _totals(reading: Readout, exact: Exact, guess: Guess | None, legal: bool) ->
     elif legal and status in ("exact", "converged"):
         model = trace.model
         soft = any(isinstance(seen, Likelihood) for seen in model.evidence.values())
-        name = "P(evidence)" if model.evidence and not soft and _is_bayesian_network(model) else "Z"
+        name = "P(evidence)" if model.evidence and not soft and sums_to_one(model) else "Z"
         sign = "=" if status == "exact" else "≈"
         truth = result.log10_z if result and status != "exact" else None
         lines.append(_total(f"{name} {sign}", trace.log10_z(), "exact", truth))
@@ -181,21 +181,6 @@ def _mode(reading: Readout, variable: str, value: float) -> str:
 def _total(opening: str, exponent: float, rival: str, truth: float | None) -> Node:
     beside = None if truth is None else f" ({rival}: {figures.power_of_ten(truth)})"
     return h.p[f"{opening} {figures.power_of_ten(exponent)}", h.span(".label")[beside]]
-
-
-def _is_bayesian_network(model: Model) -> bool:
-    """Whether the factors multiply to 1 without the evidence, which makes Z its probability."""
-    import networkx as nx
-
-    families = {
-        factor.child: factor.scope
-        for factor in model.tables
-        if factor.child
-        and np.abs(factor.values.sum(factor.scope.index(factor.child)) - 1).max() < 1e-5
-    }
-    arrows = [(name, child) for child, scope in families.items() for name in scope if name != child]
-    is_whole = len(families) == len(model.factors) == len(model.variables)
-    return is_whole and nx.is_directed_acyclic_graph(nx.DiGraph(arrows))
 
 
 def _about_exact(session: Session, exact: Exact) -> Node:

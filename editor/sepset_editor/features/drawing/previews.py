@@ -28,7 +28,8 @@ def drag_outcome(session: Session) -> Sequence[Mark]:
     node = drawing.board.index[drag.target]
     text, fine = _outcome(session, drag)
     ink, glow = (Ink.ACCENT, Ink.ACCENT_GLOW) if fine else (Ink.DANGER, Ink.DANGER_GLOW)
-    above = drawing.at(node).shifted(0, -drawing.board.sizes[node][1] / 2 - 40)
+    clearance = 20 if session.view.tab == NETWORK else 40
+    above = drawing.at(node).shifted(0, -drawing.board.sizes[node][1] / 2 - clearance)
     return [
         halo(drawing, node, glow, ink),
         *(badge(above, text, ink, Ink.ON_ACCENT) if text else ()),

@@ -17,7 +17,7 @@ def dumps(document: Document) -> str:
     spelling = Spelling(document.model, _name, _state)
     lines = [f"network {_name(document.name)} {{", "}"]
     for name, variable in spelling.variables.items():
-        lines += _variable_lines(variable, document.positions.variables.get(name))
+        lines += _variable_lines(variable, document.positions.in_network(name))
     for table in tables:
         lines += _table_lines(table, spelling)
     return "\n".join([*lines, ""])
