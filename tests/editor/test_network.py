@@ -17,9 +17,9 @@ from sepset_editor.core.board import NETWORK
 from sepset_editor.core.commands import perform
 from sepset_editor.features.examples.models import EXAMPLES
 from tests import oracle
-from tests.editor.debugging import printed, status, text
+from tests.editor.debugging import chain, printed, status, text
 from tests.editor.keeping import Page
-from tests.editor.sessions import Editor, key, ticking_clock
+from tests.editor.sessions import Editor, key
 
 GARDEN = oracle.CASES.parent / "formats/samples/garden.net"
 
@@ -76,11 +76,11 @@ def test_the_bars_follow_evidence_edits_and_undo_with_no_run(example, finding, f
 
 
 def test_bars_that_are_out_of_date_are_grey_and_have_no_figures():
-    editor = network()
-    editor.session.jobs.clock = ticking_clock(0.2)
-    perform(editor.session, "click", key("state", "xray", "yes"))
+    editor = network(chain(301))
+    editor.do("pick", key("variable", "x9"))
+    perform(editor.session, "click", key("state", "x9", "0"))
     editor.paint()
-    assert figures(editor) == {"xray": ["✓", "✕"]}
+    assert figures(editor) == {"x9": ["✓", "✕"]}
     assert {bar.fill for bar in scene_of(editor.session)[Layer.BAR]} == {Ink.BORDER}
     assert "Exact" not in status(editor)
 

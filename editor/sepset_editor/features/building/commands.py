@@ -10,7 +10,7 @@ from sepset.checks import is_forest
 from sepset.model.cost import Cost
 from sepset.model.names import free_name
 from sepset.passing.costs import estimate_cost
-from sepset_editor.core.board import structure_of
+from sepset_editor.core.board import NETWORK, structure_of
 from sepset_editor.core.commands import command, needs_cluster_graph, needs_variables, perform
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.session import Session, transient
@@ -75,14 +75,19 @@ def _build_new(method: str, session: Session) -> None:
 
 @command("open-junction-tree", "Open the junction tree", blocked=needs_variables)
 def open_junction_tree(session: Session, move: str = "") -> None:
-    """One that the document has, or else a new one. Then make one of the transport's moves."""
-    model, start = session.model, session.view.tab
+    """One that the document has, or else a new one. Then make one of the transport's moves.
+
+    It answers the same question as the run that is left: the sum, or the max.
+    """
+    model, start, reduction = session.model, session.view.tab, session.options.reduction
     trees = (g for g in model.graphs if is_forest(g) and not findings_of(model, g))
     if tree := next(trees, None):
         session.open_tab(tree.name)
     else:
         _build_new("junction-tree", session)
     if session.view.tab != start:
+        if start != NETWORK and session.options.reduction != reduction:
+            perform(session, "set-reduction", reduction)
         perform(session, move)
 
 
