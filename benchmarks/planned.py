@@ -4,17 +4,18 @@
 
 The folder has bnlearn's BIF files. In each case, another quarter of the variables is observed.
 "one" is all marginals, a case at a time. "many" is 1,000 cases in one call, planning included;
-a large network gets fewer, and pyAgrum, whose time per case is constant, fewer still. "target" is
+pyAgrum, whose time per case is constant, gets only the first few. "target" is
 one variable's marginal, averaged over three variables. Both sides take evidence and give arrays.
 Without pyAgrum, as in the page, only our times are printed.
 """
 
-from benchmarks.timing import best_seconds, summary  # isort: skip
+from benchmarks.timing import best_seconds, seconds, summary  # isort: skip
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -54,14 +55,19 @@ def peers(
 
 
 def raced(ours: Callable[[], Any], theirs: list[Callable[[], Any]], patience: float) -> Times:
+    """A job that takes seconds is timed just once."""
+    answers: list[Any] = []
+    first = seconds(lambda: answers.extend(ours()))
     for peer in theirs[:1]:
-        for found, expected in zip(ours(), peer(), strict=False):
+        for found, expected in zip(answers, peer(), strict=False):
             np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-5)
+    if first > 2 and patience:
+        return [first, *best_seconds(*theirs, patience=0)]
     return best_seconds(ours, *theirs, patience=patience)
 
 
 def few_cases(model: sepset.Model) -> int:
-    return 10 if len(model.variables) > 200 else 40
+    return 6 if len(model.variables) > 200 else 30
 
 
 def singly(model: sepset.Model, targets: Sequence[str] | None = None) -> Times:
@@ -70,7 +76,7 @@ def singly(model: sepset.Model, targets: Sequence[str] | None = None) -> Times:
     def ours() -> list[list[Any]]:
         return [list(solver.solve(case).marginals.values()) for case in cases]
 
-    times = raced(ours, peers(model, cases, targets or list(model.sizes)), 0.3)
+    times = raced(ours, peers(model, cases, targets or list(model.sizes)), 0)
     return [time / len(cases) for time in times]
 
 
@@ -81,13 +87,14 @@ def one_target(model: sepset.Model) -> Times:
 
 
 def together(model: sepset.Model) -> Times:
-    cases, few = sampled_cases(model, 200 if len(model.variables) > 400 else 1000), few_cases(model)
+    cases, few = sampled_cases(model, 1000), few_cases(model)
     columns = {name: [case.get(name) for case in cases] for name in model.sizes}
 
     def ours() -> Any:
-        return zip(*sepset.Solver(model).solve_many(columns).marginals.values(), strict=True)
+        marginals = sepset.Solver(model).solve_many(columns).marginals
+        return islice(zip(*marginals.values(), strict=True), few)
 
-    time, *others = raced(ours, peers(model, cases[:few], list(model.sizes)), 0.5)
+    time, *others = raced(ours, peers(model, cases[:few], list(model.sizes)), 0.2)
     return [time / len(cases), *(other / few for other in others)]
 
 

@@ -1,5 +1,6 @@
 """Run message passing to its end: once, or on one case of evidence after another."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -25,7 +26,13 @@ from sepset.passing.kernel.network import Arrangement, Network
 from sepset.passing.kernel.state import State
 from sepset.passing.options import Options
 from sepset.passing.plan import RunPlan
-from sepset.passing.problem import Problem, named_junction_tree, on_graph, on_junction_tree
+from sepset.passing.problem import (
+    Problem,
+    named_junction_tree,
+    observed_states,
+    on_graph,
+    on_junction_tree,
+)
 from sepset.passing.result import Result
 from sepset.passing.slices import Outcome, Progress, Step, finished, relayed
 
@@ -40,6 +47,9 @@ _PINNING_PAYS = 10_000
 """Cells per cluster. Past this, a case's observed states save more than sharing calls does."""
 _MERGED_FOR_TARGETS = 1 << 20
 """A cluster that sends one message is never multiplied out, so a large one only saves calls."""
+_MUCH_OBSERVED = 0.1
+_PLANNING_CELLS = 20_000
+"""Planning for one variable takes about as long as working on this many cells."""
 _UNBATCHED_CHUNK = 256
 
 
@@ -140,7 +150,8 @@ class Solver:
         kinds = set(map(type, model.evidence.values()))
         varying = self._discrete if kinds - {float, str if pinnable else None} else ()
         values = {name: model.evidence[name] for name in model.continuous if name in model.evidence}
-        if plan := self._plan(model.with_only(values), varying, _PINNED if pinnable else _ONE):
+        plan = self._plan(model.with_only(values), varying, _PINNED if pinnable else _ONE)
+        if plan and not (pinnable and _is_worth_replanning(plan.network.problem, model)):
             return (yield from self._finishing(plan.solving(model), model))
         return (yield from self.solving_once(evidence))
 
@@ -296,7 +307,7 @@ class Solver:
             plan
             and self._graph is None
             and plan.cells_per_cluster > _PINNING_PAYS
-            and cases.observed_share(model) > 0.1
+            and cases.observed_share(model) > _MUCH_OBSERVED
         ):
             return None
         return plan
@@ -340,6 +351,18 @@ class Solver:
         marginals = {name: result.marginals[name] for name in targets if name in result.marginals}
         settle = partial(_settled_in_full, model, self._given, self.options)
         return replace(result, marginals=marginals, model=model, _settle=settle)
+
+
+def _is_worth_replanning(problem: Problem, model: Model) -> bool:
+    """Whether much is observed, and yet the large clusters stay large, as a new tree's may not."""
+    if problem.cost.largest_table <= _MERGED_FOR_TARGETS:
+        return False
+    sizes, pins = model.sizes, observed_states(model)
+    large = [
+        s for s in problem.scopes if math.prod(map(sizes.__getitem__, s)) > _MERGED_FOR_TARGETS
+    ]
+    cells = sum([math.prod([sizes[name] for name in s if name not in pins]) for s in large])
+    return len(pins) > _MUCH_OBSERVED * len(sizes) and cells > _PLANNING_CELLS * len(sizes)
 
 
 def _settled_in_full(
