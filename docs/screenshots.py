@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.e2e.browser import chromium, editor_page
 from tests.e2e.driver import User
+from tests.e2e.test_network_journeys import ALARM
 from tests.e2e.test_tutorial import follow
 
 IMAGES = Path(__file__).parent / "images"
@@ -26,8 +27,17 @@ def show_the_editor(user):
     take(user, "editor")
 
 
+def show_the_network(user):
+    user.open(ALARM)
+    user.page.wait_for_selector("#network-status .good")
+    user.click(("state", "BP", "LOW"))
+    take(user, "network")
+
+
 if __name__ == "__main__":
     with chromium() as browser, editor_page(browser) as page:
         user = User(page)
         show_the_editor(user)
         follow(user, partial(take, user))
+        if ALARM.exists():
+            show_the_network(user)

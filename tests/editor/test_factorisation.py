@@ -59,7 +59,7 @@ def test_a_table_keeps_its_numbers_and_place_when_it_gains_a_parent():
     assert (new.scope, new.child) == (("Grade", "SAT", "Letter"), "Letter")
     assert new.values[:, 0].tolist() == new.values[:, 1].tolist()
     assert new.values[:, 0].tolist() == [[0.1, 0.9], [0.4, 0.6], [0.99, 0.01]]
-    assert after.positions.factors[new.name] == before.positions.factors["p(Letter)"]
+    assert after.positions.factors[new.name] == before.positions.factors["p(Letter|Grade)"]
 
 
 @pytest.mark.parametrize(("term", "turned"), [("g(x1,x2)", 0), ("g(x2,x1)", 1), ("fb(x2,x1)", 1)])

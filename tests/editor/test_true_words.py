@@ -181,7 +181,7 @@ def test_a_sudoku_with_two_solutions_says_so():
 
 def test_compare_has_one_row_of_each_name_and_calls_rounding_no_error():
     editor = opened("asia")
-    dock(editor, "Compare")
+    editor.do("compare")
     names = texts(editor, "[aria-label='Graphs compared'] tbody th > div > :last-child")
     assert names == ["Bethe", "LTRIP", "Junction tree", "Junction tree (drawn)"]
     # With no evidence below it, this loop's messages are exact.

@@ -190,9 +190,15 @@ def tabs_of(model: Model) -> list[str | None]:
     return [NETWORK, None, *(graph.name for graph in model.graphs)]
 
 
-def home_tab(model: Model) -> str | None:
-    """Where a document opens, unless it says otherwise."""
-    return NETWORK if is_all_arrows(model) else None
+def home_tab(document: Document) -> str | None:
+    """Where it opens, unless it says otherwise. A generated job's result is beside a run."""
+    is_network = "job" not in document.extras and _is_all_arrows(structure_of(document.model))
+    return NETWORK if is_network else None
+
+
+@memo
+def _is_all_arrows(structure: Structure) -> bool:
+    return is_all_arrows(structure.model)
 
 
 def board_for(model: Model, tab: str | None) -> TabBoard:

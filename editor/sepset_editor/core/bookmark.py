@@ -43,7 +43,7 @@ def bookmark(session: Session) -> dict[str, Any]:
     here = written.pop(session.view.tab)
     others = [{"tab": tab, **entry} for tab, entry in written.items() if entry]
     features = {key: entry.write(session) for key, entry in REMEMBERED.items()}
-    is_usual = session.view.tab is None and home_tab(session.model) is None
+    is_usual = session.view.tab is None and home_tab(session.document) is None
     tab = {} if is_usual else {"tab": session.view.tab}
     return tab | _without_blanks({**here, "others": others, **features})
 

@@ -38,7 +38,7 @@ class Results(NamedTuple):
 def compare_while_shown(session: Session) -> None:
     """Figures go in the same frame as the edit that outdates them."""
     model = session.model
-    if session.view.dock != TAB or not model.variables:
+    if session.view.dock != TAB or not (model.variables and session.board.is_run):
         if JOB in session.jobs:
             session.jobs.cancel(JOB)
             session.keep(Results())
@@ -69,6 +69,8 @@ def _comparing(session: Session, inputs: tuple[object, ...]) -> Steps:
 
 @command("compare", "Compare graphs", menu="Build", order=50, icon="scale", blocked=needs_variables)
 def compare(session: Session) -> None:
+    if not session.board.is_run:
+        session.open_tab(None)
     session.show(dock=TAB, stage="")
 
 

@@ -31,7 +31,7 @@ def open_document(session: Session, document: Document) -> None:
 def _open_at(session: Session, document: Document, view: Json) -> None:
     # Edits that came in the same batch of commands have had no frame in which to be stored.
     autosave(session)
-    session.open(document, None if view else home_tab(document.model))
+    session.open(document, None if view else home_tab(document))
     resume(session, view)
 
 

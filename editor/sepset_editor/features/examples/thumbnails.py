@@ -20,7 +20,7 @@ def thumbnail(document: Document) -> Node:
             return _puzzle(cells)
         case {"picture": list(pixels), "columns": int(columns)}, _:
             return shaded(np.array(pixels).reshape(-1, columns), "A noisy picture")
-        case _, {"tab": str(tab)}:
+        case _, {"tab": str(tab)} if tab:
             return _cluster_graph(document, tab)
     return _factor_graph(document)
 
