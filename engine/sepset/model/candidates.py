@@ -2,21 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sepset.model.factors import AnyFactor
 from sepset.model.model import Model
 from sepset.model.potentials import Table
+from sepset.model.tables import Factor
 from sepset.model.variable import state_weights
 
 Bits: TypeAlias = int
 """A set of states or of rows, with a bit for each."""
 
-_MOST_BITS = 100_000_000
-"""A factor's rows, times its variables' states. Past this, it is not worth listing them."""
+_MOST_ROWS, _MOST_BITS = 2**20, 100_000_000
+"""A factor's rows, and those times its variables' states. Past these, they are not listed."""
 
 
 def bits_of(flags: NDArray[np.bool_]) -> Bits:
@@ -29,6 +31,19 @@ def positions_in(bits: Bits) -> list[int]:
     [0, 2]
     """
     return [position for position, bit in enumerate(bin(bits)[:1:-1]) if bit == "1"]
+
+
+def constraints(model: Model) -> Iterator[tuple[Table, int, list[AnyFactor]]]:
+    """Each table that has zeros, its number of other cells, and the factors that share it."""
+    sharing: defaultdict[int, list[AnyFactor]] = defaultdict(list)
+    for factor in model.factors:
+        if not factor.continuous:
+            sharing[id(factor.values if isinstance(factor, Factor) else factor)].append(factor)
+    for factors in sharing.values():
+        if not (isinstance(factors[0], Factor) and factors[0].values.all()):
+            table = factors[0].potential
+            if (rows := table.row_count) < math.prod(table.shape):
+                yield table, rows, factors
 
 
 class _Listed(NamedTuple):
@@ -61,10 +76,11 @@ class _Unlisted(NamedTuple):
     def supported(self, states: Mapping[str, Bits]) -> Iterable[tuple[str, Bits]]:
         undecided = [name for name in self.scope if states[name].bit_count() > 1]
         if len(undecided) < 2:
-            last = undecided[0] if undecided else self.scope[0]
-            chosen = {name: states[name].bit_length() - 1 for name in self.scope}
-            every = np.arange(self.table.shape[self.scope.index(last)])
-            yield last, bits_of(self.table.logs_at({**chosen, last: every}) > -math.inf)
+            axis = self.scope.index(undecided[0]) if undecided else 0
+            chosen: list[object] = [states[name].bit_length() - 1 for name in self.scope]
+            chosen[axis] = np.arange(self.table.shape[axis])
+            logs = self.table.logs_at(dict(zip(self.table.scope, chosen, strict=True)))
+            yield self.scope[axis], bits_of(logs > -math.inf)
 
 
 class Candidates:
@@ -85,14 +101,16 @@ class Candidates:
         self._rules: list[_Listed | _Unlisted] = []
         self._rules_about: defaultdict[str, list[int]] = defaultdict(list)
         has_zero_constant = False
-        for table in (factor.potential for factor in model.factors if not factor.continuous):
+        for table, rows, factors in constraints(model):
             if not table.scope:
-                has_zero_constant |= table.is_zero
-            elif (rows := table.row_count) < math.prod(table.shape):
-                for name in table.scope:
+                has_zero_constant = True
+                continue
+            is_small = rows * sum(table.shape) <= _MOST_BITS and rows < _MOST_ROWS
+            rule = _Listed.of(table) if is_small else _Unlisted(table.scope, table)
+            for factor in factors:
+                for name in factor.scope:
                     self._rules_about[name].append(len(self._rules))
-                is_small = rows * sum(table.shape) <= _MOST_BITS and rows < 2**20
-                self._rules.append(_Listed.of(table) if is_small else _Unlisted(table.scope, table))
+                self._rules.append(rule._replace(scope=factor.scope))
         self.are_possible = (
             not has_zero_constant
             and all(self.states.values())

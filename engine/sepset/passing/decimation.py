@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from sepset.model import Array, Model, Table
+from sepset.model import Array, Model
 from sepset.model.candidates import Candidates
 from sepset.model.potentials import Marginal
 from sepset.model.variable import state_weights
 from sepset.passing.backtracking import Backtracking
 from sepset.passing.result import Result
 from sepset.passing.slices import Progress, relayed
-from sepset.passing.terms import Term
+from sepset.passing.terms import Term, factor_term
 from sepset.passing.verdict import SearchEnd
 
 Rerun: TypeAlias = Callable[[Mapping[str, str]], Generator[Progress, None, Result]]
@@ -58,19 +58,18 @@ def decimated(result: Result, rerun: Rerun) -> Generator[Progress, None, Result]
     verdict = result.verdict.after("found")
     states = {name: model.variable(name).states[at] for name, at in found.states.items()}
     values = {name: float(result.map[name]) for name in model.continuous}
-    gaussians = (f for f in model.factors if f.continuous)
-    terms = [Term(f.name, f.scope, f.kernel_values, True).given(values) for f in gaussians]
-    log = found.log_value + math.fsum([term.log_value for term in terms])
+    gaussians = [factor_term(factor) for factor in model.factors if factor.continuous]
+    log = found.log_value + math.fsum([term.given(values).log_value for term in gaussians])
     return replace(result, verdict=verdict, map={**result.map, **states}, log10_map=log / _LN10)
 
 
 def _decimating(
     model: Model, marginals: Mapping[str, Marginal], rerun: Rerun
 ) -> Generator[object, None, _Found]:
-    candidates, tables, best = Candidates(model), _tables(model), _Found()
+    candidates, terms, best = Candidates(model), _discrete_terms(model), _Found()
     if not candidates.are_possible:
         return _Found(is_refuted=True)
-    peak = math.fsum([float(table.marginal((), "max").log_total) for table in tables])
+    peak = math.fsum([_log_peak(term) for term in terms])
     work = _WORK + _WORK_PER_VARIABLE * len(candidates.states)
     # How many changes the candidates had had before each decimation that still stands.
     decimations: list[int] = []
@@ -79,7 +78,7 @@ def _decimating(
         search = Backtracking(candidates, beliefs)
         found = yield from search.searching(work)
         if found is not None:
-            value = math.fsum([float(table.logs_at(found)) for table in tables])
+            value = math.fsum([term.given(found).log_value for term in terms])
             best = max(best, _Found(found, value), key=lambda seen: seen.log_value)
         if best.log_value >= peak - 1e-9:
             break
@@ -125,10 +124,13 @@ def _decimate(
     return any(left.bit_count() > 1 for left in states.values())
 
 
-@np.errstate(divide="ignore")
-def _tables(model: Model) -> list[Table]:
-    return [factor.potential for factor in model.factors if not factor.continuous] + [
-        Table((name,), np.log(state_weights(model.variable(name), seen)))
+def _discrete_terms(model: Model) -> list[Term]:
+    return [factor_term(factor) for factor in model.factors if not factor.continuous] + [
+        Term(name, (name,), np.array(state_weights(model.variable(name), seen)))
         for name, seen in model.evidence.items()
         if name not in model.continuous
     ]
+
+
+def _log_peak(term: Term) -> float:
+    return term.form.marginal((), "max").log_total if term.form else math.log(term.values.max())

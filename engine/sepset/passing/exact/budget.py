@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from sepset.builders.junction_tree import CliqueTree
 from sepset.errors import LimitError
+from sepset.model import Model
 from sepset.model.cost import cell_counts, cost_of
+from sepset.passing.costs import shared_tables
 from sepset.passing.options import Options
+from sepset.passing.terms import factor_term
 from sepset.text.wording import duration, gigabytes, rounded
 
 # Seconds, fitted to grids, pedigrees and complete graphs on one core, and rounded up.
@@ -28,28 +31,61 @@ class Estimate(NamedTuple):
     parts: int = 1
 
 
-def estimate(
-    tree: CliqueTree,
-    sizes: Mapping[str, int],
-    scopes: Sequence[Sequence[str]],
-    options: Options,
-    parts: int = 1,
-) -> Estimate:
-    tables = cell_counts(tree.scopes, sizes)
-    sepsets = cell_counts([sepset for _, _, sepset in tree.links], sizes)
-    senders = [end for child, parent, _ in tree.links for end in (child, parent)]
-    factor_cells = sum(cell_counts(scopes, sizes))
-    cost = cost_of(tables, sepsets, senders, factor_cells, two_passes=options.allows_two_passes)
-    homes = Counter(tree.homes).items()
-    seconds = (
-        _PER_CELL[options.reduction] * sum(tables)
-        + _PER_CELL_AND_FACTOR[options.reduction] * sum([tables[at] * n for at, n in homes])
-        + _PER_MESSAGE_CELL * sum(sepsets)
-        + _PER_CLUSTER * len(tables)
-        + _PER_FACTOR * len(scopes)
-        + _PER_PART
-    )
-    return Estimate(_SLOWNESS * parts * seconds, cost.bytes, cost.largest_table, parts)
+class TreeBudget:
+    """Holds the trees of one model to the `memory` and `seconds` of some options."""
+
+    def __init__(self, model: Model, options: Options) -> None:
+        self.options = options
+        terms = [factor_term(factor) for factor in model.factors]
+        shared = shared_tables([terms])
+        cells = zip(terms, cell_counts([term.scope for term in terms], model.sizes), strict=True)
+        once = {id(t.values) if id(t.values) in shared else id(t): count for t, count in cells}
+        self._factor_cells = sum(once.values())
+
+    def estimate(
+        self,
+        tree: CliqueTree,
+        sizes: Mapping[str, int],
+        scopes: Sequence[Sequence[str]],
+        parts: int = 1,
+    ) -> Estimate:
+        options = self.options
+        tables = cell_counts(tree.scopes, sizes)
+        sepsets = cell_counts([sepset for _, _, sepset in tree.links], sizes)
+        senders = [end for child, parent, _ in tree.links for end in (child, parent)]
+        factor_cells = min(sum(cell_counts(scopes, sizes)), self._factor_cells)
+        cost = cost_of(tables, sepsets, senders, factor_cells, two_passes=options.allows_two_passes)
+        homes = Counter(tree.homes).items()
+        seconds = (
+            _PER_CELL[options.reduction] * sum(tables)
+            + _PER_CELL_AND_FACTOR[options.reduction] * sum([tables[at] * n for at, n in homes])
+            + _PER_MESSAGE_CELL * sum(sepsets)
+            + _PER_CLUSTER * len(tables)
+            + _PER_FACTOR * len(scopes)
+            + _PER_PART
+        )
+        return Estimate(_SLOWNESS * parts * seconds, cost.bytes, cost.largest_table, parts)
+
+    def refusal(self, whole: Estimate, seconds: float, *, is_least: bool) -> LimitError:
+        """`whole` is for the tree with no cutset. If `is_least`, planning stopped short of the end."""
+        options = self.options
+        memory = (
+            f"{'more than' if is_least else 'about'} {gigabytes(whole.bytes)} of memory, with a table"
+            f" of {rounded(whole.largest_table)} cells"
+        )
+        time = (
+            f"would take {'more than' if is_least or whole.bytes > options.memory else 'about'}"
+            f" {duration(seconds)}, and the time budget is {duration(options.seconds)}"
+        )
+        if whole.bytes <= options.memory:
+            cause = f"An exact answer {time}."
+        else:
+            cause = f"An exact answer would need {memory}, and the budget is {gigabytes(options.memory)}."
+            cause += f" Conditioning to fit that {time}." if seconds > options.seconds else ""
+        return LimitError(
+            f"{cause} Observe more variables, or raise the budget. For an approximate answer, use a"
+            " graph of small clusters: bethe, ltrip or join-graph."
+        )
 
 
 def cells_in(seconds: float) -> float:
@@ -60,26 +96,3 @@ def cells_in(seconds: float) -> float:
 def rows_in(seconds: float) -> float:
     """The rows that purge-and-merge handles in this time."""
     return seconds / (_SLOWNESS * _PER_ROW)
-
-
-def refusal(whole: Estimate, seconds: float, options: Options, *, is_least: bool) -> LimitError:
-    """`whole` is for the tree with no cutset. If `is_least`, planning stopped short of the end."""
-    memory = (
-        f"{'more than' if is_least else 'about'} {gigabytes(whole.bytes)} of memory, with a table"
-        f" of {rounded(whole.largest_table)} cells"
-    )
-    time = (
-        f"would take {'more than' if is_least or whole.bytes > options.memory else 'about'}"
-        f" {duration(seconds)}, and the time budget is {duration(options.seconds)}"
-    )
-    if whole.bytes <= options.memory:
-        cause = f"An exact answer {time}."
-    else:
-        cause = (
-            f"An exact answer would need {memory}, and the budget is {gigabytes(options.memory)}."
-        )
-        cause += f" Conditioning to fit that {time}." if seconds > options.seconds else ""
-    return LimitError(
-        f"{cause} Observe more variables, or raise the budget. For an approximate answer, use a"
-        " graph of small clusters: bethe, ltrip or join-graph."
-    )

@@ -12,8 +12,7 @@ from sepset.builders.elimination import Ordering, annealed_orderings, ordering
 from sepset.builders.junction_tree import CliqueTree, clique_tree
 from sepset.builders.merging import merged_tree, most_merged
 from sepset.model.cost import cell_counts
-from sepset.passing.exact.budget import Estimate, estimate, refusal
-from sepset.passing.options import Options
+from sepset.passing.exact.budget import Estimate, TreeBudget
 
 
 class Conditioning(NamedTuple):
@@ -28,21 +27,21 @@ def conditioning(
     sizes: Mapping[str, int],
     scopes: Sequence[Sequence[str]],
     best: Ordering,
-    options: Options,
+    budget: TreeBudget,
     moves: float,
 ) -> Generator[None, None, Conditioning]:
     """Take out a variable at a time, and anneal the rest anew, with a share of the `moves`."""
     cutset: tuple[str, ...] = ()
-    parts, whole = 1, None
+    options, parts, whole = budget.options, 1, None
     while True:
         cliques = clique_tree(best.steps, scopes)
         tree = merged_tree(cliques, sizes, most_merged(sizes, options.memory))
-        cost = estimate(tree, sizes, scopes, options, parts)
+        cost = budget.estimate(tree, sizes, scopes, parts)
         whole = whole or cost
         if cost.seconds <= options.seconds and cost.bytes <= options.memory:
             return Conditioning(cutset, best.variables, cost)
         if cost.seconds > options.seconds or (cut := _best_to_cut(tree, sizes)) is None:
-            raise refusal(whole, cost.seconds, options, is_least=False)
+            raise budget.refusal(whole, cost.seconds, is_least=False)
         cutset, parts, moves = (*cutset, cut), parts * sizes[cut], moves / 2
         sizes = {name: size for name, size in sizes.items() if name != cut}
         scopes = [[name for name in scope if name != cut] for scope in scopes]

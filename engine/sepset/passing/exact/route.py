@@ -12,9 +12,9 @@ from sepset.builders.leaves import peeled
 from sepset.builders.purge_and_merge import purging_and_merging
 from sepset.errors import LimitError
 from sepset.model import Cluster, ClusterGraph, Factor, Model
-from sepset.model.candidates import Candidates
+from sepset.model.candidates import Candidates, constraints
 from sepset.model.narrowing import IMPOSSIBLE, Narrowed, narrowed
-from sepset.passing.exact.budget import Estimate, cells_in, estimate, refusal, rows_in
+from sepset.passing.exact.budget import Estimate, TreeBudget, cells_in, rows_in
 from sepset.passing.exact.cutset import conditioning
 from sepset.passing.options import Options
 from sepset.passing.problem import Problem, on_graph, on_junction_tree
@@ -27,7 +27,7 @@ _TIGHT = 0.8
 """Purge-and-merge goes first if zeros account for this share of the variables' bits."""
 _SLOW_SECONDS = 2.0
 """It is also tried before a tree that would take this long."""
-_MERGING_SECONDS, _BYTES_PER_ROW = 5.0, 400
+_MERGING_SECONDS, _BYTES_PER_ROW = 5.0, 250
 _MOST_MOVES, _MOVES_PER_SECOND_ALLOWED = 3_000_000, 100_000
 _MOST_GAINED = 1e5
 """No search has been seen to make a tree this many times as cheap as the greedy one."""
@@ -61,11 +61,13 @@ class ExactRoute:
 
 def cheap_cells(model: Model, options: Options) -> float:
     """Up to this many, a greedy tree is solved before a route could be found."""
-    if _has_compact_factors(model):
+    dense = [factor.values.size for factor in model.factors if isinstance(factor, Factor)]
+    if len(dense) < len(model.factors) and _has_compact_factors(model):
         cells = _CELLS_PER_SPARSE_FACTOR * (20 + len(model.factors))
     else:
         cells = max(COSTLY_CELLS, _CELLS_PER_FACTOR * len(model.factors))
-    return min(cells, cells_in(options.seconds) / 10)
+    # No tree is smaller than the factors are.
+    return min(cells + 2 * sum(dense), cells_in(options.seconds) / 10)
 
 
 def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRoute]:
@@ -94,7 +96,7 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRo
 
 
 def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, ExactRoute]:
-    model = smaller.model
+    model, budget = smaller.model, TreeBudget(smaller.model, options)
     sizes = {name: size for name, size in model.sizes.items() if size or name not in model.evidence}
     scopes = [[name for name in factor.scope if name in sizes] for factor in model.factors]
     yield
@@ -102,12 +104,12 @@ def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, Exac
     best = greedy_ordering(sizes, scopes, hopeless)
     if best.cells > hopeless:
         widest = max([step.clique for step in best.steps], key=len)
-        least = estimate(CliqueTree([widest], [], []), sizes, [], options)
-        raise refusal(least, least.seconds, options, is_least=True)
+        least = budget.estimate(CliqueTree([widest], [], []), sizes, [])
+        raise budget.refusal(least, least.seconds, is_least=True)
     moves = min(_MOST_MOVES, _MOVES_PER_SECOND_ALLOWED * options.seconds)
     for best in better_orderings(sizes, scopes, best, moves):  # noqa: B007, B020
         yield
-    cutset, order, cost = yield from conditioning(sizes, scopes, best, options, moves)
+    cutset, order, cost = yield from conditioning(sizes, scopes, best, budget, moves)
     return ExactRoute(smaller, order, cutset, cost)
 
 
@@ -153,6 +155,8 @@ def _tightness(model: Model) -> float:
     """The bits that the zeros take away, over those that the variables have."""
     if model.continuous:
         return 0.0
-    tables = (factor.potential for factor in model.factors)
-    taken = sum([math.log(math.prod(t.shape)) - math.log(t.row_count or 1) for t in tables])
+    taken = sum(
+        len(factors) * (math.log(math.prod(table.shape)) - math.log(rows or 1))
+        for table, rows, factors in constraints(model)
+    )
     return taken / (sum(map(math.log, model.sizes.values())) or 1)
