@@ -32,4 +32,5 @@ FEATURES = (
     "independence",
     "questions",
     "results",
+    "merging",
 )

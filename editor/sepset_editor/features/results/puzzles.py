@@ -1,7 +1,7 @@
 """A Sudoku's board with its candidates, and a map with its colours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate
 
 import htpy as h
@@ -14,7 +14,7 @@ from sepset.generators.puzzles import Square
 from sepset.text.wording import counted, listed
 from sepset_editor.core.items import Item
 from sepset_editor.features.debugger import Guess, Readout
-from sepset_editor.widgets.controls import hint, leading_to, pill
+from sepset_editor.widgets.controls import button, call, hint, leading_to, pill
 from sepset_editor.widgets.pictures import fitted, strokes
 
 from .parts import caption, max_product_hint, page, row_pager, standing
@@ -24,7 +24,7 @@ _SERIES = {"blue": 5, "yellow": 2, "orange": 2, "green": 3, "pink": 4, "purple":
 
 
 def sudoku(board: Board, reading: Readout) -> Node:
-    verdict, side = reading.verdict, math.isqrt(board.size)
+    verdict = reading.verdict
     status = board.status(finished=verdict is not None)
     if verdict and verdict.status == "contradiction":
         status = "contradiction"
@@ -37,15 +37,21 @@ def sudoku(board: Board, reading: Readout) -> Node:
     }[status]
     if status == "stalled" and _has_many_solutions(reading):
         title, advice = "More than one solution", "Observe a cell to choose among them."
+    is_stalled = status == "stalled" and not _has_many_solutions(reading)
+    finish = button("Purge and merge", call("purge-and-merge", "run"))
     checked = pill("Obeys the rules", "good", "check")
     return [
         caption(title, checked if status == "solved" else standing(reading)),
-        hint(advice) if advice else None,
-        h.div(".sudoku-frame")[
-            h.div(class_=f"sudoku side-{side}", role="group", aria_label="Board")[
-                (_square(square, board.size) for square in board.squares)
-            ]
-        ],
+        hint(advice, " ", finish if is_stalled else None) if advice else None,
+        grid(board),
+    ]
+
+
+def grid(board: Board, changed: Container[str] = ()) -> Node:
+    squares = (_square(square, board.size, changed) for square in board.squares)
+    side = math.isqrt(board.size)
+    return h.div(".sudoku-frame")[
+        h.div(class_=f"sudoku side-{side}", role="group", aria_label="Board")[squares]
     ]
 
 
@@ -61,10 +67,10 @@ def _stalled_advice(reading: Readout) -> str:
     return advice if reading.exact else f"It may have one solution, several or none. {advice}"
 
 
-def _square(square: Square, size: int) -> Node:
+def _square(square: Square, size: int, changed: Container[str]) -> Node:
     if square.variable is None:
         return h.span(".given")[square.digit]
-    cell = h.button(leading_to(Item("variable", square.variable)), title=square.variable)
+    cell = h.button(leading_to(Item("variable", square.variable)), title=square.variable, class_={"changed": square.variable in changed})
     if square.digit or not square.candidates:
         return cell[square.digit or h.span(".objection")["×"]]
     return cell[(h.small[n if n in square.candidates else None] for n in range(1, size + 1))]

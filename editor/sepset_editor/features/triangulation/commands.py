@@ -21,6 +21,8 @@ from sepset_editor.core.drawing import Drawing
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
+from sepset_editor.core.stages import Framed, keep_framed
+from sepset_editor.core.viewport import Bounds
 from sepset_editor.edits.recipes import BuildRecipe
 from sepset_editor.features.building import build
 from sepset_editor.layout.extend import as_points
@@ -50,12 +52,6 @@ class Timeline(NamedTuple):
     def after(self, change: Change) -> "Timeline":
         order, query = (tuple(map(change.variable, names)) for names in (self.order, self.query))
         return self._replace(order=order, query=query)
-
-
-class Framed(NamedTuple):
-    """The board that the stage last pointed the factor graph's camera at."""
-
-    board: TabBoard | None = None
 
 
 class Progression(NamedTuple):
@@ -215,29 +211,21 @@ def _follow_the_tab(session: Session) -> None:
     """A stage that went with a change of tab comes back. One that went otherwise was left."""
     view = session.view
     if session.part(Timeline).underway and session.board.shows_variables and view.stage != STAGE:
-        was_showing = session.part(Framed).board is not None
+        was_showing = session.part(Framed).stage == STAGE
         (leave if was_showing else triangulate)(session)
 
 
 @reaction
 def keep_the_stage(session: Session) -> None:
-    """Nothing hidden stays selected, and fitting the view means fitting what the stage shows."""
     _follow_the_tab(session)
     if session.view.stage == STAGE and _needs_small_model(session):
         leave(session)
-    view, framed = session.view, session.part(Framed).board
-    if view.stage == STAGE:
-        drawing = stage_drawing(session)
-        box = drawing.bounds(drawing.nodes)
-        if box and (drawing.board is not framed or view.selection or None not in view.cameras):
-            session.keep(Framed(drawing.board))
-            session.select(())
-            session.look(view.viewport.fitting(box))
-    elif framed:
-        session.keep(Framed())
-        session.show(cameras={tab: at for tab, at in view.cameras.items() if tab})
-        if session.board.shows_variables:
-            session.fit()
+    keep_framed(session, STAGE, _subject)
+
+
+def _subject(session: Session) -> tuple[object, Bounds | None]:
+    drawing = stage_drawing(session)
+    return drawing.board, drawing.bounds(drawing.nodes)
 
 
 def _whole_order(session: Session) -> tuple[str, ...]:

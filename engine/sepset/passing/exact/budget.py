@@ -67,21 +67,19 @@ class TreeBudget:
         return Estimate(_SLOWNESS * parts * seconds, cost.bytes, cost.largest_table, parts)
 
     def refusal(self, whole: Estimate, seconds: float, *, is_least: bool) -> LimitError:
-        """`whole` is for the tree with no cutset. If `is_least`, planning stopped short of the end."""
-        options = self.options
-        memory = (
-            f"{'more than' if is_least else 'about'} {gigabytes(whole.bytes)} of memory, with a table"
-            f" of {rounded(whole.largest_table)} cells"
-        )
-        time = (
-            f"would take {'more than' if is_least or whole.bytes > options.memory else 'about'}"
-            f" {duration(seconds)}, and the time budget is {duration(options.seconds)}"
-        )
+        """`whole` is the tree with no cutset. If `is_least`, planning stopped short of its end."""
+        options, roughly = self.options, "more than" if is_least else "about"
+        time = f"{duration(seconds)}, and the time budget is {duration(options.seconds)}."
         if whole.bytes <= options.memory:
-            cause = f"An exact answer {time}."
+            cause = f"An exact answer would take {roughly} {time}"
         else:
-            cause = f"An exact answer would need {memory}, and the budget is {gigabytes(options.memory)}."
-            cause += f" Conditioning to fit that {time}." if seconds > options.seconds else ""
+            cause = (
+                f"An exact answer would need {roughly} {gigabytes(whole.bytes)} of memory, with a"
+                f" table of {rounded(whole.largest_table)} cells, and the budget is"
+                f" {gigabytes(options.memory)}."
+            )
+            if seconds > options.seconds:
+                cause += f" Conditioning to fit that would take more than {time}"
         return LimitError(
             f"{cause} Observe more variables, or raise the budget. For an approximate answer, use a"
             " graph of small clusters: bethe, ltrip or join-graph."
