@@ -5,7 +5,7 @@ none goes. Merge two clusters of a loop, by joining their rows. Repeat until the
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,6 +112,7 @@ class _Clusters:
         self._holders: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._names = (str(n) for n in count(1) if str(n) not in model.factors_by_name)
         self._log_scale = 0.0
+        self._newest: str | None = None
         self.stale: dict[str, None] = {}
         self.are_possible = True
         potentials = {factor.name: factor.potential for factor in model.factors}
@@ -130,7 +131,11 @@ class _Clusters:
 
     def purge(self) -> bool:
         """A round, from the smallest table up. True if it took out anything."""
-        before = self._tables.copy()
+        before, newest, self._newest = self._tables.copy(), self._newest, None
+        if newest:
+            # A neighbour of both halves of a merge has more to say about the whole.
+            for other in self._close_neighbours(newest):
+                self._hold(newest, self._tables[other])
         for name in sorted(self.stale, key=lambda name: self._tables[name].row_count):
             if name in self.stale and self.are_possible:
                 del self.stale[name]
@@ -156,6 +161,7 @@ class _Clusters:
         one, other = (self._given_up(name, loops[name]) for name in pair)
         self._make_room(one.join_size(other))
         self._put(made := next(self._names), one.joined(other))
+        self._newest = made
         return made
 
     def _given_up(self, name: str, needed: Collection[str]) -> SparseTable:
@@ -172,18 +178,20 @@ class _Clusters:
         """Row by row, if they share several variables; and then through the candidates."""
         table = self._tables[name]
         self._spend(table.row_count + _ROWS_PER_CALL)
-        shared = defaultdict[str, int](int)
-        for variable in table.scope:
-            for other in self._holders[variable]:
-                shared[other] += 1
-        for other, variables in shared.items():
-            if variables > 1 and other != name and (old := self._tables.get(other)):
-                self._spend(table.row_count + old.row_count + _ROWS_PER_CALL)
-                self._put(other, old.supported_by(table))
+        for other in self._close_neighbours(name):
+            self._hold(other, table)
         for variable in table.scope:
             possible = table.possible(variable)
             if np.count_nonzero(possible) < len(self._candidates[variable]):
                 self._keep(variable, possible)
+
+    def _close_neighbours(self, name: str) -> list[str]:
+        shared = Counter(other for v in self._tables[name].scope for other in self._holders[v])
+        return [other for other, variables in shared.items() if variables > 1 and other != name]
+
+    def _hold(self, name: str, support: SparseTable) -> None:
+        self._spend(support.row_count + self._tables[name].row_count + _ROWS_PER_CALL)
+        self._put(name, self._tables[name].supported_by(support))
 
     def _keep(self, variable: str, possible: NDArray[np.bool_]) -> None:
         gone = [state for state in self._candidates[variable] if not possible[state]]

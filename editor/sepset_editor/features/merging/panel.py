@@ -37,7 +37,9 @@ def merging(session: Session) -> Node:
 def _status(session: Session) -> Node:
     merging, position = merging_of(session), position_of(session)
     is_waiting = session.part(MergeCursor).step >= len(merging.snapshots)
-    total = f" of {len(merging.snapshots) - 1:,}" if merging.is_complete and merging.snapshots else ""
+    total = (
+        f" of {len(merging.snapshots) - 1:,}" if merging.is_complete and merging.snapshots else ""
+    )
     return [
         h.span(".spinner") if is_waiting and not merging.is_complete else None,
         h.span(".label.merging-progress")[f"Step {position:,}{total}"],
@@ -98,7 +100,9 @@ def _story(before: Snapshot, now: Snapshot) -> str:
         return "A table has no row left, so the factors and evidence rule out every assignment."
     if not now.rows:
         return "Every variable has one candidate left. That is the only possible assignment."
-    return "No loop is left, so messages here are exact. Each candidate is in a possible assignment."
+    return (
+        "No loop is left, so messages here are exact. Each candidate is in a possible assignment."
+    )
 
 
 def _list(step: MergeStep) -> Node:

@@ -70,7 +70,11 @@ def _stalled_advice(reading: Readout) -> str:
 def _square(square: Square, size: int, changed: Container[str]) -> Node:
     if square.variable is None:
         return h.span(".given")[square.digit]
-    cell = h.button(leading_to(Item("variable", square.variable)), title=square.variable, class_={"changed": square.variable in changed})
+    cell = h.button(
+        leading_to(Item("variable", square.variable)),
+        title=square.variable,
+        class_={"changed": square.variable in changed},
+    )
     if square.digit or not square.candidates:
         return cell[square.digit or h.span(".objection")["×"]]
     return cell[(h.small[n if n in square.candidates else None] for n in range(1, size + 1))]

@@ -13,7 +13,7 @@ from sepset.builders.elimination import HEURISTICS, InteractionGraph
 from sepset.explain.elimination import known_values
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
-from sepset_editor.core.board import Structure, TabBoard, board_for, structure_of
+from sepset_editor.core.board import Structure, board_for, structure_of
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.commands import command, needs_variables, on_click, reaction
