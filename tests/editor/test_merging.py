@@ -36,7 +36,7 @@ def test_a_loop_merges_into_a_tree():
     editor.do("step")
     assert "merge into 1, of 12 rows" in inspector(editor)
     editor.do("step")
-    assert "6 rows, and 0 candidates" in inspector(editor)
+    assert "purged: 6 rows." in inspector(editor)
     editor.do("run")
     assert "The graph is a tree" in inspector(editor)
     assert "Step 3 of 3" in status(editor)

@@ -13,6 +13,7 @@ class Framed(NamedTuple):
     stage: str = ""
     tab: str | None = None
     subject: object = None
+    canvas: tuple[float, float] = (0, 0)
 
 
 def keep_framed(
@@ -20,14 +21,16 @@ def keep_framed(
 ) -> None:
     """Nothing hidden stays selected, and fitting the view means fitting what is `shown`.
 
-    That is a subject, which is fitted anew when it is another object, and its box.
+    That is a subject, which is fitted anew when it is another object or the canvas is resized,
+    and its box.
     """
     view, framed = session.view, session.part(Framed)
     if view.stage == stage:
         subject, box = shown(session)
-        is_framed = subject is framed.subject and view.tab in view.cameras
-        if box and (view.selection or not is_framed):
-            session.keep(Framed(stage, view.tab, subject))
+        canvas = view.viewport.width, view.viewport.height
+        is_same = subject is framed.subject and canvas == framed.canvas
+        if box and (view.selection or view.tab not in view.cameras or not is_same):
+            session.keep(Framed(stage, view.tab, subject, canvas))
             session.select(())
             session.look(view.viewport.fitting(box))
     elif framed.stage == stage:

@@ -88,9 +88,10 @@ def _story(before: Snapshot, now: Snapshot) -> str:
     if step.kind == "start":
         return "Each factor is a cluster, whose table is its rows that are not zero."
     if step.kind == "purge":
-        rows = counted(sum(before.rows.values()) - sum(now.rows.values()), "row")
-        fallen = counted(sum(map(len, step.fallen.values())), "candidate")
-        return f"Rows that a neighbour doesn't support are purged: {rows}, and {fallen}, went."
+        gone = sum(before.rows.values()) - sum(now.rows.values())
+        fallen = sum(map(len, step.fallen.values()))
+        also = f", and {counted(fallen, 'candidate')}" if fallen else ""
+        return f"What a neighbour doesn't support is purged: {counted(gone, 'row')}{also}."
     if step.made:
         leaves = [name for name in step.merged if name in now.rows]
         stays = f" What only {listed(leaves)} knew stays behind, as a leaf." if leaves else ""
