@@ -26,7 +26,7 @@ def test_a_sent_arrow_is_read_and_the_run_stays_as_it_was():
     assert "Return to message 10" in editor.html("inspector")
     editor.do("back")
     editor.do("step")
-    assert "Derivation of message" not in editor.html("inspector")
+    assert ">Derivation<" in editor.html("inspector")
 
 
 def test_an_arrow_sends_once_and_its_derivation_offers_to_send_again():

@@ -86,7 +86,7 @@ def test_inputs_are_followed_and_left_while_the_run_stays_where_it_is():
     for verb, place in (("Read", 1), ("Read", 2), ("Return to", 1), ("Return to", 0)):
         press(editor, f"{verb} message {numbers[place]}")
         assert (soup(editor).h2.text, trace.cursor) == (" → ".join(path[place]), numbers[0])
-    assert "Derivation of message" not in editor.html("inspector")
+    assert soup(editor).select_one(".kind").text == "Derivation"
 
 
 def test_a_hub_is_elided():

@@ -46,14 +46,14 @@ def reloaded(editor):
 @pytest.mark.parametrize("tab", [None, "clique-tree"])
 def test_a_belief_is_p_and_its_total_z_only_where_it_is_exact(tab):
     editor = Editor("misconception", tab)
-    editor.do("run")
+    editor.do("sweep")
     editor.do("show-values", "unnormalised")
     editor.select(("variable", "A"))
     press(editor, "Derive its belief")
     shares = worksheet.checked_result(lambda: editor.html("inspector"), None)
     truth = oracle.marginals(oracle.case("misconception"))["A"]
     assert (shares == pytest.approx(truth, 1e-3)) == bool(tab)
-    assert texts(editor, ".unfolding .pill") == ["Exact" if tab else "Approximate"]
+    assert texts(editor, ".unfolding .pill") == ["Exact" if tab else "Partial"]
     assert texts(editor, "#total")[0].startswith("Z = 7201840" if tab else "ZA = ")
     assert ("p(A)=" if tab else "b(A)=") in texts(editor, ".equations")[0]
 
@@ -131,7 +131,7 @@ def test_the_numbers_end_at_a_vast_table_and_the_graph_goes_on():
 
 def test_a_long_solution_leaves_out_its_middle():
     editor = Editor("misconception")
-    editor.do("run")
+    editor.do("sweep")
     sections = [step.section for step in steps(editor, 5)]
     assert sections == [*["Sweep 1"] * 5, "Left out", *["Beliefs"] * 4]
 

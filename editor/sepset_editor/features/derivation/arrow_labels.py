@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from htpy import Node
 
@@ -37,12 +37,13 @@ from sepset_editor.widgets.slots import fills
 
 from .label_places import Room, Spot, beside, box_at, overlap
 from .style import Manner, scale_of
+from .traceback import path
 
 Lines: TypeAlias = tuple[str, ...]
 
 _MOST_VALUED_LINKS = 40
 _MOST_LED_LINKS = 16
-"""In a larger drawing, lines to far labels would be a thicket."""
+"""In a larger drawing, or one with loops, lines to far labels would be a thicket."""
 _MOST_VALUES, _MOST_IN_A_TIP = 4, 8
 _LINE = 12
 _SPACE = 4
@@ -94,8 +95,19 @@ def labels(session: Session) -> Sequence[Mark]:
     perches, room = perches_of(session), None
     if len(session.sight.links) <= _MOST_VALUED_LINKS:
         room = _room(session.drawing, session.sight, session.view.carded(session.model), perches)
-    badges = [box_at(m.at, (m.width, m.height)) for m in markers(session) if isinstance(m, Box)]
-    return _labels(perches, room, badges, reading, message_values(session), rounds_of(session))
+    badges = [
+        box_at(m.at, (m.width, m.height))
+        for m in (*markers(session), *path(session))
+        if _is_badge(m)
+    ]
+    can_lead = len(session.sight.links) <= _MOST_LED_LINKS and not session.board.has_loops
+    return _labels(
+        perches, room, badges, reading, message_values(session), rounds_of(session), can_lead
+    )
+
+
+def _is_badge(mark: Mark) -> TypeGuard[Box]:
+    return isinstance(mark, Box) and mark.layer is Layer.CHIP
 
 
 @memo
@@ -116,11 +128,11 @@ def _labels(
     reading: Readout,
     values: MessageValues,
     in_rounds: Sequence[int],
+    can_lead: bool,
 ) -> list[Mark]:
     """The earlier message has first choice of place, so that a step moves no label of a tree."""
     flows = ((reading.flow(*ends).sent, perch) for ends, perch in perches.items())
     marks, taken = list[Mark](), list(badges)
-    reaches = (False, True) if len(perches) <= 2 * _MOST_LED_LINKS else (False,)
 
     def place_in_order(number: int) -> int:
         return in_rounds[number - 1] if in_rounds else number
@@ -133,6 +145,7 @@ def _labels(
             # The values in a row, or else in a column, or else not at all.
             shown = values.of(number, _MOST_VALUES)
             forms = [] if "…" in shown else [(", ".join(shown),), shown]
+            reaches = (False, True) if can_lead or is_current else (False,)
             tries = [*product(reaches, forms), *product(reaches, [()])]
             found = next(_fitting(room, perch, tag, tries, taken), None)
         if found:

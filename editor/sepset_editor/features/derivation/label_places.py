@@ -15,7 +15,7 @@ from sepset_editor.core.viewport import Bounds
 from sepset_editor.layout import sizes
 
 _ARROW_REACH = 7
-_GAP = 2
+_GAP, _MARGIN = 2, 24
 _MOST_SPOTS = 40
 _NEAR = [(along, out) for out in (0, 5) for along in (-4, -12, 4, -20)]
 """How far along the arrow, and how far out from it, a label may be and plainly belong to it."""
@@ -66,6 +66,11 @@ class Room:
                 taken.append(box_at(drawing.along(one, other), sizes.sepset_size(sepset)))
         self._taken = np.array(taken).reshape(-1, 4)
         self._arrows = np.array([at[:2] for at in arrows])
+        left, top, right, bottom = drawing.bounds(sight.nodes) or Bounds(0, 0, 0, 0)
+        # A view that fits the drawing shows about this much around its middle.
+        width, height = right - left, bottom - top
+        self._middle = np.array([left + right, top + bottom]) / 2
+        self._reach = np.array([max(width, height), max(height, 0.6 * width)]) / 2 + _MARGIN
         self.spots = cache(self._spots)
 
     def _spots(self, at: Place, angle: float, size: sizes.Size, far: bool) -> list[Spot]:
@@ -79,7 +84,7 @@ class Room:
         lows, highs, taken = middles - half, middles + half, self._taken
         taken = taken[((taken[:, :2] < highs.max(0)) & (taken[:, 2:] > lows.min(0))).all(1)]
         hits = ((lows[:, None] < taken[:, 2:]) & (highs[:, None] > taken[:, :2])).all(2).any(1)
-        free = middles[~hits]
+        free = middles[~hits & (np.abs(middles - self._middle) + half <= self._reach).all(1)]
         gaps = _gaps(free, half, np.array([at[:2]]))[:, 0]
         if far:
             free = free[gaps.argsort(kind="stable")[:_MOST_SPOTS]]

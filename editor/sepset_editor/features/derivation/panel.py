@@ -70,7 +70,7 @@ def _heading(
     kind = "Update" if as_update else "Derivation"
     back = focus.trail and f"Return to message {focus.trail[-1]:,}"
     return heading(
-        f"{kind} of message {focus.number:,}" if focus.read_at else kind,
+        f"Message {focus.number:,}" if focus.read_at else kind,
         h.h2[f"{rule.source} → {rule.target}"],
         button(back, call("leave-input"), symbol="corner-up-left", look="icon") if back else None,
         send_again,

@@ -118,7 +118,7 @@ def passage_blocks(progress: Progression) -> Iterator[WorkedBlock]:
 
     def clique(scope: Sequence[str] | None) -> Formula:
         if scope is None or len(scope) > _MOST_STATED:
-            return Words(braced(scope) if scope else "the root")
+            return Words(braced(scope) if scope else "the end")
         return ["{", *joined(map(name, scope)), "}"]
 
     yield remark(
