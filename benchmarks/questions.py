@@ -16,6 +16,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import sepset
 from benchmarks.exact import peer_network
 from benchmarks.workloads import sampled_evidence
@@ -55,6 +57,11 @@ def theirs(model: sepset.Model, seen: Mapping[str, str], asked: list[str]) -> di
         made.addJointTarget(set(asked))
         return made.jointPosterior(set(asked))
 
+    np.testing.assert_allclose(
+        joint().reorganize(asked[::-1]).toarray(),
+        np.exp(sepset.joint(model, asked, evidence=seen).logs),  # type: ignore[union-attr]
+        atol=1e-5,
+    )
     return {
         "joint of 3": joint,
         "best": lambda: engine().mpe(),

@@ -19,6 +19,7 @@ from sepset.model.rows import Places
 from sepset.model.search import search
 from sepset.passing.barren import without_barren
 from sepset.passing.decoding import Assignment
+from sepset.passing.result import Result
 from sepset.passing.solver import Progress
 from sepset.questions.asking import (
     Asking,
@@ -72,8 +73,12 @@ def ranking(
             " the variables to maximise over."
         )
     rest, log_scale, modes = yield from _summing_out(without_barren(model, names), names, budgets)
-    best, logs = yield from _searching(rest, count, budgets)
-    best |= {name: np.full(len(logs), mode) for name, mode in modes.items()}
+    result = yield from solved(rest, reduction="max", **budgets)
+    if count == 1:
+        assert result.map is not None and result.log10_map is not None
+        states, log10_value = {**result.map, **modes}, result.log10_map + log_scale / math.log(10)
+        return [Assignment({name: states[name] for name in names}, log10_value)]
+    best, logs = yield from _searching(result, count, memory_of(budgets))
     rows = (
         zip(*[named_states(model, name, best[name]).tolist() for name in names], strict=True)
         if names
@@ -103,10 +108,9 @@ def changes(best: Assignment, other: Assignment) -> dict[str, str]:
     return {name: str(state) for name, state in other.states.items() if state != best.states[name]}
 
 
-def _searching(model: Model, count: int, budgets: Budgets) -> Asking[tuple[Picked, Array]]:
+def _searching(result: Result, count: int, memory: int) -> Asking[tuple[Picked, Array]]:
     """The best assignments, and their logs."""
-    most = memory_of(budgets) // (_VARIABLE_BYTES * len(model.sizes) + _ASSIGNMENT_BYTES)
-    result = yield from solved(model, reduction="max", **budgets)
+    most = memory // (_VARIABLE_BYTES * len(result.model.sizes) + _ASSIGNMENT_BYTES)
     count, peaks = min(count, most + 1), sorted(share_logs(result), reverse=True)
     best, logs, worst = Picked(), np.zeros(0), peaks[min(count, len(peaks)) - 1]
     for share in shares_of(result):
