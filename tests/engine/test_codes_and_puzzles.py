@@ -140,10 +140,10 @@ def test_the_error_rate_of_a_repetition_code_is_that_of_theory(channel, noise, e
 def test_a_curve_grows_in_slices_and_leaves_a_noise_that_has_enough_errors():
     code = parity_code(hamming(3)).model
     work = list(measuring_frame_errors(code, [0.01, 0.4], words=500, enough_errors=20))
-    assert {0, 16, 48} <= {curves[0].points[0].words for curves in work}
+    assert {0, 16, 80} <= {curves[0].points[0].words for curves in work}
     bethe, ltrip = frame_error_curves(code, [0.01, 0.4], words=500, enough_errors=20)
-    assert [point.words for point in bethe.points] == [500, 48]
-    assert [point.words for point in ltrip.points] == [500, 48]
+    assert [point.words for point in bethe.points] == [500, 80]
+    assert [point.words for point in ltrip.points] == [500, 80]
 
 
 def test_a_graph_that_is_too_large_spoils_no_other_curve():

@@ -42,6 +42,8 @@ from sepset.templates import Parameter
 from sepset.text import read_list, read_matrix
 
 CHANNELS = ("binary symmetric", "Gaussian")
+_MOST_BITS = 2**16
+"""The longest codes in use, those of satellite television, have 64,800."""
 
 _FLIP = Parameter("noise", "The chance of a flip", 0.1)
 _DEVIATION = Parameter("noise", "The noise's standard deviation", 1, domain="positive")
@@ -60,7 +62,7 @@ def parity_code(
     The other arguments are those of `transmitted`.
     """
     length, members = _members(checks)
-    require_size(length, "bits")
+    require_size(length, "bits", _MOST_BITS)
     bits = [Variable(f"b{number + 1}") for number in range(length)]
     named = {f"check{number}": check for number, check in enumerate(members, 1)}
     code = Document(Model(bits, parity_factors(bits, named)), "Code")

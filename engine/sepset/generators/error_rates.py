@@ -1,10 +1,11 @@
 """How often a code fails to decode, over a range of noise, on one graph and another."""
 
+import math
 from collections.abc import Generator, Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sepset.errors import LimitError, ModelError
 from sepset.generators.codes import CHANNELS, is_check, require_channel
@@ -12,11 +13,13 @@ from sepset.generators.jobs import require_size
 from sepset.model import AnyFactor, Array, Model, ParityFactor
 from sepset.model.arguments import plain_arguments
 from sepset.model.parity import parities
+from sepset.passing.answers import Answers
 from sepset.passing.cases import Cases
 from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
 
-_FIRST_WORDS, _MOST_BITS_AT_ONCE = 16, 2**20
+ENOUGH_ERRORS, SWEEPS = 100, 50
+_FIRST_WORDS, _MOST_BITS_AT_ONCE = 16, 2**21
 _LARGEST_RATIO = 700.0
 _TIE = 1e-9
 
@@ -48,8 +51,8 @@ def frame_error_curves(
     channel: str = CHANNELS[0],
     graphs: Sequence[str] = ("bethe", "ltrip"),
     words: int = 1000,
-    enough_errors: int = 100,
-    max_sweeps: int = 50,
+    enough_errors: int = ENOUGH_ERRORS,
+    max_sweeps: int = SWEEPS,
     seed: int = 0,
 ) -> list[ErrorCurve]:
     """Send up to so many `words` at each noise, and decode the same ones on each graph.
@@ -72,8 +75,8 @@ def measuring_frame_errors(
     channel: str = CHANNELS[0],
     graphs: Sequence[str] = ("bethe", "ltrip"),
     words: int = 1000,
-    enough_errors: int = 100,
-    max_sweeps: int = 50,
+    enough_errors: int = ENOUGH_ERRORS,
+    max_sweeps: int = SWEEPS,
     seed: int = 0,
 ) -> Generator[list[ErrorCurve], None, list[ErrorCurve]]:
     """`frame_error_curves` in slices. It yields the curves so far. Their points grow in turn."""
@@ -85,33 +88,53 @@ def measuring_frame_errors(
     checks = Model(code.variables, map(_linear_check, filter(is_check, code.factors)))
     if any(size != 2 for size in checks.sizes.values()) or not checks.factors:
         raise ModelError("A code has variables of two states, and parity checks on them.")
-    curves = {g: ErrorCurve(g, tuple([ErrorRate(n, 0, 0) for n in noises])) for g in graphs}
+    points = {graph: [ErrorRate(noise, 0, 0) for noise in noises] for graph in graphs}
+    refusals: dict[str, str] = {}
+
+    def curves() -> list[ErrorCurve]:
+        return [ErrorCurve(g, tuple(points.get(g, ())), refusals.get(g)) for g in graphs]
+
     solvers = {}
-    for graph in curves:
-        yield list(curves.values())
+    for graph in graphs:
+        yield curves()
         solvers[graph] = Solver(checks, graph, stop="feasible", max_sweeps=max_sweeps)
-    chances = [np.random.default_rng([seed, place]) for place in range(len(noises))]
-    for size in _rounds(words, len(checks.variables)):
-        for place, (noise, chance) in enumerate(zip(noises, chances, strict=True)):
-            if all(curves[graph].points[place].errors >= enough_errors for graph in solvers):
-                continue
-            rows = _received(chance, (size, len(checks.variables)), channel, noise)
-            cases = Cases(size, dict(zip(checks.sizes, rows.swapaxes(0, 1), strict=True)))
-            for graph in list(solvers):
-                try:
-                    errors = yield from _counting_errors(solvers[graph], cases, [*curves.values()])
-                except LimitError as error:
-                    curves[graph] = ErrorCurve(graph, (), str(error))
-                    del solvers[graph]
-                    continue
-                points = list(curves[graph].points)
-                points[place] = ErrorRate(
-                    noise, points[place].words + size, points[place].errors + errors
-                )
-                curves[graph] = ErrorCurve(graph, tuple(points))
-        if all(p.errors >= enough_errors for curve in curves.values() for p in curve.points):
+    chances = [np.random.default_rng([seed, level]) for level in range(len(noises))]
+    for size in _rounds(words, len(checks.variables) * len(noises)):
+        errors = [[point.errors for point in curve] for curve in points.values()]
+        levels = [
+            n for n, counts in enumerate(zip(*errors, strict=True)) if min(counts) < enough_errors
+        ]
+        if not levels:
             break
-    return list(curves.values())
+        # All levels go in one batch, as a sweep costs much the same for few words as for many.
+        shape = len(checks.variables), size
+        rows = np.concatenate([_received(chances[n], shape, channel, noises[n]) for n in levels], 1)
+        cases = Cases(size * len(levels), dict(zip(checks.sizes, rows, strict=True)))
+        for graph, curve in list(points.items()):
+            try:
+                answers = yield from relayed(solvers[graph].solving_many(cases), lambda _: curves())
+            except LimitError as error:
+                refusals[graph] = str(error)
+                del points[graph]
+                continue
+            for level, count in zip(
+                levels, _are_wrong(answers).reshape(-1, size).sum(1), strict=True
+            ):
+                noise, sent, wrong = curve[level]
+                curve[level] = ErrorRate(noise, sent + size, wrong + int(count))
+            yield curves()
+    return curves()
+
+
+def usual_noises(code: Model, channel: str) -> tuple[float, ...]:
+    """Five levels around where codes of this rate begin to work, 1 dB of Eb/N0 apart."""
+    rate = max(1 - sum(map(is_check, code.factors)) / max(len(code.variables), 1), 0.1)
+    # Deciding each bit before decoding costs about 2 dB, and a code of a high rate needs more.
+    weakest = 1 + 4 * max(rate - 0.5, 0) + (0 if channel == "Gaussian" else 2)
+    ratios = [rate * 10 ** ((weakest + step) / 10) for step in reversed(range(5))]
+    if channel == "Gaussian":
+        return tuple([round((2 * ratio) ** -0.5, 2) for ratio in ratios])
+    return tuple([float(f"{math.erfc(ratio**0.5) / 2:.2g}") for ratio in ratios])
 
 
 def _linear_check(factor: AnyFactor) -> ParityFactor:
@@ -130,17 +153,16 @@ def _linear_check(factor: AnyFactor) -> ParityFactor:
 
 def _rounds(words: int, bits: int) -> Iterator[int]:
     """Few words at first, so that a rough curve comes soon."""
-    for doublings in count():
-        size = min(words, _FIRST_WORDS << min(doublings, 20), max(1, _MOST_BITS_AT_ONCE // bits))
-        yield size
-        if not (words := words - size):
-            return
+    size = _FIRST_WORDS
+    while words:
+        yield (size := min(size, words, max(1, _MOST_BITS_AT_ONCE // max(bits, 1))))
+        words, size = words - size, 4 * size
 
 
 def _received(
     chance: np.random.Generator, shape: tuple[int, int], channel: str, noise: float
 ) -> Array:
-    """The likelihoods of each bit of words of zeros, as (words, bits, 2)."""
+    """The likelihoods of each bit of words of zeros, as (bits, words, 2)."""
     if channel == "Gaussian":
         ratios = (2 * chance.normal(1, noise, shape) / noise**2).clip(
             -_LARGEST_RATIO, _LARGEST_RATIO
@@ -151,10 +173,7 @@ def _received(
     )
 
 
-def _counting_errors(
-    solver: Solver, cases: Cases, curves: list[ErrorCurve]
-) -> Generator[list[ErrorCurve], None, int]:
+def _are_wrong(answers: Answers) -> NDArray[np.bool_]:
     """A tie is an error, or else the word of zeros would be favoured."""
-    answers = yield from relayed(solver.solving_many(cases), lambda _: curves)
     zeros = np.array([rows[:, 0] for rows in answers.marginals.values()])
-    return len(cases) - int(np.count_nonzero((zeros > 0.5 + _TIE).all(0)))
+    return np.asarray(~(zeros > 0.5 + _TIE).all(0))

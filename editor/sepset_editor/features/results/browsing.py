@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sepset import Document, Model
+from sepset import Document, Model, ParityFactor
 from sepset_editor.core.changes import Change
 from sepset_editor.core.memo import memo
 
@@ -24,12 +24,19 @@ class Browsing(NamedTuple):
 @memo
 def is_bare_code(model: Model) -> bool:
     """Whether the model is bits and parity checks and nothing else, as an alist file's is."""
-    checks = (f.recipe is not None and f.recipe.template == "parity" for f in model.factors)
+    checks = (
+        isinstance(f, ParityFactor) or (f.recipe is not None and f.recipe.template == "parity")
+        for f in model.factors
+    )
     return bool(model.factors) and all(checks) and set(model.sizes.values()) == {2}
 
 
 def is_chain(document: Document) -> bool:
     return _kind(document) == "chain"
+
+
+def is_code(document: Document) -> bool:
+    return _kind(document) == "code" or is_bare_code(document.model)
 
 
 def is_map(document: Document) -> bool:

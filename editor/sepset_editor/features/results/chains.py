@@ -18,7 +18,7 @@ from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, SeriesSt
 from sepset_editor.widgets.controls import call, choice, hint, leading_to, pill, rendered
 
 from .browsing import Browsing
-from .parts import beliefs_of, caption, is_maximised, page, row_pager, standing
+from .parts import beliefs_of, caption, chart_keys, is_maximised, page, row_pager, standing
 
 _FILTERED, _SMOOTHED, _RUN = Ink.SERIES_2, Ink.ACCENT, Ink.TEXT
 _SEEN, _PATH = Ink.SERIES_3, Ink.LINE
@@ -54,7 +54,7 @@ def view(
     body = h.div(class_=["job", {"outdated": not current}])[
         caption(title, status if current else pill("Updating")),
         chart_slot(0, "Filtered and smoothed beliefs at each step", call("result-step")),
-        h.div(".result-keys")[(_key(*key) for key in keys)],
+        chart_keys(keys),
         hint("No path through the chain explains these observations.") if impossible else None,
         row_pager(rows, count),
         _table(curves, state, rows, run),
@@ -63,11 +63,6 @@ def view(
     plotted = f"Chance of {states[state]}" if states else _MOMENTS
     chart = _chart(curves, state, rows)._replace(caption=plotted if current else "", keys=keys)
     return rendered(body), [chart]
-
-
-def _key(style: str, ink: Ink, label: str) -> Node:
-    colour = f"color:var(--{ink.name.lower().replace('_', '-')})"
-    return h.span[h.i(class_=style, style=colour), label]
 
 
 def _chart(curves: Curves, state: int, rows: range) -> Chart:

@@ -11,15 +11,25 @@ from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import Guess, Readout, best_guess, reading_of
 from sepset_editor.features.generators import CHANNEL, channel_for, form
 from sepset_editor.widgets.charts import Chart
-from sepset_editor.widgets.controls import blank, rendered
+from sepset_editor.widgets.controls import blank, rendered, segments
 
-from . import chains, codes, grids, puzzles
-from .browsing import Browsing, is_bare_code, is_chain, is_map
+from . import chains, codes, error_rates, grids, puzzles
+from .browsing import Browsing, is_bare_code, is_chain, is_code, is_map
 from .parts import beliefs_of
 from .solving import Solved
+from .trials import Trial
 
 
 def result_of(session: Session) -> tuple[Node, Sequence[Chart]]:
+    if not is_code(session.document):
+        return _of_this_run(session)
+    view = "rates" if session.part(Trial).is_shown else "word"
+    body, charts = error_rates.view(session) if view == "rates" else _of_this_run(session)
+    switch = segments("Show", view, {"word": "One word", "rates": "Error rates"}, "code-view")
+    return h.div(".code-result")[switch, body], charts
+
+
+def _of_this_run(session: Session) -> tuple[Node, Sequence[Chart]]:
     document, browsing = session.document, session.part(Browsing)
     if is_bare_code(document.model):
         return form(session, CHANNEL, channel_for(document), "Add the channel"), ()
