@@ -248,3 +248,18 @@ def test_a_shared_table_is_stored_and_counted_once():
     assert peak < len(factors) * across.nbytes / 2
     corner = across.sum(0) * down.sum(0)
     assert result.marginals["(0, 0)"] == pytest.approx(corner / corner.sum())
+
+
+def test_many_cases_of_a_wide_check_keep_their_digits_and_zeros():
+    rng, names = np.random.default_rng(0), list(map(str, range(12)))
+    ratios = rng.normal(size=(12, 1000)) * rng.choice([1, 8, 60], 1000)
+    rows = np.stack([np.ones(ratios.shape), np.exp(-np.abs(ratios))], axis=-1)
+    rows[::2] = rows[::2, :, ::-1]
+    rows[0, :10], rows[1:, 10:20] = 1, [1, 0]
+    model = Model(map(Variable, names), [ParityFactor("c", names)])
+    answers = Solver(model, "bethe").solve_many(dict(zip(names, rows, strict=True)))
+    joint = np.broadcast_to(model.factors[0].values, (1000, *[2] * 12))
+    for axis, likelihoods in enumerate(rows):
+        joint = joint * likelihoods.reshape(1000, *[2 if a == axis else 1 for a in range(12)])
+    sums = joint.reshape(1000, 2, -1).sum(2)
+    assert answers.marginals["0"] == pytest.approx(sums / sums.sum(1)[:, None], rel=1e-9, abs=0)

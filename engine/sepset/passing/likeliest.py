@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sepset.errors import ModelError
 from sepset.model import AnyFactor, Array, Factor, ParityFactor
 from sepset.passing.kernel.network import Network
-from sepset.passing.kernel.state import State
+from sepset.passing.kernel.state import State, by_case
 from sepset.passing.loop import Feasibility
 from sepset.passing.marginals import MarginalSurvey
 from sepset.passing.options import Options
@@ -37,7 +37,9 @@ class Likeliest:
         cases, pins = state.binding.cases, state.binding.pins
         chosen = np.zeros((len(self.rank), cases), dtype=np.intp)
         is_clear = np.ones(cases, dtype=bool)
-        for names, rows in self._reading.rows(self._reading.survey.blocks(state), pins):
+        survey = self._reading.survey
+        blocks = survey.unscaled(state) if margin is None else survey.blocks(state)
+        for names, rows in self._reading.rows(blocks, pins):
             shares = rows.T
             best = shares[1] > shares[0] if len(shares) == 2 else shares.argmax(0)
             if (places := self._places.get(id(names))) is None:
@@ -122,7 +124,7 @@ class _Checks:
 
     def logs(self, chosen: ChosenStates) -> Array:
         is_odd = np.bitwise_xor.reduce(chosen.astype(np.uint8).take(self._scopes, 0))
-        return np.asarray(np.where(is_odd, self._odd, self._even).sum(0))
+        return by_case(np.add, np.where(is_odd, self._odd, self._even), chosen.shape[1])
 
 
 def feasibility(network: Network, options: Options) -> Feasibility | None:

@@ -13,7 +13,7 @@ from sepset.passing.itinerary import Itinerary
 from sepset.passing.kernel.dispatch import Computed, Dispatch, Outlet
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.semirings import to_logs
-from sepset.passing.kernel.state import State, columns, set_columns
+from sepset.passing.kernel.state import State, by_case, columns, set_columns
 from sepset.passing.schedules import Wave
 from sepset.passing.verdict import Verdict, trend_of
 from sepset.passing.wiring import Wiring
@@ -275,7 +275,7 @@ class Run:
 def _largest_by_case(changes: Array, cases: int) -> Iterable[float]:
     if cases == 1:
         return (changes.item(changes.argmax()),)
-    largest: list[float] = changes.reshape(-1, cases).max(0).tolist()
+    largest: list[float] = by_case(np.maximum, changes, cases).tolist()
     return largest
 
 

@@ -99,7 +99,9 @@ class RunPlan:
         room = self.options.memory // (
             cost.bytes + 48 * sum(network.problem.model.sizes.values()) + 1
         )
-        return max(1, min(room, max(16, _CELLS_PER_COHORT * cohorts // max(cells, 64))))
+        # Cases that end one by one leave the last of a chunk to pay for its calls alone.
+        fewest = 24 if self.feasible else 16
+        return max(1, min(room, max(fewest, _CELLS_PER_COHORT * cohorts // max(cells, 64))))
 
     def solving(self, model: Model | None = None) -> Generator[Progress, None, Result]:
         """One case: the plan's own model, or that model with evidence for the inlets and pins."""

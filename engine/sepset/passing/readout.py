@@ -17,7 +17,7 @@ from sepset.passing.kernel.batches import Job
 from sepset.passing.kernel.cohorts import Cohort
 from sepset.passing.kernel.contraction import Want
 from sepset.passing.kernel.network import Network, Site, batches
-from sepset.passing.kernel.state import State
+from sepset.passing.kernel.state import State, by_case
 from sepset.passing.storage import WIDE
 from sepset.passing.verdict import Verdict
 
@@ -81,6 +81,16 @@ class Survey:
                     gains = gains + scales[members].repeat(state.binding.cases)
                 blocks.append(BeliefBlock(stored, gains))
         return blocks
+
+    @np.errstate(all="ignore")
+    def unscaled(self, state: State) -> list[BeliefBlock]:
+        """The blocks up to scale and without gains, which is all that comparing states needs."""
+        shares = []
+        for job, cohort, _ in self._jobs:
+            arithmetic, products = job.compute(state)
+            is_plain = arithmetic is cohort.algebra.arithmetic(0)
+            shares += products if is_plain else [arithmetic.normalise(p)[0] for p in products]
+        return [BeliefBlock(stored, _NO_TERMS) for stored in shares]
 
     def answers(self, state: State) -> list[tuple[Array, float]]:
         """Each question's stored column and gain, for one case."""
@@ -161,7 +171,7 @@ def log_ratios(
         return np.array([log_ratio(*sides)])
     with np.errstate(all="ignore"):
         totals, divisors = (
-            np.concatenate([*side, _NO_TERMS], axis=None).reshape(-1, cases).sum(0)
+            by_case(np.add, np.concatenate([*side, _NO_TERMS], axis=None), cases)
             for side in (above, below)
         )
         return np.where(divisors == -math.inf, -math.inf, totals - divisors)

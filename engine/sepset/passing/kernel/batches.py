@@ -23,7 +23,7 @@ class _Bound:
     def __init__(self, binding: Binding, cohort: Cohort, members: list[int], index: Index) -> None:
         self.frame, (_, factors, self.depth, _) = binding.numbers(cohort)
         if len(cohort.members) > 1:
-            if binding.cases > 1 and len(members) > 1:
+            if binding.cases > 1 and len(members) > 1 and any(f.shape[-1] > 1 for f in factors):
                 index = np.repeat(members, binding.cases)
             factors = [cohort.algebra.members(values, index) for values in factors]
         self.binding, self.factors, self.count = binding, factors, len(members) * binding.cases

@@ -10,7 +10,7 @@ Nothing is subtracted, so the smallest probability keeps its digits and a zero i
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -24,6 +24,11 @@ from sepset.passing.kernel.contraction import Want, plan_contraction
 from sepset.passing.kernel.semirings import Logs, Plain
 from sepset.passing.storage import Check
 
+_WIDE_CHECK, _LONG_ROW = 10, 20_000
+"""The tanh rule pays only from these bits and cells. A narrow check is too often sure."""
+_SUREST = 1 - 1e-5
+"""Up to this difference, the tanh rule leaves the smaller probability ten digits."""
+
 
 def combined(arithmetic: Plain | Logs, one: Array, other: Array, out: Array) -> None:
     """out = one ⊕ other, where the first axis is the parity."""
@@ -33,25 +38,52 @@ def combined(arithmetic: Plain | Logs, one: Array, other: Array, out: Array) -> 
     plus(out, arithmetic.times(one[1], other[::-1]), out=out)
 
 
+def paired_off(arithmetic: Plain | Logs, pairs: Array) -> Array:
+    """(2, blocks, batch) as half as many: each of the first half ⊕ its partner in the second."""
+    _, count, batch = pairs.shape
+    half, merged = count // 2, np.empty((2, (count + 1) // 2, batch))
+    combined(arithmetic, pairs[:, :half], pairs[:, half : 2 * half], merged[:, :half])
+    if count % 2:
+        merged[:, -1] = pairs[:, -1]
+    return merged
+
+
 def from_the_rest(arithmetic: Plain | Logs, pairs: Array, check: Array) -> Array:
     """For each of (2, blocks, batch), the ⊕ of the check and all the other blocks.
 
-    Blocks are paired off, and each then hears from its partner and from beyond the two.
+    Each hears from its partner, and from beyond the two.
     """
     _, count, batch = pairs.shape
+    beyond, half = check[:, None], count // 2
     if count == 1:
-        return check[:, None]
-    half = count // 2
-    left, right = pairs[:, :half], pairs[:, half : 2 * half]
-    merged, heard = np.empty((2, count - half, batch)), np.empty(pairs.shape)
+        return beyond
     if count > 2:
-        combined(arithmetic, left, right, merged[:, :half])
-        merged[:, half:] = pairs[:, 2 * half :]
-    beyond = from_the_rest(arithmetic, merged, check)
-    combined(arithmetic, beyond[:, :half], right, heard[:, :half])
-    combined(arithmetic, beyond[:, :half], left, heard[:, half : 2 * half])
+        beyond = from_the_rest(arithmetic, paired_off(arithmetic, pairs), check)
+    heard, sides = np.empty(pairs.shape), (2, 2, half, batch)
+    partners = pairs[:, : 2 * half].reshape(sides)[:, ::-1]
+    combined(arithmetic, beyond[:, None, :half], partners, heard[:, : 2 * half].reshape(sides))
     if count % 2:
         heard[:, -1] = beyond[:, -1]
+    return heard
+
+
+def by_the_tanh_rule(arithmetic: Plain, messages: Array, check: Array) -> Array:
+    """`from_the_rest` in a quarter of the work, for sums of messages that each add up to 1.
+
+    The difference a(0) − a(1) of a ⊕ is the product of the differences. That loses the digits of a
+    small result, so any check that has one is done again without it.
+    """
+    heard = np.empty(messages.shape)
+    differences = np.subtract(messages[0], messages[1], out=heard[1])
+    middle, reach = (check[0] + check[1]) / 2, (check[0] - check[1]) / 2
+    np.divide(reach * np.multiply.reduce(differences), differences, out=differences)
+    # A difference of 0 gives NaN, which fails this too.
+    is_sound = np.maximum.reduce(np.abs(differences, out=heard[0])) < middle * _SUREST
+    np.add(middle, differences, out=heard[0])
+    np.subtract(middle, differences, out=heard[1])
+    if len(again := np.flatnonzero(~is_sound)):
+        own = check if check.shape[1] == 1 else check.take(again, 1)
+        heard[..., again] = from_the_rest(arithmetic, messages.take(again, 2), own)
     return heard
 
 
@@ -179,14 +211,21 @@ class CheckPlan:
         registers += [check] * (self._size - len(registers))
         for place, register in self._drawn.items():
             registers[register] = row[:, place]
-        pairs, alone = row, len(self._alone)
+        # If none of those alone is to hear anything, they can be taken as one.
+        pairs = row[:, self._alone] if self._drawn else row
+        while self._sent is None and pairs.shape[1] > 1:
+            pairs = paired_off(arithmetic, pairs)
+        alone = pairs.shape[1]
         operands = [block.operands(arithmetic, registers) for block in self._blocks]
         if self._blocks:
-            pairs = np.empty((2, alone + len(self._blocks), batch))
-            pairs[:, :alone] = row[:, self._alone]
+            pairs = np.concatenate([pairs, np.empty((2, len(self._blocks), batch))], 1)
             for place, (block, own) in enumerate(zip(self._blocks, operands, strict=True), alone):
                 block.weigh(arithmetic, own, pairs[:, place])
-        heard = from_the_rest(arithmetic, pairs, check)
+        is_long = not self._blocks and len(self._alone) >= _WIDE_CHECK and row.size > _LONG_ROW
+        if is_long and isinstance(arithmetic, Plain) and arithmetic.plus is np.add:
+            heard = by_the_tanh_rule(arithmetic, pairs, check)
+        else:
+            heard = from_the_rest(arithmetic, pairs, check)
         for place, (block, own) in enumerate(zip(self._blocks, operands, strict=True), alone):
             block.answer(arithmetic, own, heard[:, place], registers)
         if self._sent is not None:
@@ -219,10 +258,17 @@ def check_mould(
         table.reordered(sorted(table.scope, key=bits.__getitem__)).logs.ravel() for table in others
     ]
     member = Member(
-        [check.table.parity_logs, *logs], sum(t.log_scale for t in (check.table, *others))
+        [_one_array(*check.table.parity_logs.tolist()), *logs],
+        sum(t.log_scale for t in (check.table, *others)),
     )
     frame = partial(CheckFrame, sizes, check.cells, checked)
     return Mould(checked, (1 << len(sizes), *masks), member, CheckCohort, frame)
+
+
+@lru_cache(maxsize=64)
+def _one_array(even: float, odd: float) -> Array:
+    """Checks with the same values then share them."""
+    return np.array([even, odd])
 
 
 def line_up(ports: dict[Mask, list[int]], checked: Mask, own: Mask) -> None:

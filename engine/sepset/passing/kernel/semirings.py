@@ -79,6 +79,11 @@ class _Cellwise:
         return product
 
     def all_but_one(self, values: Array, others: Array | None) -> Array:
+        """Dividing is quickest, but fails at a zero and would lose the digits of a log."""
+        if self.times is np.multiply and values.shape[-2] > 2:
+            product: Array = np.multiply.reduce(values, -2, keepdims=True)
+            if lowest(product):
+                return (product if others is None else product * others[..., None, :]) / values
         rest = _all_but_one(self, values)
         return rest if others is None else self.times(rest, others[..., None, :])
 
@@ -148,17 +153,10 @@ class Logs(_Cellwise):
 
 
 def _all_but_one(arithmetic: _Cellwise, values: Array) -> Array:
-    """For each edge of (..., width, members), the product of the others.
-
-    Where dividing would fail or lose digits, it is those before times those after.
-    """
+    """For each edge of (..., width, members), the product of those before and those after."""
     times, width = arithmetic.times, values.shape[-2]
     if width == 2:
         return values[..., ::-1, :]
-    if times is np.multiply:
-        product: Array = times.reduce(values, -2, keepdims=True)
-        if lowest(product):
-            return product / values
     others = np.empty_like(values)
     if width * width * 32 > values.size:
         others[..., 0, :] = arithmetic.one

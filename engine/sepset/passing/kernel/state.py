@@ -1,6 +1,6 @@
 """Every message of a run, and how columns of them are read and written."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from sepset.model import Array
 from sepset.passing.kernel.cohorts import Binding
 
 Index: TypeAlias = slice | NDArray[np.intp]
+
+_LONG_ROW = 64
 
 
 class State(NamedTuple):
@@ -35,6 +37,15 @@ class State(NamedTuple):
             self.depths[pool] = max(self.depths[pool], source.depths[pool])
 
 
+def by_case(operation: np.ufunc, values: NDArray[Any], cases: int) -> NDArray[Any]:
+    """Reduce over all else. Rows are first laid side by side, as numpy is slow along short ones."""
+    cells = values.reshape(-1)
+    if 1 < cases < _LONG_ROW and (spare := len(cells) % (cases * _LONG_ROW)) < len(cells):
+        folded = operation.reduce(cells[spare:].reshape(-1, cases * _LONG_ROW))
+        cells = np.concatenate([cells[:spare], folded])
+    return np.asarray(operation.reduce(cells.reshape(-1, cases)))
+
+
 def index_of(positions: list[int]) -> Index:
     """A slice where possible, as that reads and writes without a gather."""
     first, count = positions[0], len(positions)
@@ -54,7 +65,9 @@ def columns(values: Array, index: Index, cases: int = 1) -> Array:
 
 
 def set_columns(pool: Array, index: Index, values: Array, cases: int = 1) -> None:
-    if cases > 1:
+    if cases > 1 and isinstance(index, slice):
+        pool[:, index.start * cases : index.stop * cases] = values
+    elif cases > 1:
         pool.reshape(len(pool), -1, cases)[:, index] = values.reshape(len(pool), -1, cases)
     elif isinstance(index, slice) or len(index) < 64 * len(pool):
         pool[:, index] = values
