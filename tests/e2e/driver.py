@@ -65,10 +65,12 @@ class User:
         return found[-1]
 
     def point(self, where):
-        """A point on an item, clear of a cluster's chips. A point is passed through."""
+        """A point on an item, clear of its chips or bars. A point is passed through."""
         if not isinstance(where[0], str):
             return where
         mark = self.mark(where)
+        if mark["layer"] == "CARD":
+            return mark["x"], mark["y"] - mark["height"] / 2 + 5
         return mark["x"], mark["y"] - (mark["height"] / 4 if where[0] == "cluster" else 0)
 
     def rim(self, item):

@@ -13,11 +13,6 @@ pytestmark = pytest.mark.slow
 ALARM = ROOT.parent / "shared/corpus/bif/alarm.bif"
 
 
-def heading(user, name):
-    card = user.mark(("variable", name))
-    return card["x"], card["y"] - card["height"] / 2 + 8
-
-
 def figures(user, name):
     node = user.mark(("variable", name))["ends"][0]
     return [mark["text"] for mark in user.marks("FIGURE") if mark["ends"][0] == node]
@@ -35,10 +30,10 @@ def test_the_sprinkler_network_is_drawn_by_arrows_and_answers_with_no_run(user):
         user.connect(*(("variable", name) for name in arrow.split()))
     expect(user.page.get_by_role("alert")).to_contain_text("Wet → Cloudy → Sprinkler → Wet")
 
-    user.click(heading(user, "Sprinkler"))
+    user.click(("variable", "Sprinkler"))
     user.tick("Fill in the last column as 1 − p")
     for name, falses in {"Sprinkler": ".5 .9", "Rain": ".8 .2", "Wet": "1 .1 .1 .01"}.items():
-        user.click(heading(user, name))
+        user.click(("variable", name))
         user.press("t")
         user.type("".join(f"{chance}\n" for chance in falses.split()))
     expect(user.inspector).to_contain_text("p(Wet | Sprinkler, Rain)")
@@ -86,7 +81,7 @@ def test_asias_independences_are_asked_by_selecting(user, tmp_path):
         for name in roles:
             user.click(("variable", name))
         user.page.keyboard.up("Shift")
-        for name, role in roles.items():
+        for name, role in roles.items() if "," in sides[0] else ():
             user.button(role, user.inspector.get_by_role("group", name=f"Role of {name}"))
         verdict = "are independent" if independent else "may be dependent"
         expect(user.page.locator("#independence")).to_contain_text(verdict)
