@@ -25,6 +25,7 @@ from sepset.generators import (
     read_job,
     sudoku,
 )
+from sepset.passing.plan import RunPlan
 from sepset.templates import TEMPLATES
 
 
@@ -156,3 +157,21 @@ def test_a_graph_that_is_too_large_spoils_no_other_curve():
 def test_only_a_linear_code_has_a_curve():
     with pytest.raises(ModelError, match="'c' is not a strict check"):
         frame_error_curves(Model(map(Variable, "AB"), [ParityFactor("c", "AB", [0, 1])]), [0.1])
+
+
+@pytest.mark.parametrize("schedule", ["flooding", "sequential"])
+def test_words_that_wait_their_turn_decode_as_they_would_alone(schedule, monkeypatch):
+    monkeypatch.setattr(RunPlan, "_abreast", 4)
+    rng, checks = np.random.default_rng(1), parity_code(hamming(4)).model.factors[:4]
+    model = Model([Variable(f"b{n + 1}") for n in range(15)], checks)
+    ones = rng.beta(0.4, 1.5, (15, 45))
+    ones[:, 4:12], ones[:, 20], ones[0, 20] = 0.01, 0, 1
+    rows = dict(zip(model.sizes, np.stack([1 - ones, ones], -1), strict=True))
+    solver = sepset.Solver(model, "bethe", stop="feasible", schedule=schedule, max_sweeps=4)
+    answers = solver.solve_many(rows)
+    assert {"feasible", "not-converged", "contradiction"} <= set(answers.status)
+    for word in set(range(45)) - {20}:
+        alone = solver.solve({name: sepset.Likelihood(r[word]) for name, r in rows.items()})
+        assert (answers.status[word], answers.sweeps[word]) == (alone.status, alone.sweeps)
+        assert answers.marginals["b7"][word] == pytest.approx(alone.marginals["b7"])
+        assert answers.log10_z[word] == pytest.approx(alone.log10_z)

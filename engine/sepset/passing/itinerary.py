@@ -35,6 +35,8 @@ class Itinerary:
         self.one_sweep = forest and self.schedule == "two-pass" and not self.order
         self.damping = 0.0 if self.one_sweep else options.damping
         self.can_finish = forest and not self.damping
+        self.repeats = not forest and bool(self.order or self.schedule in _ALWAYS_THE_SAME)
+        """Whether every sweep is like the first, so that a case may join a run after any."""
         self._keeps = reused or not self.one_sweep
         self._dispatches: WeakKeyDictionary[Wave, Dispatch] = WeakKeyDictionary()
 

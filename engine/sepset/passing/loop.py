@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -117,9 +118,10 @@ class Run:
         if finished := self._finished():
             self._end_all(finished)
 
-    def carry_on(self, state: State, largest: float = 0.0) -> None:
-        """With the cases of this state, none of which has ended."""
+    def carry_on(self, state: State, largest: float = 0.0, starts: Sequence[int] = ()) -> None:
+        """With this state's cases, none of which has ended. Each joined after `starts` sweeps."""
         self.state, self._cases = state, state.binding.cases
+        self._starts = starts or [0] * self._cases
         self.verdicts: dict[int, Verdict] = {}
         self.verdict: Verdict | None = None
         if self.measured:
@@ -252,13 +254,15 @@ class Run:
         if self._feasible and not self.verdict:
             for case in np.flatnonzero(self._feasible(self.state)).tolist():
                 self._end(case, _FEASIBLE)
-        out_of_sweeps = len(self.residuals) >= self._options.max_sweeps
+        latest_spent = len(self.residuals) - self._options.max_sweeps
+        are_spent = [start <= latest_spent for start in self._starts]
         for case, residual in enumerate(largest):
-            if residual <= tolerance and (verdict := self._settled(case, out_of_sweeps)):
+            if residual <= tolerance and (verdict := self._settled(case, are_spent[case])):
                 self._end(case, verdict)
-        if out_of_sweeps:
+        if any(are_spent):
             trend = "slow" if self.network.wiring.can_be_exact else trend_of(self.residuals)
-            self._end_all(Verdict("not-converged", trend))
+            for case in compress(range(self._cases), are_spent):
+                self._end(case, Verdict("not-converged", trend))
         self._largest = [0.0] * self._cases
         self._lagging.fill(False)
 

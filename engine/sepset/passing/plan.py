@@ -17,7 +17,7 @@ from sepset.passing.decoding import Assignment, decode
 from sepset.passing.inlets import Inlets
 from sepset.passing.itinerary import Itinerary
 from sepset.passing.kernel.network import Arrangement, Network
-from sepset.passing.kernel.state import State
+from sepset.passing.kernel.state import CaseShelf, State
 from sepset.passing.likeliest import ChosenStates, Likeliest, feasibility
 from sepset.passing.loop import Run
 from sepset.passing.marginals import FinalReadout, TreeReadout
@@ -33,6 +33,7 @@ from sepset.passing.verdict import Verdict
 _LN10 = math.log(10)
 _CELLS_PER_COHORT = 1 << 17
 """A chunk of cases with this much arithmetic for each cohort's calls gains nothing by growing."""
+_QUEUE = 6
 _TIE = 1e-9
 
 
@@ -73,7 +74,9 @@ class RunPlan:
     def with_model(self, model: Model) -> "RunPlan | None":
         """For other numbers, and other evidence of the same kinds. None if it takes a new plan."""
         problem = self.network.problem
-        if model.factors is problem.model.factors and model.evidence == problem.model.evidence:
+        was = problem.model
+        is_alike = model.variables is was.variables and model.factors is was.factors
+        if is_alike and model.evidence == was.evidence:
             return self
         if not problem.fits(model):
             return None
@@ -92,16 +95,23 @@ class RunPlan:
 
     @cached_property
     def chunk(self) -> int:
+        """How many cases to take at once. If they end one by one, more are kept waiting."""
+        queued = _QUEUE if self.feasible and self.itinerary.repeats else 1
+        return min(self._room, queued * self._abreast)
+
+    @cached_property
+    def _room(self) -> int:
+        problem = self.network.problem
+        per_case = problem.cost.bytes + 48 * sum(problem.model.sizes.values()) + 1
+        return max(1, self.options.memory // per_case)
+
+    @cached_property
+    def _abreast(self) -> int:
         """How many cases to run at once."""
-        network, cost = self.network, self.network.problem.cost
+        network = self.network
         cohorts = len({site.cohort for site in network.clusters})
         cells = int(self.cells_per_cluster * len(network.clusters))
-        room = self.options.memory // (
-            cost.bytes + 48 * sum(network.problem.model.sizes.values()) + 1
-        )
-        # Cases that end one by one leave the last of a chunk to pay for its calls alone.
-        fewest = 24 if self.feasible else 16
-        return max(1, min(room, max(fewest, _CELLS_PER_COHORT * cohorts // max(cells, 64))))
+        return min(self._room, max(16, _CELLS_PER_COHORT * cohorts // max(cells, 64)))
 
     def solving(self, model: Model | None = None) -> Generator[Progress, None, Result]:
         """One case: the plan's own model, or that model with evidence for the inlets and pins."""
@@ -179,27 +189,41 @@ class RunPlan:
         return run
 
     def _running(self, model: Model, cases: Cases) -> Generator[Progress, None, _Ended]:
-        """At the end of each sweep, the cases that have ended are set aside."""
+        """After each sweep, the cases that have ended are set aside, and any that wait step in."""
         whole = self.network.initial_state(len(cases))
         log_weights = self._inlets.load_cases(whole, model, cases)
-        run, going = self._run(whole, {}), np.arange(len(cases))
+        going, waiting = np.split(np.arange(len(cases)), [self._abreast])
+        run, starts = self._run(whole.of_cases(going) if len(waiting) else whole, {}), 0 * going
         status, sweeps = np.empty(len(cases), "U13"), np.zeros(len(cases), np.intp)
+        shelf = None
         while True:
             if run.verdict is None:
                 yield _progress(run)
                 if not (run.step()[0].ends_sweep or run.verdict) or not run.verdicts:
                     continue
-            ended = np.array(list(run.verdicts))
+            state, ended = run.state, np.array(list(run.verdicts))
             status[going[ended]] = [verdict.status for verdict in run.verdicts.values()]
-            sweeps[going[ended]] = len(run.sweep_ends)
-            if run.state is not whole:
-                whole.set_cases(going[ended], run.state.of_cases(ended))
-            if run.verdict:
+            sweeps[going[ended]] = len(run.sweep_ends) - starts[ended]
+            if state is not whole or not run.verdict:
+                shelf = shelf or CaseShelf(whole, self.network.inlets)
+                shelf.put(going[ended], state, ended)
+            if run.verdict and not len(waiting):
                 gains = run.gains if np.isin(status, ("exact", "contradiction")).all() else None
-                return _Ended(whole, gains, log_weights, status, sweeps)
-            others = np.delete(np.arange(len(going)), ended)
-            going = going[others]
-            run.carry_on(run.state.of_cases(others))
+                return _Ended(shelf.whole() if shelf else whole, gains, log_weights, status, sweeps)
+            (joining, waiting), (taken, left) = (
+                np.split(waiting, [len(ended)]),
+                np.split(ended, [len(waiting)]),
+            )
+            if shelf and len(joining):
+                shelf.load(joining, state, taken)
+                going[taken], starts[taken] = joining, len(run.sweep_ends)
+            if len(left):
+                others = np.delete(np.arange(len(going)), left)
+                state, going, starts = state.of_cases(others), going[others], starts[others]
+            if run.verdict:
+                run, starts = self._run(state, {}), 0 * going
+            else:
+                run.carry_on(state, starts=starts.tolist())
 
     def _read(self, ended: _Ended) -> tuple[dict[str, Array], Array]:
         readout = self._any_readout if ended.gains is None else self._readout

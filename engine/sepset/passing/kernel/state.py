@@ -1,5 +1,6 @@
 """Every message of a run, and how columns of them are read and written."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -31,10 +32,33 @@ class State(NamedTuple):
         pools = [v.reshape(-1, cases).take(chosen, 1).reshape(len(v), -1) for v in self.pools]
         return State(pools, self.depths.copy(), Binding(len(chosen), twins, pins))
 
-    def set_cases(self, chosen: NDArray[np.intp], source: "State") -> None:
-        for pool, (values, new) in enumerate(zip(self.pools, source.pools, strict=True)):
-            values.reshape(-1, self.binding.cases)[:, chosen] = new.reshape(-1, len(chosen))
-            self.depths[pool] = max(self.depths[pool], source.depths[pool])
+
+class CaseShelf:
+    """A state's cases, each in one piece, so that it is quick to take one down or put it back."""
+
+    def __init__(self, state: State, differing: Collection[int]) -> None:
+        """Only the `differing` pools are copied. The rest are as the first case has them."""
+        self._rows = []
+        for pool, values in enumerate(state.pools):
+            rows = values.reshape(-1, state.binding.cases).T
+            self._rows.append(rows.copy() if pool in differing else rows[:1].repeat(len(rows), 0))
+        self._cells, self._binding = list(map(len, state.pools)), state.binding
+        self._depths = state.depths.copy()
+
+    def put(self, places: NDArray[np.intp], state: State, chosen: NDArray[np.intp]) -> None:
+        for rows, values in zip(self._rows, state.pools, strict=True):
+            rows[places] = values.reshape(-1, state.binding.cases).T[chosen]
+        self._depths = list(map(max, self._depths, state.depths))
+
+    def load(self, places: NDArray[np.intp], state: State, chosen: NDArray[np.intp]) -> None:
+        """Into a state that came from the same one, and so is no shallower."""
+        for rows, values in zip(self._rows, state.pools, strict=True):
+            values.reshape(-1, state.binding.cases).T[chosen] = rows[places]
+
+    def whole(self) -> State:
+        pairs = zip(self._rows, self._cells, strict=True)
+        pools = [rows.T.copy().reshape(cells, -1) for rows, cells in pairs]
+        return State(pools, self._depths, self._binding)
 
 
 def by_case(operation: np.ufunc, values: NDArray[Any], cases: int) -> NDArray[Any]:
