@@ -77,19 +77,24 @@ def command_cost(*words: object) -> str:
     return f"{usage.ru_utime + usage.ru_stime:6.1f} s {usage.ru_maxrss / 1000:5.0f} MB"
 
 
+def long_files(asia: Path, folder: Path) -> None:
+    """A child's peak is never less than its parent's memory, so the long file is made in parts."""
+    part, cases = folder / "part.csv", folder / "long.csv"
+    write_cases(sepset.load(asia), 100_000, 0.2, part)
+    header, _, rows = part.read_bytes().partition(b"\n")
+    for parts in (1, 10):
+        with cases.open("wb") as file:
+            file.writelines([header + b"\n", *[rows] * parts])
+        solving = command_cost("solve", asia, "--cases", cases)
+        learning = command_cost("learn", asia, cases, folder / "learnt.bif")
+        print(f"asia, {parts * 100_000:>9,} rows: solve {solving}, learn {learning}", flush=True)
+
+
 def main(networks: Path, folder: Path) -> None:
-    # These come first, as a child's peak is never less than the memory that its parent then had.
-    asia, cases = networks / "asia.bif", folder / "long.csv"
-    for count in (100_000, 1_000_000):
-        write_cases(sepset.load(asia), count, 0.2, cases)
-        print(
-            f"asia, {count:>9,} rows: solve", command_cost("solve", asia, "--cases", cases), end=""
-        )
-        print(", learn", command_cost("learn", asia, cases, folder / "learnt.bif"), flush=True)
-    for name, count in (("alarm", 1000), ("alarm", 5000), ("asia", 5000), ("child", 1000)):
-        ours, theirs = compare_em(sepset.load(networks / f"{name}.bif"), count, folder)
-        times = f"{1000 * ours:.1f} ms a round, pyAgrum {1000 * theirs:.0f} ms"
-        print(f"{name}, {count:,} cases: {times}, ratio {theirs / ours:.0f}", flush=True)
+    long_files(networks / "asia.bif", folder)
+    ours, theirs = compare_em(sepset.load(networks / "alarm.bif"), 1000, folder)
+    times = f"{1000 * ours:.1f} ms a round, pyAgrum {1000 * theirs:.0f} ms"
+    print(f"alarm, 1,000 cases: {times}, ratio {theirs / ours:.0f}")
 
 
 if __name__ == "__main__":

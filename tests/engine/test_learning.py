@@ -248,6 +248,7 @@ def test_other_kinds_keep_their_structure():
         ({"weights": "n"}, "no column 'n'"),
         ({"weights": [0, 0]}, "nothing to learn from"),
         ({"start": "best"}, "no start"),
+        ({"tolerance": []}, "finite number"),
         ({"rounds": 3}, "no option 'rounds'"),
     ],
 )

@@ -16,7 +16,7 @@ from sepset.formats.decoding import decoded_lines
 from sepset.formats.files import opened_file
 from sepset.formats.lines import excerpt
 from sepset.formats.unpacking import unzipping
-from sepset.model import Array, Model, Variable
+from sepset.model import Array, Model, Variable, plain
 from sepset.passing.cases import Cases
 from sepset.text.sheets import NumberedRow, headed_rows, is_remark
 from sepset.text.spellings import look_up, spellings
@@ -206,8 +206,8 @@ def reading_cases(
     try:
         if filename.lower().endswith((".xls", ".xlsx", ".ods")):
             raise FormatError("This is a workbook. Save its sheet of cases as CSV.")
-        with unzipping(file) as plain:
-            yield CaseFile(decoded_lines(plain, encoding, named), model, named)
+        with unzipping(file) as unzipped:
+            yield CaseFile(decoded_lines(unzipped, encoding, named), model, named)
     except FormatError as error:
         raise FormatError(f"{name}: {error}") from None
 
@@ -228,11 +228,11 @@ def opened_cases(
 
 def load_cases(path: str | os.PathLike[str], model: Model, *, encoding: str | None = None) -> Cases:
     """All the cases of a CSV file, for `solve_many`. Each remark about it is a `FileWarning`."""
-    with opened_cases(path, model, warn_of_file, encoding) as file:
+    with opened_cases(path, plain.instance(model, Model, "The model"), _warn, encoding) as file:
         return Cases.joined([chunk.cases for chunk in file])
 
 
-def warn_of_file(sentence: str) -> None:
+def _warn(sentence: str) -> None:
     warnings.warn(sentence, FileWarning, stacklevel=2)
 
 

@@ -82,12 +82,14 @@ def decoded_lines(
         file.seek(0)
     try:
         lines = io.TextIOWrapper(file, encoding)
-        yield next(lines, "").removeprefix("\ufeff")
-        yield from lines
+    except (LookupError, TypeError, ValueError):
+        raise _unknown(encoding) from None
+    try:
+        with lines:
+            yield next(lines, "").removeprefix("\ufeff")
+            yield from lines
     except UnicodeError:
         raise FormatError(f"The file is not all in {encoding}. Save it as UTF-8.") from None
-    except LookupError:
-        raise _unknown(encoding) from None
 
 
 def _as_told(data: bytes, encoding: str) -> str:

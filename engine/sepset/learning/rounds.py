@@ -61,11 +61,13 @@ class LearningOptions:
             keep=plain.texts(plain.one_or_more(self.keep), "The tables to keep", any_order=True),
             max_rounds=plain.whole_number(self.max_rounds, "The number of rounds"),
         )
-        run = Options(seed=self.seed, tolerance=self.tolerance or 0, memory=self.memory)
+        run = Options(seed=self.seed, memory=self.memory)
         vars(self).update(seed=run.seed, memory=run.memory)
+        if self.tolerance is not None:
+            vars(self).update(tolerance=Options(tolerance=self.tolerance).tolerance)
         if not 0 <= self.prior <= 1e100:
             raise SepsetError(f"The prior must be a count from 0 up, not {self.prior:g}.")
-        if self.start not in ("given", "random"):
+        if plain.text(self.start, "The start") not in ("given", "random"):
             raise SepsetError(f"There is no start {self.start!r}. Try given, random.")
         if self.max_rounds < 1:
             raise SepsetError(f"Learning needs at least one round, not {self.max_rounds}.")
