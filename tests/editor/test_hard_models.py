@@ -29,6 +29,7 @@ def dock(editor, tab):
     return text(editor.html("dock"))
 
 
+@pytest.mark.slow
 def test_a_run_that_ends_on_an_impossible_assignment_goes_on_to_search():
     editor = maximised()
     editor.do("run")

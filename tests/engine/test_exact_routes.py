@@ -100,6 +100,7 @@ def test_states_that_zeros_and_evidence_rule_out_are_dropped_before_planning():
 
 @pytest.mark.parametrize("reduction", ["sum", "max"])
 @pytest.mark.parametrize("graph", [nx.complete_bipartite_graph(15, 15), nx.complete_graph(7)])
+@pytest.mark.slow
 def test_conditioning_keeps_within_the_memory(graph, reduction):
     model, budget = pairwise(graph, 2 if len(graph) > 7 else 7, decades=20), 12_000_000
     reports = []
@@ -138,6 +139,7 @@ def test_a_solver_and_targets_take_the_same_route():
     assert many.marginals["5"] == approx(np.array(expected))
 
 
+@pytest.mark.slow
 def test_a_run_can_be_dropped_between_slices():
     model = pairwise(nx.complete_bipartite_graph(24, 24))
     tracemalloc.start()

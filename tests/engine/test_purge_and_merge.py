@@ -79,6 +79,7 @@ def test_the_default_solve_finds_the_one_solution(puzzle):
     assert all(solutions(filled[:at] + "." + filled[at + 1 :]) == [filled] for at in range(81))
 
 
+@pytest.mark.slow
 def test_z_is_the_number_of_solutions():
     puzzle = "." * 27 + "859761423426853791713924856" + "." * 9 + "287419635345286179"
     found, model = solutions(puzzle), sudoku(puzzle).model

@@ -35,6 +35,8 @@ _LN10 = math.log(10)
 _ROUNDS = 12
 _WORK, _WORK_PER_VARIABLE = 50_000, 50
 """Of one round's backtracking, as `Candidates` counts it."""
+_FIRST_PATIENCE = 8
+"""The first round gets this many times as much, since no decimation can yet have misled it."""
 
 
 class _Found(NamedTuple):
@@ -76,7 +78,7 @@ def _decimating(
     for done in range(_ROUNDS):
         beliefs = {name: np.asarray(marginals[name]) for name in candidates.states}
         search = Backtracking(candidates, beliefs)
-        found = yield from search.searching(work)
+        found = yield from search.searching(work if done else _FIRST_PATIENCE * work)
         if found is not None:
             value = math.fsum([term.given(found).log_value for term in terms])
             best = max(best, _Found(found, value), key=lambda seen: seen.log_value)

@@ -39,7 +39,7 @@ from sepset.passing.slices import Outcome, Progress, Step, finished, relayed
 __all__ = ["Progress", "Solver", "solve", "solving"]
 
 _PLANS_KEPT = 8
-_REUSE_PAYS = 8
+_REUSE_PAYS = 2
 """A tree for many cases may be this many times as costly as one that is solved without ado."""
 _FEW_CASES = 4
 _ONE, _PINNED, _MANY = Arrangement(), Arrangement(pinnable=True), Arrangement(cases=64)

@@ -74,8 +74,8 @@ class TreeBudget:
             cause = f"An exact answer would take {roughly} {time}"
         else:
             cause = (
-                f"An exact answer would need {roughly} {gigabytes(whole.bytes)} of memory, with a"
-                f" table of {rounded(whole.largest_table)} cells, and the budget is"
+                f"The best tree found would need {roughly} {gigabytes(whole.bytes)} of memory,"
+                f" with a table of {rounded(whole.largest_table)} cells, and the budget is"
                 f" {gigabytes(options.memory)}."
             )
             if seconds > options.seconds:

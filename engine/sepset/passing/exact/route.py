@@ -20,6 +20,7 @@ from sepset.passing.options import Options
 from sepset.passing.problem import Problem, on_graph, on_junction_tree
 from sepset.passing.slices import Progress, relayed
 
+_CHEAP_CELLS = 100_000_000
 _CELLS_PER_FACTOR = 50_000
 """Making a model smaller takes a fifth as long as this many cells, for each of its factors."""
 _CELLS_PER_SPARSE_FACTOR = 5000
@@ -65,7 +66,7 @@ def cheap_cells(model: Model, options: Options) -> float:
     if len(dense) < len(model.factors) and _has_compact_factors(model):
         cells = _CELLS_PER_SPARSE_FACTOR * (20 + len(model.factors))
     else:
-        cells = max(COSTLY_CELLS, _CELLS_PER_FACTOR * len(model.factors))
+        cells = max(_CHEAP_CELLS, _CELLS_PER_FACTOR * len(model.factors))
     # No tree is smaller than the factors are.
     return min(cells + 2 * sum(dense), cells_in(options.seconds) / 10)
 
@@ -91,7 +92,8 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRo
             return route
         raise
     if may_merge and dense.estimate and dense.estimate.seconds > _SLOW_SECONDS:
-        return (yield from _merging(model, options, dense.estimate.seconds / 10)) or dense
+        seconds = min(dense.estimate.seconds / 10, _MERGING_SECONDS / 2)
+        return (yield from _merging(model, options, seconds)) or dense
     return dense
 
 
