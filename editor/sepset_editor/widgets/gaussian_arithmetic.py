@@ -24,7 +24,9 @@ def matrix(gaussian: Gaussian, role: str = "", *, with_scale: bool = True) -> Nu
     scope = gaussian.scope
     if len(scope) > _MOST_COLUMNS:
         return remark(f"K is {len(scope)} by {len(scope)}.")
-    heads = [Words("K")] if len(scope) == 1 else [Words(f"K {variable}") for variable in scope]
+    heads: list[Formula] = (
+        [Words("K")] if len(scope) == 1 else [[Words("K "), name(variable)] for variable in scope]
+    )
     scale = Words(f"g = {significant(round(gaussian.log_scale, 10))}")
     rows = zip(scope, gaussian.precision.tolist(), gaussian.shift.tolist(), strict=True)
     return NumberGrid(

@@ -36,7 +36,7 @@ from .paper import Paper, PaperPart
 
 _PAGE_PIXELS, _MOST_STRETCH = 720, 1.9
 _MOST_CELLS = 256
-_TABLES_TOGETHER = 6
+_TABLES_TO_A_FRAME, _TABLES_AT_ONCE = 6, 30
 _SCALES = {
     "unnormalised": "",
     "normalised": " Each message is normalised before it is used.",
@@ -97,9 +97,10 @@ def _parts(
 ) -> Iterator[PaperPart]:
     model, notes = session.model, session.document.notes
     opening = [*map(remark, filter(str.strip, notes.splitlines())), *_statement(model)]
-    for start in range(0, len(model.factors) or 1, _TABLES_TOGETHER):
-        factors = model.factors[start : start + _TABLES_TOGETHER]
-        tables = side_by_side([(_term(factor), _table(model, factor)) for factor in factors])
+    together = _TABLES_TO_A_FRAME if slides else _TABLES_AT_ONCE
+    for start in range(0, len(model.factors) or 1, together):
+        factors = model.factors[start : start + together]
+        tables = side_by_side([(_caption(factor), _table(model, factor)) for factor in factors])
         yield PaperPart("Model", None, [*([] if start else opening), *tables])
     if session.view.stage:
         unstaged = copy(session)
@@ -165,6 +166,12 @@ def _statement(model: Model) -> Iterator[WorkedBlock]:
 
 def _term(factor: AnyFactor) -> Formula:
     return term_formula(term_of(factor))
+
+
+def _caption(factor: AnyFactor) -> Formula:
+    """The working calls a conditional table by its name, which may not be its term."""
+    is_renamed = factor.child and not factor.name.endswith(")")
+    return [name(factor.name), "=", _term(factor)] if is_renamed else _term(factor)
 
 
 def _observation(variable: str, seen: Observation) -> Formula:
