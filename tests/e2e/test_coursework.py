@@ -1,14 +1,16 @@
-"""Four exercises, done with the mouse and keyboard. Every number of the working must be on screen.
+"""Four exercises, done with the mouse and keyboard.
 
+Every number of the working must be on screen, and in the exported solution.
 tests/coursework/README.md credits the first three. The fourth was worked out by brute force.
 """
 
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests import oracle
+from tests import oracle, solutions
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +38,17 @@ def run_option(user, name):
     user.page.get_by_role("button", name="Run options").click()
     user.button(name, user.page.get_by_role("dialog", name="Run options"))
     user.press("Escape")
+
+
+def hands_in(user, working, form):
+    user.menu("File", "Export…")
+    for choice in ("Worked solution", form):
+        user.button(choice, user.page.get_by_role("dialog"))
+    with user.page.expect_download() as download:
+        user.button("Download", user.page.get_by_role("dialog"))
+    text = download.value.path().read_text("utf-8")
+    assert solutions.missing(text, working) == []
+    return text
 
 
 def send_to_x1(user):
@@ -69,8 +82,11 @@ def test_sum_product_to_a_root(user):
     user.button("Derive its belief")
     sees(user.inspector.locator("#terms td"), [2, 19920, 39840, 4, 25920, 103680])
     sees(user.inspector.locator("#total"), ["Z = 143520"])
+    solution = hands_in(user, solutions.SUM_PRODUCT, "LaTeX")
+    assert re.findall(r"Round (\d)", solution) == list("12345")
     user.click(("state", "x2", "1"))
     sees(user.inspector.locator("#result tr").last.locator("td"), [0.2343, 0.7657])
+    hands_in(user, {"The belief of": ["0.2343 0.7657"]}, "HTML")
 
 
 def test_max_sum_to_a_root(user):
@@ -89,6 +105,7 @@ def test_max_sum_to_a_root(user):
         user.press("Enter")
     expect(user.dock.locator("#assignment")).to_contain_text("x1=1, x2=1, x3=0, x4=0, x5=1.")
     sees(user.inspector.locator("#spelled"), ["max(1.0986 + 0, 1.7918 + 2.0794) = 3.8712"])
+    hands_in(user, solutions.MAX_SUM, "HTML")
 
 
 def test_variable_elimination_in_a_given_order(user):
@@ -112,6 +129,7 @@ def test_variable_elimination_in_a_given_order(user):
     )
     user.reload()
     sees(result(user), steps["x3"])
+    hands_in(user, solutions.ELIMINATION, "HTML")
 
 
 def test_belief_update_on_a_clique_tree(user):
@@ -132,3 +150,4 @@ def test_belief_update_on_a_clique_tree(user):
     user.button("Derive its belief")
     sees(result(user), belief)
     sees(user.inspector.locator("#total"), ["Z = 7201840"])
+    hands_in(user, solutions.BELIEF_UPDATE, "HTML")

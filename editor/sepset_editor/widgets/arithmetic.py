@@ -276,8 +276,8 @@ class Calculation:
             )
             yield from _left_out(len(rule.operands) - MOST_OPERANDS, "more table")
         if rule.is_continuous:
-            for section in gaussian_sections(rule, self.derivation.result).values():
-                yield from section
+            for title, section in gaussian_sections(rule, self.derivation.result).items():
+                yield from (block if in_brief else _titled(block, title) for block in section)
         else:
             for block in self._tables():
                 if in_brief and isinstance(block, NumberGrid):
@@ -316,6 +316,14 @@ class Calculation:
 
     def _states(self, scope: Sequence[str], cell: int) -> list[Formula]:
         return [*map(Words, states_at(self.rule.model, scope, cell))]
+
+
+def _titled(block: WorkedBlock, title: str) -> WorkedBlock:
+    """Tables that have no caption take their section's title."""
+    if not isinstance(block, NumberGrid | Beside):
+        return block
+    grids = block.grids if isinstance(block, Beside) else [block]
+    return Beside([grid._replace(caption=grid.caption or Words(title)) for grid in grids])
 
 
 def _left_out(count: int, noun: str) -> Iterator[WorkedBlock]:

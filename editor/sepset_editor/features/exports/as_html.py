@@ -41,7 +41,6 @@ table { margin: auto; border-collapse: collapse; border-block: 0.08em solid; fon
 .tables:not(:has(.caption:not(:empty))) .caption { display: none; }
 th, td { padding: 0.05em 0.55em; text-align: right; font-weight: normal; }
 td { white-space: nowrap; }
-th { overflow-wrap: anywhere; }
 .tables > * { max-width: 100%; }
 tr:not(.head) th, th:first-child { text-align: left; }
 .head > * { padding-block: 0.2em; border-bottom: 0.05em solid; }

@@ -1,6 +1,6 @@
 """Choosing an export, seeing what it will hold, and downloading it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,7 +18,9 @@ from .catalogue import DRAWING, Detail, Export, exports_of
 DIALOG = Popup("dialog", "export")
 
 _SAMPLE_PIECES, _SAMPLE_CHARACTERS = 30, 1500
-_QUICK_PIECES = 1000
+_PREVIEWED_PARTS = 9
+_QUICK_SECONDS = 0.3
+_BATCH_SECONDS = 0.15
 _MOST_PICTURE_CHARACTERS = 2_000_000
 
 
@@ -44,7 +46,6 @@ class Preview(NamedTuple):
     sample: str = ""
     losses: tuple[str, ...] = ()
     refusal: str = ""
-    is_partial: bool = False
 
 
 class _Openings(NamedTuple):
@@ -98,14 +99,28 @@ def download_export(session: Session, label: str) -> None:
 
 def _downloading(session: Session, chosen: Export) -> Steps:
     filename, pieces = export_filename(session, chosen), []
+    now, written = session.jobs.clock.steady, chosen.write(session)
+    patience = now() + _QUICK_SECONDS
     try:
-        for piece in chosen.write(session):
+        for piece in _batched(session, written) if chosen.group == "Working" else written:
             pieces.append(piece)
-            yield f"Writing {filename}" if len(pieces) > _QUICK_PIECES else None
+            yield f"Writing {filename}" if now() > patience else None
     except SepsetError as refusal:
         session.tell(str(refusal), "error")
     else:
         session.emit(chosen.service, filename, as_base64(_encoded("".join(pieces))))
+
+
+def _batched(session: Session, pieces: Iterable[str]) -> Iterator[str]:
+    """A frame after each part of a solution would cost more than the part does."""
+    now, batch = session.jobs.clock.steady, []
+    due = now() + _BATCH_SECONDS
+    for piece in pieces:
+        batch.append(piece)
+        if now() > due:
+            yield "".join(batch)
+            batch, due = [], now() + _BATCH_SECONDS
+    yield "".join(batch)
 
 
 @reaction
@@ -141,11 +156,11 @@ def _previews(session: Session, chosen: Export) -> Iterator[Preview | None]:
     if chosen.group == "Share":
         yield Preview()
     elif "HTML" in forms and chosen.format != "CSV":
-        pieces = []
-        for piece in islice(forms["HTML"].write(session), _SAMPLE_PIECES):
-            pieces.append(piece)
+        page, parts = "", forms["HTML"].write(session)
+        for piece in _batched(session, islice(parts, _PREVIEWED_PARTS)):
+            page += piece
             yield None
-        yield Preview(page="".join(pieces), is_partial=len(pieces) == _SAMPLE_PIECES)
+        yield Preview(page=page)
     elif "SVG" in forms:
         svg = "".join(forms["SVG"].write(session))
         yield Preview(as_base64(_encoded(svg)) if len(svg) <= _MOST_PICTURE_CHARACTERS else "")

@@ -53,6 +53,7 @@ def _dialog(
         blocked=preview.refusal if preview else None,
     )
     formats = {e.format: e.format for e in exports if e.subject == chosen.subject}
+    is_excerpt = chosen.group == "Working" and preview and preview.page
     details = h.section(aria_label=chosen.subject)[
         h.div(".export-heading")[
             h.div[h.h3[chosen.subject], hint(chosen.about)],
@@ -60,9 +61,7 @@ def _dialog(
         ],
         h.div(".export-preview")[_preview(chosen, preview)],
         _drawing_options(*drawing) if chosen.subject == DRAWING else None,
-        hint("The preview stops early. The file goes on.")
-        if preview and preview.is_partial
-        else None,
+        hint("The preview has the start of it.") if is_excerpt else None,
         _losses(preview) if preview and chosen.group == "Model" else None,
         h.footer[h.span[filename], download],
     ]
@@ -101,7 +100,9 @@ def _preview(chosen: Export, preview: Preview | None) -> Node:
     if preview.picture:
         return h.img(src=f"data:image/svg+xml;base64,{preview.picture}", alt=chosen.subject)
     if preview.page:
-        return h.iframe(srcdoc=preview.page, title=chosen.subject)
+        # A frame that took the focus would keep Escape from the dialog.
+        frame = h.iframe(srcdoc=preview.page, title=chosen.subject, inert=True)
+        return h.div(".export-page", tabindex="0", role="group", aria_label="Preview")[frame]
     if preview.sample:
         return h.pre(tabindex="0", role="group", aria_label="The file's start")[preview.sample]
     if chosen.group == "Share":

@@ -52,7 +52,7 @@ def figure_of(session: Session, *, plain: bool = False, tree: str = "") -> Figur
     whole = copy(session)
     whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None)
     if plain and not session.view.stage:
-        marks = [*graph.shapes(whole), *graph.labels(whole)]
+        marks = graph.bare_graph(whole)
     else:
         scene = scene_of(whole, passing=False)
         marks = [mark for layer in scene.values() for mark in layer]

@@ -62,7 +62,7 @@ def _method(session: Session) -> WorkedMethod:
     if stage not in WORKINGS:
         raise SepsetError("There is no working to write here.")
     if not stage and not session.board.is_run:
-        raise SepsetError("Working is of messages. Open the factor graph or a cluster graph.")
+        raise SepsetError("This tab sends no messages. Open the factor graph or a cluster graph.")
     if not stage and trace is None:
         raise SepsetError(session.run.refusal or "The run is still catching up.")
     if not stage and trace and not trace.cursor and not verdict_at_cursor(trace):
