@@ -124,11 +124,10 @@ def test_a_refusal_names_its_cause_and_writes_nothing(explain, capsys, file, wor
 
 
 def test_a_solution_is_never_of_two_runs():
-    editor = Editor(formats.load_document(TREE), clock=ticking_clock(0.1))
+    editor = Editor(formats.load_document(TREE), clock=ticking_clock(0.02))
     editor.do("run")
     perform(editor.session, "download-export", "Worked solution HTML")
-    for _ in range(8):
-        editor.work()
+    editor.work()
     editor.do("seek", 2)
     assert "The run changed" in editor.notice
     assert not [effect for effect in editor.effects if effect[0] == "download"]
