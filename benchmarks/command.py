@@ -23,7 +23,8 @@ for name in network.names():
 
 def process_seconds(arguments: list[str]) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    # An installed package has its bytecode.
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     subprocess.run(
         [sys.executable, "-c", *arguments], capture_output=True, env=environment, check=True
     )
