@@ -1,5 +1,6 @@
 """Fair timing on a busy machine: one thread, CPU time, turn about, and the best of several."""
 
+import importlib
 import os
 import sys
 import time
@@ -10,7 +11,13 @@ from statistics import geometric_mean, median
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
-_clock = time.perf_counter if sys.platform == "emscripten" else time.process_time
+
+def _clock() -> float:
+    if sys.platform != "emscripten":
+        return time.process_time()
+    # The page's Python has no clock of CPU time, but Node has.
+    used = importlib.import_module("js").process.cpuUsage()
+    return float(used.user + used.system) / 1e6
 
 
 def seconds(job: Callable[[], object]) -> float:

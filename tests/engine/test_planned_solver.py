@@ -288,6 +288,13 @@ def test_a_trace_on_an_earlier_plan_is_the_same_run(builder, monkeypatch):
             assert len(trace.inputs(sent).evidence) == len(expected.inputs(sent).evidence)
 
 
+def test_a_plan_is_not_kept_for_a_variable_with_other_states():
+    two, three = Model([Variable("x", 2)]), Model([Variable("x", 3)])
+    earlier = sepset.Trace(two, sepset.bethe(two))
+    trace = sepset.Trace(three, earlier.graph, earlier=earlier.plan)
+    assert trace.belief("x").probabilities == pytest.approx([1 / 3] * 3)
+
+
 def test_chunks_keep_to_the_memory_budget():
     model, budget = grid(np.random.default_rng(6), 6), 4_000_000
     solver, column = Solver(model, memory=budget), np.arange(3000) % 2

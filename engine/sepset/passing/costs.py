@@ -38,6 +38,8 @@ def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
 def shared_tables(terms: Sequence[Sequence[Term]]) -> set[int]:
     """The identities of the tables that are not copied for each factor that has them."""
     tables = [term.values for own in terms for term in own if term.values.size >= FEWEST_SHARED]
+    if len(set(map(id, tables))) == len(tables):
+        return set()
     uses = Counter(map(id, tables))
     return {id(table) for table in tables if is_worth_sharing(table.size, uses[id(table)])}
 

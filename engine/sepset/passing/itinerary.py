@@ -27,7 +27,7 @@ class Itinerary:
         problem, forest = network.problem, network.wiring.can_be_exact
         self._root = None if options.root is None else problem.position(options.root)
         self.order = [problem.message(*pair) for pair in options.order or ()]
-        self.schedule = options.schedule
+        self.schedule: str = options.schedule
         if self.schedule == "auto":
             # A parity check sends all of its messages for the price of one, if they go together.
             loopy = "flooding" if network.storage.checks else "sequential"

@@ -22,17 +22,14 @@ class MarginalSurvey:
     def __init__(
         self, network: Network, sites: Mapping[str, Site], totals: Sequence[Site] = ()
     ) -> None:
-        self.questions = _questions(sites, 16 * SMALL if network.layout.cases == 1 else 0)
-        self.questions += [(site, ()) for site in totals]
-        self.survey = Survey(self.questions)
-        self._layout = [
-            (
-                batch[0].cohort.algebra,
-                [[site.scope[axis] for site in batch] for axis in axes_of(mask)],
-                tuple([batch[0].cohort.sizes[axis] for axis in axes_of(mask)]),
-            )
-            for batch, mask in self.survey.layout
-        ]
+        questions = _questions(sites, 16 * SMALL if network.layout.cases == 1 else 0)
+        self.survey = Survey([*questions, *[(site, ()) for site in totals]])
+        self._layout = []
+        for batch, mask in self.survey.layout:
+            cohort, axes = batch[0].cohort, axes_of(mask)
+            scopes = list(zip(*[site.scope for site in batch], strict=True))
+            names, sizes = [scopes[n] for n in axes], tuple([cohort.sizes[n] for n in axes])
+            self._layout.append((cohort.algebra, names, sizes))
 
     @classmethod
     def at_first_holders(cls, network: Network, names: Iterable[str]) -> "MarginalSurvey":
@@ -41,7 +38,7 @@ class MarginalSurvey:
 
     def rows(
         self, blocks: Sequence[BeliefBlock], pins: Mapping[str, int]
-    ) -> Iterator[tuple[list[str], Any]]:
+    ) -> Iterator[tuple[Sequence[str], Any]]:
         """Variables of one size, and a marginal for each and each case. None is pinned."""
         for (algebra, names, sizes), (stored, _) in zip(self._layout, blocks, strict=True):
             if pins and not pins.keys().isdisjoint([alike[0] for alike in names]):
@@ -152,9 +149,9 @@ class TreeReadout(FinalReadout):
         self._reading = MarginalSurvey(
             network, sites, [site for site in roots if id(site) not in asked]
         )
-        places = zip(self._reading.questions, self._reading.survey.places, strict=True)
-        place_of = {id(site): place for (site, _), place in places}
-        self._roots = [place_of[id(site)] for site in roots]
+        blocks = enumerate(self._reading.survey.layout)
+        places = {id(s): (block, at) for block, (batch, _) in blocks for at, s in enumerate(batch)}
+        self._roots = [places[id(site)] for site in roots]
         self._inward = np.array(inward, dtype=np.intp)
         self._senders = np.array([wiring.sources[message] for message in inward], dtype=np.intp)
 

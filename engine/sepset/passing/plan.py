@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset.model import AnyFactor, Array, Model
+from sepset.model.potentials import Marginal
 from sepset.passing.answers import Answers, ExpectedCounts
 from sepset.passing.cases import Cases
 from sepset.passing.counts import FactorCounter
@@ -259,7 +260,7 @@ class RunPlan:
 
     def _result(self, run: Run, verdict: Verdict, model: Model, log_weight: float) -> Result:
         network, state, maximised = self.network, run.state, self._maximised
-        marginals, total = {}, -math.inf
+        marginals, total = dict[str, Marginal](), -math.inf
         if verdict.status != "contradiction":
             readout = self._readout if verdict.status == "exact" else self._any_readout
             marginals, total = readout.one(network, state, run.gains)

@@ -53,6 +53,8 @@ class Job:
             if width > 1 or self._plan.reads(position):
                 if heard:
                     slots = heard[position]
+                elif len(members) == 1:
+                    slots = index_of(incoming[members[0]])
                 else:
                     slots = index_of([incoming[m][edge] for edge in range(width) for m in members])
                 self._reads.append((position, mask, width, pool, slots, rows.get(position, width)))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -20,19 +19,21 @@ _JOINED_ROWS = 256
 """Results up to these sizes are joined, so that a pool's are normalised and written at once."""
 
 
-@dataclass(slots=True)
 class Outlet:
     """Results bound for one pool. Their `chosen` columns are these `messages`, at these `slots`.
 
     `parts` are positions of a job and its want. `ids` are the messages again, as an index.
     """
 
-    pool: int
-    parts: list[tuple[int, int]] = field(default_factory=list)
-    messages: list[int] = field(default_factory=list)
-    chosen: Index | None = None
-    slots: Index = field(init=False)
-    ids: Index = field(init=False)
+    __slots__ = "chosen", "ids", "messages", "parts", "pool", "slots"
+    slots: Index
+    ids: Index
+
+    def __init__(self, pool: int) -> None:
+        self.pool = pool
+        self.parts: list[tuple[int, int]] = []
+        self.messages: list[int] = []
+        self.chosen: Index | None = None
 
 
 class Computed(NamedTuple):
@@ -68,7 +69,7 @@ class Dispatch:
         self._outlets, wanted = list(outlets.values()), set(messages)
         for outlet in self._outlets:
             _choose(outlet, wanted)
-            outlet.slots = index_of([network.slot_of[message] for message in outlet.messages])
+            outlet.slots = index_of(list(map(network.slot_of.__getitem__, outlet.messages)))
             outlet.ids = index_of(outlet.messages)
 
     def compute(self, state: State) -> list[Computed]:

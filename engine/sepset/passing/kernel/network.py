@@ -320,6 +320,8 @@ class Network:
     def _padded_widths(self) -> dict[int, int]:
         """The variables' own clusters whose degree is rounded up, so that they share a batch."""
         problem, outgoing = self.problem, self.wiring.outgoing
+        if 1 not in map(len, problem.scopes):
+            return {}
         alike: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
         # On a tree, a wave has few of a cluster's messages, and would compute all the rest in vain.
         fewest = 3 if self.wiring.can_be_exact else 1

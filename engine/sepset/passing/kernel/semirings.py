@@ -59,9 +59,8 @@ def factor_depths(tables: Sequence[Array]) -> list[int]:
     _, exponents = np.frexp(np.concatenate(list(distinct.values()), axis=None))
     starts = np.array([0, *accumulate([table.size for table in distinct.values()])][:-1])
     highest, least = np.maximum.reduceat(exponents, starts), np.minimum.reduceat(exponents, starts)
-    spans = zip(distinct, highest.tolist(), least.tolist(), strict=True)
-    depths = {key: max(high, 0) - min(low - 1, 0) for key, high, low in spans}
-    return [depths[id(table)] for table in tables]
+    depths = np.maximum(highest, 0) - np.minimum(least - 1, 0)
+    return list(map(dict(zip(distinct, depths.tolist(), strict=True)).__getitem__, map(id, tables)))
 
 
 class _Cellwise:
