@@ -5,7 +5,6 @@
 With no file, public networks are read from ../shared/corpus, and left out if that is absent.
 """
 
-import json
 import statistics
 import sys
 import tempfile
@@ -19,18 +18,18 @@ from tests.e2e.driver import User
 
 CORPUS = ROOT.parent / "shared/corpus/bif"
 NETWORKS = [CORPUS / n for n in ("alarm.bif", "hepar2.bif", "pathfinder.bif.gz", "munin.bif.gz")]
-IS_EXACT = "#network-status .good"
+IS_ANSWERED = "#network-status .pill"
 REPEATS = 9
 
 
 def click_times(user):
-    """Observing the state nearest to the middle of the canvas, and clearing it, by turns."""
+    """Observing a likely state near the middle of the canvas, and clearing it, by turns."""
     x, y = user.spot(0.5, 0.5)
-    bars = [m for m in user.marks() if m["target"] and json.loads(m["target"])[0] == "state"]
-    bar = min(bars, key=lambda mark: abs(mark["x"] - x) + abs(mark["y"] - y))
+    likely = [mark for mark in user.marks("BAR") if mark["width"] > 20]
+    bar = min(likely, key=lambda mark: abs(mark["x"] - x) + abs(mark["y"] - y))
     user.mouse.move(bar["x"], bar["y"])
     for _ in range(REPEATS + 1):
-        yield paint_time(user, lambda: user.mouse.click(bar["x"], bar["y"]), until=IS_EXACT)
+        yield paint_time(user, lambda: user.mouse.click(bar["x"], bar["y"]), until=IS_ANSWERED)
 
 
 def edit_times(user):
@@ -39,7 +38,7 @@ def edit_times(user):
     user.inspector.get_by_role("gridcell").first.click()
     for turn in range(REPEATS + 1):
         user.press(*f"0.0{turn}1")
-        yield paint_time(user, lambda: user.page.keyboard.press("Control+Enter"), until=IS_EXACT)
+        yield paint_time(user, lambda: user.page.keyboard.press("Control+Enter"), until=IS_ANSWERED)
 
 
 def measure(user, path):
