@@ -203,7 +203,7 @@ def checked(document, log):
 def test_a_replayed_log_has_its_sweeps():
     editor = checked(Document(TRIANGLE), student.messages(student.TRIANGLE))
     dock(editor, "Messages")
-    assert texts(editor, ".log button > :nth-child(3)") == ["2"] * 3 + ["3"] * 14
+    assert texts(editor, ".log button > :nth-child(4)") == ["2"] * 3 + ["3"] * 14
 
 
 @pytest.mark.parametrize(("sweeps", "parted"), [(2, False), (70, True)])

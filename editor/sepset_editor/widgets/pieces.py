@@ -35,9 +35,18 @@ def _cell(part: Formula) -> str:
     return mathml(part)
 
 
+def table_heading(cell: Formula) -> Markup:
+    """A heading is announced with each of its cells, so its formula is read as plain text."""
+    return Markup("<th>" + _cell(cell).replace("<math ", '<math role="none" ', 1) + "</th>")
+
+
 def grid_row(cells: Sequence[Formula], labels: int, look: str = "") -> Markup:
-    tags = ["th" if cell and place < labels else "td" for place, cell in enumerate(cells)]
-    parts = [f"<{tag}>{_cell(cell)}</{tag}>" for tag, cell in zip(tags, cells, strict=True)]
+    parts = [
+        table_heading(cell)
+        if place < labels and cell not in ("", [], Words(""))
+        else f"<td>{_cell(cell)}</td>"
+        for place, cell in enumerate(cells)
+    ]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
 
 

@@ -146,7 +146,7 @@ def _labels(
             shown = values.of(number, _MOST_VALUES)
             forms = [] if "…" in shown else [(", ".join(shown),), shown]
             reaches = (False, True) if can_lead or is_current else (False,)
-            tries = [*product(reaches, forms), *product(reaches, [()])]
+            tries = [*product(reaches, forms), (False, ()), (True, ())]
             found = next(_fitting(room, perch, tag, tries, taken), None)
         if found:
             taken.append(found[0].box)

@@ -8,7 +8,14 @@ from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
 from sepset_editor.widgets.paging import page_from, page_holding, pager
-from sepset_editor.widgets.pieces import block_html, formula_line, grid_row, grid_table, inline
+from sepset_editor.widgets.pieces import (
+    block_html,
+    formula_line,
+    grid_row,
+    grid_table,
+    inline,
+    table_heading,
+)
 
 from .operands import Caption, cards
 from .pages import Pages
@@ -94,7 +101,7 @@ def _band(work: Calculation, pages: Pages, cells: range) -> Node:
     pointers = work.backpointers(cells).rows if work.has_backpointers else []
     return [
         grid_row(grid.head, len(grid.head), "head"),
-        h.tr[h.th[inline([label])], (h.td[entry] for entry in buttons)],
+        h.tr[table_heading(label), (h.td[entry] for entry in buttons)],
         [grid_row(numbers, 1) for numbers in below],
         [grid_row(states, 1, "backpointers") for states in pointers],
     ]
