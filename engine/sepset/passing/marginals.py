@@ -149,7 +149,8 @@ class TreeReadout(FinalReadout):
         self._reading = MarginalSurvey(
             network, sites, [site for site in roots if id(site) not in asked]
         )
-        blocks = enumerate(self._reading.survey.layout)
+        # A Gaussian's total is only in its site's first block, whose mask is empty.
+        blocks = reversed(list(enumerate(self._reading.survey.layout)))
         places = {id(s): (block, at) for block, (batch, _) in blocks for at, s in enumerate(batch)}
         self._roots = [places[id(site)] for site in roots]
         self._inward = np.array(inward, dtype=np.intp)
