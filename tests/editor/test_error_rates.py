@@ -12,6 +12,8 @@ from tests.editor.sessions import key
 from tests.editor.test_results import caption, opened, texts
 from tests.engine.test_codes_and_puzzles import hamming
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def editor():
@@ -31,7 +33,7 @@ def test_the_curve_is_the_librarys_and_leaves_out_levels_without_errors(editor):
     curves = frame_error_curves(editor.model, [0, 0.1, 0.2], words=80)
     levels = zip(*[curve.points for curve in curves], strict=True)
     assert counts(editor) == [f"{point.errors} of 80" for level in levels for point in level]
-    assert caption(editor) == ["Frame-error rate on the binary symmetric channel"]
+    assert caption(editor) == ["Frame errors, binary symmetric channel"]
     [chart] = charts_shown(editor.session)
     assert [list(series.x) for series in chart.series] == [[0.1, 0.2]] * 4
     assert [key.label for key in chart.keys] == ["Factor graph", "LTRIP"]

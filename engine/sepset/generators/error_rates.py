@@ -110,19 +110,25 @@ def measuring_frame_errors(
         shape = len(checks.variables), size
         rows = np.concatenate([_received(chances[n], shape, channel, noises[n]) for n in levels], 1)
         cases = Cases(size * len(levels), dict(zip(checks.sizes, rows, strict=True)))
-        for graph, curve in list(points.items()):
+        grown = {}
+        for graph in list(points):
             try:
                 answers = yield from relayed(solvers[graph].solving_many(cases), lambda _: curves())
             except LimitError as error:
                 refusals[graph] = str(error)
                 del points[graph]
                 continue
-            for level, count in zip(
-                levels, _are_wrong(answers).reshape(-1, size).sum(1), strict=True
-            ):
-                noise, sent, wrong = curve[level]
-                curve[level] = ErrorRate(noise, sent + size, wrong + int(count))
-            yield curves()
+            wrong = dict(
+                zip(levels, _are_wrong(answers).reshape(-1, size).sum(1).tolist(), strict=True)
+            )
+            grown[graph] = [
+                ErrorRate(p.noise, p.words + size, p.errors + wrong[n]) if n in wrong else p
+                for n, p in enumerate(points[graph])
+            ]
+            # Only first points are shown early, so that curves are never of different words.
+            if not points[graph][0].words:
+                points[graph] = grown[graph]
+        points.update(grown)
     return curves()
 
 

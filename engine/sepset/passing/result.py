@@ -16,7 +16,7 @@ from sepset.model.names import require_distinct
 from sepset.model.potentials import Marginal
 from sepset.passing.kernel.network import Network, Site
 from sepset.passing.kernel.state import State
-from sepset.passing.readout import Survey, calibration
+from sepset.passing.readout import Survey, calibration, cluster_belief
 from sepset.passing.verdict import Status, Verdict
 from sepset.text.wording import listed, written_mean, written_probability
 
@@ -73,9 +73,10 @@ class Result:
     @plain_arguments
     def cluster_belief(self, cluster: str) -> Potential:
         position = self._network.problem.position(cluster)
-        return self._belief(
-            self._network.clusters[position], self._network.problem.scopes[position]
-        )
+        scope = self._network.problem.scopes[position]
+        if position in self._network.storage.checks:
+            return cluster_belief(self._network, self._state, position, scope).normalised()
+        return self._belief(self._network.clusters[position], scope)
 
     @plain_arguments
     def sepset_belief(self, one: str, other: str) -> Potential:

@@ -40,7 +40,7 @@ def _view(trial: Trial, tested: Tested | None, is_running: bool) -> tuple[Node, 
     found = dict(zip(GRAPHS.values(), tested.points, strict=True))
     curves = {g: [ErrorRate(*p) for p in ps] for g, ps in found.items() if not isinstance(ps, str)}
     noise = "Standard deviation" if tested.channel == "Gaussian" else "Chance of a flip"
-    chart = _chart(curves, noise, f"Frame-error rate on the {tested.channel} channel")
+    chart = _chart(curves, noise, f"Frame errors, {tested.channel} channel")
     state = None if tested.is_finished else pill("Running" if is_running else "Stopped early")
     body = h.div(".job")[
         _settings(trial, is_running),
