@@ -23,7 +23,7 @@ def take_arrows(tokens: Sequence[str]) -> tuple[list[str], list[ParentAndChild]]
         return list(tokens), []
     # A letter for each token: n for a name, and > for an arrow.
     shape = "".join(">" if t in ARROWS else t if t in "(),;." else "n" for t in tokens)
-    terms, arrows = [], list[ParentAndChild]()
+    terms, arrows = list[str](), list[ParentAndChild]()
     for found in re.finditer(r"(n\([^)]*\)?)|((?:n,)*n(?:>n)+(?:,n(?![>(]))*)|[^,;.]", shape):
         part, (term, chain) = tokens[found.start() : found.end()], found.groups()
         if term:

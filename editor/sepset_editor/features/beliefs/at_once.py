@@ -58,7 +58,9 @@ def answer_at_once(session: Session) -> Answer:
     return _exact(exact.result, exact.marginals) if exact.result else _PENDING
 
 
-_exact = memo(Answer)
+@memo
+def _exact(result: Result, marginals: Mapping[str, ShownMarginal]) -> Answer:
+    return Answer(result, marginals)
 
 
 def _propagating(kept: KeptSolvers, model: Model) -> Iterator[Answer | None]:
