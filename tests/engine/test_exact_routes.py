@@ -1,6 +1,5 @@
 """The default solve, where a first junction tree is too costly."""
 
-import gc
 import math
 import tracemalloc
 from itertools import combinations
@@ -148,7 +147,6 @@ def test_a_run_can_be_dropped_between_slices():
     _, before_any_table = tracemalloc.get_traced_memory()
     next(run), next(run)
     run.close()
-    gc.collect()
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert first.estimate > 10

@@ -152,11 +152,14 @@ class Run:
         if wave.ends_sweep or (self.verdict and not by_hand):
             self._end_sweep()
         if self.verdict:
-            # The schedule refers back to this run, which would keep large messages alive.
-            self._waves = iter(())
+            self.end_schedule()
         elif by_hand:
             self._waves = self._scheduled()
         return writes
+
+    def end_schedule(self) -> None:
+        """The schedule refers back to this run, which would keep large messages alive."""
+        self._waves = iter(())
 
     def _write(self, computed: Computed) -> Write:
         (pools, depths, _), (outlet, values, _, _), cases = self.state, computed, self._cases

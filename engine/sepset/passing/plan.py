@@ -121,9 +121,12 @@ class RunPlan:
         state = network.initial_state(1, observed_states(model) if network.layout.pinnable else {})
         log_weight = self._inlets.load_evidence(state, model)
         run = self._run(state, model.evidence)
-        while run.verdict is None:
-            yield _progress(run)
-            run.step()
+        try:
+            while run.verdict is None:
+                yield _progress(run)
+                run.step()
+        finally:
+            run.end_schedule()
         return self._result(run, run.verdict, model, log_weight)
 
     def answering(self, model: Model, cases: Cases) -> Generator[Progress, None, Answers]:
