@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import runpy
 
 import numpy as np
 import pytest
@@ -137,6 +138,13 @@ def test_the_native_file_has_the_earliest_version_that_holds_it(factors, version
     for saved, read in zip(model.factors, loaded, strict=True):
         assert read.has_numbers_of(saved)
         assert (read.scope, read.child, read.shared) == (saved.scope, saved.child, saved.shared)
+
+
+def test_a_script_holds_a_shared_table_once(tmp_path):
+    model = Model([Variable("A", 10), Variable("B", 10)], sharers(1100))
+    sepset.save(model, path := tmp_path / "model.py")
+    assert path.read_text().count("98, 99") == 1
+    assert runpy.run_path(str(path))["model"].factors[-1].has_numbers_of(model.factors[0])
 
 
 def test_a_vast_factor_is_never_made_dense():

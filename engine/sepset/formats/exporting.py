@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from sepset.errors import FormatError, LimitError
 from sepset.limits import Allowance
-from sepset.model import Factor, Model, Variable
+from sepset.model import AnyFactor, Factor, Model, Variable
 from sepset.network import is_table_of, peeled
 
+_MOST_REPEATED = 100_000
+"""Up to this many numbers, shared tables are repeated, which is plainer to read."""
 _ALTERNATIVE = "UAI and .fg hold any tables."
 _SIGNS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "≤": "le", "≥": "ge", "+": "plus"}
 
@@ -28,6 +30,18 @@ def discrete_factors(model: Model, format_name: str) -> list[Factor]:
     except LimitError as error:
         advice = f"{format_name} holds only dense tables, each in full. Save it as .sepset.json."
         raise LimitError(f"{error} {advice}") from None
+
+
+def borrowing(factors: Iterable[AnyFactor]) -> set[AnyFactor]:
+    """The factors that are written without numbers, as the first of their shared name has them."""
+    firsts: dict[str, AnyFactor] = {}
+    borrowers, repeated = set(), 0
+    for factor in factors:
+        first = factor if factor.shared is None else firsts.setdefault(factor.shared, factor)
+        if first is not factor and first.has_numbers_of(factor):
+            borrowers.add(factor)
+            repeated += sum([getattr(factor, key).size for key in factor.array_keys])
+    return borrowers if repeated > _MOST_REPEATED else set()
 
 
 def with_child_last(factor: Factor, child: str) -> Factor:

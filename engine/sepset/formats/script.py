@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
+from sepset.formats.exporting import borrowing
 from sepset.formats.numbers import spell_list
 from sepset.model import (
     AnyFactor,
@@ -57,9 +58,15 @@ def _solve(graph: str | None, options: Options) -> str:
 
 
 def _script(model: Model, *main: str) -> str:
+    borrowers = borrowing(model.factors)
+    lent = {factor.shared: factor for factor in model.factors if factor in borrowers}
+    factors = (
+        _factor(f, f.shared in lent and f.has_numbers_of(lent[f.shared])) for f in model.factors
+    )
+    tables = (f"{name!r}: [{', '.join(_arrays(factor))}]" for name, factor in lent.items())
     arguments = [
         _listing("variables=[", map(_variable, model.variables), "]"),
-        _listing("factors=[", map(_factor, model.factors), "]"),
+        _listing("factors=[", factors, "]"),
     ]
     if model.evidence:
         entries = (f"{name!r}: {_observation(seen)}" for name, seen in model.evidence.items())
@@ -68,6 +75,7 @@ def _script(model: Model, *main: str) -> str:
         arguments.append(_listing("graphs=[", map(_graph, model.graphs), "]"))
     statements = [
         _imports(model),
+        *([_listing("shared = {", tables, "}")] if lent else []),
         _listing("model = Model(", arguments, ")"),
         "\n    ".join(['if __name__ == "__main__":', *main]) + "\n",
     ]
@@ -89,9 +97,13 @@ def _variable(variable: Variable) -> str:
     return _call("Variable", repr(variable.name), states, label=variable.label)
 
 
-def _factor(factor: AnyFactor) -> str:
+def _arrays(factor: AnyFactor) -> list[str]:
+    return list(map(spell_list, factor.arrays().values()))
+
+
+def _factor(factor: AnyFactor, borrows: bool) -> str:
     head = repr(factor.name), repr(list(factor.scope))
-    arrays = map(spell_list, factor.arrays().values())
+    arrays = [f"*shared[{factor.shared!r}]"] if borrows else _arrays(factor)
     keywords = {key: getattr(factor, key) for key in (*factor.text_keys, *factor.number_keys)}
     return _call(type(factor).__name__, *head, *arrays, **keywords, recipe=factor.recipe)
 

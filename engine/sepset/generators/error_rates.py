@@ -173,7 +173,7 @@ def _received(
         ratios = (2 * chance.normal(1, noise, shape) / noise**2).clip(
             -_LARGEST_RATIO, _LARGEST_RATIO
         )
-        return 1 / (1 + np.exp(ratios[..., None] * [-1, 1]))
+        return np.asarray(1 / (1 + np.exp(ratios[..., None] * [-1, 1])))
     return np.where(
         (chance.random(shape) < noise)[..., None], [noise, 1 - noise], [1 - noise, noise]
     )

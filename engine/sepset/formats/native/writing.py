@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from sepset.formats.exporting import borrowing
 from sepset.formats.native.schema import CARDS, TOP_KEYS, likely_meant
 from sepset.formats.numbers import spell_list, spell_numbers
 from sepset.model import (
@@ -33,15 +34,13 @@ _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 _last_spelt: dict[tuple[Spellable, bool], str] = {}
 _last_lines: dict[bytes, str] = {}
 _VALUES_PER_LINE = 1000
-_MOST_REPEATED = 100_000
-"""Up to this many numbers, shared tables are repeated, as version 1 has them."""
 
 
 def dumps(document: Document) -> str:
     """The text of a native file, from which `loads` gives the same document, bit for bit."""
     global _last_spelt
     model, positions = document.model, document.positions
-    borrowers = _borrowers(model.factors)
+    borrowers = borrowing(model.factors)
     lines = _Lines(_last_spelt, borrowers)
     graphs = [_graph(g, positions.clusters.get(g.name, {}), lines) for g in model.graphs]
     evidence = [f"{_json(name)}: {_observation(seen)}" for name, seen in model.evidence.items()]
@@ -64,18 +63,6 @@ def dumps(document: Document) -> str:
     blanks = {"name": _json(Document.name), "notes": '""', "evidence": "{}", "graphs": "[]"}
     kept = {key: text for key, text in fields.items() if text != blanks.get(key) or key in needed}
     return _block("{}", [f"{_json(key)}: {text}" for key, text in (kept | extras).items()], 0, "\n")
-
-
-def _borrowers(factors: Iterable[AnyFactor]) -> set[AnyFactor]:
-    """The factors that are written without numbers, as the first of their shared name has them."""
-    firsts: dict[str, AnyFactor] = {}
-    borrowers, repeated = set(), 0
-    for factor in factors:
-        first = factor if factor.shared is None else firsts.setdefault(factor.shared, factor)
-        if first is not factor and first.has_numbers_of(factor):
-            borrowers.add(factor)
-            repeated += sum([getattr(factor, key).size for key in factor.array_keys])
-    return borrowers if repeated > _MOST_REPEATED else set()
 
 
 class _Lines:

@@ -127,7 +127,7 @@ class _Block:
             linked = sum(map(places.__getitem__, bits)) | self._parity
             masks += [linked, *[places[axis] for axis in axes if axis not in bits]]
             self._links = [np.ones((*self._frame[mask], 1)) for mask in masks[len(operands) :]]
-            self._links[0].flat = 1 - parities(len(bits) + 1)
+            self._links[0] -= parities(len(bits) + 1).reshape(self._links[0].shape)
         self._masks = masks
         self._wants = [
             Want(local(mask), None if without is None else self._read.index(without))
