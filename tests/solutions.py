@@ -26,6 +26,7 @@ ELIMINATION = {
     "Multiply what is left": ["product 1728 1632", "0.5143 0.4857"],
 }
 BELIEF_UPDATE = {
+    "The first belief": ["0 0 0 30 100 3000"],
     "Message ": [
         "updated 600000 300030 5000500 1000 200 1000100 100010 200000",
         "sum 600200 1300130 5100510 201000",

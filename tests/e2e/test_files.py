@@ -55,7 +55,7 @@ def export(user, label, folder):
     user.menu("File", "Export…")
     for choice in filter(None, (EXPORTS[label].subject, EXPORTS[label].format)):
         user.button(choice, user.page.get_by_role("dialog"))
-    assert not user.page.locator("img[src=x]").count()
+    assert not any(frame.locator("img[src=x]").count() for frame in user.page.frames)
     with user.page.expect_download() as download:
         user.button("Download", user.page.get_by_role("dialog"))
     download.value.save_as(path := folder / f"export{EXPORTS[label].ending}")

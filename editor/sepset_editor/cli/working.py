@@ -102,8 +102,7 @@ def _pass_messages(session: Session, document: Document, arguments: Namespace) -
     graph = _graph(document.model, arguments)
     model = replace(document.model, graphs=(graph,) if graph else ())
     session.open(replace(document, model=model), graph.name if graph else None)
-    reduction = "max" if arguments.max else "sum"
-    options = Options(**shared.run_options(arguments) | {"reduction": reduction})
+    options = Options("max" if arguments.max else "sum", **shared.run_options(arguments))
     root, nodes = options.root, session.board.graph.index
     if root is not None and root not in nodes:
         holders = session.board.graph.holders.get(root)

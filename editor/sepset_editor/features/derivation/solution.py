@@ -1,10 +1,12 @@
 """The whole run as a worked solution: each message, and then the beliefs or the traceback."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from sepset import LimitError, Trace
 from sepset.explain.belief_update import update_of
-from sepset.explain.derivation import message_derivation
+from sepset.explain.beliefs import belief_rule
+from sepset.explain.derivation import Rule, message_derivation, worked_out
 from sepset.explain.traceback import Choice
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
@@ -54,6 +56,8 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
     in_rounds, as_update = rounds_of(session), reads_as_update(session)
     first = trace.first + 1
     numbers = range(first, min(end + 1, first + most))
+    if as_update and not trace.first:
+        yield from islice(_initial_beliefs(board, trace, scale), most)
     yield from _left_out(1, first - 1)
     for number in sorted(numbers, key=lambda n: in_rounds[n - 1]) if in_rounds else numbers:
         sent = trace.sent(number)
@@ -72,6 +76,20 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
         blocks = list(invariant_blocks(board, trace, end, scale))
         yield WorkedStep("Invariant", remark("Clusters over sepsets"), blocks, end)
     yield from _answers(session, reading, most)
+
+
+def _initial_beliefs(board: TabBoard, trace: Trace, scale: str) -> Iterator[WorkedStep]:
+    """Of each cluster that has something to multiply before any message comes."""
+
+    def blocks(rule: Rule) -> Iterator[WorkedBlock]:
+        yield from Calculation(worked_out(rule), board.shows_variables, scale).blocks()
+
+    for cluster in board.clusters:
+        rule = belief_rule(trace, cluster.name, 0)
+        own = tuple(operand for operand in rule.operands if operand.kind != "message")
+        if len(own) > 1:
+            title = remark("The first belief of cluster ", [name(cluster.name)])
+            yield WorkedStep("Start", title, _refusable(blocks(rule._replace(operands=own))), 0)
 
 
 def _left_out(first: int, last: int) -> Iterator[WorkedStep]:

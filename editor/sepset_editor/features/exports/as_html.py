@@ -30,14 +30,15 @@ h1, h2, h3, p, figure { margin: 0; overflow-wrap: anywhere; }
 h1 { font-size: 1.7em; line-height: 1.2; }
 h2 { font-size: 1.25em; }
 h3 { font-size: 1em; }
-p, .tables { margin: 0.45em 0; }
+p { margin: 0.45em 0; }
+.tables { margin: 0.45em 0 0.9em; }
 .formula { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.3em 0.2em; }
 .formula { padding-left: 3em; }
 .formula > :first-child { margin-left: -1.5em; }
 .tables { display: flex; flex-wrap: wrap; align-items: start; gap: 0.8em 1.8em; }
 table { margin: auto; border-collapse: collapse; border-block: 0.08em solid; font-size: 0.92em; }
 .tables > *, .formula, figure { break-inside: avoid; }
-.caption { height: 1.7em; font-size: 0.92em; text-align: center; white-space: nowrap; }
+.caption { height: 1.9em; font-size: 0.92em; text-align: center; white-space: nowrap; }
 .tables:not(:has(.caption:not(:empty))) .caption { display: none; }
 th, td { padding: 0.05em 0.55em; text-align: right; font-weight: normal; }
 td { white-space: nowrap; }

@@ -4,7 +4,7 @@ from sepset.text import write_real
 from sepset.text.sheets import MARK_FOR_EXCEL, csv_lines, text_cell
 from sepset_editor.widgets.exhibits import Listing, Quantity
 from sepset_editor.widgets.formulas import Formula, Words, name
-from sepset_editor.widgets.worksheet import NumberGrid, remark
+from sepset_editor.widgets.worksheet import NumberGrid, WorkedBlock, remark
 
 from .as_html import html_page
 from .as_latex import latex_tabular
@@ -27,7 +27,7 @@ def listing_latex(listing: Listing) -> str:
 
 
 def listing_html(listing: Listing, title: str, document: str) -> str:
-    blocks = [_grid(listing), *map(remark, listing.notes)]
+    blocks: list[WorkedBlock] = [_grid(listing), *map(remark, listing.notes)]
     return "".join(html_page(Paper(title, remark(document), [PaperPart("", None, blocks)])))
 
 

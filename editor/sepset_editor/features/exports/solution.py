@@ -184,8 +184,9 @@ def _observation(variable: str, seen: Observation) -> Formula:
 
 
 def _table(model: Model, factor: AnyFactor) -> NumberGrid | Remark:
-    continuous = isinstance(factor, GaussianFactor)
-    potential = Gaussian.of(factor.quadratic) if continuous else factor.potential
+    potential = (
+        Gaussian.of(factor.quadratic) if isinstance(factor, GaussianFactor) else factor.potential
+    )
     grid = table_grid(model, potential, most=_MOST_CELLS)
     if isinstance(grid, Remark):
         return remark(f"This is {factor.described}, and too large to print. ", *grid.parts)
