@@ -53,11 +53,12 @@ def finished(
     steps: Generator[Step, None, Outcome], watch: Callable[[Step], object] | None = None
 ) -> Outcome:
     """Do all of the work at once."""
-    while True:
-        try:
-            step = next(steps)
-        except StopIteration as end:
-            outcome: Outcome = end.value
-            return outcome
+    outcomes = []
+
+    def working() -> Generator[Step, None, None]:
+        outcomes.append((yield from steps))
+
+    for step in working():
         if watch:
             watch(step)
+    return outcomes[0]
