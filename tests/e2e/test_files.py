@@ -129,6 +129,7 @@ def test_awkward_names_stay_text_in_the_views_and_in_every_export(page, context,
     page.on("dialog", lambda dialog: pytest.fail("A name was run."))
     drop(user, "awkward.sepset.json", json.dumps(file).encode())
     assert page.title().startswith(file["name"])
+    user.tab("Factor graph")
     user.button("Run", page.locator("#transport"))
     assert set(map(shown, NAMES)) <= set(user.texts("NAME"))
     for name in NAMES:

@@ -80,6 +80,7 @@ def test_the_model_comes_first_with_its_evidence_and_every_table(explain):
     text = explain(TREE, "--root x1 -e x2=1")
     model = page(text).section
     assert "Evidence: x2=1." in model.text
+    assert [th.text for th in model.table.tr("th")] == ["x1", "0", "1"]
     tables = [[td.text for td in table("td") if td.text] for table in model("table")]
     assert tables == [list(map(str, f["values"])) for f in json.loads(TREE.read_text())["factors"]]
     assert solutions.missing(text, {"The belief of": ["0.2343 0.7657"]}) == []

@@ -37,7 +37,8 @@ def _cell(part: Formula) -> str:
 
 def table_heading(cell: Formula) -> Markup:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
-    return Markup("<th>" + _cell(cell).replace("<math ", '<math role="none" ', 1) + "</th>")
+    content = str.replace(_cell(cell), "<math ", '<math role="none" ', 1)
+    return Markup(f"<th>{content}</th>")
 
 
 def grid_row(cells: Sequence[Formula], labels: int, look: str = "") -> Markup:
