@@ -7,7 +7,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import Likelihood, Normal, Variable
-from sepset.network import sums_to_one
+from sepset.network import is_all_arrows, sums_to_one
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
@@ -166,7 +166,13 @@ def _totals(reading: Readout, exact: Exact, guess: Guess | None, legal: bool) ->
     elif legal and status in ("exact", "converged"):
         model = trace.model
         soft = any(isinstance(seen, Likelihood) for seen in model.evidence.values())
-        name = "P(evidence)" if model.evidence and not soft and sums_to_one(model) else "Z"
+        is_chance = (
+            model.evidence
+            and not (soft or model.continuous)
+            and is_all_arrows(model)
+            and sums_to_one(model)
+        )
+        name = "P(evidence)" if is_chance else "Z"
         sign = "=" if status == "exact" else "≈"
         truth = result.log10_z if result and status != "exact" else None
         lines.append(_total(f"{name} {sign}", trace.log10_z(), "exact", truth))
