@@ -34,31 +34,35 @@ class State(NamedTuple):
 
 
 class CaseShelf:
-    """A state's cases, each in one piece, so that it is quick to take one down or put it back."""
+    """Where a state's cases are put as they end, each in one piece, as that is quickest."""
 
-    def __init__(self, state: State, differing: Collection[int]) -> None:
-        """Only the `differing` pools are copied. The rest are as the first case has them."""
-        self._rows = []
-        for pool, values in enumerate(state.pools):
-            rows = values.reshape(-1, state.binding.cases).T
-            self._rows.append(rows.copy() if pool in differing else rows[:1].repeat(len(rows), 0))
-        self._cells, self._binding = list(map(len, state.pools)), state.binding
-        self._depths = state.depths.copy()
+    def __init__(self, whole: State, inlets: Collection[int]) -> None:
+        """Before they start, the cases differ only in the pools of `inlets`."""
+        self._whole, self._inlets = whole, inlets
+        self._ended = [np.empty(rows.shape) for rows in _case_rows(whole)]
+        self._firsts = [rows[0].copy() for rows in _case_rows(whole)]
 
     def put(self, places: NDArray[np.intp], state: State, chosen: NDArray[np.intp]) -> None:
-        for rows, values in zip(self._rows, state.pools, strict=True):
-            rows[places] = values.reshape(-1, state.binding.cases).T[chosen]
-        self._depths = list(map(max, self._depths, state.depths))
+        for ended, rows in zip(self._ended, _case_rows(state), strict=True):
+            ended[places] = rows[chosen]
+        self._whole.depths[:] = map(max, self._whole.depths, state.depths)
 
     def load(self, places: NDArray[np.intp], state: State, chosen: NDArray[np.intp]) -> None:
-        """Into a state that came from the same one, and so is no shallower."""
-        for rows, values in zip(self._rows, state.pools, strict=True):
-            values.reshape(-1, state.binding.cases).T[chosen] = rows[places]
+        """Cases that have not started, into a state that was taken from the whole."""
+        for pool, (rows, waiting) in enumerate(
+            zip(*map(_case_rows, (state, self._whole)), strict=True)
+        ):
+            rows[chosen] = waiting[places] if pool in self._inlets else self._firsts[pool]
 
     def whole(self) -> State:
-        pairs = zip(self._rows, self._cells, strict=True)
-        pools = [rows.T.copy().reshape(cells, -1) for rows, cells in pairs]
-        return State(pools, self._depths, self._binding)
+        """Once every case has been put."""
+        for rows, ended in zip(_case_rows(self._whole), self._ended, strict=True):
+            rows[...] = ended
+        return self._whole
+
+
+def _case_rows(state: State) -> list[Array]:
+    return [values.reshape(-1, state.binding.cases).T for values in state.pools]
 
 
 def by_case(operation: np.ufunc, values: NDArray[Any], cases: int) -> NDArray[Any]:
