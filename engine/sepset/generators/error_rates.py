@@ -129,6 +129,7 @@ def measuring_frame_errors(
             if not points[graph][0].words:
                 points[graph] = grown[graph]
         points.update(grown)
+        yield curves()
     return curves()
 
 
