@@ -46,12 +46,13 @@ class Examiner:
         """
         grades: dict[int, Grade] = {}
         numeric: defaultdict[str | None, dict[int, Task]] = defaultdict(dict)
-        copies = {(graph.name,): graph for graph in drawn}
+        copies = {graph.name: graph for graph in drawn}
         for place, task in enumerate(exercise.tasks):
             if task.ask == "judge":
                 grades[place] = judged(self.model, self.graph(task.graph), task.answer)
             elif task.ask == "mend":
-                grades[place] = mended(self.model, self.graph(task.graph), copies.get(task.answer))
+                copy = copies.get("".join(task.answer))
+                grades[place] = mended(self.model, self.graph(task.graph), copy)
             else:
                 numeric[task.graph][place] = task
         logged = next((task.graph for task in exercise.tasks if task.ask == "message"), None)

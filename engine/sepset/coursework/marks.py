@@ -63,8 +63,8 @@ class MarkSheet(NamedTuple):
     def table(self) -> Iterator[list[str | int | None]]:
         yield [*HEADINGS, *(f"{number}. {title}" for number, title in enumerate(self.tasks, 1))]
         for row in self.marked:
-            outcomes = [grade.outcome for grade in row.grades or ()] or [None] * len(self.tasks)
-            yield [*row.fields().values(), *outcomes[: len(self.tasks)]]
+            outcomes = {place: grade.outcome for place, grade in enumerate(row.grades or ())}
+            yield [*row.fields().values(), *map(outcomes.get, range(len(self.tasks)))]
 
     def as_csv(self) -> str:
         texts = (["" if cell is None else str(cell) for cell in row] for row in self.table())

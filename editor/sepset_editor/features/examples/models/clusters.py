@@ -96,7 +96,7 @@ def five_factors() -> Document:
             " sepsets form a star, and so do those of every variable, so such a graph is always"
             " legal. It is the factor graph by another name. The price is that each message is"
             " about one variable, so cluster 1 can't tell cluster 2 how B and C go together. The"
-            " exact P(B=1) is 0.266, and the run ends at 0.306."
+            " exact P(B=1) is 0.266. Press Run, and it ends at 0.306."
         ),
         positions=Positions(
             {name: below[cluster.name] for name, cluster in small.items()},
