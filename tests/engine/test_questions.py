@@ -34,7 +34,7 @@ from sepset import (
     solve,
 )
 from sepset.generators import sudoku
-from sepset.questions import ranking, sampling
+from sepset.questions import buckets, ranking, sampling
 from tests.random_models import VALUES, Truth, log10, random_model
 
 
@@ -112,7 +112,15 @@ QUESTIONS = [
 ]
 
 
-def test_joints_match_brute_force():
+@pytest.fixture(params=["in buckets", "in a run"])
+def either_way(request, monkeypatch):
+    if request.param == "in a run":
+        monkeypatch.setattr(buckets, "MOST_VARIABLES", 0)
+    else:
+        monkeypatch.setattr(buckets, "_CELLS_AT_ONCE", 4)
+
+
+def test_joints_match_brute_force(either_way):
     for model, truth, names in possible_models():
         found, expected = joint(model, names), truth.joint(names)
         assert found.scope == tuple(names)
@@ -120,14 +128,14 @@ def test_joints_match_brute_force():
             assert probability == pytest.approx(expected.get(cell, 0), rel=1e-9, abs=1e-300)
 
 
-def test_a_joint_reaches_across_clusters():
+def test_a_joint_reaches_across_clusters(either_way):
     model, whole = wide_ladder(0)
     expected = whole.sum((1, 2, 3, 4)).T / whole.sum()
     assert joint(model, ["F", "A"]).probabilities == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("count", [1, 4, 5000])
-def test_the_most_probable_match_brute_force(count):
+def test_the_most_probable_match_brute_force(count, either_way):
     for model, truth, names in possible_models():
         for over in None, names:
             weights = totals(truth, over or model.sizes)
@@ -141,7 +149,7 @@ def test_the_most_probable_match_brute_force(count):
 
 
 @pytest.mark.parametrize("count", [1, 3, 700])
-def test_the_most_probable_of_many_clusters(count):
+def test_the_most_probable_of_many_clusters(count, either_way):
     for seed in range(3):
         model, whole = wide_ladder(seed)
         for over, table in (None, whole), (["A", "C", "E"], whole.sum((1, 3, 5))):
@@ -164,7 +172,7 @@ def test_a_long_chain_does_not_underflow():
     assert sample(model, 4000).codes["x599"].mean() == pytest.approx(end[1], abs=0.03)
 
 
-def test_summing_out_keeps_odds_beyond_a_double():
+def test_summing_out_keeps_odds_beyond_a_double(either_way):
     """Each side of the middle is certain, to one part in 10^600 or 10^603, and they disagree."""
     copy = chain(7, np.eye(2))
     leanings = [[1, 1e-200]] * 3 + [[1, 1]] + [[1e-201, 1]] * 3

@@ -1,7 +1,7 @@
 """The most probable assignment, read from max-product messages."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,16 @@ class Assignment(NamedTuple):
     log10_value: float
 
 
+def clusters_outwards(network: Network) -> Iterator[tuple[int, list[str]]]:
+    """Each cluster that has variables which no cluster before it had, and those variables."""
+    seen = set[str]()
+    for part in network.wiring.components:
+        for cluster in part:
+            if free := [name for name in network.clusters[cluster].scope if name not in seen]:
+                seen.update(free)
+                yield cluster, free
+
+
 @np.errstate(all="ignore")
 def decode(network: Network, state: State) -> Assignment:
     """Each cluster in turn chooses its remaining variables, given those already chosen.
@@ -28,11 +38,10 @@ def decode(network: Network, state: State) -> Assignment:
     """
     problem, sizes = network.problem, network.problem.model.sizes
     chosen = {**problem.fixed, **dict.fromkeys(problem.loose, 0), **_modes(network, state)}
-    for part in network.wiring.components:
-        for cluster in part:
-            if free := [name for name in network.clusters[cluster].scope if name not in chosen]:
-                tables = [table.given(chosen) for table in cluster_tables(network, state, cluster)]
-                chosen.update(product_over({name: sizes[name] for name in free}, tables).peak())
+    for cluster, free in clusters_outwards(network):
+        if free[0] not in chosen:
+            tables = [table.given(chosen) for table in cluster_tables(network, state, cluster)]
+            chosen.update(product_over({name: sizes[name] for name in free}, tables).peak())
     terms = (term.given(chosen) for terms in problem.terms for term in terms)
     value = log_ratio([term.log_value for term in terms])
     states = {
@@ -47,14 +56,9 @@ def _modes(network: Network, state: State) -> dict[str, float]:
 
     Means that were each rounded alone could miss a tight link between two vague variables.
     """
-    sites = [network.clusters[c] for part in network.wiring.components for c in part]
-    choosers, modes = [], dict[str, float]()
-    for site in sites:
-        if site.cohort.algebra.continuous and (
-            free := [name for name in site.scope if name not in modes]
-        ):
-            choosers.append((site, free))
-            modes.update(dict.fromkeys(free, 0.0))
+    continuous, modes = network.problem.model.continuous, dict[str, float]()
+    outwards = clusters_outwards(network) if continuous else ()
+    choosers = [(network.clusters[c], free) for c, free in outwards if free[0] in continuous]
     beliefs = Survey([(site, site.scope) for site, _ in choosers]).answers(state)
     for (site, free), (column, _) in zip(choosers, beliefs, strict=True):
         known = {name: modes[name] for name in site.scope if name not in free}

@@ -3,6 +3,7 @@
 Each question is a function, and a generator of `Progress` that does the same in slices.
 
 asking       the exact run behind every question, and what becomes of one that has no answer
+buckets      variable elimination, which answers a small question before a run could be planned
 joints       the joint of any variables
 choices      a finished tree, as what each cluster can choose given its parent's choice
 samples      draws from the posterior, by making those choices at random

@@ -31,6 +31,7 @@ from sepset.questions.asking import (
     posed,
     solved,
 )
+from sepset.questions.buckets import eliminated
 from sepset.questions.choices import (
     Picked,
     Share,
@@ -73,11 +74,11 @@ def ranking(
             " the variables to maximise over."
         )
     rest, log_scale, modes = yield from _summing_out(without_barren(model, names), names, budgets)
-    result = yield from solved(rest, reduction="max", **budgets)
     if count == 1:
-        assert result.map is not None and result.log10_map is not None
-        states, log10_value = {**result.map, **modes}, result.log10_map + log_scale / math.log(10)
+        states, log10_value = yield from _best(rest, budgets)
+        states, log10_value = {**states, **modes}, log10_value + log_scale / math.log(10)
         return [Assignment({name: states[name] for name in names}, log10_value)]
+    result = yield from solved(rest, reduction="max", **budgets)
     best, logs = yield from _searching(result, count, memory_of(budgets))
     rows = (
         zip(*[named_states(model, name, best[name]).tolist() for name in names], strict=True)
@@ -106,6 +107,18 @@ def log_posteriors(
 def changes(best: Assignment, other: Assignment) -> dict[str, str]:
     """The states in which the other differs from the best."""
     return {name: str(state) for name, state in other.states.items() if state != best.states[name]}
+
+
+def _best(model: Model, budgets: Budgets) -> Asking[Assignment]:
+    if small := eliminated(model, (), "max", memory_of(budgets)):
+        chosen = small.traced_back()
+        states = {
+            variable.name: variable.states[chosen[variable.name]] for variable in model.variables
+        }
+        return Assignment(states, small.left.log_total / math.log(10))
+    result = yield from solved(model, reduction="max", **budgets)
+    assert result.map is not None and result.log10_map is not None
+    return Assignment(result.map, result.log10_map)
 
 
 def _searching(result: Result, count: int, memory: int) -> Asking[tuple[Picked, Array]]:

@@ -16,6 +16,7 @@ from sepset.model import Array, Factor, Model, Table
 from sepset.model.narrowing import Narrowed
 from sepset.model.potentials import product
 from sepset.model.rows import Places, Rows, grouped, rows_at, state_type
+from sepset.passing.decoding import clusters_outwards
 from sepset.passing.exact.parts import RoutedResult
 from sepset.passing.readout import cluster_tables
 from sepset.passing.result import Result
@@ -117,23 +118,13 @@ def share_logs(result: Result) -> Sequence[float]:
     return [total * math.log(10)]
 
 
-def clusters_outwards(result: Result) -> Iterator[tuple[int, list[str]]]:
-    """Each cluster that has variables which no cluster before it had, and those variables."""
-    network, seen = result._network, set[str]()
-    for part in network.wiring.components:
-        for cluster in part:
-            if free := [name for name in network.clusters[cluster].scope if name not in seen]:
-                seen.update(free)
-                yield cluster, free
-
-
 def decisions_of(result: Result, reduction: str) -> Iterator[Decision]:
     """Those of every discrete variable, each after the variables that it is given."""
     network, model = result._network, result.model
     problem, sizes = network.problem, model.sizes
     for name in sorted(problem.loose):
         yield Decision({}, {name: sizes[name]}, ())
-    for cluster, free in clusters_outwards(result):
+    for cluster, free in clusters_outwards(network):
         if free[0] in model.continuous:
             continue
         scope = network.clusters[cluster].scope

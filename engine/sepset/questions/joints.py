@@ -24,6 +24,7 @@ from sepset.questions.asking import (
     posed,
     solved,
 )
+from sepset.questions.buckets import eliminated
 from sepset.text.wording import listed
 
 _CELL_BYTES = 80
@@ -55,6 +56,8 @@ def joint_and_log_z(
     model: Model, names: Sequence[str], budgets: Budgets
 ) -> Asking[tuple[Potential, float]]:
     """Their normalised belief, and the natural log of what normalising took out."""
+    if small := eliminated(model, names, "sum", memory_of(budgets)):
+        return small.left.normalised(), small.left.log_total
     points = model.continuous & known(model)
     names = [name for name in names if name not in points]
     factors = [*model.factors, _ones(model, names, memory_of(budgets))]

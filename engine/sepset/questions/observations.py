@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sepset.independence import observed, reach
 from sepset.model import Array, Model, Normal
 from sepset.model.model import Evidence
+from sepset.passing.barren import barren_tables, without_barren
 from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
@@ -38,7 +40,7 @@ def informing(
     model = posed(model, evidence, budgets)
     variable, seen = model.variable(target), known(model)
     bits = {name: 0.0 for name in model.sizes if name not in seen and name != variable.name}
-    model = bearing_on(model, [variable.name])
+    model = bearing_on(without_barren(model, _related(model, variable.name)), [variable.name])
     # No factor joins a discrete variable to a continuous one.
     alike = [n for n in model.sizes if n in bits and (n in model.continuous) == variable.continuous]
     if variable.name in seen:
@@ -53,6 +55,16 @@ def informing(
 
 
 information = at_once("information", informing)
+
+
+def _related(model: Model, target: str) -> set[str]:
+    """The target, and what may depend on it: what it reaches, and the barren part below that."""
+    barren = barren_tables(model, [target])
+    near = reach(without_barren(model, [target]), {target}) - observed(model) | {target}
+    for table in reversed(barren):
+        if table.child and not near.isdisjoint(table.scope):
+            near.add(table.child)
+    return near
 
 
 def _about_a_state(

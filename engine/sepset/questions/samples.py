@@ -15,6 +15,7 @@ from sepset.model.quadratic import eliminate
 from sepset.model.rows import Places, state_type
 from sepset.passing.answers import imported_pandas
 from sepset.passing.barren import barren_tables, without_barren
+from sepset.passing.decoding import clusters_outwards
 from sepset.passing.result import Result
 from sepset.passing.solver import Progress
 from sepset.questions.asking import Asking, at_once, memory_of, posed, solved
@@ -22,7 +23,6 @@ from sepset.questions.choices import (
     Decision,
     Picked,
     Share,
-    clusters_outwards,
     decisions_of,
     named_states,
     share_logs,
@@ -149,7 +149,7 @@ def _drawing_values(
 ) -> Asking[None]:
     """A completed square w (x + r·later + offset)² is x's normal distribution, given the later."""
     model, clusters = result.model, list(result.clusters)
-    for cluster, free in clusters_outwards(result):
+    for cluster, free in clusters_outwards(result._network):
         if free[0] not in model.continuous:
             continue
         yield Progress(stage=f"Sampled {counted(len(drawn), 'variable')}")
