@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from sepset import Document, formats
+from sepset import Document, Factor, Model, Variable, formats
 from sepset_editor.core.board import NETWORK
+from sepset_editor.core.bookmark import bookmark, resume
 from sepset_editor.core.commands import perform
+from sepset_editor.core.items import Item
 from sepset_editor.widgets.dock import charts_shown
 from tests.editor.sessions import Editor, key
 from tests.editor.test_case_commands import MODEL
@@ -77,6 +79,31 @@ def test_learning_is_one_edit_with_its_likelihood_and_its_changes(editor):
     assert "0.700" not in dock(editor)
     editor.do("redo")
     assert "p(rain=no) 0.800 0.700" in dock(editor)
+
+
+def test_the_choices_for_learning_survive_a_reload(editor):
+    assert "learning" not in bookmark(editor.session)
+    editor.do("learning-option", "prior", "2")
+    editor.do("learning-option", "weights", "n")
+    editor.do("toggle-learning", "p(wet)", False)
+    again = Editor(Document(MODEL))
+    resume(again.session, bookmark(editor.session))
+    drop(again, tally_csv="rain,wet,n\nyes,yes,1\nno,no,5\n")
+    assert "a row counts by n" in dock(again)
+    again.do("learn")
+    assert again.model.factor("p(rain)").values == pytest.approx([0.7, 0.3])
+    assert again.model.factor("p(wet)") is MODEL.factor("p(wet)")
+
+
+def test_one_of_many_tables_can_be_kept_by_selecting_it():
+    names = [f"x{n}" for n in range(70)]
+    factors = [Factor(f"p({name})", [name], [0.5, 0.5], child=name) for name in names]
+    editor = Editor(Document(Model(map(Variable, names), factors)))
+    drop(editor, bits_csv="x1,x2\n0,1\n")
+    assert "p(x2)" not in dock(editor)
+    editor.session.show(selection=(Item("variable", "x2"),))
+    editor.do("dock", "Data")
+    assert "p(x2)" in dock(editor) and "p(x1)" not in dock(editor)
 
 
 def test_columns_follow_their_variables_and_states(editor):

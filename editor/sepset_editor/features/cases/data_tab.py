@@ -10,6 +10,7 @@ from sepset.formats.case_reading import CaseChunk, unused_columns
 from sepset.model import AnyFactor
 from sepset.text import is_number, write_real
 from sepset.text.wording import counted, listed
+from sepset_editor.core.items import Item, named
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import (
@@ -61,11 +62,13 @@ def data_tab(session: Session) -> Node:
 
 def _about(session: Session, data: Data, whole: CaseChunk) -> list[str]:
     hidden = [name for name in session.model.sizes if name not in whole.cases.columns]
-    others = [other for other in data.others if other != session.part(LearningChoices).weights]
+    weights = session.part(LearningChoices).weights
+    others = [other for other in data.others if other != weights]
+    weighing = f"In learning, a row counts by {weights}." * bool(weights and weights in data.others)
     lacking = (
         f"There is no column for {listed(hidden)}." if hidden else "Every variable has a column."
     )
-    return [lacking, unused_columns(others), *data.remarks]
+    return [lacking, unused_columns(others), weighing, *data.remarks]
 
 
 def _stepper(session: Session, data: Data, whole: CaseChunk) -> Node:
@@ -111,7 +114,9 @@ def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
 
     pairs = zip(data.others, whole.others, strict=True)
     counts = {
-        heading: f"By {heading}" for heading, cells in pairs if heading and is_number(cells[0])
+        heading: f"By {heading}"
+        for heading, cells in pairs
+        if heading and (heading == weights or is_number(cells[0]))
     }
     more = h.details(".more")[
         h.summary["More options"],
@@ -119,7 +124,7 @@ def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
         number("Seed", "seed", "For a random start, and for hidden states that begin alike"),
         number("Rounds", "max_rounds", "The most that are run"),
         one_of("Count rows", "weights", weights, {"": "Once each", **counts}) if counts else None,
-        _ticks(session.model.factors, kept),
+        _ticks(session.model.factors, kept, session.view.selection),
     ]
     start = button("Learn the tables", call("learn"), symbol="graduation-cap", look="primary")
     prior = number("Prior", "prior", "A count that is added to every cell")
@@ -127,12 +132,17 @@ def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
 
 
 @memo
-def _ticks(factors: Sequence[AnyFactor], kept: Sequence[str]) -> Node:
+def _ticks(factors: Sequence[AnyFactor], kept: Sequence[str], selection: Sequence[Item]) -> Node:
+    """Of many tables, only those that are kept or selected."""
     tables = [factor for factor in one_of_each_table(factors) if not factor.continuous]
-    if len(tables) > _MOST_TICKS:
-        return None
+    if is_crowded := len(tables) > _MOST_TICKS:
+        names, children = {*kept, *named(selection, "factor")}, {*named(selection, "variable")}
+        chosen = {f.shared or f for f in factors if f.name in names or f.child in children}
+        tables = [factor for factor in tables if (factor.shared or factor) in chosen]
     ticks = (
         tick(f.shared or f.name, f.name not in kept, call("toggle-learning", f.name))
         for f in tables
     )
-    return rendered(h.div(".chips", role="group", aria_label="Tables to learn")[ticks])
+    chips = h.div(".chips", role="group", aria_label="Tables to learn")[ticks]
+    advice = hint("To keep a table as it is, select it, and clear its box here.")
+    return rendered([chips, advice if is_crowded else None])

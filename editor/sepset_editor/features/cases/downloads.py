@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
+from pathlib import PurePath
 
 import htpy as h
 from htpy import Node
@@ -38,7 +39,7 @@ def download_answers(session: Session) -> None:
     def answering() -> Steps:
         chunks = whole.divided(model)
         pieces = answer_lines(Solver(model), data.others, chunks, statuses)
-        name = filename_for(f"{data.filename.partition('.')[0]}-answers", ".csv")
+        name = filename_for(f"{PurePath(data.filename.removesuffix('.gz')).stem}-answers", ".csv")
         yield from _writing(session, name, pieces, lambda: f"{statuses.total():,} of {count:,}")
         session.tell(" ".join([f"Answered {counted(count, 'case')}.", *failures(statuses)]))
 

@@ -1,6 +1,7 @@
 """Learning the tables from the open cases, as one edit."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from sepset.learning import LearningOptions, LearningProgress, Learnt, learning
 from sepset.model import AnyFactor, Array, Factor, SparseFactor
 from sepset.passing.slices import relayed
 from sepset.text import read_real
+from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.jobs import Steps
@@ -84,6 +86,27 @@ def learning_option(session: Session, name: str, text: str) -> None:
 def toggle_learning(session: Session, factor: str, _: bool = True) -> None:
     choices = session.part(LearningChoices)
     session.keep(choices._replace(kept=toggled(choices.kept, factor)))
+
+
+def _written(session: Session) -> object:
+    options, kept, weights = choices = session.part(LearningChoices)
+    return choices != LearningChoices() and {
+        "options": {name: getattr(options, name) for name in _READERS},
+        "kept": [name for name in kept if name in session.model.factors_by_name],
+        "weights": weights,
+    }
+
+
+def _read(session: Session, value: object) -> None:
+    match value:
+        case {"options": {**given}, "kept": [*kept], "weights": str(weights)}:
+            with suppress(SepsetError):
+                options = LearningOptions(**{n: given[n] for n in _READERS if n in given})
+                names = tuple(name for name in kept if isinstance(name, str))
+                session.keep(LearningChoices(options, names, weights))
+
+
+REMEMBERED["learning"] = Remembered(_written, _read)
 
 
 def one_of_each_table(factors: Sequence[AnyFactor]) -> list[AnyFactor]:
