@@ -45,6 +45,8 @@ def read(content, model=MODEL):
         "```csv\n" + CLEAN.replace("\nb", "\n\n# a remark\nb") + "```",
         CLEAN.replace("\n", ",\n").replace(",", " , "),
         CLEAN.replace("\nc", "\nid,fumée,level,x\nc") + "Total,,2,1236\n",
+        CLEAN + "Grand Total,,2,1236\n",
+        CLEAN.replace("\nb", "\n# padded,,,\n# first, and second\n// as Netica writes\nb"),
         "id,SMOKER,Level,X\na,YES,2.0,15e-1\nb,NA,0.0,?\nc,n,#N/A,1234.5",
         'id fumée level x\n"a" yes 2 1.5\n"b" * 0 NaN\n"c" no NA 1234.5\n',
     ],
@@ -52,6 +54,19 @@ def read(content, model=MODEL):
 def test_a_file_reads_the_same_however_it_was_saved(content):
     cases = [{"fumée": "yes", "level": "2", "x": 1.5}, {"level": "0"}, {"fumée": "no", "x": 1234.5}]
     assert read(content) == (cases, [["a", "b", "c"]])
+
+
+def test_a_markdown_table_and_a_note_of_two_lines_are_read():
+    assert read("| level | x |\n|:---|---:|\n| 1 | 2 |\n")[0] == [{"level": "1", "x": 2.0}]
+    assert read('note,level\n"a\nb",1\n#2,\n') == ([{"level": "1"}, {}], [["a\nb", "#2"]])
+
+
+def test_a_carried_column_is_not_taken_for_an_answer():
+    model = Model([Variable("A")])
+    with reading_cases(io.BytesIO(b"status,A\nill,1\n"), "a.csv", model, print) as file:
+        text = "".join(answer_lines(Solver(model), file.others, file, Counter()))
+    [row] = csv.DictReader(io.StringIO(text))
+    assert (row["status (given)"], row["status"]) == ("ill", "exact")
 
 
 def test_a_state_is_never_taken_for_a_gap():
@@ -89,6 +104,8 @@ def test_an_accent_far_into_a_file_settles_its_encoding(tmp_path):
         ("level,fumée\n1,no,no\n", "Line 2 has 3 cells"),
         ("level,LEVEL\n1,1\n", "Columns 1 and 2 are both for 'level'"),
         ("a,b\n1,2\n", "No line names any of the model's variables"),
+        ('level,note\n1,ok\n1,"5 inch\n2,ok\n', "Line 3 is not CSV, and may have a stray quote"),
+        ('level,note\n1,"5 inch\n2,ok\n0,"6 inch\n', "Line 2 is not CSV"),
         ("level\n", "no cases"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),
     ],

@@ -23,6 +23,9 @@ from sepset.text.spellings import look_up, spellings
 from sepset.text.wording import counted, listed
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_COMMENT = re.compile(r"#+ \D|//")
+"""Unlike "#17" and "# 17", these are no case's id."""
+_RULE = re.compile(r"(:?---+:?)+")
 _CELLS_AT_ONCE = 40_000
 
 
@@ -116,7 +119,7 @@ class CaseFile:
         empty: list[int] = []
         for line, row in self._rows:
             first = row[0].strip() if row else ""
-            if len(row) != width or not first or first == heading or first[0] in "Tt":
+            if len(row) != width or not first or first == heading or first[0] in "TtGg#/":
                 cells = [cell.strip() for cell in row]
                 if not any(cells):
                     if not self.others and max(len(row), 1) >= width:
@@ -134,7 +137,7 @@ class CaseFile:
 
     def _is_case(self, line: int, cells: list[str]) -> bool:
         width = len(self._header)
-        if len(cells) < width and is_remark(cells):
+        if self._is_aside(cells):
             return False
         if len(cells) < width or any(cells[width:]):
             raise FormatError(
@@ -147,6 +150,18 @@ class CaseFile:
         return cells[:width] != self._header or all(
             reader.takes(cells[place]) for place, reader in self._readers.items()
         )
+
+    def _is_aside(self, cells: list[str]) -> bool:
+        """A comment, which a spreadsheet may have padded, or the rule under a Markdown header."""
+        width = len(self._header)
+        if len(cells) < width and is_remark(cells):
+            return True
+        is_comment = _COMMENT.match(cells[0]) and (len(cells) != width or not any(cells[1:]))
+        if not (
+            is_comment or (not cells[0] and len(cells) > width and _RULE.fullmatch("".join(cells)))
+        ):
+            return False
+        return not (0 in self._readers and self._readers[0].takes(cells[0]))
 
     def _chunk(self, batch: Sequence[NumberedRow]) -> CaseChunk:
         lines, rows = zip(*batch, strict=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sepset.formats.case_reading import CaseChunk
 from sepset.model import Model
+from sepset.passing.answers import carried_headings
 from sepset.passing.cases import CaseColumn
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Solver
@@ -52,7 +53,7 @@ def answer_lines(
         answers = yield from relayed(solver.solving_many(chunk.cases), lambda done: "")
         headings, columns = zip(*answers.columns(), strict=True)
         if not number:
-            yield csv_lines([map(text_cell, [*others, *headings])])
+            yield csv_lines([map(text_cell, [*carried_headings(others, headings), *headings])])
         for rows in _stretches(len(answers), len(columns)):
             statuses.update(answers.status[rows].tolist())
             carried = [map(text_cell, column[rows]) for column in chunk.others]

@@ -1,7 +1,7 @@
 """The answers to many cases, with a row for each."""
 
 import importlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -97,7 +97,13 @@ class Answers:
         frame = pandas.DataFrame(dict(enumerate(cells))).set_axis(headings, axis=1)
         if self.rest is None:
             return frame
-        return pandas.concat([self.rest, frame.set_axis(self.rest.index)], axis=1)
+        rest = self.rest.set_axis(carried_headings(self.rest.columns, headings), axis=1)
+        return pandas.concat([rest, frame.set_axis(self.rest.index)], axis=1)
+
+
+def carried_headings(given: Iterable[Any], answers: Collection[str]) -> list[Any]:
+    """The cases' other columns. One such as "status" must not be taken for the answers' own."""
+    return [f"{heading} (given)" if heading in answers else heading for heading in given]
 
 
 def imported_pandas() -> Any:

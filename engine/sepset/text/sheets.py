@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, tee
 from typing import NamedTuple, TypeAlias
 
 from sepset.errors import FormatError
@@ -57,12 +58,22 @@ def headed_rows(lines: Iterable[str], fitness: Callable[[list[str]], float]) -> 
 
 
 def _rows(lines: Iterable[str], separator: str, passed: int) -> Iterator[NumberedRow]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    """A row of several lines is read again strictly, as a stray quote swallows the rows below."""
+    parsed = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    lines, again = tee(lines)
+    reader, done = parsed(lines), 0
     try:
         for row in reader:
-            yield passed + reader.line_num, row
+            if reader.line_num == done + 1:
+                next(again)
+            else:
+                list(parsed(islice(again, reader.line_num - done), strict=True))
+            done = reader.line_num
+            yield passed + done, row
     except csv.Error as error:
-        raise FormatError(f"Line {passed + reader.line_num:,} is not CSV: {error}.") from None
+        raise FormatError(
+            f"Line {passed + done + 1:,} is not CSV, and may have a stray quote: {error}."
+        ) from None
 
 
 def is_remark(cells: Sequence[str]) -> bool:

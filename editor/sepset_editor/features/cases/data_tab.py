@@ -132,7 +132,7 @@ def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
 
 
 @memo
-def _ticks(factors: Sequence[AnyFactor], kept: Sequence[str], selection: Sequence[Item]) -> Node:
+def _ticks(factors: Sequence[AnyFactor], kept: Sequence[str], selection: tuple[Item, ...]) -> Node:
     """Of many tables, only those that are kept or selected."""
     tables = [factor for factor in one_of_each_table(factors) if not factor.continuous]
     if is_crowded := len(tables) > _MOST_TICKS:

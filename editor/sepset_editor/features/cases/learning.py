@@ -101,9 +101,9 @@ def _read(session: Session, value: object) -> None:
     match value:
         case {"options": {**given}, "kept": [*kept], "weights": str(weights)}:
             with suppress(SepsetError):
-                options = LearningOptions(**{n: given[n] for n in _READERS if n in given})
+                known: dict[str, Any] = {name: given[name] for name in _READERS if name in given}
                 names = tuple(name for name in kept if isinstance(name, str))
-                session.keep(LearningChoices(options, names, weights))
+                session.keep(LearningChoices(LearningOptions(**known), names, weights))
 
 
 REMEMBERED["learning"] = Remembered(_written, _read)
