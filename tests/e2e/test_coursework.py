@@ -112,7 +112,7 @@ def test_variable_elimination_in_a_given_order(user):
     user.open(COURSEWORK / "elimination.sepset.json")
     user.menu("Build", "Triangulate step by step")
     choose(user, "Query", "x2")
-    sees(user.inspector.locator(".operand td"), [4, 2, 2, 6, 6, 3])
+    sees(user.inspector.locator(".operand td:not(:empty)"), [4, 2, 2, 6, 6, 3])
     steps = {
         "x4": (132, 132, 216, 120, 144, 168, 108, 60),
         "x5": (264, 336, 312, 168),
