@@ -50,7 +50,7 @@ export function startGrid(link, turns) {
     if (key === "Escape") typing ? clear() : leave();
     else if (key === "F2") editInPlace();
     else if (key === "Enter" && far) commit("Fill");
-    else if (["Delete", "Backspace"].includes(key) && !typing) commit("Fill", false, false, "0");
+    else if (["Delete", "Backspace"].includes(key) && !typing) commit("Clear");
     else if (shortcut === "Mod+A") commit("All");
     else if (shortcut === "Mod+C") turns.ask("grid-copy", factor());
     else if (MOVES.test(key) && !(inPlace && /Left|Right|Home|End/.test(key))) commit(key, shiftKey, far);

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache
 
-from sepset import Variable
+from sepset.model import AnyFactor, Variable
+from sepset.model.parity import is_parity
 from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
@@ -21,6 +22,7 @@ _NODE_STYLES = {
     "card": (Layer.CARD, Ink.SURFACE, Ink.LINE),
     "observed card": (Layer.CARD, Ink.ACCENT_SOFT, Ink.ACCENT),
     "factor": (Layer.SQUARE, Ink.SOLID, Ink.SOLID),
+    "check": (Layer.CHECK, Ink.SURFACE, Ink.SOLID),
     "cluster": (Layer.ROUND, Ink.SURFACE, Ink.SOLID),
 }
 
@@ -33,11 +35,19 @@ def key_of(item: Item) -> str:
 @painter(10)
 def shapes(session: Session) -> Sequence[Mark]:
     drawing, observed = session.drawing, frozenset(session.model.evidence)
-    return _shapes(drawing, shapes_of(drawing, session.view.viewport), observed)
+    shown = shapes_of(drawing, session.view.viewport)
+    return _shapes(drawing, shown, observed, _checks(session.model.factors))
 
 
 @memo
-def _shapes(drawing: Drawing, shown: Sight, observed: frozenset[str]) -> list[Mark]:
+def _checks(factors: Sequence[AnyFactor]) -> frozenset[str]:
+    return frozenset(factor.name for factor in factors if is_parity(factor))
+
+
+@memo
+def _shapes(
+    drawing: Drawing, shown: Sight, observed: frozenset[str], checks: frozenset[str]
+) -> list[Mark]:
     board = drawing.board
     ends = (end for link in shown.links for end in (link.one, link.other))
     places = {node: drawing.at(node) for node in {*shown.nodes, *ends}}
@@ -50,6 +60,12 @@ def _shapes(drawing: Drawing, shown: Sight, observed: frozenset[str]) -> list[Ma
         kind = "card" if isinstance(board, NetworkBoard) else item.kind
         if item.kind == "variable" and item.name in observed:
             kind = f"observed {kind}"
+        elif item.kind == "factor" and item.name in checks:
+            kind = "check"
+            marks += [
+                Line(Layer.CURVE, at.shifted(-x, -y), at.shifted(x, y), Ink.SOLID)
+                for x, y in ((width / 2, 0), (0, height / 2))
+            ]
         layer, fill, ink = _NODE_STYLES[kind]
         marks.append(Box(layer, at, width, height, fill, ink, key_of(item), Grip.NODE))
     return marks
@@ -63,7 +79,8 @@ def bare_graph(session: Session) -> list[Mark]:
         circles = tuple(map(sizes.variable_size, session.model.variables))
         drawing = replace(drawing, board=replace(FactorBoard(**shared), sizes=circles))
     everything = Sight(drawing.nodes, drawing.links)
-    return [*_shapes(drawing, everything, observed), *_labels(drawing, everything)]
+    checks = _checks(session.model.factors)
+    return [*_shapes(drawing, everything, observed, checks), *_labels(drawing, everything)]
 
 
 @painter(20)

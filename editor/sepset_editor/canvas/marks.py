@@ -33,6 +33,7 @@ class Layer(Enum):
     STRONG = Style("line", weight=2.5)
     DASHED = Style("line", weight=2, dashed=True)
     SQUARE = Style("box", weight=1.5, size=3.5)
+    CHECK = Style("box", weight=1.5, size=sizes.FACTOR_SIDE / 2)
     ROUND = Style("box", weight=1.5, size=11)
     PILL = Style("box", weight=1.5, size=22)
     CARD = Style("box", weight=1.25, size=7)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 from sepset import Factor, SepsetError, Variable
-from sepset.model import AnyFactor
+from sepset.model import AnyFactor, ParityFactor, SparseFactor
 from sepset.network import own_table
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.cover import covering
@@ -125,9 +125,11 @@ def selected_factor(session: Session) -> AnyFactor | None:
     return model.factor(item.name) if item and item.kind == "factor" else None
 
 
-def selected_table(session: Session) -> Factor | None:
+def selected_table(session: Session) -> Factor | SparseFactor | None:
     factor = selected_factor(session)
-    return factor.table if factor and factor.has_table else None
+    if factor is None or isinstance(factor, SparseFactor):
+        return factor
+    return factor.table if factor.has_table and not isinstance(factor, ParityFactor) else None
 
 
 def scope_of(session: Session, name: str) -> list[Variable]:

@@ -18,17 +18,17 @@ def refactorised(
     sizes: Mapping[str, int], old: Sequence[AnyFactor], new: Sequence[AnyFactor]
 ) -> list[Factor] | None:
     """The new probability tables, filled so that their product is that of the old, if it can be."""
-    before, after = ([f.table for f in side if not f.continuous] for side in (old, new))
     names = [*dict.fromkeys(name for factor in (*old, *new) for name in factor.scope)]
     heads = {name for factor in old for name in term_of(factor).head}
     if (
-        len(before) + len(after) < len(old) + len(new)
+        any(factor.continuous for factor in (*old, *new))
         or not all(term_of(factor).is_probability for factor in (*old, *new))
         or heads != {name for factor in new for name in term_of(factor).head}
         or len(names) > _MOST_AXES
         or math.prod(sizes[name] for name in names) > MAX_CELLS // len(new)
     ):
         return None
+    before, after = ([factor.table for factor in side] for side in (old, new))
 
     def letters(scope: Sequence[str]) -> str:
         return "".join(ascii_letters[names.index(name)] for name in scope)

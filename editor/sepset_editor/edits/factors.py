@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from sepset import ModelError
-from sepset.model import AnyFactor, Document, GaussianFactor, Point
-from sepset.templates import Template
+from sepset.model import AnyFactor, Document, GaussianFactor, Point, SparseFactor
+from sepset.templates import TEMPLATES, Template
 from sepset_editor.core.items import Item
 from sepset_editor.core.trail import Loss, note_losses
 from sepset_editor.edits.basics import available, kept, place, with_model
@@ -23,7 +23,11 @@ def add_factor(
     document: Document, name: str, scope: Sequence[str], at: Point | None = None
 ) -> Document:
     factor = starting_factor(document.model.variables_by_name, name, scope)
-    places = document.positions
+    return _with_factor(document, factor, at)
+
+
+def _with_factor(document: Document, factor: AnyFactor, at: Point | None) -> Document:
+    name, scope, places = factor.name, factor.scope, document.positions
     if at is None and scope and not places.factors and places.variables.keys() >= set(scope):
         # With no factor placed, layout would take the drawing for an import, and rescale it.
         x, y = np.mean([places.variables[variable] for variable in scope], axis=0).tolist()
@@ -32,18 +36,32 @@ def add_factor(
     return place(document, None, {Item("factor", name): at}) if at else document
 
 
+def add_constraint(document: Document, name: str, scope: Sequence[str], key: str) -> Document:
+    """From a template, or with none as no rows yet. It may be too wide for a dense table."""
+    made: AnyFactor = SparseFactor(name, scope, [])
+    if key:
+        made = TEMPLATES[key].make(name, [*map(document.model.variable, scope)])
+    return _with_factor(document, made, None)
+
+
 def put_factor(document: Document, new: AnyFactor) -> Document:
     """Replace the factor of that name, and the table of every factor that shares it."""
+    sizes = document.model.sizes
 
     def updated(factor: AnyFactor) -> AnyFactor:
         if factor.name == new.name:
             return new
         shares = new.shared is not None and factor.shared == new.shared
-        if shares and factor.table.values.shape == new.table.values.shape:
-            return replace(factor.table, values=new.table.values, recipe=new.recipe)
+        if shares and [sizes[n] for n in factor.scope] == [sizes[n] for n in new.scope]:
+            return with_table_of(factor, new)
         return factor
 
     return with_model(document, factors=map(updated, document.model.factors))
+
+
+def with_table_of(factor: AnyFactor, source: AnyFactor) -> AnyFactor:
+    """With the numbers, the kind and the sharing of another factor."""
+    return replace(source, name=factor.name, scope=factor.scope, child=factor.child)
 
 
 def put_carried(document: Document, changes: Mapping[str, Carried]) -> Document:

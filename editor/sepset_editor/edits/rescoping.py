@@ -1,17 +1,20 @@
 """A factor over other variables, with every number that still has a meaning."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset import LimitError, ModelError
-from sepset.model import AnyFactor, Array, Factor, GaussianFactor
+from sepset.model import AnyFactor, Array, Factor, GaussianFactor, ParityFactor, SparseFactor
+from sepset.model.factors import MOST_TWIN_CELLS
 from sepset.templates import MAX_CELLS, TEMPLATES
 from sepset_editor.core.trail import Loss
+from sepset_editor.edits.checks import check_on, weights_of
 from sepset_editor.edits.relations import RelationSettings, as_factor, relation_of
+from sepset_editor.edits.rows import depends_on, rows_over
 from sepset_editor.edits.templates import Variables, refilled, template_of, with_template_checked
 from sepset_editor.edits.terms import head_of, name_after
 
@@ -44,6 +47,10 @@ def is_blank(factor: AnyFactor) -> bool:
     """Whether it says nothing: a table of ones, a uniform distribution, or a flat Gaussian."""
     if isinstance(factor, GaussianFactor):
         return not (factor.precision.any() or factor.shift.any() or factor.log_scale)
+    if isinstance(factor, ParityFactor):
+        return bool((factor.parity == 1).all())
+    if isinstance(factor, SparseFactor) and len(factor.rows) < math.prod(factor.sizes):
+        return not len(factor.rows)
     values = factor.table.values
     first = float(values.flat[0])
     if (values != first).any():
@@ -55,7 +62,23 @@ def is_blank(factor: AnyFactor) -> bool:
 def is_constraint(variables: Variables, factor: AnyFactor) -> bool:
     """Whether a template, such as Ising or All-different, treats its variables all alike."""
     template = template_of(variables, factor)
-    return bool(template and not template.conditional and not head_of(factor))
+    is_symmetric = not template.conditional if template else isinstance(factor, ParityFactor)
+    return is_symmetric and not head_of(factor)
+
+
+def is_rule(variables: Variables, factor: AnyFactor) -> bool:
+    """Whether it is rows that a constraint lists, and will list for other variables or states."""
+    return isinstance(factor, SparseFactor) and is_constraint(variables, factor)
+
+
+def as_table(factor: AnyFactor) -> Factor | SparseFactor:
+    """For an edit that only a table can take. A wide check is refused, as its table is vast."""
+    if isinstance(factor, ParityFactor) and 2 ** len(factor.scope) > MOST_TWIN_CELLS:
+        raise ModelError(
+            f"“{factor.name}” is a parity check on {len(factor.scope):,} variables."
+            " Each needs two states, and none can be its child."
+        )
+    return factor if isinstance(factor, SparseFactor) else factor.table
 
 
 def numbers_lost(factor: AnyFactor) -> list[Loss]:
@@ -84,26 +107,44 @@ def rescoped(
     continuous = _is_continuous(variables, factor.name, scope)
     if scope and continuous != factor.continuous:
         after, lost = starting_factor(variables, factor.name, scope), numbers_lost(factor)
+    elif isinstance(factor, ParityFactor) and not head and _are_bits(variables, scope):
+        after, lost = _check(variables, factor, scope)
     elif not isinstance(factor, GaussianFactor):
-        after, lost = _table(variables, factor.table, tuple(scope), head)
+        after, lost = _table(variables, as_table(factor), tuple(scope), head)
     else:
         after, lost = _gaussian(variables, factor, tuple(scope))
         head = head_of(after) if after.recipe and len(head) < 2 else head
     return Carried(replace(after, name=name_after(factor, after.scope, head)), lost)
 
 
+def _are_bits(variables: Variables, scope: Sequence[str]) -> bool:
+    return all(len(variables[name].states) == 2 for name in scope)
+
+
+def _check(variables: Variables, factor: ParityFactor, scope: Sequence[str]) -> Carried:
+    """A variable that joins is counted with the rest, and one that leaves is off."""
+    even, odd = weights_of(variables, factor)
+    lost = [_effect_lost(n, factor) for n in factor.scope if n not in scope and even != odd]
+    return Carried(check_on(variables, factor.name, scope, even, odd), lost)
+
+
 def _table(
-    variables: Variables, factor: Factor, scope: tuple[str, ...], head: Collection[str]
+    variables: Variables,
+    factor: Factor | SparseFactor,
+    scope: tuple[str, ...],
+    head: Collection[str],
 ) -> Carried:
     child = min(head) if len(head) == 1 else None
     if scope == factor.scope:
         return Carried(*with_template_checked(variables, factor, replace(factor, child=child)))
-    table = Factor(factor.name, scope, _values_over(variables, factor, scope, head), child=child)
-    leaving = [(axis, name) for axis, name in enumerate(factor.scope) if name not in scope]
-    lost = [
-        _effect_lost(name, factor) for axis, name in leaving if np.ptp(factor.values, axis).any()
-    ]
+    leaving = [name for name in factor.scope if name not in scope]
+    lost = [_effect_lost(name, factor) for name in leaving if _has_effect(factor, name)]
     lost += sharing_lost(factor)
+    if is_rule(variables, factor) and scope[1:] and not head and {*scope} != {*factor.scope}:
+        empty = SparseFactor(factor.name, scope, [], recipe=factor.recipe)
+        if rule := template_of(variables, empty):
+            return Carried(refilled(variables, factor, empty, rule), lost)
+    table = _table_over(variables, factor, scope, head, child)
     template = template_of(variables, replace(table, recipe=factor.recipe))
     if leaving and template is TEMPLATES["noisy-or"] and child and child == factor.child:
         # A cause that leaves is off, which its first state need not be.
@@ -115,22 +156,43 @@ def _table(
     return Carried(table, lost + recipe_lost)
 
 
-def _values_over(
-    variables: Variables, factor: Factor, scope: tuple[str, ...], head: Collection[str]
-) -> Array:
-    sizes = {name: len(variables[name].states) for name in scope}
+def _has_effect(factor: Factor | SparseFactor, name: str) -> bool:
+    if isinstance(factor, SparseFactor):
+        return depends_on(factor, name)
+    return bool(np.ptp(factor.values, factor.scope.index(name)).any())
+
+
+def _table_over(
+    variables: Variables,
+    factor: Factor | SparseFactor,
+    scope: tuple[str, ...],
+    head: Collection[str],
+    child: str | None,
+) -> Factor | SparseFactor:
+    sizes, old_head = {name: len(variables[name].states) for name in scope}, head_of(factor)
+    shares = math.prod(sizes[name] for name in head if name not in factor.scope) if old_head else 1
+    if isinstance(factor, SparseFactor):
+        listed = rows_over(factor, sizes, old_head)
+        return replace(listed, weights=listed.weights / shares, child=child)
+    return Factor(
+        factor.name,
+        scope,
+        np.array(_values_over(factor, sizes, old_head) / shares, order="C"),
+        child=child,
+    )
+
+
+def _values_over(factor: Factor, sizes: Mapping[str, int], old_head: Collection[str]) -> Array:
     require_editable_size(factor.name, math.prod(sizes.values()))
-    values, old_head = factor.values, head_of(factor)
+    values, scope = factor.values, [*sizes]
     for axis, name in enumerate(factor.scope):
         if name not in scope:
             values = values.sum(axis, keepdims=True) if name in old_head else values.take([0], axis)
-    if old_head:
-        values = values / math.prod(sizes[name] for name in head if name not in factor.scope)
     staying = [name for name in factor.scope if name in scope]
     values = values.reshape([sizes[name] for name in staying])
     values = values.transpose([staying.index(name) for name in scope if name in staying])
     values = values.reshape([sizes[name] if name in staying else 1 for name in scope])
-    return np.broadcast_to(values, [*sizes.values()]).copy()
+    return np.broadcast_to(values, [*sizes.values()])
 
 
 def _gaussian(variables: Variables, factor: GaussianFactor, scope: tuple[str, ...]) -> Carried:

@@ -1,5 +1,6 @@
 """Giving variables other states. Every number stays with its own."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,23 +15,32 @@ from sepset.model import (
     Likelihood,
     Model,
     Observation,
+    ParityFactor,
     RuledOut,
+    SparseFactor,
 )
 from sepset.model.search import search
 from sepset_editor.core.trail import Loss, note_losses
 from sepset_editor.edits.basics import with_model
-from sepset_editor.edits.rescoping import is_blank, require_editable_size, sharing_lost
+from sepset_editor.edits.checks import check_on, weights_of
+from sepset_editor.edits.rescoping import (
+    as_table,
+    is_blank,
+    is_rule,
+    require_editable_size,
+    sharing_lost,
+)
+from sepset_editor.edits.rows import Sources, rows_restated
 from sepset_editor.edits.templates import (
+    Variables,
     filled,
+    refilled,
     settings_of,
     template_lost,
     template_of,
     with_template_checked,
 )
 from sepset_editor.edits.terms import head_of
-
-Sources = Sequence[int | None]
-"""For each new state, the position of the old state that it continues, or None."""
 
 
 def restate(document: Document, states: Mapping[str, Sequence[str]], sources: Sources) -> Document:
@@ -39,15 +49,30 @@ def restate(document: Document, states: Mapping[str, Sequence[str]], sources: So
         name: replace(variable, states=tuple(states[name])) if name in states else variable
         for name, variable in was.items()
     }
-    touched = [f.table for f in model.factors if not states.keys().isdisjoint(f.scope)]
+    touched = [f for f in model.factors if not states.keys().isdisjoint(f.scope)]
     only_renamed = list(sources) == list(range(model.sizes[min(states)]))
     parted = set() if only_renamed else _parted(model, states)
     factors: dict[str, AnyFactor] = dict(model.factors_by_name)
     lost: list[Loss] = []
 
-    def moved(factor: Factor) -> Factor:
-        values = factor.values if only_renamed else _restated(factor, states, sources)
-        return replace(factor, values=values)
+    def moved(factor: Factor | SparseFactor) -> Factor | SparseFactor:
+        if only_renamed:
+            return factor
+        if isinstance(factor, Factor):
+            return replace(factor, values=_restated(model, factor, states, sources))
+        for name in filter(states.__contains__, factor.scope):
+            factor = rows_restated(factor, name, sources, _fresh_value(model, factor, name))
+        return factor
+
+    def restated(factor: Factor | SparseFactor, kind: object) -> AnyFactor:
+        if None in sources and is_rule(was, factor) and (rule := template_of(variables, factor)):
+            return refilled(variables, factor, factor, rule)
+        if isinstance(factor, Factor):
+            if kind not in follows:
+                follows[kind] = template_follows(factor)
+            if follows[kind]:
+                return moved(factor)
+        return with_template_checked(variables, factor, moved(factor))[0]
 
     def template_follows(factor: Factor) -> bool:
         """Whether the template's numbers move with the states, judged by its default ones."""
@@ -59,20 +84,23 @@ def restate(document: Document, states: Mapping[str, Sequence[str]], sources: So
 
     # A grid repeats a few tables and templates thousands of times, and each is worked out once.
     follows: dict[object, bool] = {}
-    worked: dict[object, Factor] = {}
-    for factor in touched:
+    worked: dict[object, AnyFactor] = {}
+    for touch in touched:
+        if isinstance(touch, ParityFactor) and len(sources) == 2:
+            factors[touch.name] = _check_restated(variables, touch, states, sources)
+            continue
+        factor = as_table(touch)
         head, recipe = head_of(factor), factor.recipe
         roles = [(was[n].states, variables[n].states, n in states, n in head) for n in factor.scope]
         kind = (recipe and recipe.template, *roles)
-        if kind not in follows:
-            follows[kind] = template_follows(factor)
-        if (table := (id(factor.values), repr(recipe), kind)) not in worked:
-            worked[table] = moved(factor)
-            if not follows[kind]:
-                worked[table], _ = with_template_checked(variables, factor, worked[table])
+        arrays = [id(getattr(factor, key)) for key in factor.array_keys]
+        if (table := (*arrays, repr(recipe), kind)) not in worked:
+            worked[table] = restated(factor, kind)
         like, shared = worked[table], None if factor.shared in parted else factor.shared
         if (like.name, like.shared) != (factor.name, shared):
-            like = replace(factor, values=like.values, recipe=like.recipe, shared=shared)
+            like = replace(
+                like, name=factor.name, scope=factor.scope, child=factor.child, shared=shared
+            )
         factors[factor.name] = like
         lost += _cells_lost(model, factor, states, sources)
         lost += [] if like.recipe else template_lost(factor)
@@ -110,36 +138,59 @@ def _parted(model: Model, states: Mapping[str, Sequence[str]]) -> set[str]:
     for factor in model.factors:
         if factor.shared:
             axes = tuple(name in states for name in factor.scope)
-            changes[factor.shared].add((axes, factor.table.values.shape))
+            changes[factor.shared].add((axes, *map(model.sizes.get, factor.scope)))
     return {name for name, ways in changes.items() if len(ways) > 1}
 
 
-def _restated(factor: Factor, states: Mapping[str, Sequence[str]], sources: Sources) -> Array:
+def _check_restated(
+    variables: Variables, check: ParityFactor, states: Mapping[str, Sequence[str]], sources: Sources
+) -> ParityFactor:
+    """Each variable whose states change places turns even into odd."""
+    swaps = sum(name in states for name in check.scope) if sources[0] else 0
+    moved = replace(check, parity=np.roll(check.parity, swaps))
+    return check_on(variables, check.name, check.scope, *weights_of(variables, moved))
+
+
+def _restated(
+    model: Model, factor: Factor, states: Mapping[str, Sequence[str]], sources: Sources
+) -> Array:
     values, positions = factor.values, [-1 if source is None else source for source in sources]
     for axis, name in enumerate(factor.scope):
         if name in states:
             require_editable_size(factor.name, values.size // values.shape[axis] * len(sources))
-            fresh = np.full_like(values.take([0], axis), _fresh_value(factor, name))
+            fresh = np.full_like(values.take([0], axis), _fresh_value(model, factor, name))
             values = np.concatenate([values, fresh], axis).take(positions, axis)
     return values
 
 
-def _fresh_value(factor: Factor, variable: str) -> float:
-    """What a new state's cells hold: 1, or what keeps a distribution summing to 1."""
+def _fresh_value(model: Model, factor: AnyFactor, variable: str) -> float:
+    """What a new state's cells hold: what keeps a distribution summing to 1, or else 1.
+
+    A list of rows gains none that it has no need of.
+    """
     head = head_of(factor)
-    if variable in head:
+    if variable in head or (isinstance(factor, SparseFactor) and not head):
         return 0.0
-    return 1 / float(np.prod([factor.values.shape[factor.scope.index(name)] for name in head]))
+    return 1 / math.prod(model.sizes[name] for name in head)
+
+
+def _cells_at(factor: Factor | SparseFactor, axis: int, state: int) -> Array:
+    if isinstance(factor, SparseFactor):
+        return np.asarray(factor.weights[factor.rows[:, axis] == state])
+    return np.asarray(factor.values.take(state, axis))
 
 
 def _cells_lost(
-    model: Model, factor: Factor, states: Mapping[str, Sequence[str]], sources: Sources
+    model: Model,
+    factor: Factor | SparseFactor,
+    states: Mapping[str, Sequence[str]],
+    sources: Sources,
 ) -> Iterator[Loss]:
     """The cells of a removed state, unless they are still as a new state's would be."""
     for axis, name in enumerate(factor.scope):
         if name in states and len(sources) < model.sizes[name] and not is_blank(factor):
             for position in set(range(model.sizes[name])).difference(sources):
-                if (factor.values.take(position, axis) != _fresh_value(factor, name)).any():
+                if (_cells_at(factor, axis, position) != _fresh_value(model, factor, name)).any():
                     state = model.variable(name).states[position]
                     yield Loss(f"the numbers for {name} = {state} in", factor.name)
 

@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from sepset import ModelError
+from sepset import LimitError, ModelError
 from sepset.model import AnyFactor, Factor, SparseFactor, Variable
 from sepset.templates import TEMPLATES, Parameter, Template
 from sepset_editor.core.trail import Loss
+from sepset_editor.edits.rows import as_rows, same_rows
 
 Variables = Mapping[str, Variable]
+Tabular = TypeVar("Tabular", bound=Factor | SparseFactor)
 
 
 def template_of(variables: Variables, factor: AnyFactor) -> Template | None:
@@ -39,10 +42,17 @@ def filled(
     made = template.make(factor.name, roles, dict(zip(names, values, strict=True)))
     if made.continuous or factor.continuous:
         return made
-    if not isinstance(made, Factor) and made.scope == factor.scope and not factor.shared:
+    child = factor.child or made.child
+    if isinstance(made, SparseFactor):
+        rows = made.reordered(factor.scope).rows if made.scope != factor.scope else made.rows
+        listed = replace(made, scope=factor.scope, rows=rows, child=child, shared=factor.shared)
+        return listed.sized(_shape(variables, factor))
+    if not (isinstance(made, Factor) or factor.child or factor.shared):
         return made
     table = made.table.values.transpose([made.scope.index(name) for name in factor.scope])
-    return replace(factor.table, values=table, child=factor.child or made.child, recipe=made.recipe)
+    return Factor(
+        factor.name, factor.scope, table, child=child, recipe=made.recipe, shared=factor.shared
+    )
 
 
 def refilled(
@@ -51,19 +61,20 @@ def refilled(
     """`after` from the template of `before`. Each cause keeps its strength; a new one has none."""
     known = {p.label: value for p, value in settings_of(variables, before, template).items()}
     values = [known.get(p.label, 0) for p in settings_of(variables, after, template)]
-    return filled(variables, after, template, values)
+    made = filled(variables, after, template, values)
+    return as_rows(made) if isinstance(before, SparseFactor) else made
 
 
 def with_template_checked(
-    variables: Variables, before: Factor, after: Factor
-) -> tuple[Factor, list[Loss]]:
+    variables: Variables, before: AnyFactor, after: Tabular
+) -> tuple[Tabular, list[Loss]]:
     """`after` with the recipe of `before`, if that still gives its numbers."""
     if before.recipe is None:
         return after, []
     if template := template_of(variables, replace(after, recipe=before.recipe)):
-        with suppress(ModelError):
+        with suppress(ModelError, LimitError):
             made = refilled(variables, before, after, template)
-            if same_function(made, after):
+            if same_function(made, after.fitted(_shape(variables, after), variables)):
                 return replace(after, recipe=made.recipe), []
     return replace(after, recipe=None), template_lost(before)
 
@@ -74,12 +85,18 @@ def template_lost(factor: AnyFactor) -> list[Loss]:
 
 def same_function(one: AnyFactor, other: AnyFactor) -> bool:
     """Whether two factors of one scope are equal, but for rounding and a Gaussian's scale."""
-    if type(one) is not type(other) or isinstance(one, SparseFactor):
+    if isinstance(one, SparseFactor) and isinstance(other, SparseFactor):
+        return same_rows(one, other)
+    if type(one) is not type(other):
         if not (one.has_table and other.has_table):
             return one.has_numbers_of(other)
         one, other = one.table, other.table
     ours, theirs = (np.concatenate([a.ravel() for a in f.arrays().values()]) for f in (one, other))
     return np.allclose(ours, theirs, rtol=1e-12, atol=0)
+
+
+def _shape(variables: Variables, factor: AnyFactor) -> tuple[int, ...]:
+    return tuple([len(variables[name].states) for name in factor.scope])
 
 
 def _roles(variables: Variables, factor: AnyFactor, template: Template) -> list[Variable]:

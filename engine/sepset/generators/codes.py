@@ -32,12 +32,12 @@ from sepset.model import (
     Factor,
     Json,
     Model,
-    ParityFactor,
     Variable,
     plain,
 )
 from sepset.model.arguments import plain_arguments
 from sepset.model.document import Positions
+from sepset.model.parity import is_parity
 from sepset.templates import Parameter
 from sepset.text import read_list, read_matrix
 
@@ -251,8 +251,7 @@ def _flips_most_bits(tables: Sequence[Sequence[float]]) -> bool | None:
 
 def is_check(factor: AnyFactor) -> bool:
     """Told from the model as it is now, since checks may have been added and removed."""
-    is_parity = isinstance(factor, ParityFactor) or (factor.recipe or [""])[0] == "parity"
-    return is_parity or (len(factor.scope) > 1 and not factor.continuous)
+    return is_parity(factor) or (len(factor.scope) > 1 and not factor.continuous)
 
 
 def _tables(model: Model, names: list[str]) -> list[Factor]:

@@ -258,6 +258,12 @@ class ParityFactor(AnyFactor):
         return ParityFactor(self.name, self.scope, parity)
 
 
+def is_parity(factor: AnyFactor) -> bool:
+    """Whether it is a check: of this kind, or a table that follows the template."""
+    follows = factor.recipe is not None and factor.recipe.template == "parity"
+    return follows or isinstance(factor, ParityFactor)
+
+
 @lru_cache(maxsize=64)
 def _twin(width: int, even: float, odd: float) -> Array:
     """Checks that are alike share one dense table."""

@@ -363,9 +363,13 @@ class SparseFactor(AnyFactor):
 
 def compacted(factor: Factor) -> Factor | SparseFactor:
     """The factor as rows, if those are compact."""
+    is_compact = _is_compact(int(np.count_nonzero(factor.values)), factor.values.shape)
+    return as_sparse(factor) if is_compact else factor
+
+
+def as_sparse(factor: Factor) -> SparseFactor:
+    """The cells that are not zero, as rows."""
     values = factor.values
-    if not _is_compact(int(np.count_nonzero(values)), values.shape):
-        return factor
     cells = np.flatnonzero(values)
     marks = {key: getattr(factor, key) for key in ("child", "recipe", "shared")}
     rows = row_arrays.rows_at(cells, values.shape)

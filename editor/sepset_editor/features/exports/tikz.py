@@ -39,7 +39,12 @@ _CM_PER_PIXEL = _POINTS_PER_PIXEL / 28.45
 # TeX has no length past 16,383 pt.
 _MOST_POINTS = 8000
 _ANCHORS = {"left": "west", "center": "center", "right": "east"}
-_NODES = {Layer.PILL: "variable node", Layer.SQUARE: "factor node", Layer.ROUND: "cluster node"}
+_NODES = {
+    Layer.PILL: "variable node",
+    Layer.SQUARE: "factor node",
+    Layer.ROUND: "cluster node",
+    Layer.CHECK: "parity node",
+}
 
 
 class _Statement(NamedTuple):

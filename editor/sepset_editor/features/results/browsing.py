@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from sepset import Document, Model, ParityFactor
+from sepset import Document, Model
+from sepset.model.parity import is_parity
 from sepset_editor.core.changes import Change
 from sepset_editor.core.memo import memo
 
@@ -24,10 +25,7 @@ class Browsing(NamedTuple):
 @memo
 def is_bare_code(model: Model) -> bool:
     """Whether the model is bits and parity checks and nothing else, as an alist file's is."""
-    checks = (
-        isinstance(f, ParityFactor) or (f.recipe is not None and f.recipe.template == "parity")
-        for f in model.factors
-    )
+    checks = map(is_parity, model.factors)
     return bool(model.factors) and all(checks) and set(model.sizes.values()) == {2}
 
 

@@ -1,3 +1,3 @@
 """A factor's table as a spreadsheet."""
 
-from . import commands, sheet
+from . import checks, commands, sheet

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset import ModelError, SepsetError
-from sepset.model import Array, Factor
+from sepset.model import Array, Factor, SparseFactor
 from sepset_editor.core.appearance import focus_in
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.commands import command, reaction, scope_of, selected_table
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.edits import tables
+from sepset_editor.edits.rescoping import as_table
 
-from . import pasting
-from .cursor import TableCursor
-from .pasting.cells import grid_shape
+from . import pasting, rows
+from .cursor import TableCursor, go, grid_for
 
 
 @lasting
@@ -39,20 +39,10 @@ def has_complements(factor: Factor) -> bool:
     return factor.scope[-1:] == (factor.child,) and factor.values.shape[-1] > 1
 
 
-def grid_for(session: Session, name: str) -> TableCursor:
-    grid, shape = session.part(TableCursor), grid_shape(scope_of(session, name))
-    return grid if (grid.factor, grid.shape) == (name, shape) else TableCursor(name, shape)
-
-
 @reaction
 def forget_closed_grid(session: Session) -> None:
     if session.part(TableCursor).factor != getattr(selected_table(session), "name", ""):
         session.keep(TableCursor())
-
-
-def _go(session: Session, grid: TableCursor) -> None:
-    session.keep(grid)
-    session.emit("grid-moved", grid.top / (grid.hidden_rows or 1))
 
 
 def _write(session: Session, name: str, values: Array, label: str) -> None:
@@ -83,7 +73,7 @@ def fill_complements(session: Session, name: str, wanted: bool) -> None:
 
 @command("grid-point")
 def grid_point(session: Session, name: str, row: int, column: int, extend: bool = False) -> None:
-    _go(session, grid_for(session, name).at(row, column, extend=extend))
+    go(session, grid_for(session, name).at(row, column, extend=extend))
 
 
 @command("grid-scroll")
@@ -96,43 +86,55 @@ def grid_scroll(session: Session, name: str, share: float) -> None:
 def grid_show(session: Session, name: str) -> None:
     """Scroll back to the cursor, so that no cell changes out of sight."""
     grid = grid_for(session, name)
-    _go(session, grid.showing(*grid.cursor))
+    go(session, grid.showing(*grid.cursor))
 
 
 @command("grid-key")
 def grid_key(session: Session, name: str, text: str, key: str, shift: bool, far: bool) -> None:
-    """Commit what was typed, if anything, and then move. "Fill" writes to the whole range."""
-    grid = grid_for(session, name)
+    """Commit what was typed, if anything, and then move. "Fill" and "Clear" act on the range."""
+    grid, factor = grid_for(session, name), session.model.factor(name)
+    if key == "Clear" and isinstance(factor, SparseFactor):
+        rows.delete_rows(session, name)
+    elif key == "Clear":
+        text, key = "0", "Fill"
     if text.strip():
+        cells = grid.selection if key == "Fill" else pasting.Selection(*grid.cursor)
         try:
-            number = pasting.read_number(text)
+            if isinstance(factor, SparseFactor):
+                rows.enter(session, factor, cells, text)
+            else:
+                values = factor.table.values.reshape(grid.shape).copy()
+                values[np.ix_(cells.rows, cells.columns)] = pasting.read_number(text)
+                _enter(session, name, values, "Edit table")
         except SepsetError as error:
-            _go(session, grid.at(*grid.cursor)._replace(complaint=str(error)))
+            go(session, grid.at(*grid.cursor)._replace(complaint=str(error)))
             if key == "Leave":
                 raise
             return
-        cells = grid.selection if key == "Fill" else pasting.Selection(*grid.cursor)
-        values = session.model.factor(name).table.values.reshape(grid.shape).copy()
-        values[np.ix_(cells.rows, cells.columns)] = number
-        _enter(session, name, values, "Edit table")
     if key == "Fill":
         grid_show(session, name)
     else:
-        _go(session, grid.moved_by(key, shift=shift, far=far))
+        go(session, grid_for(session, name).moved_by(key, shift=shift, far=far))
 
 
 @command("grid-copy")
 def grid_copy(session: Session, name: str, whole: bool = False) -> None:
     cells = None if whole else grid_for(session, name).selection
-    values = session.model.factor(name).table.values
-    text = pasting.copy(scope_of(session, name), values, cells, headers=whole)
+    factor, scope = session.model.factor(name), scope_of(session, name)
+    if isinstance(factor, SparseFactor):
+        text = pasting.copy_rows(scope, factor, cells)
+    else:
+        text = pasting.copy(scope, factor.table.values, cells, headers=whole)
     notice = ["tell", f"Copied the table of {name}, with its headers."] if whole else None
     session.emit("copy", text, notice)
 
 
 @command("grid-paste")
 def grid_paste(session: Session, name: str, text: str) -> None:
-    table, cells = session.model.factor(name).table, grid_for(session, name).selection
+    table, cells = as_table(session.model.factor(name)), grid_for(session, name).selection
+    if isinstance(table, SparseFactor):
+        rows.paste(session, table, cells, text)
+        return
     values = pasting.paste(text, scope_of(session, name), table.values, cells, table.child)
     _enter(session, name, values, "Paste")
     grid_show(session, name)
@@ -141,13 +143,13 @@ def grid_paste(session: Session, name: str, text: str) -> None:
 @command("normalise")
 def normalise(session: Session, name: str, over: str | None = None) -> None:
     session.show(popup=None)
-    factor = session.model.factor(name).table
+    factor = as_table(session.model.factor(name))
     _write(session, name, tables.normalised(factor, over), "Normalise")
 
 
 @command("uniform")
 def uniform(session: Session, name: str) -> None:
-    _write(session, name, tables.uniform(session.model.factor(name).table), "Make uniform")
+    _write(session, name, tables.uniform(as_table(session.model.factor(name))), "Make uniform")
 
 
 @command("randomise")
@@ -155,8 +157,16 @@ def randomise(session: Session, name: str) -> None:
     """The seed then moves on, so that the next table differs."""
     seed = session.part(Seed).value
     session.keep(Seed(seed + 1))
-    values = tables.seeded_random(session.model.factor(name).table, seed)
+    values = tables.seeded_random(as_table(session.model.factor(name)), seed)
     _write(session, name, values, f"Randomise with seed {seed}")
+
+
+@command("set-sparse")
+def set_sparse(session: Session, name: str, form: str) -> None:
+    is_sparse = form == "rows"
+    label = "List as rows" if is_sparse else "Make dense"
+    session.edit(tables.set_sparse(session.document, name, is_sparse), label)
+    session.keep(TableCursor())
 
 
 @command("set-seed")

@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+from sepset import SparseFactor
 from sepset_editor.core.changes import Change
+from sepset_editor.core.commands import scope_of
+from sepset_editor.core.session import Session
 
 from .pasting import Selection
+from .pasting.cells import grid_shape
 
 ROWS_SHOWN = 12
 COLUMNS_SHOWN = 16
@@ -18,7 +22,8 @@ _STEPS |= {"PageUp": (-ROWS_SHOWN, 0), "PageDown": (ROWS_SHOWN, 0)}
 class TableCursor(NamedTuple):
     """The user's place in a table.
 
-    Typing goes to the `cursor`. The selected range reaches from there to the `corner`.
+    Typing goes to the `cursor`. The selected range reaches from there to the `corner`. The
+    `draft` is what has been typed in a sparse table's new row, which waits for all of its states.
     """
 
     factor: str = ""
@@ -28,6 +33,7 @@ class TableCursor(NamedTuple):
     top: int = 0
     left: int = 0
     complaint: str = ""
+    draft: tuple[str, ...] = ()
 
     @property
     def selection(self) -> Selection:
@@ -58,7 +64,7 @@ class TableCursor(NamedTuple):
         return self._replace(cursor=cursor, corner=cell, complaint="").showing(*cell)
 
     def after(self, change: Change) -> "TableCursor":
-        return self._replace(factor=change.factor(self.factor))
+        return self._replace(factor=change.factor(self.factor), draft=())
 
     def moved_by(self, key: str, *, shift: bool = False, far: bool = False) -> "TableCursor":
         """Tab goes along the rows and Enter down the columns, each wrapping at the edge."""
@@ -75,3 +81,21 @@ class TableCursor(NamedTuple):
             return self.at(rows * end if far else row, columns * end, extend=shift)
         down, right = (step * (rows + columns if far else 1) for step in _STEPS.get(key, (0, 0)))
         return self.at(row + down, column + right, extend=shift)
+
+
+def grid_for(session: Session, name: str) -> TableCursor:
+    """A sparse table has a column of weights, and a last row in which to type a new one."""
+    grid, factor = session.part(TableCursor), session.model.factor(name)
+    if isinstance(factor, SparseFactor):
+        shape = (len(factor.rows) + 1, len(factor.scope) + 1)
+        if grid.shape != shape and (grid.factor, grid.shape[1]) == (name, shape[1]):
+            grid = grid._replace(shape=shape)
+            return grid._replace(top=min(grid.top, grid.hidden_rows)).at(*grid.cursor)
+    else:
+        shape = grid_shape(scope_of(session, name))
+    return grid if (grid.factor, grid.shape) == (name, shape) else TableCursor(name, shape)
+
+
+def go(session: Session, grid: TableCursor) -> None:
+    session.keep(grid)
+    session.emit("grid-moved", grid.top / (grid.hidden_rows or 1))

@@ -1,25 +1,23 @@
 """A factor's table as a spreadsheet. Only the rows in view exist, so any size costs the same."""
 
-import json
 from collections.abc import Sequence
 
 import htpy as h
 from htpy import Node
 
-from sepset import Factor, Variable
+from sepset import Factor, SparseFactor, Variable
+from sepset.model import AnyFactor
+from sepset.templates import MAX_CELLS
 from sepset.text import write_real
 from sepset.text.wording import counted
 from sepset_editor.core.commands import scope_of, selected_table
-from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import (
     button,
     call,
-    flag,
     hint,
     icon,
-    rendered,
     row,
     section,
     text_field,
@@ -28,11 +26,11 @@ from sepset_editor.widgets.controls import (
 from sepset_editor.widgets.menus import menu, menu_button, menu_entry
 from sepset_editor.widgets.slots import fills
 
-from .commands import Complements, Seed, grid_for, has_complements
-from .cursor import COLUMNS_SHOWN, TableCursor
+from .commands import Complements, Seed, has_complements
+from .cursor import COLUMNS_SHOWN, TableCursor, grid_for
+from .frame import framed, number_cell
 from .pasting.cells import states_at
-
-_stray_rows = memo(Factor.stray_rows)
+from .row_sheet import row_sheet, row_tools
 
 
 @fills("inspector.variable", 15)
@@ -44,12 +42,21 @@ def table(session: Session) -> Node:
     name, scope = factor.name, scope_of(session, factor.name)
     grid = grid_for(session, name)
     seed = str(session.part(Seed).value)
+    if isinstance(factor, SparseFactor):
+        sheet = [row_sheet(factor, scope, grid), row_tools(factor, scope, grid)]
+        pages, complements = _column_pages(grid, "Columns"), None
+        other_form = dense_button(factor)
+    else:
+        sheet, complements = [_sheet(factor, scope, grid)], _complements(session, factor)
+        pages = _column_pages(grid, "States", f" of {scope[-1].name}" if scope else "")
+        listing = call("set-sparse", name, "rows")
+        other_form = button("List as rows", listing, symbol="list", look="icon")
     return section(
         _title(factor),
-        _sheet(factor, scope, grid),
-        _column_pages(grid, scope),
+        sheet,
+        pages,
         _row_warning(factor, scope),
-        _complements(session, factor),
+        complements,
         row(
             _normalise_button(session, factor),
             button("Uniform", call("uniform", name)),
@@ -58,13 +65,22 @@ def table(session: Session) -> Node:
             ),
             h.label(".seed")["seed", text_field("Seed", seed, call("set-seed"))],
         ),
-        actions=button("Copy table", call("grid-copy", name, True), symbol="copy", look="icon"),
+        actions=[
+            other_form,
+            button("Copy table", call("grid-copy", name, True), symbol="copy", look="icon"),
+        ],
     )
 
 
-def _title(factor: Factor) -> str:
+def dense_button(factor: AnyFactor) -> Node:
+    vast = None if factor.has_table else f"A dense table would have over {MAX_CELLS:,} cells."
+    action = call("set-sparse", factor.name, "cells")
+    return button("Make dense", action, symbol="table-2", look="icon", blocked=vast)
+
+
+def _title(factor: Factor | SparseFactor) -> str:
     if factor.child is None:
-        return "Table"
+        return counted(len(factor.rows), "row") if isinstance(factor, SparseFactor) else "Table"
     parents = ", ".join(name for name in factor.scope if name != factor.child)
     return f"p({factor.child} | {parents})" if parents else f"p({factor.child})"
 
@@ -76,7 +92,7 @@ def _complements(session: Session, factor: Factor) -> Node:
     return h.div(".chips")[tick("Fill in the last column as 1 − p", wanted, action)]
 
 
-def _normalise_button(session: Session, factor: Factor) -> Node:
+def _normalise_button(session: Session, factor: Factor | SparseFactor) -> Node:
     if len(factor.scope) < 2:
         return button("Normalise", call("normalise", factor.name))
     ways = {"The whole table": None} | {f"Over {name}": name for name in factor.scope}
@@ -96,22 +112,11 @@ def _largest(factor: Factor) -> float:
 @memo
 def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node:
     *leading, last = scope or [Variable("constant", ["value"])]
-    values, chosen = factor.values.reshape(grid.shape), grid.selection
+    values = factor.values.reshape(grid.shape)
     largest = _largest(factor)
 
     def cell(row: int, column: int) -> Node:
-        value, current = float(values[row, column]), (row, column) == grid.cursor
-        return h.td(
-            class_=[
-                "zero" * (value == 0),
-                "cursor" * current,
-                "bad" * (current and bool(grid.complaint)),
-            ],
-            role="gridcell",
-            aria_selected=flag(row in chosen.rows and column in chosen.columns),
-            data_cell=f"{row},{column}",
-            style=f"--share:{value / largest:.2f}",
-        )[f"{value:.5g}"]
+        return number_cell(grid, row, column, float(values[row, column]), largest)
 
     here = [*states_at(leading, grid.cursor[0]), last.states[grid.cursor[1]]]
     where = ", ".join(f"{v.name} = {state}" for v, state in zip(scope, here, strict=False))
@@ -141,37 +146,10 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
             )
         ],
     ]
-    field = h.input(
-        "#cell-editor",
-        placeholder=" ",
-        aria_label=f"{where or factor.name}: {exact}",
-        aria_invalid=flag(bool(grid.complaint)),
-        autocomplete="off",
-        spellcheck="false",
-    )
-    extent = f"--shown:{len(grid.rows)};--hidden:{grid.hidden_rows}"
-    return rendered(
-        [
-            h.div("#grid", data_factor=factor.name, data_value=exact, data_aim=_aim(grid))[
-                h.div(".sheet", style=extent)[h.div[sheet], field],
-                h.p(".complaint", role="alert")[grid.complaint] if grid.complaint else None,
-            ]
-        ]
-    )
+    return framed(grid, sheet, where or factor.name, exact)
 
 
-def _aim(grid: TableCursor) -> str:
-    """The calls that lead back to these cells, for text that is entered after a new start."""
-    return json.dumps(
-        [
-            ["click", Item("factor", grid.factor).key],
-            ["grid-point", grid.factor, *grid.cursor],
-            ["grid-point", grid.factor, *grid.corner, True],
-        ]
-    )
-
-
-def _column_pages(grid: TableCursor, scope: Sequence[Variable]) -> Node:
+def _column_pages(grid: TableCursor, noun: str, whose: str = "") -> Node:
     columns, count = grid.columns, grid.shape[1]
     if len(columns) == count:
         return None
@@ -183,19 +161,22 @@ def _column_pages(grid: TableCursor, scope: Sequence[Variable]) -> Node:
 
     return row(
         turn("Earlier columns", "chevron-left", columns.start - COLUMNS_SHOWN),
-        hint(f"States {columns.start + 1:,} to {columns.stop:,} of {count:,} of {scope[-1].name}"),
+        hint(f"{noun} {columns.start + 1:,} to {columns.stop:,} of {count:,}{whose}"),
         turn("Later columns", "chevron-right", columns.stop),
     )
 
 
-def _row_warning(factor: Factor, scope: Sequence[Variable]) -> Node:
-    wrong, totals = _stray_rows(factor)
+@memo
+def _row_warning(factor: Factor | SparseFactor, scope: Sequence[Variable]) -> Node:
+    wrong, totals = factor.stray_rows()
     if not len(totals):
         return None
     states, total = wrong[0], totals[0]
     parents = [v for v in scope if v.name != factor.child]
     given = ", ".join(f"{v.name} = {v.states[at]}" for v, at in zip(parents, states, strict=True))
     others = f", and {counted(len(wrong) - 1, 'other row')} miss 1 too" if len(wrong) > 1 else ""
+    if others and isinstance(factor, SparseFactor):
+        others = ", and others miss 1 too"
     subject = f"The row for {given}" if given else "The distribution"
     return hint(
         icon("triangle-alert"), f"{subject} sums to {total:.4g}{others}. It is used as it is."

@@ -2,15 +2,24 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import htpy as h
 from htpy import Node
 
-from sepset.model import Factor, GaussianFactor
+from sepset.model import GaussianFactor, ParityFactor
+from sepset.model.names import numbered_name
 from sepset.templates import TEMPLATES, Parameter
 from sepset.text import read_real
 from sepset.text.wording import counted
-from sepset_editor.core.commands import command, scope_of, selected_factor, selected_table
+from sepset_editor.core.commands import (
+    command,
+    needs_drawing,
+    scope_of,
+    selected_factor,
+    selected_table,
+)
+from sepset_editor.core.items import Item, named
 from sepset_editor.core.session import Session
 from sepset_editor.edits import factors, tables
 from sepset_editor.edits.templates import settings_of, template_of
@@ -18,6 +27,7 @@ from sepset_editor.widgets.controls import button, call, choice, hint, row, sect
 from sepset_editor.widgets.slots import fills
 
 _MOST_SOURCES = 50
+_CONSTRAINTS = {"": "sparse table", "all-different": "all-different", "parity": "parity check"}
 
 
 @command("set-template")
@@ -30,6 +40,25 @@ def set_template(session: Session, name: str, key: str) -> None:
     else:
         factor = replace(session.model.factor(name), recipe=None)
         session.edit(factors.put_factor(session.document, factor), "Drop template")
+
+
+def _add_constraint(key: str, label: str, session: Session) -> None:
+    name = numbered_name("f", session.model.factors_by_name)
+    scope = named(session.view.selection, "variable")
+    document = factors.add_constraint(session.document, name, scope, key)
+    session.edit(document, label, select=[Item("factor", name)])
+
+
+def _needs_scope(session: Session) -> str | None:
+    chosen = named(session.view.selection, "variable")
+    return needs_drawing(session) if chosen else "Select its variables first."
+
+
+for _order, (_key, _noun) in enumerate(_CONSTRAINTS.items(), 35):
+    _name, _label = f"add-{_key or 'rows'}", f"Add {_noun}"
+    command(_name, _label, menu="Edit", order=_order, blocked=_needs_scope)(
+        partial(_add_constraint, _key, _label)
+    )
 
 
 @command("set-parameter")
@@ -154,11 +183,13 @@ def reading_and_sharing(session: Session) -> Node:
     readings = {"": "A plain factor"} | {
         name: f"The distribution of {name}" for name in factor.scope
     }
+    shape = [session.model.sizes[name] for name in factor.scope]
     alike = [
         other
         for other in session.model.factors
         if other.name != factor.name
-        and tuple(map(session.model.sizes.get, other.scope)) == factor.values.shape
+        and [*map(session.model.sizes.get, other.scope)] == shape
+        and not isinstance(other, ParityFactor)
     ]
     partners = [other for other in alike if factor.shared and other.shared == factor.shared]
     sources = {"": "Its own"} | {f.name: f"That of {f.name}" for f in alike[:_MOST_SOURCES]}

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -40,6 +40,10 @@ def copy(
         ]
     elif numbered_labels(lines, variables):
         lines = [list(map(repr, row)) for row in block.tolist()]
+    return tab_separated(lines)
+
+
+def tab_separated(lines: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
     csv.writer(text, dialect="excel-tab").writerows(lines)
     return text.getvalue().removesuffix("\r\n")
