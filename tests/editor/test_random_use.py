@@ -2,14 +2,30 @@
 
 import pytest
 
+from sepset import Document, Model, ParityFactor, SparseFactor, Variable
 from sepset.formats import native
+from sepset.templates import TEMPLATES
 from sepset_editor.features.examples.models import EXAMPLES
 from tests.editor.wanderer import Wanderer
 
 
-@pytest.mark.parametrize(("example", "seed"), [("five-clusters", 1), ("asia", 2), ("kalman", 3)])
+def rows_and_checks():
+    bits, cells = [Variable(f"b{n}") for n in range(24)], [Variable(f"x{n}", 6) for n in range(5)]
+    factors = [
+        TEMPLATES["parity"].make("wide", bits),
+        ParityFactor("odd", ["b0", "b1"], (0, 1)),
+        TEMPLATES["all-different"].make("unit", cells),
+        *(SparseFactor(f"s{n}", [f"b{n}", "x0"], [[0, 1], [1, 4]], shared="s") for n in (2, 3)),
+    ]
+    return Document(Model([*bits, *cells], factors))
+
+
+@pytest.mark.parametrize(
+    ("example", "seed"),
+    [("five-clusters", 1), ("asia", 2), ("kalman", 3), pytest.param("", 5, marks=pytest.mark.slow)],
+)
 def test_random_use_never_crashes_and_undoes_to_the_start(example, seed):
-    editor = Wanderer(EXAMPLES[example].build(), seed)
+    editor = Wanderer(EXAMPLES[example].build() if example else rows_and_checks(), seed)
     for _ in range(400):
         editor.act()
         if not editor.session.history.past:

@@ -14,7 +14,7 @@ from sepset.explain.causes import causes_of_contradiction, causes_of_zero
 from sepset.explain.derivation import Rule, rule_of
 from sepset.explain.nesting import Inner, nested
 from sepset.explain.spread import Spread
-from sepset.explain.terms import terms, working
+from sepset.explain.terms import terms_of, working
 from sepset.model.potentials import Table
 from sepset.passing.slices import finished
 from sepset.trace import Trace
@@ -39,7 +39,7 @@ def test_the_terms_shown_make_the_sums_shown(values, reduction):
         for number, normalise in product(range(1, trace.seek(40) + 1), (False, True)):
             rule = rule_of(trace, number)
             tables, reduced = working(rule, trace.message(number), normalise=normalise)
-            logs = terms(rule, tables, range(rule.cells(rule.scope))).sum(0)
+            logs = terms_of(rule).logs(tables, range(rule.cells(rule.scope))).sum(0)
             plus = np.logaddexp if reduction == "sum" else np.maximum
             sums = plus.reduce(logs.reshape(rule.cells(rule.kept), -1), 1)
             assert reduced.logs.ravel() + reduced.log_scale == pytest.approx(sums, abs=1e-8)
@@ -54,7 +54,7 @@ def test_a_page_of_a_huge_product_is_found_without_the_rest():
     model = Model([Variable(name) for name in names], factors)
     rule = Rule(model, "a", "b", tuple(names), (), (), None)
     tables = [Table(f.scope, np.log(f.values)) for f in model.factors]
-    last = terms(rule, tables, range(2**22 - 2, 2**22)).sum(0)
+    last = terms_of(rule).logs(tables, range(2**22 - 2, 2**22)).sum(0)
     assert np.exp(last) == pytest.approx([4**20 * 3, 4**21])
 
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
-from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table
-from sepset.explain.terms import Working, products, shares, states_at, terms, working
+from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table, compact_cover
+from sepset.explain.ratios import is_parity_message
+from sepset.explain.terms import Cells, Working, cells_of, products, terms_of, working
 from sepset.explain.traceback import backpointer
-from sepset.model import Gaussian, Model, Potential
+from sepset.model import Gaussian, Model, ParityTable, Potential, SparseTable, Table
+from sepset.model.factors import MOST_TWIN_CELLS
 from sepset.text.wording import counted
 from sepset_editor.widgets.figures import numeral, quantity, significant
 from sepset_editor.widgets.formulas import Formula, Words, joined, name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections, matrix
+from sepset_editor.widgets.log_ratios import log_ratio_blocks
 from sepset_editor.widgets.notation import BELIEFS, FormulaLine, Notation, arg_max
 from sepset_editor.widgets.worksheet import (
     Beside,
@@ -26,6 +29,7 @@ from sepset_editor.widgets.worksheet import (
 
 MOST_OPERANDS = 8
 _CARD_CELLS, _CARD_COLUMNS = 36, 6
+_CELLS_PER_ROW = 3
 _MOST_COLUMNS = 4
 _ROW_CHARACTERS = 32
 _MOST_SPELLED = 8
@@ -43,7 +47,7 @@ def table_grid(
         return NumberGrid([], [[numeral(table.log_total, scale)]], labels=0)
     scope, shape = table.scope, table.shape
     if math.prod(shape) > most:
-        return remark(f"{quantity(math.prod(shape))} cells")
+        return _in_short(model, table, scale, most)
     split, width = len(scope), 1
     while split > (len(scope) > 1) and width * shape[split - 1] <= _CARD_COLUMNS:
         split -= 1
@@ -58,6 +62,22 @@ def table_grid(
         [joined([_names(part) for part in parts if part], "∖"), *across],
         [[at, *(numeral(log, scale) for log in row)] for at, row in zip(down, rows, strict=True)],
     )
+
+
+def _in_short(model: Model, table: Table, scale: str, most: int) -> NumberGrid | Remark:
+    """A check is its two values, and a sparse table is its rows if they are few."""
+    if isinstance(table, ParityTable) and not table.others:
+        logs = (table.parity_logs + table.log_scale).tolist()
+        head: list[Formula] = [Words(f"{len(table.bits):,} bits"), Words("even"), Words("odd")]
+        return NumberGrid(head, [["", *(numeral(log, scale) for log in logs)]])
+    if not isinstance(table, SparseTable):
+        return remark(f"{quantity(math.prod(table.shape))} cells")
+    if not 0 < table.row_count * _CELLS_PER_ROW <= most or len(table.scope) > _PRINTED_ACROSS:
+        return remark(counted(table.row_count, "row"))
+    cells = cells_of(model, table)
+    logs = cells.logs([table], range(cells.size))[0].tolist()
+    rows = [[Words(", ".join(cells.names(n))), numeral(log, scale)] for n, log in enumerate(logs)]
+    return NumberGrid([_names(table.scope), ""], rows)
 
 
 def on_scale(symbol: Formula, rule: Rule, scale: str) -> Formula:
@@ -121,6 +141,18 @@ class Calculation:
     def numbers(self) -> Working:
         return working(self.rule, self.derivation.result, normalise=self.scale == "normalised")
 
+    @cached_property
+    def terms(self) -> Cells:
+        return terms_of(self.rule)
+
+    @cached_property
+    def cells(self) -> Cells:
+        """Those of the result."""
+        return cells_of(self.rule.model, self.numbers.reduced)
+
+    def terms_under(self, cell: int) -> range:
+        return self.terms.under(self.cells.places(cell))
+
     @property
     def operands(self) -> Sequence[Potential]:
         rule = self.rule
@@ -136,7 +168,21 @@ class Calculation:
 
     @property
     def has_product(self) -> bool:
-        return len(self.rule.operands) + bool(self.rule.removed) > 1
+        return len(self.rule.operands) + bool(self.rule.removed) > 1 and not self._is_wide_check
+
+    @property
+    def _is_wide_check(self) -> bool:
+        """Nobody would work that term by term."""
+        rule = self.rule
+        cover = compact_cover(rule.scope, [operand.potential for operand in rule.operands])
+        return isinstance(cover, ParityTable) and rule.cells(rule.scope) > MOST_TWIN_CELLS
+
+    def log_ratio(self, most: int) -> list[WorkedBlock]:
+        """Of a message to or from a parity check, with at most this many of its inputs listed."""
+        if not is_parity_message(self.rule) or self.is_zero:
+            return []
+        new, sent = self.numbers.reduced, self.derivation.result
+        return [*log_ratio_blocks(self.rule, self.notation, new, sent, most)]
 
     @property
     def product_title(self) -> str:
@@ -145,7 +191,7 @@ class Calculation:
     def product(self, page: range) -> NumberGrid:
         """A row for each of these terms. The terms of one cell of the result are a group."""
         rule = self.rule
-        logs = terms(rule, self.numbers.tables, page)
+        logs = self.terms.logs(self.numbers.tables, page)
         shown = len(logs) if len(logs) <= _MOST_COLUMNS else _MOST_COLUMNS - 1
         heads = [self.notation.symbol(operand, rule.source) for operand in rule.operands[:shown]]
         columns = [*logs[:shown], products(rule.operands, logs)]
@@ -155,11 +201,11 @@ class Calculation:
         elif self.scale == "log":
             heads = [on_scale(head, rule, self.scale) for head in heads]
         rows = [
-            [*self._states(rule.scope, term), *(numeral(log, self.scale) for log in numbers)]
+            [*map(Words, self.terms.names(term)), *(numeral(log, self.scale) for log in numbers)]
             for term, *numbers in zip(page, *(column.tolist() for column in columns), strict=True)
         ]
         last = "Sum" if self.scale == "log" else "Updated" if rule.kind == "update" else "Product"
-        group = rule.cells(rule.removed) if rule.removed else 0
+        group = rule.cells(rule.removed) if rule.removed and not self.terms.is_rows else 0
         return NumberGrid(
             [*map(name, rule.scope), *heads, Words(last)], rows, len(rule.scope), group
         )
@@ -171,15 +217,14 @@ class Calculation:
     @property
     def cells_across(self) -> int:
         """How many of the result fit across the inspector, going by the first few."""
-        reduced = self.numbers.reduced
-        logs = (reduced.logs.flat[: 3 * _MOST_COLUMNS] + reduced.log_scale).tolist()
+        logs = self._logs(self.numbers.reduced, range(min(3 * _MOST_COLUMNS, self.cells.size)))
         widest = max(len(numeral(log, self.scale)) for log in logs)
         return max(min(_ROW_CHARACTERS // widest, _MOST_COLUMNS), 2)
 
     def result(self, page: range) -> NumberGrid:
         """A column for each of these cells: its value, and then its share of the total."""
         rule, reduced, prefix = self.rule, self.numbers.reduced, "ln " * (self.scale == "log")
-        logs = (reduced.logs.ravel()[page.start : page.stop] + reduced.log_scale).tolist()
+        logs = self._logs(reduced, page)
         label = prefix + (rule.reduction if rule.removed else "product")
         if rule.kind == "update":
             label = prefix + "updated"
@@ -187,7 +232,7 @@ class Calculation:
             label = "max" if rule.removed else "sum"
 
         def normalised(label: Formula, potential: Potential) -> list[Formula]:
-            numbers = shares(potential)[page.start : page.stop].tolist()
+            numbers = self._logs(as_table(potential).normalised(), page)
             return [label, *(numeral(log, "log" if prefix else "normalised") for log in numbers)]
 
         rows: list[list[Formula]] = [[Words(label), *(numeral(log, self.scale) for log in logs)]]
@@ -202,7 +247,7 @@ class Calculation:
             total = self._total_symbol
             divided: Formula = Words("÷ total") if isinstance(total, Words) else ["÷", total]
             rows.append(normalised(Words("ln share") if prefix else divided, reduced))
-        states = [Words(", ".join(states_at(rule.model, rule.kept, cell))) for cell in page]
+        states = [Words(", ".join(self.cells.names(cell))) for cell in page]
         return NumberGrid([_names(rule.kept), *states], rows)
 
     @cached_property
@@ -225,13 +270,15 @@ class Calculation:
     def has_backpointers(self) -> bool:
         rule = self.rule
         is_maximum = rule.kind == "message" and rule.reduction == "max" and bool(rule.removed)
-        return is_maximum and not rule.is_continuous and rule.cells(rule.removed) <= MOST_CELLS
+        if not is_maximum or rule.is_continuous or self._is_wide_check:
+            return False
+        return self.terms.is_rows or rule.cells(rule.removed) <= MOST_CELLS
 
     def backpointers(self, page: range) -> NumberGrid:
         """A column for each of these cells, with the states that gave its maximum."""
 
         def pointer(cell: int) -> Words:
-            states, log, ties = backpointer(self.rule, cell)
+            states, log, ties = backpointer(self.rule, self.cells.names(cell))
             if log == -math.inf:
                 return Words("none")
             return Words(", ".join(map(str, states.values())) + " (tie)" * bool(ties))
@@ -243,9 +290,11 @@ class Calculation:
     def spelled(self, cell: int) -> str:
         """Such as "1×3 + 2×4 = 11"."""
         rule, scale, reduced = self.rule, self.scale, self.numbers.reduced
-        count = rule.cells(rule.removed)
-        shown = range(cell * count, cell * count + min(count, _MOST_SPELLED))
-        logs = terms(rule, self.numbers.tables, shown)
+        run = self.terms_under(cell)
+        count, shown = run.stop - run.start, run[:_MOST_SPELLED]
+        if not count:
+            return "No row has these states."
+        logs = self.terms.logs(self.numbers.tables, shown)
         times, over = (" + ", " − ") if scale == "log" else ("×", " ÷ ")
         signs = ["", *(over if operand.divides else times for operand in rule.operands[1:])]
         if not 0 < len(logs) <= _MOST_COLUMNS:
@@ -259,7 +308,7 @@ class Calculation:
             text = f"{'max' if rule.reduction == 'max' else 'log-sum-exp'}({', '.join(parts)})"
         else:
             text = " + ".join(parts).replace("+ and", "+")
-        return f"{text} = {numeral(reduced.logs.flat[cell] + reduced.log_scale, scale)}"
+        return f"{text} = {numeral(self._logs(reduced, range(cell, cell + 1))[0], scale)}"
 
     def blocks(self, *, in_brief: bool = False) -> Iterator[WorkedBlock]:
         """In brief there are no operands, and so no need for captions."""
@@ -285,21 +334,22 @@ class Calculation:
                 yield block
         if self.total:
             yield self.total
+        yield from self.log_ratio(MOST_OPERANDS)
 
     def _tables(self) -> Iterator[WorkedBlock]:
         rule = self.rule
         if self.has_product:
-            listed = self.product(range(min(rule.cells(rule.scope), _PRINTED_TERMS)))
+            listed = self.product(range(min(self.terms.size, _PRINTED_TERMS)))
             yield listed._replace(caption=Words("Term by term"))
-            yield from _left_out(rule.cells(rule.scope) - _PRINTED_TERMS, "more term")
-        cells = range(min(rule.cells(rule.kept), _PRINTED_CELLS))
+            yield from _left_out(self.terms.size - _PRINTED_TERMS, "more term")
+        cells = range(min(self.cells.size, _PRINTED_CELLS))
         across = _PRINTED_ACROSS if self.cells_across == _MOST_COLUMNS else _MOST_COLUMNS
         caption = on_scale(self.notation.result(rule), rule, self.scale)
         for page in (cells[first : first + across] for first in cells[::across]):
             result = self.result(page)
             pointers = self.backpointers(page).rows if self.has_backpointers else []
             yield result._replace(rows=[*result.rows, *pointers], caption=caption)
-        yield from _left_out(rule.cells(rule.kept) - _PRINTED_CELLS, "more cell")
+        yield from _left_out(self.cells.size - _PRINTED_CELLS, "more cell")
         if self.is_zero:
             yield remark("All zero: a contradiction.")
 
@@ -314,8 +364,9 @@ class Calculation:
         is_model_z = self.derivation.is_whole and not is_rescaled
         return self.notation.total(self.rule, is_model_z=is_model_z)
 
-    def _states(self, scope: Sequence[str], cell: int) -> list[Formula]:
-        return [*map(Words, states_at(self.rule.model, scope, cell))]
+    def _logs(self, table: Table, page: range) -> list[float]:
+        """At these cells of the result."""
+        return [*self.cells.logs([table], page)[0].tolist()]
 
 
 def _titled(block: WorkedBlock, title: str) -> WorkedBlock:

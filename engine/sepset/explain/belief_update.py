@@ -18,6 +18,7 @@ from sepset.explain.derivation import (
     log_product,
     worked_out,
 )
+from sepset.model import Table
 from sepset.passing.rule import damped
 from sepset.trace import Trace
 
@@ -48,7 +49,8 @@ def update_of(trace: Trace, number: int) -> Update:
     marginal = marginal._replace(operands=(_belief(sender),), damping=trace.damping)
     total = worked_out(marginal).result
     if trace.damping:
-        total = replace(damped(total, old.potential, trace.damping), log_scale=total.log_scale)
+        mixed, scale = damped(total, old.potential, trace.damping), total.log_scale
+        total = mixed.scaled(scale) if isinstance(mixed, Table) else replace(mixed, log_scale=scale)
     operands = _belief(recipient), Operand("new-sepset", source, total, other=target), old
     update = recipient._replace(kind="update", source=source, target=target, operands=operands)
     # Dividing Gaussians loses their digits, and the product of the messages is the same belief.

@@ -15,12 +15,19 @@ from numpy.typing import NDArray
 
 from sepset.builders import junction_tree
 from sepset.errors import SepsetError
-from sepset.explain.derivation import Operand, as_table, own_operands, rule_of
+from sepset.explain.derivation import (
+    Operand,
+    as_table,
+    compact_cover,
+    dense_if_small,
+    own_operands,
+    rule_of,
+)
 from sepset.explain.figures import write_exp
 from sepset.explain.terms import assignment_at
-from sepset.model import Model, Table
+from sepset.model import Model, SparseTable, Table
 from sepset.passing.options import Options
-from sepset.text.wording import listed
+from sepset.text.wording import counted, listed
 from sepset.trace import Trace
 
 CellSet: TypeAlias = NDArray[np.bool_]
@@ -31,14 +38,24 @@ _MOST_NAMED = 8
 
 
 class Zeros(NamedTuple):
-    """Some of the zero cells of an operand, which the cluster named `at` multiplied in."""
+    """Some of the zero cells of an operand, which the cluster named `at` multiplied in.
+
+    With no `cells` it is all of them, in a sparse table or a check too large to write out.
+    """
 
     operand: Operand
     at: str
-    cells: CellSet
+    cells: CellSet | None
 
     def describe(self, model: Model) -> str:
         """Such as "(A = 0, B = 1) and (A = 1, B = 0)", or a count if that would be long."""
+        if self.cells is None:
+            table = as_table(self.operand.potential)
+            if table.is_zero:
+                return "everything"
+            if isinstance(table, SparseTable):
+                return f"everything but its {counted(table.row_count, 'row')}"
+            return "every assignment of the wrong parity"
         scope, count = self.operand.potential.scope, int(self.cells.sum())
         if count == self.cells.size:
             return "everything"
@@ -122,10 +139,11 @@ def _search(
     found: dict[int | tuple[str, str], Zeros] = {}
     queue: list[int] = []
 
-    def blame(operand: Operand, at: str, cells: CellSet) -> None:
+    def blame(operand: Operand, at: str, cells: CellSet | None) -> None:
         key = operand.number or (operand.kind, operand.name)
         if key in found:
-            cells = cells | found[key].cells
+            known = found[key].cells
+            cells = None if cells is None or known is None else cells | known
         elif operand.number:
             heapq.heappush(queue, -operand.number)
         found[key] = Zeros(operand, at, cells)
@@ -136,7 +154,7 @@ def _search(
     while queue:
         number = -heapq.heappop(queue)
         rule, zeros = rule_of(trace, number), found[number]
-        if (as_table(rule.previous.potential).logs[zeros.cells] == -math.inf).all():
+        if _has_zeros(as_table(rule.previous.potential), zeros):
             # It only repeats an earlier message, which has the shorter story.
             blame(rule.previous, rule.target, found.pop(number).cells)
         else:
@@ -148,23 +166,69 @@ def _search(
     return Causes(start, origins, causes[len(origins) :])
 
 
+def _has_zeros(earlier: Table, zeros: Zeros) -> bool:
+    if zeros.cells is not None:
+        return bool((earlier.logs[zeros.cells] == -math.inf).all())
+    later = as_table(zeros.operand.potential)
+    return (
+        isinstance(earlier, SparseTable) and earlier.times([later]).row_count == earlier.row_count
+    )
+
+
 def _cover(
-    model: Model, operands: Sequence[Operand], kept: Sequence[str], cells: CellSet
-) -> list[tuple[Operand, CellSet]]:
+    model: Model, operands: Sequence[Operand], kept: Sequence[str], cells: CellSet | None
+) -> list[tuple[Operand, CellSet | None]]:
     """Operands whose zeros cover all terms of these cells, with none to spare.
 
     The cluster's own are preferred to messages, and early messages to late ones.
     """
-    suspects = [o for o in operands if as_table(o.potential).logs.min() == -math.inf]
+    suspects = [o for o in operands if _has_a_zero(as_table(o.potential))]
     suspects.sort(key=lambda operand: operand.number or 0)
-    tables = [as_table(operand.potential) for operand in suspects]
+    tables = [dense_if_small(as_table(operand.potential)) for operand in suspects]
     scope = list(dict.fromkeys([*kept, *(name for table in tables for name in table.scope)]))
     shape = [model.sizes[name] for name in scope]
-    if math.prod(shape) > _MOST_CELLS:
-        return [(o, t.logs == -math.inf) for o, t in zip(suspects, tables, strict=True)]
+    cover = compact_cover(scope, tables)
+    if cells is not None and isinstance(cover, SparseTable):
+        return _cover_of_rows(cover, suspects, tables, kept, cells)
+    if cells is None or cover or math.prod(shape) > _MOST_CELLS:
+        return [(o, _all_zeros(table)) for o, table in zip(suspects, tables, strict=True)]
     left = np.broadcast_to(cells.reshape(cells.shape + (1,) * (len(scope) - len(kept))), shape)
     zeros = [table.spread_over(scope) == -math.inf for table in tables]
-    covers = sum(zeros, np.zeros(shape, dtype=np.int32))
+    return [(suspects[n], _onto(tables[n], scope, terms)) for n, terms in _needed(left, zeros)]
+
+
+def _cover_of_rows(
+    cover: SparseTable,
+    suspects: Sequence[Operand],
+    tables: Sequence[Table],
+    kept: Sequence[str],
+    cells: CellSet,
+) -> list[tuple[Operand, CellSet | None]]:
+    """The sparse table accounts for every term but its rows, and the others have to cover those."""
+    asked = cells[tuple(map(cover.column, kept))]
+    live = cover.where(np.broadcast_to(asked, cover.row_count))
+    states = dict(zip(live.scope, live.rows.T, strict=True))
+    zeros = [np.asarray(table.logs_at(states) == -math.inf) for table in tables]
+    blamed = [(o, _all_zeros(t)) for o, t in zip(suspects, tables, strict=True) if t is cover]
+    for position, terms in _needed(np.ones(live.row_count, bool), zeros):
+        if (used := _all_zeros(table := tables[position])) is not None and table.scope:
+            used[...] = False
+            used[tuple([states[name][terms] for name in table.scope])] = True
+        blamed.append((suspects[position], used))
+    return blamed
+
+
+def _has_a_zero(table: Table) -> bool:
+    return table.row_count < math.prod(table.shape)
+
+
+def _all_zeros(table: Table) -> CellSet | None:
+    return np.asarray(table.logs == -math.inf) if table.is_dense else None
+
+
+def _needed(left: CellSet, zeros: Sequence[CellSet]) -> list[tuple[int, CellSet]]:
+    """The positions of those zeros that the terms `left` need, and the terms that each takes."""
+    covers = sum(zeros, np.zeros(left.shape, dtype=np.int32))
     needed = []
     for position in reversed(range(len(zeros))):
         if (left & (covers == zeros[position])).any():
@@ -173,7 +237,7 @@ def _cover(
             covers -= zeros[position]
     chosen = []
     for position in reversed(needed):
-        chosen.append((suspects[position], _onto(tables[position], scope, left & zeros[position])))
+        chosen.append((position, left & zeros[position]))
         left = left & ~zeros[position]
     return chosen
 

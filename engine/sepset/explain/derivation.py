@@ -9,6 +9,7 @@ import numpy as np
 from sepset.errors import LimitError
 from sepset.model import ClusterGraph, Gaussian, Model, Potential, Table, Variable
 from sepset.model.cost import SMALL
+from sepset.model.factors import MOST_TWIN_CELLS
 from sepset.model.potentials import unit
 from sepset.passing.options import Reduction
 from sepset.passing.problem import on_graph
@@ -167,11 +168,24 @@ def worked_out(rule: Rule) -> Derivation:
     """By multiplying the rule out, with no damping. The result's logs are normalised, as those
     of a recorded message are, and its scale is kept apart.
     """
-    require_small(rule.model, rule.variables)
+    if not compact_cover(rule.variables, [operand.potential for operand in rule.operands]):
+        require_small(rule.model, rule.variables)
     result = message(*_cluster_and_operands(rule), rule.kept, rule.reduction)
-    if isinstance(result, Table) and not result.is_zero:
-        result = Table(result.scope, result.normalised().logs, result.log_total)
+    if isinstance(result, Table):
+        result = dense_if_small(result)
+        result = result if result.is_zero else result.normalised().scaled(result.log_total)
     return Derivation(rule, result)
+
+
+def compact_cover(scope: Iterable[str], potentials: Iterable[Potential]) -> Table | None:
+    """A sparse table or a parity check over all of these variables. A product is no larger."""
+    tables = (p for p in potentials if isinstance(p, Table) and not p.is_dense)
+    return next((table for table in tables if {*table.scope}.issuperset(scope)), None)
+
+
+def dense_if_small(table: Table) -> Table:
+    is_small = math.prod(table.shape) <= MOST_TWIN_CELLS
+    return Table(table.scope, table.logs, table.log_scale) if is_small else table
 
 
 def require_small(model: Model, scope: Sequence[str]) -> None:
@@ -192,7 +206,8 @@ def reduced_product(
     """`message`, normalised. A large cluster is not multiplied out, but loses a variable at a
     time, the one in the fewest cells first.
     """
-    while _cells(cluster) > SMALL and len(cluster) > len(kept):
+    is_compact = compact_cover([variable.name for variable in cluster], potentials)
+    while not is_compact and _cells(cluster) > SMALL and len(cluster) > len(kept):
         others = [variable.name for variable in cluster if variable.name not in kept]
         parts = {name: _around(name, cluster, potentials) for name in others}
         gone = min(parts, key=lambda name: _cells(parts[name]))

@@ -151,12 +151,19 @@ def mark(rule: Rule, expected: Potential, given: Figures, reply: Potential | Non
     marking = compared(rule, expected, given)
     if marking.first is None or rule.cells(rule.scope) > _MOST_CELLS:
         return marking
+    rule = rule._replace(operands=tuple(map(_written_out, rule.operands)))
     hints = [
         hint
         for hint, message in _mistakes(rule, expected, reply)
         if first_difference(rule, message, given) is None
     ]
     return replace(marking, hints=tuple(dict.fromkeys(hints)))
+
+
+def _written_out(operand: Operand) -> Operand:
+    if isinstance(table := operand.potential, Table):
+        return operand._replace(potential=Table(table.scope, table.logs, table.log_scale))
+    return operand
 
 
 def _mistakes(

@@ -4,23 +4,20 @@ Cells are counted with the kept variables slowest, so the terms of one result ce
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sepset.explain.derivation import Operand, Rule, as_table
-from sepset.model import Array, Model, Potential, Table
+from sepset.explain.derivation import Operand, Rule, as_table, compact_cover, dense_if_small
+from sepset.model import Array, Model, Potential, SparseTable, Table
+from sepset.model.rows import Rows, grouped, keys_of, state_type, taken
 from sepset.text.wording import equations
 
 
 def states_at(model: Model, scope: Sequence[str], cell: int) -> tuple[str, ...]:
     """The states of a cell, with the last variable running fastest."""
-    states = []
-    for name in reversed(scope):
-        cell, position = divmod(cell, model.sizes[name])
-        states.append(model.variable(name).states[position])
-    return tuple(reversed(states))
+    return tuple(Cells(model, tuple(scope)).names(cell))
 
 
 def assignment_at(model: Model, scope: Sequence[str], cell: int) -> str:
@@ -46,7 +43,7 @@ def working(rule: Rule, message: Potential, *, normalise: bool) -> Working:
             for t, read in pairs
         ]
     )
-    return Working(tables, Table(reduced.scope, reduced.logs, reduced.log_scale + change))
+    return Working(tables, dense_if_small(reduced).scaled(reduced.log_scale + change))
 
 
 def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
@@ -58,15 +55,76 @@ def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
     ]
 
 
-def terms(rule: Rule, tables: Sequence[Table], cells: range) -> Array:
-    """(tables, cells): each table's log at these cells of the product."""
-    rest, positions = np.array(cells, dtype=np.int64), {}
-    for name in reversed(rule.scope):
-        rest, positions[name] = np.divmod(rest, rule.model.sizes[name])
-    logs = np.empty((len(tables), len(cells)))
-    for row, table in enumerate(tables):
-        logs[row] = table.logs_at(positions) + table.log_scale
-    return logs
+class Cells(NamedTuple):
+    """The cells of a scope, in order: all of them, or only some `rows` where the rest are zero."""
+
+    model: Model
+    scope: tuple[str, ...]
+    rows: Rows | None = None
+
+    @property
+    def is_rows(self) -> bool:
+        return self.rows is not None
+
+    @property
+    def size(self) -> int:
+        return self._cells(self.scope) if self.rows is None else len(self.rows)
+
+    def places(self, cell: int) -> dict[str, int]:
+        """The position of each variable's state."""
+        if self.rows is not None:
+            return dict(zip(self.scope, self.rows[cell].tolist(), strict=True))
+        places = {}
+        for name in reversed(self.scope):
+            cell, places[name] = divmod(cell, self.model.sizes[name])
+        return places
+
+    def names(self, cell: int) -> list[str]:
+        places = self.places(cell)
+        return [self.model.variable(name).states[places[name]] for name in self.scope]
+
+    def logs(self, tables: Sequence[Table], cells: range) -> Array:
+        """(tables, cells): each table's log at these cells."""
+        every = [*map(self.places, cells)]
+        states = {name: np.array([at[name] for at in every], np.intp) for name in self.scope}
+        logs = np.empty((len(tables), len(cells)))
+        for row, table in enumerate(tables):
+            logs[row] = table.logs_at(states) + table.log_scale
+        return logs
+
+    def under(self, places: Mapping[str, int]) -> range:
+        """The run of cells in which the first few variables are in these states."""
+        start, stop = 0, self.size
+        for axis, name in enumerate(self.scope[: len(places)]):
+            if self.rows is None:
+                step = self._cells(self.scope[axis + 1 :])
+                low, high = places[name] * step, (places[name] + 1) * step
+            else:
+                column, state = self.rows[start:stop, axis], self.rows.dtype.type(places[name])
+                low, high = (int(column.searchsorted(state, s)) for s in ("left", "right"))
+            start, stop = start + low, start + high
+        return range(start, stop)
+
+    def _cells(self, scope: Sequence[str]) -> int:
+        return math.prod([self.model.sizes[name] for name in scope])
+
+
+def cells_of(model: Model, table: Table) -> Cells:
+    """A sparse table's are its rows, unless it has none."""
+    if isinstance(table, SparseTable) and table.row_count:
+        return Cells(model, table.scope, grouped(table.rows, table.sizes)[0])
+    return Cells(model, table.scope)
+
+
+def terms_of(rule: Rule) -> Cells:
+    """Where one sparse table holds every variable, only its rows can count."""
+    cover = compact_cover(rule.scope, [o.potential for o in rule.operands if not o.divides])
+    if not (isinstance(cover, SparseTable) and cover.row_count and rule.scope):
+        return Cells(rule.model, rule.scope)
+    [keys], bound = keys_of([cover.columns(rule.kept)], cover.sizes_of(rule.kept))
+    order = keys.astype(state_type([bound])).argsort(kind="stable")
+    rows = taken(cover.columns(rule.scope), order)
+    return Cells(rule.model, rule.scope, rows.astype(state_type(cover.sizes), copy=False))
 
 
 @np.errstate(invalid="ignore")
@@ -86,4 +144,4 @@ def undamped(sent: Table, old: Table, damping: float) -> Table:
     if not damping or sent.is_zero:
         return sent
     new = as_table(sent / old**damping) ** (1 / (1 - damping))
-    return Table(sent.scope, new.normalised().logs, sent.log_total)
+    return new.normalised().scaled(sent.log_total)

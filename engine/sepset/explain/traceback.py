@@ -1,17 +1,15 @@
 """Max-sum's second half: the states that gave each maximum, followed back from the root."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from sepset.errors import ModelError
 from sepset.explain.beliefs import belief_rule
 from sepset.explain.derivation import Rule, as_table, given, log_product, rule_of, worked_out
 from sepset.explain.elimination import VariableElimination, known_values
-from sepset.explain.terms import states_at
-from sepset.model import Gaussian, Model
+from sepset.explain.terms import cells_of, states_at
+from sepset.model import Gaussian, Model, ParityTable, SparseTable
 from sepset.model.quadratic import eliminate, peak_of
 from sepset.model.search import spanning_trees
 from sepset.text.wording import impropriety
@@ -40,15 +38,24 @@ def best_given(rule: Rule, known: Mapping[str, str | float]) -> Best:
         squares, rest = eliminate(product.quadratic, len(free))
         peak = (peak_of(squares)[:, 0] + 0.0).tolist()
         return Best(dict(zip(free, peak, strict=True)), Gaussian.of(rest).log_scale)
-    logs = as_table(product).logs.ravel()
-    cells = np.flatnonzero(logs >= logs.max() - _TIE)
-    states = dict(zip(free, states_at(model, free, int(cells[0])), strict=True))
-    return Best(states, float(logs[cells[0]]) + product.log_scale, len(cells) - 1)
+    table, ties = as_table(product), 0
+    if isinstance(table, ParityTable) or not (table.is_dense or table.row_count):
+        places = table.peak()
+    else:
+        logs = table.row_logs if isinstance(table, SparseTable) else table.logs.ravel()
+        is_best = logs >= logs.max() - _TIE
+        if isinstance(table, SparseTable):
+            places = cells_of(model, table.where(is_best)).places(0)
+        else:
+            places = cells_of(model, table).places(int(is_best.argmax()))
+        ties = int(is_best.sum()) - 1
+    states = {name: model.variable(name).states[places[name]] for name in free}
+    return Best(states, float(table.logs_at(places)) + table.log_scale, ties)
 
 
-def backpointer(rule: Rule, cell: int) -> Best:
-    """The states of the removed variables that gave one cell of a discrete result."""
-    states = states_at(rule.model, rule.kept, cell)
+def backpointer(rule: Rule, cell: int | Sequence[str]) -> Best:
+    """The states of the removed variables that gave a discrete result's cell, or kept states."""
+    states = states_at(rule.model, rule.kept, cell) if isinstance(cell, int) else cell
     return best_given(rule, dict(zip(rule.kept, states, strict=True)))
 
 

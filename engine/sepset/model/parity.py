@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +21,10 @@ from sepset.model.variable import Variable
 
 def parities(width: int) -> NDArray[np.uint8]:
     """The dense table of x₁ ⊕ x₂ ⊕ ..., with an axis for each bit."""
-    return reduce(np.bitwise_xor.outer, [np.arange(2, dtype=np.uint8)] * width, np.uint8(0))[...]
+    table = np.zeros((), np.uint8)
+    for _ in range(width):
+        table = np.stack([table, table ^ 1])
+    return table
 
 
 def blocks_of(names: Iterable[Node], scopes: Iterable[Collection[Node]]) -> list[list[Node]]:
@@ -87,7 +90,7 @@ class ParityTable(Table):
         return int(np.count_nonzero(self.parity_logs > -math.inf)) << (len(self.bits) - 1)
 
     @cached_property
-    def logs(self) -> Array:  # type: ignore[override]
+    def logs(self) -> Array:
         limits.require_dense_within(limits.MAX_CELLS, self.shape, "This parity check")
         check = Table(self.bits, np.asarray(self.parity_logs[parities(len(self.bits))]))
         return np.asarray(sum(table.spread_over(self.scope) for table in (check, *self.others)))
@@ -229,7 +232,7 @@ class ParityFactor(AnyFactor):
 
     @property
     def has_table(self) -> bool:
-        return 2 ** len(self.scope) <= limits.MAX_MADE_CELLS
+        return 1 << len(self.scope) <= limits.MAX_MADE_CELLS
 
     @property
     def kernel_values(self) -> Array:

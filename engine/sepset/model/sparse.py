@@ -73,7 +73,7 @@ class SparseTable(Table):
         return self.rows, self.row_logs
 
     @cached_property
-    def logs(self) -> Array:  # type: ignore[override]
+    def logs(self) -> Array:
         limits.require_dense_within(limits.MAX_CELLS, self.sizes, "This sparse table")
         return scattered(self.rows, self.row_logs, self.sizes, -math.inf)
 

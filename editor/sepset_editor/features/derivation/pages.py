@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sepset.explain.derivation import Rule
+from sepset.explain.terms import Cells, terms_of
 from sepset_editor.core.commands import command
 from sepset_editor.core.session import Session
 
@@ -30,7 +31,8 @@ def about_message(number: int) -> str:
 
 def show_cell(session: Session, number: int, rule: Rule, cell: int) -> None:
     """Have the derivation of a message open at the terms of one cell."""
-    session.keep(Pages(about_message(number), cell, cell, cell * rule.cells(rule.removed)))
+    terms = terms_of(rule).under(Cells(rule.model, rule.kept).places(cell))
+    session.keep(Pages(about_message(number), cell, cell, terms.start))
 
 
 @command("show-terms")

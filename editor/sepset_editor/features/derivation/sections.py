@@ -3,7 +3,7 @@
 import htpy as h
 from htpy import Node
 
-from sepset.explain.terms import assignment_at
+from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
@@ -22,6 +22,7 @@ from .pages import Pages
 from .style import SCALES
 
 _TERMS_PER_PAGE = 16
+_MOST_RATIOS = 64
 
 
 def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> Node:
@@ -36,7 +37,13 @@ def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> No
         section("Incoming", cards(work.notation, rule, work.operands, work.scale, caption)),
     ]
     if not rule.is_continuous:
-        return [parts, _product(work, pages) if work.has_product else None, _result(work, pages)]
+        ratio = work.log_ratio(_MOST_RATIOS)
+        return [
+            parts,
+            _product(work, pages) if work.has_product else None,
+            _result(work, pages),
+            h.div("#log-ratio")[section("Log-ratio", map(block_html, ratio))] if ratio else None,
+        ]
     *stages, (_, result) = gaussian_sections(rule, work.derivation.result).items()
     return [
         parts,
@@ -48,19 +55,23 @@ def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> No
 
 
 def _product(work: Calculation, pages: Pages) -> Node:
-    rule = work.rule
-    total, per_cell = rule.cells(rule.scope), rule.cells(rule.removed)
+    rule, total = work.rule, work.terms.size
     page = page_from(pages.first_term, _TERMS_PER_PAGE, total)
+    is_chosen = pages.cell is not None and pages.cell < work.cells.size
+    chosen = work.terms_under(pages.cell or 0) if is_chosen else range(0)
 
     def look(term: int) -> str:
-        cell, place = divmod(term, per_cell)
-        opens_group = term == page.start or (place == 0 and per_cell > 1)
-        return " ".join(["chosen"] * (cell == pages.cell) + ["first"] * opens_group)
+        run = work.terms.under({name: work.terms.places(term)[name] for name in rule.kept})
+        opens_group = term == page.start or (term == run.start and rule.cells(rule.removed) > 1)
+        return " ".join(["chosen"] * (term in chosen) + ["first"] * opens_group)
 
     table = grid_table(work.product(page), map(look, page), id="terms", **{"aria-label": "Product"})
     return section(
         work.product_title,
         h.div(".wide", tabindex="0")[table],
+        hint("Only the sparse table's rows are listed. All other terms are 0.")
+        if work.terms.is_rows
+        else None,
         actions=pager("terms", page, _TERMS_PER_PAGE, total, "page-terms", about=pages.about),
     )
 
@@ -68,7 +79,7 @@ def _product(work: Calculation, pages: Pages) -> Node:
 def _result(work: Calculation, pages: Pages) -> Node:
     """A message leaves room for the lists below it, so only the rest get a second band of cells."""
     rule, across = work.rule, work.cells_across
-    total, size = rule.cells(rule.kept), across if rule.kind == "message" else 2 * across
+    total, size = work.cells.size, across if rule.kind == "message" else 2 * across
     page = page_holding(pages.cell_shown, size, total)
     bands = [_band(work, pages, page[at : at + across]) for at in range(0, len(page), across)]
     why = None if rule.kind in ("step", "answer") else button("Why?", call("why"))
@@ -89,12 +100,16 @@ def _result(work: Calculation, pages: Pages) -> Node:
 def _band(work: Calculation, pages: Pages, cells: range) -> Node:
     rule, grid = work.rule, work.result(cells)
     (label, *values), *below = grid.rows
+
+    def assignment(cell: int) -> str:
+        return equations(dict(zip(rule.kept, work.cells.names(cell), strict=True)))
+
     buttons = [
         option(
             str(value),
             cell == pages.cell,
-            call("show-terms", cell, cell * rule.cells(rule.removed), pages.about),
-            title=f"Show the terms of {assignment_at(rule.model, rule.kept, cell) or 'this sum'}",
+            call("show-terms", cell, work.terms_under(cell).start, pages.about),
+            title=f"Show the terms of {assignment(cell) or 'this sum'}",
         )
         for cell, value in zip(cells, values, strict=True)
     ]
