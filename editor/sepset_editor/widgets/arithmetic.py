@@ -76,7 +76,9 @@ def _in_short(model: Model, table: Table, scale: str, most: int) -> NumberGrid |
         return remark(counted(table.row_count, "row"))
     cells = cells_of(model, table)
     logs = cells.logs([table], range(cells.size))[0].tolist()
-    rows = [[Words(", ".join(cells.names(n))), numeral(log, scale)] for n, log in enumerate(logs)]
+    rows: list[list[Formula]] = [
+        [Words(", ".join(cells.names(n))), numeral(log, scale)] for n, log in enumerate(logs)
+    ]
     return NumberGrid([_names(table.scope), ""], rows)
 
 
@@ -200,7 +202,7 @@ class Calculation:
             columns.insert(shown, logs[shown:].sum(0))
         elif self.scale == "log":
             heads = [on_scale(head, rule, self.scale) for head in heads]
-        rows = [
+        rows: list[list[Formula]] = [
             [*map(Words, self.terms.names(term)), *(numeral(log, self.scale) for log in numbers)]
             for term, *numbers in zip(page, *(column.tolist() for column in columns), strict=True)
         ]

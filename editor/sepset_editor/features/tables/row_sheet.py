@@ -32,7 +32,7 @@ def _text(
         return grid.draft[column] if grid.draft else ""
     if column == len(scope):
         return write_real(factor.weights[line])
-    return scope[column].states[factor.rows[line, column]]
+    return scope[column].states[int(factor.rows[line, column])]
 
 
 @memo
@@ -42,11 +42,11 @@ def row_sheet(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor
     def cell(line: int, column: int) -> Node:
         if column == len(scope) and line < count:
             return number_cell(grid, line, column, float(factor.weights[line]), _largest(factor))
-        look = "state" * (column < len(scope))
+        look = "of-state" * (column < len(scope))
         return grid_cell(grid, line, column, _text(factor, scope, grid, line, column), look)
 
     def title(column: int) -> Node:
-        look = "state" if column < len(scope) else "column"
+        look = "of-state" if column < len(scope) else "column"
         return h.th(class_=look, scope="col", title=titles[column])[h.span[titles[column]]]
 
     sheet = h.table(

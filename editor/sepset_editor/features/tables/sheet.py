@@ -65,7 +65,7 @@ def table(session: Session) -> Node:
             ),
             h.label(".seed")["seed", text_field("Seed", seed, call("set-seed"))],
         ),
-        actions=[
+        actions=h.span[
             other_form,
             button("Copy table", call("grid-copy", name, True), symbol="copy", look="icon"),
         ],
