@@ -1,5 +1,7 @@
 """A sparse table and a parity check, made and edited with the keyboard and the mouse."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,5 +37,5 @@ def test_rows_are_typed_and_pasted_and_a_check_gives_a_log_ratio(user, tmp_path)
     user.click(user.spot(0.05, 0.5))
     user.press("End")
     user.tab("Messages")
-    user.dock.get_by_text("c → C").first.click()
+    user.dock.get_by_text(re.compile("c ?→ ?C")).first.click()
     expect(user.inspector.locator("#log-ratio")).to_contain_text("tanh")

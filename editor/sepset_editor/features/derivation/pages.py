@@ -31,7 +31,8 @@ def about_message(number: int) -> str:
 
 def show_cell(session: Session, number: int, rule: Rule, cell: int) -> None:
     """Have the derivation of a message open at the terms of one cell."""
-    terms = terms_of(rule).under(Cells(rule.model, rule.kept).places(cell))
+    places = {} if rule.is_continuous else Cells(rule.model, rule.kept).places(cell)
+    terms = terms_of(rule).under(places)
     session.keep(Pages(about_message(number), cell, cell, terms.start))
 
 

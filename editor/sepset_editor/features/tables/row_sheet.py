@@ -9,7 +9,7 @@ from sepset import SparseFactor, Variable
 from sepset.text import write_real
 from sepset.text.wording import listed
 from sepset_editor.core.memo import memo
-from sepset_editor.widgets.controls import button, call, hint, option, row
+from sepset_editor.widgets.controls import button, call, hint, option
 from sepset_editor.widgets.paging import pager
 
 from .cursor import ROWS_SHOWN, TableCursor
@@ -36,7 +36,7 @@ def _text(
 
 
 @memo
-def row_sheet(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) -> Node:
+def _sheet(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) -> Node:
     count, titles = len(factor.rows), [*factor.scope, WEIGHT]
 
     def cell(line: int, column: int) -> Node:
@@ -70,17 +70,18 @@ def row_sheet(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor
     return framed(grid, sheet, where, _text(factor, scope, grid, line, column))
 
 
-def row_tools(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) -> Node:
+def row_list(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) -> Node:
     name, count, chosen = factor.name, len(factor.rows), grid.selection
     page = range(grid.top, min(grid.rows.stop, count))
     unchosen = "Select some rows first." if chosen.row == count and not grid.draft else None
     delete = call("delete-rows", name)
     return [
-        row(
+        h.div(".row.row-tools")[
             button("Add row", call("add-row", name), symbol="plus", look="icon"),
             button("Delete rows", delete, symbol="trash-2", look="icon", blocked=unchosen),
             pager("rows", page, ROWS_SHOWN, count, "page-rows", about=name),
-        ),
+        ],
+        _sheet(factor, scope, grid),
         _states(factor, scope, grid),
         _advice(factor, grid),
     ]

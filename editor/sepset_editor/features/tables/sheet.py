@@ -30,7 +30,7 @@ from .commands import Complements, Seed, has_complements
 from .cursor import COLUMNS_SHOWN, TableCursor, grid_for
 from .frame import framed, number_cell
 from .pasting.cells import states_at
-from .row_sheet import row_sheet, row_tools
+from .row_sheet import row_list
 
 
 @fills("inspector.variable", 15)
@@ -43,7 +43,7 @@ def table(session: Session) -> Node:
     grid = grid_for(session, name)
     seed = str(session.part(Seed).value)
     if isinstance(factor, SparseFactor):
-        sheet = [row_sheet(factor, scope, grid), row_tools(factor, scope, grid)]
+        sheet = row_list(factor, scope, grid)
         pages, complements = _column_pages(grid, "Columns"), None
         other_form = dense_button(factor)
     else:
@@ -65,7 +65,7 @@ def table(session: Session) -> Node:
             ),
             h.label(".seed")["seed", text_field("Seed", seed, call("set-seed"))],
         ),
-        actions=h.span[
+        actions=h.div(".row.table-actions")[
             other_form,
             button("Copy table", call("grid-copy", name, True), symbol="copy", look="icon"),
         ],
