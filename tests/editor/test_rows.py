@@ -189,3 +189,16 @@ def test_a_check_is_drawn_as_a_crossed_circle():
     assert 'width="20" height="20" rx="10"' in svg
     assert "parity node/.style={shape=circle" in tikz
     assert tikz.count("]c.center) -- ([shift") == 2
+
+
+@pytest.mark.parametrize("sizes", [(12, 11, 30), (4000,)])
+def test_deleting_a_row_changes_one_line_of_the_saved_file(sizes):
+    scope = [Variable(f"x{n}", size) for n, size in enumerate(sizes)]
+    every = [*map(list, itertools.product(*map(range, sizes)))]
+    before, after = (
+        native.dumps(Document(Model(scope, [SparseFactor("f", [v.name for v in scope], kept)])))
+        for kept in (every, every[:5] + every[6:])
+    )
+    assert native.loads(before).model.factor("f").rows.tolist() == every
+    [changed] = set(after.splitlines()) - set(before.splitlines())
+    assert len(changed) < len(after) / 3

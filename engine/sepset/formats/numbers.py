@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from sepset.errors import FormatError
 from sepset.formats.lines import excerpt
 from sepset.model import Array
+from sepset.model.rows import Rows
 
+_ROWS_PER_LINE, _MIXER = 251, 2654435761
 _POINT_ZERO = re.compile(r"\.0\b(?<!-0\.0)")
 
 TINY_EXPONENT = re.compile(r"-(?<=[eE]-)0*(?:[3-9]\d\d|[1-9]\d{3})")
@@ -34,8 +36,23 @@ def spell_list(numbers: ArrayLike) -> str:
     '[[1, 0.5], [0.5, 2]]'
     """
     if isinstance(numbers, np.ndarray) and numbers.dtype.kind == "u":
-        return repr(numbers.tolist())
+        is_long = numbers.ndim == 2 and numbers.size and len(numbers) > _ROWS_PER_LINE
+        return _spell_states(numbers) if is_long else repr(numbers.tolist())
     return _POINT_ZERO.sub("", repr(np.asarray(numbers, dtype=float).tolist()))
+
+
+def _spell_states(rows: Rows) -> str:
+    """A row's own states say whether a line ends there, so an edit leaves the other lines alone."""
+    states = np.array([f"{state}, " for state in range(int(rows.max()) + 1)], "S")
+    last = np.array([f"{state}]," for state in range(len(states))], "S")
+    mixed = np.zeros(len(rows), np.uint32)
+    for column in rows.T:
+        mixed = (mixed + column + 1) * np.uint32(_MIXER)
+    ends = np.where((mixed >> 8) % _ROWS_PER_LINE == 0, b"\n", b" ")
+    parts = [np.full(len(rows), b"["), states.take(rows[:, :-1]), last.take(rows[:, -1]), ends]
+    letters = [np.ascontiguousarray(part).view(np.uint8).reshape(len(rows), -1) for part in parts]
+    text = np.concatenate(letters, 1).tobytes().replace(b"\0", b"").decode()
+    return f"[{text[:-2]}]"
 
 
 def spell_rows(table: Array) -> list[str]:

@@ -112,8 +112,9 @@ def _titled_columns(titles: list[str], variables: Sequence[Variable]) -> list[in
     rest = [n for n, axis in enumerate(axes) if axis is None and (n or titles[n])]
     is_last = rest == [len(titles) - 1]
     if rest and not is_last and (rest[1:] or not _WEIGHT_TITLE.fullmatch(titles[rest[0]])):
+        stray = min((titles[n] for n in rest), key=lambda t: bool(_WEIGHT_TITLE.fullmatch(t)))
         raise FormatError(
-            f"{quoted(titles[rest[0]])} names no variable of this table."
+            f"{quoted(stray)} names no variable of this table."
             " The only other column may be a last one, of weights."
         )
     return [*map(axes.index, range(len(variables))), *rest]
