@@ -3,34 +3,16 @@
 import argparse
 import os
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 
 from sepset import SepsetError
-from sepset_editor.cli import (
-    check,
-    compare,
-    convert,
-    edit,
-    explain,
-    independent,
-    learn,
-    mark,
-    replay,
-    solve,
-)
 from sepset_editor.cli.terminal import warn
 
-_COMMANDS = {
-    "edit": edit,
-    "solve": solve,
-    "check": check,
-    "compare": compare,
-    "independent": independent,
-    "learn": learn,
-    "convert": convert,
-    "explain": explain,
-    "replay": replay,
-    "mark": mark,
-}
+_COMMANDS = (
+    *("edit", "solve", "check", "compare", "independent"),
+    *("learn", "convert", "explain", "replay", "mark"),
+)
 
 _EPILOG = """\
 `sepset` alone opens the editor, and `sepset FILE` opens a file in it.
@@ -43,9 +25,11 @@ exit status:
 
 
 def dispatch(words: Sequence[str]) -> int:
-    arguments = _parser().parse_args(_with_command(words))
+    words = _with_command(words)
+    # A command imports only what it needs.
+    arguments = _parser(words[:1] if words[0] in _COMMANDS else _COMMANDS).parse_args(words)
     try:
-        status: int = _COMMANDS[arguments.command].run(arguments)
+        status: int = _module(arguments.command).run(arguments)
     except SepsetError as error:
         warn(f"sepset: {error}")
         return 2
@@ -64,7 +48,11 @@ def _with_command(words: Sequence[str]) -> Sequence[str]:
     return words if first in _COMMANDS or first.startswith("-") or mistyped else ["edit", *words]
 
 
-def _parser() -> argparse.ArgumentParser:
+def _module(command: str) -> ModuleType:
+    return import_module(f"sepset_editor.cli.{command}")
+
+
+def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="sepset",
@@ -74,7 +62,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
+    for name in names:
+        module = _module(name)
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         module.configure(
             commands.add_parser(
