@@ -1,7 +1,7 @@
 """A wave, compiled: the jobs that compute its messages, and where in the pools they go."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from sepset.model import Array
 from sepset.passing.kernel.algebra import Arithmetic
 from sepset.passing.kernel.batches import Job
-from sepset.passing.kernel.cohorts import Cohort
 from sepset.passing.kernel.contraction import Want
-from sepset.passing.kernel.network import Network, Site, batches, edge_by_edge
+from sepset.passing.kernel.network import Network, batches, edge_by_edge
+from sepset.passing.kernel.padding import PaddedJob, Senders, worth_padding
 from sepset.passing.kernel.state import Index, State, columns, index_of
 
 _JOINED_CELLS = 8192
@@ -51,21 +51,18 @@ class Computed(NamedTuple):
 
 class Dispatch:
     def __init__(self, network: Network, messages: Sequence[int]) -> None:
-        self._jobs: list[Job] = []
+        self._jobs: list[Job | PaddedJob] = []
         outlets: dict[object, Outlet] = {}
         joined_cells = _JOINED_CELLS // network.layout.cases
-        for (cohort, bundles), sites in _groups(network, messages).items():
-            wants = tuple([Want(cohort.bundles[bundle].mask, bundle) for bundle in bundles])
-            for batch in batches(sites):
-                self._jobs.append(Job(cohort, [site.member for site in batch], wants))
-                for want, bundle in enumerate(bundles):
-                    part = len(self._jobs) - 1, want
-                    pool = cohort.bundles[bundle].pool
-                    sent, rows = edge_by_edge(batch, bundle), network.pools[pool].cells
-                    joined = rows <= _JOINED_ROWS and rows * len(sent) <= joined_cells
-                    outlet = outlets.setdefault(pool if joined else part, Outlet(pool))
-                    outlet.parts.append(part)
-                    outlet.messages += sent
+        for job, results in _jobs(network, messages):
+            for want, (pool, sent) in enumerate(results):
+                part, rows = (len(self._jobs), want), network.pools[pool].cells
+                key = pool if rows <= _JOINED_ROWS and rows * len(sent) <= joined_cells else part
+                if (outlet := outlets.get(key)) is None:
+                    outlet = outlets[key] = Outlet(pool)
+                outlet.parts.append(part)
+                outlet.messages += sent
+            self._jobs.append(job)
         self._outlets, wanted = list(outlets.values()), set(messages)
         for outlet in self._outlets:
             _choose(outlet, wanted)
@@ -83,18 +80,35 @@ class Dispatch:
         return computed
 
 
-def _groups(
+def _jobs(
     network: Network, messages: Sequence[int]
-) -> dict[tuple[Cohort, tuple[int, ...]], list[Site]]:
-    """The senders, by their cohort and by which of their bundles the wave uses."""
+) -> Iterator[tuple[Job | PaddedJob, Iterable[tuple[int, list[int]]]]]:
+    """Each with its results' pools and messages. Only a job that runs again repays padding."""
+    wave = _senders(network, messages)
+    if not (network.wiring.can_be_exact or network.layout.pinnable):
+        for group in worth_padding(list(wave.values()), network.layout.cases):
+            yield (job := PaddedJob(network, group)), job.sent.items()
+            for cohort, bundles, _ in group:
+                del wave[cohort, bundles]
+    for cohort, bundles, sites in wave.values():
+        wants = tuple([Want(cohort.bundles[bundle].mask, bundle) for bundle in bundles])
+        for batch in batches(sites):
+            results = [(cohort.bundles[b].pool, edge_by_edge(batch, b)) for b in bundles]
+            yield Job(cohort, [site.member for site in batch], wants), results
+
+
+def _senders(network: Network, messages: Sequence[int]) -> dict[object, Senders]:
+    """By their cohort, and by which of their bundles the wave uses."""
     used: defaultdict[int, set[int]] = defaultdict(set)
     for message in messages:
         used[network.wiring.sources[message]].add(network.bundle_of[message])
-    groups: defaultdict[tuple[Cohort, tuple[int, ...]], list[Site]] = defaultdict(list)
+    wave: dict[object, Senders] = {}
     for cluster in sorted(used):
         site = network.clusters[cluster]
-        groups[site.cohort, tuple(sorted(used[cluster]))].append(site)
-    return groups
+        if (key := (site.cohort, tuple(sorted(used[cluster])))) not in wave:
+            wave[key] = Senders(*key, [])
+        wave[key].sites.append(site)
+    return wave
 
 
 def _choose(outlet: Outlet, wanted: set[int]) -> None:
