@@ -76,7 +76,8 @@ class Run:
     `count` messages have been sent, and each finished sweep has a residual and an end. A run that
     must be exact after one sweep takes residuals only if it is `watched`; it may be given `only`
     some waves to send. `verdicts` has the cases that have ended, and once all have, there is a
-    `verdict`. `gains`, if it is set, gets each message's latest, as (messages, cases).
+    `verdict`. `gains`, if it is set, gets each message's latest, as (messages, cases). Unless it
+    `reports_residuals`, it measures a sweep only until that has plainly not converged.
     """
 
     def __init__(
@@ -97,6 +98,7 @@ class Run:
         if only is not None:
             self.per_sweep = sum([len(wave.messages) for wave in only])
         self.gains: Array | None = None
+        self.reports_residuals = True
         self.residuals: list[float] = []
         self.sweep_ends: list[int] = []
         self._start(state, 0, {}, 0.0)
@@ -161,18 +163,23 @@ class Run:
         """The schedule refers back to this run, which would keep large messages alive."""
         self._waves = iter(())
 
+    @property
+    def _may_converge(self) -> bool:
+        """Whether some case has so far moved too little to go on for another sweep."""
+        return min(self._largest) <= self._options.tolerance
+
     def _write(self, computed: Computed) -> Write:
         (pools, depths, _), (outlet, values, _, _), cases = self.state, computed, self._cases
         algebra, changes = self.network.pools[outlet.pool].algebra, _UNMEASURED
         depths[outlet.pool] = depth = max(depths[outlet.pool], algebra.depth(values))
         if self.gains is not None:
             self.gains[outlet.ids] = computed.gains().reshape(-1, cases)
-        if self.measured:
+        if self.measured and (self.reports_residuals or self.damping or self._may_converge):
             old = columns(pools[outlet.pool], outlet.slots, cases)
             changes = algebra.changes(values, old, depth)
             self._largest = list(map(max, _largest_by_case(changes, cases), self._largest))
             if not self._can_finish:
-                if min(self._largest) <= self._options.tolerance and not self._lagging.all():
+                if self._may_converge and not self._lagging.all():
                     self._lagging |= self._lags(outlet, values, old)
                 values = algebra.steadied(values, old, changes)
             if self.damping:

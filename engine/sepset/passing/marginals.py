@@ -38,14 +38,16 @@ class MarginalSurvey:
 
     def rows(
         self, blocks: Sequence[BeliefBlock], pins: Mapping[str, int]
-    ) -> Iterator[tuple[Sequence[str], Any]]:
+    ) -> list[tuple[Sequence[str], Any]]:
         """Variables of one size, and a marginal for each and each case. None is pinned."""
+        rows: list[tuple[Sequence[str], Any]] = []
         for (algebra, names, sizes), (stored, _) in zip(self._layout, blocks, strict=True):
             if pins and not pins.keys().isdisjoint([alike[0] for alike in names]):
                 sizes = tuple([n for n, of in zip(sizes, names, strict=True) if of[0] not in pins])
                 names = [alike for alike in names if alike[0] not in pins]
             if sizes:
-                yield from zip(names, algebra.marginals(sizes, stored), strict=True)
+                rows += zip(names, algebra.marginals(sizes, stored), strict=True)
+        return rows
 
 
 class FinalReadout:
@@ -80,7 +82,8 @@ class FinalReadout:
         model, blocks = problem.model, self._reading.survey.blocks(state)
         found: dict[str, Any] = self._names.copy()
         for names, rows in self._reading.rows(blocks, pins):
-            found.update(zip(names, rows, strict=False))
+            for place, name in enumerate(names):
+                found[name] = rows[place]
         found.update(self._unread(network, pins))
         if model.continuous:
             found = {name: marginal for name, marginal in found.items() if marginal is not None}
@@ -150,8 +153,10 @@ class TreeReadout(FinalReadout):
             network, sites, [site for site in roots if id(site) not in asked]
         )
         # A Gaussian's total is only in its site's first block, whose mask is empty.
-        blocks = reversed(list(enumerate(self._reading.survey.layout)))
-        places = {id(s): (block, at) for block, (batch, _) in blocks for at, s in enumerate(batch)}
+        places: dict[int, tuple[int, int]] = {}
+        for block, (batch, _) in enumerate(self._reading.survey.layout):
+            for at, site in enumerate(batch):
+                places.setdefault(id(site), (block, at))
         self._roots = [places[id(site)] for site in roots]
         self._inward = np.array(inward, dtype=np.intp)
         self._senders = np.array([wiring.sources[message] for message in inward], dtype=np.intp)
@@ -178,7 +183,7 @@ def cheapest_sites(
     """On a calibrated tree, any cluster or sepset that holds a variable gives its marginal."""
     sites, sources, small = network.clusters, network.wiring.sources, network.layout.small
     cells = [max(site.cohort.cells, small) for site in sites]
-    if with_sepsets:
+    if with_sepsets and max(cells, default=0) > small:
         ends = enumerate(zip(sources[::2], sources[1::2], strict=True))
         edges = [edge for edge, (one, other) in ends if min(cells[one], cells[other]) > small]
         sepsets = network.sepset_sites(edges)

@@ -67,7 +67,7 @@ class RunPlan:
         self._maximised = options.reduction == "max"
         is_spared = options.spares_the_rest(problem.model)
         self._names = (options.targets or ()) if is_spared else tuple(problem.model.sizes)
-        self._any_readout, self._shortcut = FinalReadout(network, self._names), None
+        self._shortcut = None
         if is_spared and self._is_exact and self.itinerary.one_sweep and options.root is None:
             self._shortcut = Shortcut(network, self._names)
         self._tallies: dict[tuple[str, ...], FactorCounter] = {}
@@ -176,6 +176,10 @@ class RunPlan:
         return self._any_readout
 
     @cached_property
+    def _any_readout(self) -> FinalReadout:
+        return FinalReadout(self.network, self._names)
+
+    @cached_property
     def _likeliest(self) -> Likeliest:
         return Likeliest(self.network)
 
@@ -183,12 +187,14 @@ class RunPlan:
     def _always_sending(self) -> set[int]:
         return self._shortcut.always_sending(self.network) if self._shortcut else set()
 
-    def _run(self, state: State, evidence: Mapping[str, object]) -> Run:
+    def _run(self, state: State, evidence: Mapping[str, object] | None = None) -> Run:
+        """One case has its `evidence`. Many have none here, and report no residuals."""
         network, shortcut = self.network, self._shortcut
-        only = shortcut.waves(network, self._always_sending, evidence) if shortcut else None
+        only = shortcut.waves(network, self._always_sending, evidence or {}) if shortcut else None
         run = Run(network, self.itinerary, state, only=only, feasible=self.feasible)
+        run.reports_residuals = evidence is not None
         cases = state.binding.cases
-        if self._readout is not self._any_readout and (cases == 1 or self.itinerary.one_sweep):
+        if isinstance(self._readout, TreeReadout) and (cases == 1 or self.itinerary.one_sweep):
             run.gains = np.zeros((len(network.wiring.sources), cases))
         return run
 
@@ -197,7 +203,7 @@ class RunPlan:
         whole = self.network.initial_state(len(cases))
         log_weights = self._inlets.load_cases(whole, model, cases)
         going, waiting = np.split(np.arange(len(cases)), [self._abreast])
-        run, starts = self._run(whole.of_cases(going) if len(waiting) else whole, {}), 0 * going
+        run, starts = self._run(whole.of_cases(going) if len(waiting) else whole), 0 * going
         status, sweeps = np.empty(len(cases), "U13"), np.zeros(len(cases), np.intp)
         shelf = None
         while True:
@@ -225,7 +231,7 @@ class RunPlan:
                 others = np.delete(np.arange(len(going)), left)
                 state, going, starts = state.of_cases(others), going[others], starts[others]
             if run.verdict:
-                run, starts = self._run(state, {}), 0 * going
+                run, starts = self._run(state), 0 * going
             else:
                 run.carry_on(state, starts=starts.tolist())
 

@@ -52,6 +52,8 @@ class Cohort:
     ) -> None:
         self.algebra, self.frame, self.sizes, self.bundles = algebra, frame, frame.sizes, bundles
         self.factor_masks, self.scope = factor_masks, scope
+        self.cells = cell_count(frame.sizes) if self.is_dense else frame.cells
+        """The size of one member's work."""
         self.members: list[Member] = []
         self._operands: Operands | None = None
         self._plans: dict[tuple[Want, ...], Plan] = {}
@@ -91,11 +93,6 @@ class Cohort:
             for mask in self.operands().masks
         ]
 
-    @property
-    def cells(self) -> int:
-        """The size of one member's work."""
-        return cell_count(self.sizes)
-
     def _planned(self, masks: Sequence[Mask], wants: Sequence[Want]) -> Plan:
         return plan_contraction(self.frame, masks, wants)
 
@@ -130,11 +127,11 @@ class Binding:
 
     def numbers(self, cohort: Cohort) -> tuple[Frame, Operands]:
         """The cohort's frame and ψ, as they are in this run."""
-        if found := self._pinned.get(cohort):
-            return found
         operands, pins = self.twins.get(cohort, cohort).operands(), self.pins
         if not pins or pins.keys().isdisjoint(cohort.scope):
             return cohort.frame, operands
+        if found := self._pinned.get(cohort):
+            return found
         masks, tables, depth, gains = operands
         frame = cohort.frame.pinned(tuple(map(pins.__contains__, cohort.scope)))
         cuts = zip(tables, cohort.operand_axes, strict=False)

@@ -48,10 +48,6 @@ class CompactCohort(Cohort):
 
     is_dense = False
 
-    @property
-    def cells(self) -> int:
-        return self.frame.cells
-
     def _combined(self) -> Operands:
         tables, log_constants, _ = zip(*self.members, strict=True)
         values: list[Array] = []

@@ -89,7 +89,8 @@ def columns(values: Array, index: Index, cases: int = 1) -> Array:
         return values[..., index if cases == 1 else slice(index.start * cases, index.stop * cases)]
     if cases > 1:
         return values.reshape(len(values), -1, cases).take(index, 1).reshape(len(values), -1)
-    return values.take(index, -1) if values.flags.c_contiguous else values[..., index]
+    # Wrapping is quicker than checking each index.
+    return values.take(index, -1, None, "wrap") if values.flags.c_contiguous else values[..., index]
 
 
 def set_columns(pool: Array, index: Index, values: Array, cases: int = 1) -> None:

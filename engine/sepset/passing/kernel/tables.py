@@ -147,7 +147,7 @@ def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask],
     small = frame.cells <= frame.small
     if small:
         # A product that grows from its last axis towards its first keeps numpy's inner loops long.
-        factors.sort(key=lambda factor: axes_of(factor[0])[:1], reverse=True)
+        factors.sort(key=lambda factor: factor[0] & -factor[0], reverse=True)
     else:
         factors.sort(key=lambda factor: math.prod(frame[factor[0]]), reverse=True)
     for mask, values in factors:
