@@ -15,12 +15,17 @@ from sepset.errors import ModelError, SepsetError
 from sepset.independence import observed
 from sepset.model import AnyFactor, ClusterGraph, Factor, GaussianFactor, Model, Normal
 from sepset.model.arguments import plain_arguments
+from sepset.model.narrowing import narrowed
 from sepset.model.potentials import Marginal
 from sepset.passing.costs import estimate_cost
+from sepset.passing.exact.result import RoutedResult
 from sepset.passing.options import Options
+from sepset.passing.problem import observed_states
+from sepset.passing.result import Result
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, solving
 from sepset.passing.verdict import Verdict
+from sepset.text.wording import listed
 
 _ROUNDING = 1e-12
 """Two exact answers may differ by this much."""
@@ -41,7 +46,8 @@ class Row:
     """One graph, as far as it is known. It ends with a `verdict`, or the reason for a `refusal`.
 
     `errors` has each unobserved variable's `distance` from exact, once both are known.
-    A drawn graph is a `namesake` if a built one has its name.
+    A drawn graph is a `namesake` if a built one has its name. `route` says what was done to the
+    model before its tree was made, if anything was.
     """
 
     name: str
@@ -53,6 +59,7 @@ class Row:
     marginals: Mapping[str, Marginal] = field(default_factory=dict)
     errors: Mapping[str, float] = field(default_factory=dict)
     namesake: bool = False
+    route: str = ""
 
     @property
     def label(self) -> str:
@@ -78,6 +85,10 @@ class Row:
         if self.status in ("exact", "converged"):
             return None
         return self.verdict.describe() if self.verdict else self.refusal
+
+    @property
+    def note(self) -> str:
+        return self.trouble or self.route
 
     @property
     def sweeps_text(self) -> str:
@@ -168,8 +179,7 @@ def comparing(
                     partial(Comparison, rows, row.name),
                 )
                 yield Comparison(rows, row.name)
-                rest = _unobserved(bare)
-                row = replace(row, shape=_shape(rest, junction_tree(rest)))
+                row = _with_tree_of(result, row)
             else:
                 graph = model.graph(row.name) if row.drawn else built[row.name](bare)
                 row = replace(row, shape=_shape(bare, graph))
@@ -209,17 +219,31 @@ def distance(belief: Marginal | None, exact: Marginal) -> float:
     return error if error > _ROUNDING else 0.0
 
 
+def _with_tree_of(result: Result, row: Row) -> Row:
+    """The tree that gave the answer. With a cutset, a sweep goes over it once for each part."""
+    if not isinstance(result, RoutedResult):
+        rest = _unobserved(result.model)
+        return replace(row, shape=_shape(rest, junction_tree(rest)))
+    tree = result.tree
+    cluster, sepset = (max(map(len, each), default=0) for each in (tree.scopes, tree.sepsets))
+    shape = Shape(True, True, cluster, sepset, tree.cost.cells * len(result.part_logs))
+    stages = result.route.stages
+    route = f"Its size is that of the tree left after {listed(stages)}." if stages else ""
+    return replace(row, shape=shape, route=route)
+
+
 def _unobserved(model: Model) -> Model:
-    """The scopes that an exact solve is left with. The factors' numbers mean nothing."""
-    fixed = {name for name, seen in model.evidence.items() if isinstance(seen, str | int | float)}
+    """The scopes that an exact solve is left with. The Gaussians' numbers mean nothing."""
+    fixed = {name for name, seen in model.evidence.items() if isinstance(seen, int | float)}
+    states = {name: [at] for name, at in observed_states(model).items()}
+    model = narrowed(replace(model, evidence={}), states).model
 
     def shrunk(factor: AnyFactor) -> AnyFactor:
         if fixed.isdisjoint(factor.scope):
             return factor
-        scope = [name for name in factor.scope if name not in fixed]
-        if scope and factor.continuous:
+        if scope := [name for name in factor.scope if name not in fixed]:
             return GaussianFactor(factor.name, scope, np.eye(len(scope)), np.zeros(len(scope)))
-        return Factor(factor.name, scope, np.ones([model.sizes[name] for name in scope]))
+        return Factor(factor.name, (), 1.0)
 
     return Model([v for v in model.variables if v.name not in fixed], map(shrunk, model.factors))
 

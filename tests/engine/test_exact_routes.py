@@ -2,7 +2,7 @@
 
 import math
 import tracemalloc
-from itertools import combinations
+from itertools import combinations, count
 
 import networkx as nx
 import numpy as np
@@ -24,8 +24,10 @@ from sepset import (
     solve,
     solving,
 )
+from sepset.compare import compare
 from sepset.model.candidates import Candidates
 from sepset.model.narrowing import narrowed
+from sepset.passing.exact import budget
 from sepset.passing.exact.parts import following
 from sepset.passing.exact.route import ExactRoute, routing
 from sepset.passing.slices import finished
@@ -59,10 +61,12 @@ def agrees(result, truth, reduction):
     assert result.log10_z == approx(log10(truth.z))
     for name in model.sizes:
         assert result.marginals[name] == approx(truth.marginal(name))
-    scope = model.factors[-1].scope
-    found = result.joint(*scope).probabilities
-    for cell, probability in truth.joint(scope).items():
-        assert found[cell] == approx(probability)
+    beliefs = [result.joint(*model.factors[-1].scope)]
+    beliefs += [result.cluster_belief(name) for name in list(result.clusters)[:1]]
+    assert beliefs[0].scope == model.factors[-1].scope
+    for belief in beliefs:
+        for cell, probability in truth.joint(belief.scope).items():
+            assert belief.probabilities[cell] == approx(probability)
 
 
 @pytest.mark.parametrize("values", VALUES)
@@ -101,13 +105,13 @@ def test_states_that_zeros_and_evidence_rule_out_are_dropped_before_planning():
 @pytest.mark.parametrize("graph", [nx.complete_bipartite_graph(15, 15), nx.complete_graph(7)])
 @pytest.mark.slow
 def test_conditioning_keeps_within_the_memory(graph, reduction):
-    model, budget = pairwise(graph, 2 if len(graph) > 7 else 7, decades=20), 12_000_000
+    model, memory = pairwise(graph, 2 if len(graph) > 7 else 7, decades=20), 12_000_000
     reports = []
     tracemalloc.start()
-    result = solve(model, memory=budget, reduction=reduction, progress=reports.append)
+    result = solve(model, memory=memory, reduction=reduction, progress=reports.append)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < budget
+    assert peak < memory
     whole = solve(model, sepset.junction_tree(model), reduction=reduction)
     assert (result.status, result.map) == ("exact", whole.map)
     assert (result.log10_z, result.log10_map) == approx((whole.log10_z, whole.log10_map))
@@ -128,7 +132,59 @@ def test_continuous_variables_come_through_conditioning():
     assert result.route.cutset
     assert result.log10_z == approx(whole.log10_z)
     assert result.marginals["x"] == approx((0.5, 0.25))
+    assert result.joint("x").mean == approx([0.5])
+    with pytest.raises(SepsetError, match="can't mix"):
+        result.joint("x", *result.route.cutset)
     assert solve(Model(variables, discrete.factors), memory=1_000_000).status == "improper"
+
+
+@pytest.mark.parametrize("targets", [None, ["0"]])
+def test_clusters_and_sepsets_have_beliefs_where_no_plain_tree_fits(targets):
+    model = pairwise(nx.complete_bipartite_graph(5, 5), 4)
+    result = solve(model, memory=250_000, targets=targets)
+    operands = [x for f in model.factors for x in (f.values, [*map(int, f.scope)])]
+    gaps = result.calibration()
+    assert max(gaps.values()) < 1e-12
+    for belief in (result.cluster_belief("1"), result.sepset_belief(*min(gaps))):
+        expected = np.einsum(*operands, [*map(int, belief.scope)], optimize="greedy")
+        assert belief.probabilities == approx(expected / expected.sum())
+
+
+def test_every_part_is_exact_whatever_the_schedule():
+    model = pairwise(nx.complete_bipartite_graph(5, 5), 4)
+    result = solve(model, memory=250_000, schedule="flooding", damping=0.5, max_sweeps=1)
+    assert (result.status, result.log10_z) == ("exact", approx(solve(model).log10_z))
+
+
+def test_a_run_is_refused_once_its_pace_shows_that_it_will_overrun(monkeypatch):
+    model, ticks = pairwise(nx.complete_graph(7), 6), count()
+    monkeypatch.setattr(budget, "_clock", lambda: next(ticks))
+    reports = []
+    with pytest.raises(LimitError, match=r"^At the pace so far.*budget is 20 seconds"):
+        solve(model, memory=1e6, seconds=20, progress=reports.append)
+    assert reports[-1].messages < reports[-1].messages_per_sweep / 4
+
+
+def test_compare_gives_the_size_of_the_tree_that_was_solved():
+    row = compare(pairwise(nx.complete_graph(6), 6), memory=1e6, max_sweeps=1).rows[2]
+    assert row.shape == (True, True, 5, 0, 6**6)
+    assert row.note.endswith("after conditioning on 1 variable.")
+    checks = [ParityFactor("low", range(71)), ParityFactor("high", range(70, 141))]
+    code = Model(map(Variable, range(141)), checks, {3: 1})
+    assert compare(code, max_sweeps=1).rows[2].shape.largest_cluster == 71
+
+
+def test_ruling_out_makes_no_list_of_a_wide_table():
+    """Each variable must be more than the last, which leaves each a window of states."""
+    rising = [np.triu(np.full((200, 200), n + 1.0), 1) for n in range(5)]
+    factors = [Factor(n, [n, n + 1], table) for n, table in enumerate(rising)]
+    model = Model([Variable(n, 200) for n in range(6)], factors)
+    tracemalloc.start()
+    candidates = Candidates(model)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert candidates.kept() == {str(n): [*range(n, 195 + n)] for n in range(6)}
+    assert peak < sum(table.nbytes for table in rising)
 
 
 def test_a_solver_and_targets_take_the_same_route():

@@ -78,8 +78,8 @@ def _as_json(row: Row) -> dict[str, object]:
 def _print_comparison(comparison: Comparison) -> None:
     print_table(_HEADINGS, list(map(_cells, comparison.rows)), numbers=range(3, len(_HEADINGS)))
     for row in comparison.rows:
-        if row.trouble:
-            say(f"{row.label}: {row.trouble}")
+        if row.note:
+            say(f"{row.label}: {row.note}")
     if comparison.why_no_errors:
         say(comparison.why_no_errors)
 

@@ -177,7 +177,7 @@ COSTLY_CELLS = 25_000_000
 """From here a tree may not fit in a gigabyte, and more than greed is worth its time."""
 _CELLS_PER_EFFORT = 10_000
 """Greedy attempts are worth a unit of effort for this many cells of the best tree so far."""
-_MOST_ATTEMPTS = 60
+_MOST_ATTEMPTS, _STEPS_PER_SLICE = 60, 100
 _CELLS_PER_MOVE = 300
 """Annealing is worth a move for this many cells, and so takes a fraction of the solve's time."""
 _FIRST_MOVES_PER_FACTOR = 100
@@ -204,28 +204,32 @@ def cheapest_eliminations(
 
     If the first attempt passes `hopeless` cells, the result stops short at the step that did.
     """
-    best = greedy_ordering(sizes, scopes, hopeless)
+    *_, best = greedy_orderings(sizes, scopes, hopeless)
     if COSTLY_CELLS < best.cells <= hopeless:
         *_, best = better_orderings(sizes, scopes, best, _BUILDER_MOVES)
     return best.steps
 
 
-def greedy_ordering(
+def greedy_orderings(
     sizes: Mapping[str, int], scopes: Sequence[Collection[str]], hopeless: float = math.inf
-) -> Ordering:
-    """Try heuristics, then shuffled ties. An attempt is given up once it is `hopeless`."""
+) -> Iterator[Ordering]:
+    """Try heuristics, then shuffled ties. An attempt is given up once it is `hopeless`.
+
+    It yields between slices, and last the best.
+    """
     attempts = _attempts(sizes, scopes)
-    best = latest = _followed(next(attempts).eliminations(), sizes, hopeless)
-    effort = 0
+    for best in _growing(next(attempts).eliminations(), sizes, hopeless):
+        yield best
+    latest, effort = best, 0
     while best.cells <= hopeless:
         spent = sum([4 + len(step.neighbours) + len(step.fill) for step in latest.steps])
         effort += spent
         worth = min(best.cells, 4 * COSTLY_CELLS) // _CELLS_PER_EFFORT
         if effort + spent > worth or not (graph := next(attempts, None)):
             break
-        latest = _followed(graph.eliminations(), sizes, best.cells)
-        best = min(best, latest, key=_cells)
-    return best
+        for latest in _growing(graph.eliminations(), sizes, best.cells):  # noqa: B007
+            yield best
+        yield (best := min(best, latest, key=_cells))
 
 
 def better_orderings(
@@ -238,8 +242,9 @@ def better_orderings(
     graph = {name: sorted(near, key=rank.__getitem__) for name, near in neighbours.items()}
     for stages in stagings(graph):
         steps = InteractionGraph(sizes, scopes, "weighted-min-fill", stages).eliminations()
-        best = min(best, _followed(steps, sizes, best.cells), key=_cells)
-        yield best
+        for found in _growing(steps, sizes, best.cells):  # noqa: B007
+            yield best
+        yield (best := min(best, found, key=_cells))
     yield from annealed_orderings(sizes, scopes, best, moves)
 
 
@@ -251,34 +256,47 @@ def annealed_orderings(
     if len(best.steps) < len(sizes) or best.cells > _MOST_ANNEALED_CELLS:
         return
     easy, hard, left = _hard_end(sizes, scopes, best.steps)
+    hard_cells = sum([_step_cells(step, sizes) for step in best.steps if step.variable in hard])
+    if 2 * hard_cells < best.cells:
+        return
     length, made, fruitless = _FIRST_MOVES_PER_FACTOR * len(left), 0, 0
     while left and fruitless < 3 and made + length <= min(moves, best.cells / _CELLS_PER_MOVE):
-        tree = ProductTree(sizes, left, hard)
+        tree = ProductTree(sizes, left, list(hard))
         for _ in tree.annealing(length, seed=made):
             yield best
-        if (found := ordering(sizes, scopes, easy + tree.order())).cells < best.cells:
-            best, hard, fruitless = found, tree.order(), 0
+        for found in orderings(sizes, scopes, easy + tree.order()):  # noqa: B007
+            yield best
+        if found.cells < best.cells:
+            best, hard, fruitless = found, dict.fromkeys(tree.order()), 0
         else:
             fruitless += 1
         made, length = made + length, 2 * length
         yield best
 
 
-def ordering(
+def orderings(
     sizes: Mapping[str, int], scopes: Sequence[Collection[str]], order: Iterable[str]
-) -> Ordering:
-    """What a given order of all of the variables comes to."""
-    return _followed(map(InteractionGraph(sizes, scopes).eliminate, order), sizes, math.inf)
+) -> Iterator[Ordering]:
+    """What a given order of all of the variables comes to: so far, and last in all."""
+    return _growing(map(InteractionGraph(sizes, scopes).eliminate, order), sizes, math.inf)
 
 
-def _followed(steps: Iterable[Elimination], sizes: Mapping[str, int], most: float) -> Ordering:
+def _growing(
+    steps: Iterable[Elimination], sizes: Mapping[str, int], most: float
+) -> Iterator[Ordering]:
     taken, cells = [], 0
     for step in steps:
         taken.append(step)
-        cells += cell_count([sizes[step.variable], *map(sizes.__getitem__, step.neighbours)])
+        cells += _step_cells(step, sizes)
         if cells > most:
             break
-    return Ordering(taken, cells)
+        if not len(taken) % _STEPS_PER_SLICE:
+            yield Ordering(taken, cells)
+    yield Ordering(taken, cells)
+
+
+def _step_cells(step: Elimination, sizes: Mapping[str, int]) -> int:
+    return cell_count([sizes[step.variable], *map(sizes.__getitem__, step.neighbours)])
 
 
 def _cells(found: Ordering) -> int:
@@ -287,7 +305,7 @@ def _cells(found: Ordering) -> int:
 
 def _hard_end(
     sizes: Mapping[str, int], scopes: Sequence[Collection[str]], steps: Sequence[Elimination]
-) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
+) -> tuple[list[str], dict[str, None], list[tuple[str, ...]]]:
     """The variables that go at next to no cost; the others; and the scopes left to those."""
     easy: list[Elimination] = []
     hard: dict[str, None] = {}
@@ -305,7 +323,7 @@ def _hard_end(
         if scope and all(map(hard.__contains__, scope))
     ]
     maximal = [cluster.scope for cluster in maximal_clusters(left)]
-    return [step.variable for step in easy], list(hard), maximal
+    return [step.variable for step in easy], hard, maximal
 
 
 def _attempts(

@@ -6,7 +6,7 @@ none goes. Merge two clusters of a loop, by joining their rows. Repeat until the
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count
@@ -29,6 +29,7 @@ MergeKind: TypeAlias = Literal["start", "purge", "merge", "tree", "contradiction
 GRAPH_NAME = "purge-and-merge"
 _ROWS_PER_CALL = 500
 """Work is counted in rows. Handling a table at all takes as long as this many."""
+_ROWS_PER_SLICE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +80,18 @@ def purging_and_merging(
     It is refused once the tables would have more than `most_rows` between them, or once it has
     handled `most_work` rows.
     """
+    return filter(None, merging_in_slices(model, most_rows, most_work))
+
+
+def merging_in_slices(model: Model, most_rows: int, most_work: float) -> Iterator[MergeStep | None]:
+    """The same steps, with None at each pause in a long round of purging."""
     if model.continuous:
         raise ModelError("Purge-and-merge is for models of discrete variables.")
     clusters = _Clusters(model, most_rows, most_work)
     yield clusters.step("start")
     while True:
         while clusters.stale and clusters.are_possible:
-            if clusters.purge():
+            if (yield from clusters.purging()):
                 yield clusters.step("purge")
         if not clusters.are_possible or not (loops := clusters.loops()):
             break
@@ -105,7 +111,8 @@ class _Clusters:
     """`stale` are the clusters whose rows their neighbours have not yet been held to."""
 
     def __init__(self, model: Model, most_rows: int, most_work: float) -> None:
-        self._model, self._most_rows, self._work_left = model, most_rows, most_work
+        self._model, self._most_rows, self._most_work = model, most_rows, most_work
+        self._work_done = 0
         self._candidates = {name: tuple(range(size)) for name, size in model.sizes.items()}
         self._fallen: dict[str, tuple[int, ...]] = {}
         self._tables: dict[str, SparseTable] = {}
@@ -115,9 +122,10 @@ class _Clusters:
         self._newest: str | None = None
         self.stale: dict[str, None] = {}
         self.are_possible = True
+        # Counted one by one, since factors that share a table don't share its potential.
+        self._make_room(sum([factor.potential.row_count for factor in model.factors]))
         potentials = {factor.name: factor.potential for factor in model.factors}
         potentials |= {next(self._names): table for table in _unary_tables(model)}
-        self._make_room(sum([table.row_count for table in potentials.values()]))
         certain = {name: 0 for name, size in model.sizes.items() if size == 1}
         for name, table in potentials.items():
             self._put(name, SparseTable.of(table).given(certain))
@@ -129,9 +137,10 @@ class _Clusters:
         now = self._candidates.copy(), self._tables.copy(), self._log_scale
         return MergeStep(kind, self._model, *now, fallen, merged, made)
 
-    def purge(self) -> bool:
+    def purging(self) -> Generator[None, None, bool]:
         """A round, from the smallest table up. True if it took out anything."""
         before, newest, self._newest = self._tables.copy(), self._newest, None
+        pause = self._work_done + _ROWS_PER_SLICE
         if newest:
             # A neighbour of both halves of a merge has more to say about the whole.
             for other in self._close_neighbours(newest):
@@ -140,6 +149,9 @@ class _Clusters:
             if name in self.stale and self.are_possible:
                 del self.stale[name]
                 self._tell_neighbours(name)
+            if self._work_done >= pause:
+                pause = self._work_done + _ROWS_PER_SLICE
+                yield
         return before != self._tables
 
     def loops(self) -> dict[str, set[str]]:
@@ -229,8 +241,8 @@ class _Clusters:
         self._spend(rows)
 
     def _spend(self, rows: int) -> None:
-        self._work_left -= rows
-        if self._work_left < 0:
+        self._work_done += rows
+        if self._work_done > self._most_work:
             raise LimitError("Purge-and-merge has not reached a tree in the time allowed.")
 
 

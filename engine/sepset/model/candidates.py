@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from sepset.model.factors import AnyFactor
 from sepset.model.model import Model
+from sepset.model.plain import Array
 from sepset.model.potentials import Table
+from sepset.model.sparse import SparseFactor
 from sepset.model.tables import Factor
 from sepset.model.variable import state_weights
 
@@ -19,6 +21,8 @@ Bits: TypeAlias = int
 
 _MOST_ROWS, _MOST_BITS = 2**20, 100_000_000
 """A factor's rows, and those times its variables' states. Past these, they are not listed."""
+_BITS_PER_CELL = 64
+"""Nor is a dense table, if its list would be larger than it is itself."""
 
 
 def bits_of(flags: NDArray[np.bool_]) -> Bits:
@@ -35,15 +39,22 @@ def positions_in(bits: Bits) -> list[int]:
 
 def constraints(model: Model) -> Iterator[tuple[Table, int, list[AnyFactor]]]:
     """Each table that has zeros, its number of other cells, and the factors that share it."""
-    sharing: defaultdict[int, list[AnyFactor]] = defaultdict(list)
+    sharing: defaultdict[object, list[AnyFactor]] = defaultdict(list)
     for factor in model.factors:
         if not factor.continuous:
-            sharing[id(factor.values if isinstance(factor, Factor) else factor)].append(factor)
+            sharing[_zeros_of(factor)].append(factor)
     for factors in sharing.values():
         if not (isinstance(factors[0], Factor) and factors[0].values.all()):
             table = factors[0].potential
             if (rows := table.row_count) < math.prod(table.shape):
                 yield table, rows, factors
+
+
+def _zeros_of(factor: AnyFactor) -> object:
+    """Factors for which this is equal are zero in the same cells."""
+    if isinstance(factor, SparseFactor) and factor.weights.all():
+        return id(factor.rows), factor.sizes
+    return id(factor.values if isinstance(factor, Factor) else factor)
 
 
 class _Listed(NamedTuple):
@@ -67,6 +78,22 @@ class _Listed(NamedTuple):
             yield name, sum([1 << state for state, some in enumerate(rows) if some & live])
 
 
+class _Dense(NamedTuple):
+    """A table that is looked through as it is."""
+
+    scope: tuple[str, ...]
+    values: Array
+
+    def supported(self, states: Mapping[str, Bits]) -> Iterable[tuple[str, Bits]]:
+        kept, live = [positions_in(states[name]) for name in self.scope], self.values > 0
+        for axis, some in enumerate(kept):
+            live = live.take(some, axis) if len(some) < live.shape[axis] else live
+        for axis, (name, some) in enumerate(zip(self.scope, kept, strict=True)):
+            flags = np.zeros(self.values.shape[axis], bool)
+            flags[some] = live.any(tuple({*range(live.ndim)} - {axis}))
+            yield name, bits_of(flags)
+
+
 class _Unlisted(NamedTuple):
     """A factor that is asked only about its last open variable. A parity check knows no more."""
 
@@ -81,6 +108,19 @@ class _Unlisted(NamedTuple):
             chosen[axis] = np.arange(self.table.shape[axis])
             logs = self.table.logs_at(dict(zip(self.table.scope, chosen, strict=True)))
             yield self.scope[axis], bits_of(logs > -math.inf)
+
+
+_Rule: TypeAlias = _Listed | _Dense | _Unlisted
+
+
+def _rule_of(factor: AnyFactor, table: Table, rows: int) -> _Rule:
+    bits = rows * sum(table.shape)
+    is_listable = bits <= _MOST_BITS and rows < _MOST_ROWS
+    if isinstance(factor, Factor) and (
+        bits > _BITS_PER_CELL * factor.values.size or not is_listable
+    ):
+        return _Dense(factor.scope, factor.values)
+    return _Listed.of(table) if is_listable else _Unlisted(table.scope, table)
 
 
 class Candidates:
@@ -98,15 +138,14 @@ class Candidates:
         self.changes: list[tuple[str, Bits]] = []
         self.work = 0
         self.blamed: Sequence[str] = ()
-        self._rules: list[_Listed | _Unlisted] = []
+        self._rules: list[_Rule] = []
         self._rules_about: defaultdict[str, list[int]] = defaultdict(list)
         has_zero_constant = False
         for table, rows, factors in constraints(model):
             if not table.scope:
                 has_zero_constant = True
                 continue
-            is_small = rows * sum(table.shape) <= _MOST_BITS and rows < _MOST_ROWS
-            rule = _Listed.of(table) if is_small else _Unlisted(table.scope, table)
+            rule = _rule_of(factors[0], table, rows)
             for factor in factors:
                 for name in factor.scope:
                     self._rules_about[name].append(len(self._rules))

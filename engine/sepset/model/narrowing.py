@@ -7,6 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from sepset import limits
+from sepset.model.cost import SMALL
 from sepset.model.factors import AnyFactor
 from sepset.model.model import Model
 from sepset.model.parity import ParityFactor
@@ -62,12 +64,16 @@ class Narrowed:
     def widened_table(self, table: Table, scope: Sequence[str]) -> Table:
         """A table of `model`, over the whole's states, and with any fixed variables put back."""
         sizes = tuple([self.whole.sizes[name] for name in scope])
+        if table.scope == tuple(scope) and table.shape == sizes:
+            return table
         rows, logs = table.nonzero()
         wide = np.empty((len(rows), len(scope)), state_type(sizes), order="F")
         for axis, name in enumerate(scope):
             at = rows[:, table.scope.index(name)] if name in table.scope else 0
             wide[:, axis] = np.take(self.kept[name], at)
-        return SparseTable(tuple(scope), sizes, wide, logs, table.log_scale)
+        widened = SparseTable(tuple(scope), sizes, wide, logs, table.log_scale)
+        is_small = math.prod(sizes) <= SMALL and len(sizes) <= limits.MAX_SCOPE
+        return Table(widened.scope, widened.logs, table.log_scale) if is_small else widened
 
 
 def narrowed(model: Model, kept: Mapping[str, Sequence[int]] = {}) -> Narrowed:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sepset.builders.elimination import Elimination, cheapest_eliminations, ordering
+from sepset.builders.elimination import Elimination, cheapest_eliminations, orderings
 from sepset.builders.junction_tree import CliqueTree, clique_tree, junction_tree
 from sepset.builders.merging import merged_tree, most_merged
 from sepset.checks import assign_factors, check
@@ -290,7 +290,7 @@ def _tree(
     if len(sizes) < 20 and 0 < math.prod(sizes.values()) <= merged:
         return list(sizes), CliqueTree([tuple(sizes)], [], [0] * len(scopes))
     if order:
-        steps = ordering(sizes, scopes, filter(sizes.__contains__, order)).steps
+        *_, (steps, _) = orderings(sizes, scopes, filter(sizes.__contains__, order))
     else:
         steps = _affordable_steps(sizes, scopes, memory, most_cells)
     tree = merged_tree(clique_tree(steps, scopes), sizes, merged)

@@ -1,7 +1,7 @@
 """The answer to `solve`, and how it prints."""
 
 import html
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -17,11 +17,13 @@ from sepset.model.potentials import Marginal
 from sepset.passing.kernel.network import Network, Site
 from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, calibration, cluster_belief
+from sepset.passing.slices import Progress
 from sepset.passing.verdict import Status, Verdict
 from sepset.text.wording import listed, written_mean, written_probability
 
 _ROWS_SHOWN = 40
 _STATES_SHOWN = 8
+MIXED_JOINT = "A joint can't mix discrete and continuous variables."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,8 +47,11 @@ class Result:
     residuals: Sequence[float]
     model: Model
     findings: tuple[Finding, ...]
-    _settle: Callable[[], tuple[Network, State]]
-    """Gives the final messages, on a network with the evidence among its terms."""
+    _settle: Callable[[], tuple[Network, State]] | None
+    """Gives the final messages, on a network with the evidence among its terms.
+
+    A subclass that answers from other results has none.
+    """
 
     @property
     def status(self) -> Status:
@@ -54,6 +59,7 @@ class Result:
 
     @cached_property
     def _settled(self) -> tuple[Network, State]:
+        assert self._settle
         return self._settle()
 
     @property
@@ -90,26 +96,35 @@ class Result:
         An observed continuous variable has no density, and is left out.
         """
         problem, sizes = self._network.problem, self.model.sizes
-        names = [self.model.variable(name).name for name in variables]
-        require_distinct(names, "The joint", "variable")
+        names = self._joint_names(variables)
         held = [name for name in names if name in problem.holders]
         belief = self._belief(self._site_of(held), held) if held else Table((), np.zeros(()))
         for name in names:
             if name in problem.holders or name in self.model.continuous:
                 continue
             if not isinstance(belief, Table):
-                raise ModelError("A joint can't mix discrete and continuous variables.")
+                raise ModelError(MIXED_JOINT)
             logs = np.full(sizes[name], -np.inf if name in problem.fixed else -np.log(sizes[name]))
             if name in problem.fixed:
                 logs[int(problem.fixed[name])] = 0.0
             belief = Table((*belief.scope, name), belief.logs[..., None] + logs)
         return belief.reordered([name for name in names if name in belief.scope])
 
+    def joining(self, *scopes: Sequence[Hashable]) -> Generator[Progress, None, list[Potential]]:
+        """Several joints, in slices. After conditioning, they take no longer than one does."""
+        yield from ()
+        return [self.joint(*scope) for scope in scopes]
+
     def calibration(self) -> dict[tuple[str, str], float]:
         """For each edge, how far its two clusters disagree about the sepset, as a residual."""
         ends = [self._network.problem.names[source] for source in self._network.wiring.sources]
         edges = zip(ends[::2], ends[1::2], strict=True)
         return dict(zip(edges, calibration(self._network, self._state), strict=True))
+
+    def _joint_names(self, variables: Sequence[Hashable]) -> list[str]:
+        names = [self.model.variable(name).name for name in variables]
+        require_distinct(names, "The joint", "variable")
+        return names
 
     def _site_of(self, names: Sequence[str]) -> Site:
         """The rarest variable has the fewest clusters to look through."""
@@ -166,6 +181,36 @@ class Result:
             f"{state}: {written_probability(p)}" for state, p in zip(states, marginal, strict=False)
         ]
         return "  ".join(cells + ["…"] * (len(marginal) > len(states)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TargetedResult(Result):
+    """It has only some marginals. Whatever else is asked of it needs the messages left out."""
+
+    _solve_in_full: Callable[[], Result]
+
+    @cached_property
+    def _in_full(self) -> Result:
+        return self._solve_in_full()
+
+    @cached_property
+    def clusters(self) -> Mapping[str, tuple[str, ...]]:
+        return self._in_full.clusters
+
+    def cluster_belief(self, cluster: str) -> Potential:
+        return self._in_full.cluster_belief(cluster)
+
+    def sepset_belief(self, one: str, other: str) -> Potential:
+        return self._in_full.sepset_belief(one, other)
+
+    def joint(self, *variables: Hashable) -> Potential:
+        return self._in_full.joint(*variables)
+
+    def joining(self, *scopes: Sequence[Hashable]) -> Generator[Progress, None, list[Potential]]:
+        return self._in_full.joining(*scopes)
+
+    def calibration(self) -> dict[tuple[str, str], float]:
+        return self._in_full.calibration()
 
 
 def written_choice(best: str | float, marginal: Marginal | None) -> str:

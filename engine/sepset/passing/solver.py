@@ -22,8 +22,7 @@ from sepset.passing.collector import collector_paused
 from sepset.passing.decimation import RERUN_OPTIONS, decimated
 from sepset.passing.exact.parts import following
 from sepset.passing.exact.route import cheap_cells, routing
-from sepset.passing.kernel.network import Arrangement, Network
-from sepset.passing.kernel.state import State
+from sepset.passing.kernel.network import Arrangement
 from sepset.passing.options import Options
 from sepset.passing.plan import RunPlan
 from sepset.passing.problem import (
@@ -33,7 +32,7 @@ from sepset.passing.problem import (
     on_graph,
     on_junction_tree,
 )
-from sepset.passing.result import Result
+from sepset.passing.result import Result, TargetedResult
 from sepset.passing.slices import Outcome, Progress, Step, finished, relayed
 
 __all__ = ["Progress", "Solver", "solve", "solving"]
@@ -338,19 +337,23 @@ class Solver:
         self, model: Model, case: Cases, weight: Array, factors: Sequence[AnyFactor]
     ) -> Generator[Progress, None, ExpectedCounts]:
         result = yield from self.solving(case.evidence(model, 0))
-        tables = {}
-        for factor in factors if result.marginals else ():
-            if isinstance(joint := result.joint(*factor.scope), Table):
-                tables[factor.name] = weight[0] * np.exp(joint.logs)
+        factors = factors if result.marginals else ()
+        joints = yield from result.joining(*[factor.scope for factor in factors])
+        tables = {
+            factor.name: weight[0] * np.exp(joint.logs)
+            for factor, joint in zip(factors, joints, strict=True)
+            if isinstance(joint, Table)
+        }
         return ExpectedCounts(tables, np.array([result.log10_z]), np.array([result.status]))
 
     def _on_targets(self, result: Result, model: Model) -> Result:
-        """Whatever else is asked of the result needs the messages that were left out."""
         if (targets := self.options.targets) is None:
             return result
         marginals = {name: result.marginals[name] for name in targets if name in result.marginals}
-        settle = partial(_settled_in_full, model, self._given, self.options)
-        return replace(result, marginals=marginals, model=model, _settle=settle)
+        fields = {name: getattr(result, name) for name in Result.__dataclass_fields__}
+        fields.update(marginals=marginals, model=model, _settle=None)
+        in_full = partial(solve, model, self._given, **{**vars(self.options), "targets": None})
+        return TargetedResult(**fields, _solve_in_full=in_full)
 
 
 def _is_worth_replanning(problem: Problem, model: Model) -> bool:
@@ -363,12 +366,6 @@ def _is_worth_replanning(problem: Problem, model: Model) -> bool:
     ]
     cells = sum([math.prod([sizes[name] for name in s if name not in pins]) for s in large])
     return len(pins) > _MUCH_OBSERVED * len(sizes) and cells > _PLANNING_CELLS * len(sizes)
-
-
-def _settled_in_full(
-    model: Model, graph: str | ClusterGraph, options: Options
-) -> tuple[Network, State]:
-    return solve(model, graph, **{**vars(options), "targets": None})._settle()
 
 
 def _same(done: int, _: Progress) -> int:

@@ -17,7 +17,7 @@ from sepset.model.narrowing import Narrowed
 from sepset.model.potentials import product
 from sepset.model.rows import Places, Rows, grouped, rows_at, state_type
 from sepset.passing.decoding import clusters_outwards
-from sepset.passing.exact.parts import RoutedResult
+from sepset.passing.exact.result import RoutedResult
 from sepset.passing.readout import cluster_tables
 from sepset.passing.result import Result
 from sepset.questions.asking import Asking

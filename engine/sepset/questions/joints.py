@@ -63,7 +63,8 @@ def joint_and_log_z(
     factors = [*model.factors, _ones(model, names, memory_of(budgets))]
     result = yield from solved(Model(model.variables, factors, model.evidence), **budgets)
     assert result.log10_z is not None
-    return result.joint(*names), result.log10_z * math.log(10)
+    [belief] = yield from result.joining(names)
+    return belief, result.log10_z * math.log(10)
 
 
 def unused_name(model: Model) -> str:

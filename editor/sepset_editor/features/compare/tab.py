@@ -136,7 +136,7 @@ def _table(rows: Sequence["Row"], tab: str | None) -> Node:
         for number, row in enumerate(rows, 1)
     )
     table = h.table(".figures", aria_label=_TABLE)[h.thead[head], h.tbody[body]]
-    notes = [hint(h.strong[f"{row.label}. "], row.trouble) for row in rows if row.trouble]
+    notes = [hint(h.strong[f"{row.label}. "], row.note) for row in rows if row.note]
     return rendered([h.div(".compared", tabindex="0")[table], *notes])
 
 
@@ -177,8 +177,8 @@ def comparison_on_show(session: Session) -> Iterator[Exhibit]:
         return
     rows, why = comparison.rows, comparison.why_no_errors
     sharpened = f"Every factor is raised to the power {power:.3g}." if power != 1 else ""
-    troubles = [f"{row.label}. {row.trouble}" for row in rows if row.trouble]
-    notes = [sharpened, *troubles, _REDUCED if session.model.evidence else "", why or _ERROR]
+    remarks = [f"{row.label}. {row.note}" for row in rows if row.note]
+    notes = [sharpened, *remarks, _REDUCED if session.model.evidence else "", why or _ERROR]
     listed = list(map(_listed, rows))
     yield Exhibit(_TABLE, Listing((*_WORDS, *_COUNTS, *_ERRORS), listed, [*filter(None, notes)]))
     if not why:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sepset import ClusterGraph, Model, SepsetError
-from sepset.builders.purge_and_merge import MergeStep, purging_and_merging
+from sepset.builders.purge_and_merge import MergeStep, merging_in_slices
 from sepset_editor.core.background import Background
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.commands import command, needs_variables, perform, reaction
@@ -57,10 +57,12 @@ def position_of(session: Session) -> int:
 def _recording(model: Model) -> Iterator[Merging]:
     merging = Merging()
     try:
-        for step in purging_and_merging(model, _MOST_ROWS, _MOST_WORK):
-            rows = {name: table.row_count for name, table in step.tables.items()}
-            snapshot = Snapshot(replace(step, tables={}), step.graph, rows)
-            yield (merging := Merging((*merging.snapshots, snapshot)))
+        for step in merging_in_slices(model, _MOST_ROWS, _MOST_WORK):
+            if step:
+                rows = {name: table.row_count for name, table in step.tables.items()}
+                snapshot = Snapshot(replace(step, tables={}), step.graph, rows)
+                merging = Merging((*merging.snapshots, snapshot))
+            yield merging
     except SepsetError as refusal:
         yield merging._replace(refusal=str(refusal))
 

@@ -1,8 +1,9 @@
 """What a junction tree would take in time and memory, and the words for refusing it."""
 
 import sys
+import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple
 
 from sepset.builders.junction_tree import CliqueTree
@@ -11,6 +12,7 @@ from sepset.model import Model
 from sepset.model.cost import cell_counts, cost_of
 from sepset.passing.costs import shared_tables
 from sepset.passing.options import Options
+from sepset.passing.slices import Outcome, Progress
 from sepset.passing.terms import factor_term
 from sepset.text.wording import duration, gigabytes, rounded
 
@@ -20,6 +22,13 @@ _PER_CELL_AND_FACTOR = {"sum": 0.4e-9, "max": 2e-9}
 _PER_MESSAGE_CELL, _PER_CLUSTER, _PER_FACTOR, _PER_PART = 60e-9, 2e-4, 3e-5, 5e-4
 _PER_ROW = 1e-7
 _SLOWNESS = 3 if sys.platform == "emscripten" else 1
+_clock = time.monotonic if sys.platform == "emscripten" else time.thread_time
+_SECONDS_TO_JUDGE = 3.0
+"""A run's pace is trusted after this long."""
+_ADVICE = (
+    "Observe more variables, or raise the budget. For an approximate answer, use a graph of small"
+    " clusters: bethe, ltrip or join-graph."
+)
 
 
 class Estimate(NamedTuple):
@@ -54,7 +63,7 @@ class TreeBudget:
         sepsets = cell_counts([sepset for _, _, sepset in tree.links], sizes)
         senders = [end for child, parent, _ in tree.links for end in (child, parent)]
         factor_cells = min(sum(cell_counts(scopes, sizes)), self._factor_cells)
-        cost = cost_of(tables, sepsets, senders, factor_cells, two_passes=options.allows_two_passes)
+        cost = cost_of(tables, sepsets, senders, factor_cells)
         homes = Counter(tree.homes).items()
         seconds = (
             _PER_CELL[options.reduction] * sum(tables)
@@ -69,9 +78,9 @@ class TreeBudget:
     def refusal(self, whole: Estimate, seconds: float, *, is_least: bool) -> LimitError:
         """`whole` is the tree with no cutset. If `is_least`, planning stopped short of its end."""
         options, roughly = self.options, "more than" if is_least else "about"
-        time = f"{duration(seconds)}, and the time budget is {duration(options.seconds)}."
+        late = _lateness(seconds, options.seconds)
         if whole.bytes <= options.memory:
-            cause = f"An exact answer would take {roughly} {time}"
+            cause = f"An exact answer would take {roughly} {late}"
         else:
             cause = (
                 f"The best tree found would need {roughly} {gigabytes(whole.bytes)} of memory,"
@@ -79,11 +88,38 @@ class TreeBudget:
                 f" {gigabytes(options.memory)}."
             )
             if seconds > options.seconds:
-                cause += f" Conditioning to fit that would take more than {time}"
-        return LimitError(
-            f"{cause} Observe more variables, or raise the budget. For an approximate answer, use a"
-            " graph of small clusters: bethe, ltrip or join-graph."
-        )
+                cause += f" Conditioning to fit that would take more than {late}"
+        return LimitError(f"{cause} {_ADVICE}")
+
+
+def on_time(
+    work: Generator[Progress, None, Outcome], parts: int, seconds: float
+) -> Generator[Progress, None, Outcome]:
+    """Work of equal parts, refused as soon as its pace shows that it will overrun.
+
+    Only its own steps are timed, and not what the caller does in between.
+    """
+    spent = 0.0
+    while True:
+        start = _clock()
+        try:
+            step = next(work)
+        except StopIteration as end:
+            outcome: Outcome = end.value
+            return outcome
+        spent += _clock() - start
+        if spent > min(_SECONDS_TO_JUDGE, seconds):
+            begun = min(parts, 1 + parts * step.messages // (step.messages_per_sweep or 1))
+            if (least := spent * parts / begun) > seconds:
+                work.close()
+                cause = "At the pace so far, an exact answer would take more than"
+                raise LimitError(f"{cause} {_lateness(least, seconds)} {_ADVICE}")
+            step = step._replace(estimate=step.estimate and max(step.estimate, least))
+        yield step
+
+
+def _lateness(seconds: float, allowed: float) -> str:
+    return f"{duration(seconds)}, and the time budget is {duration(allowed)}."
 
 
 def cells_in(seconds: float) -> float:

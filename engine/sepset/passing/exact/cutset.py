@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple
 
-from sepset.builders.elimination import Ordering, annealed_orderings, ordering
+from sepset.builders.elimination import Ordering, annealed_orderings, orderings
 from sepset.builders.junction_tree import CliqueTree, clique_tree
 from sepset.builders.merging import merged_tree, most_merged
 from sepset.model.cost import cell_counts
@@ -45,7 +45,9 @@ def conditioning(
         cutset, parts, moves = (*cutset, cut), parts * sizes[cut], moves / 2
         sizes = {name: size for name, size in sizes.items() if name != cut}
         scopes = [[name for name in scope if name != cut] for scope in scopes]
-        rest = ordering(sizes, scopes, [name for name in best.variables if name != cut])
+        order = [name for name in best.variables if name != cut]
+        for rest in orderings(sizes, scopes, order):  # noqa: B007
+            yield
         for best in annealed_orderings(sizes, scopes, rest, moves):  # noqa: B007
             yield
 

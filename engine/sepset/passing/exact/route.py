@@ -1,15 +1,15 @@
 """The way to an exact answer: a smaller model, its tree, and any variables to condition on."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from sepset import limits
-from sepset.builders.elimination import COSTLY_CELLS, better_orderings, greedy_ordering
+from sepset.builders.elimination import COSTLY_CELLS, better_orderings, greedy_orderings
 from sepset.builders.junction_tree import CliqueTree
 from sepset.builders.leaves import peeled
-from sepset.builders.purge_and_merge import purging_and_merging
+from sepset.builders.purge_and_merge import merging_in_slices
 from sepset.errors import LimitError
 from sepset.model import Cluster, ClusterGraph, Factor, Model
 from sepset.model.candidates import Candidates, constraints
@@ -17,8 +17,11 @@ from sepset.model.narrowing import IMPOSSIBLE, Narrowed, narrowed
 from sepset.passing.exact.budget import Estimate, TreeBudget, cells_in, rows_in
 from sepset.passing.exact.cutset import conditioning
 from sepset.passing.options import Options
+from sepset.passing.plan import RunPlan
 from sepset.passing.problem import Problem, on_graph, on_junction_tree
+from sepset.passing.result import Result
 from sepset.passing.slices import Progress, relayed
+from sepset.text.wording import counted
 
 _CHEAP_CELLS = 100_000_000
 _CELLS_PER_FACTOR = 50_000
@@ -28,7 +31,9 @@ _TIGHT = 0.8
 """Purge-and-merge goes first if zeros account for this share of the variables' bits."""
 _SLOW_SECONDS = 2.0
 """It is also tried before a tree that would take this long."""
-_MERGING_SECONDS, _BYTES_PER_ROW = 5.0, 250
+_MERGING_SECONDS, _MERGING_SHARE = 5.0, 1 / 120
+"""Nothing foretells its end, so it gets this long, or this share of the time budget if more."""
+_BYTES_PER_ROW = 250
 _MOST_MOVES, _MOVES_PER_SECOND_ALLOWED = 3_000_000, 100_000
 _MOST_GAINED = 1e5
 """No search has been seen to make a tree this many times as cheap as the greedy one."""
@@ -46,13 +51,43 @@ class ExactRoute:
     cutset: tuple[str, ...] = ()
     estimate: Estimate | None = None
 
-    def parts(self) -> Iterator[Narrowed]:
-        """A model for each assignment of the cutset. Between them, they have every assignment."""
-        if not self.cutset:
-            return iter([self.narrowed])
+    @property
+    def stages(self) -> list[str]:
+        """In words, what has made the model smaller."""
+        stages = []
+        if self.narrowed.model is not self.narrowed.whole:
+            is_merged = isinstance(self.tree, ClusterGraph)
+            stages.append("purge-and-merge" if is_merged else "ruling out states")
+        if self.cutset:
+            stages.append(f"conditioning on {counted(len(self.cutset), 'variable')}")
+        return stages
+
+    def choices(self) -> Iterator[dict[str, int]]:
+        """Each assignment of the cutset, by positions among the narrowed model's states."""
         states = product(*[range(self.narrowed.model.sizes[name]) for name in self.cutset])
-        chosen = ({n: [at] for n, at in zip(self.cutset, each, strict=True)} for each in states)
-        return map(self.narrowed.further, chosen)
+        return (dict(zip(self.cutset, each, strict=True)) for each in states)
+
+    def part(self, choice: Mapping[str, int]) -> Narrowed:
+        kept = {name: [at] for name, at in choice.items()}
+        return self.narrowed.further(kept) if kept else self.narrowed
+
+    def parts(self) -> Iterator[Narrowed]:
+        """A model for each choice. Between them, they have every assignment, and all one tree."""
+        return map(self.part, self.choices())
+
+    def solving(self, part: Narrowed, options: Options) -> Generator[Progress, None, Result]:
+        """Always in two passes, which is what was estimated, and makes every part exact."""
+        options = Options(options.reduction, memory=options.memory)
+        return RunPlan(self.problem(part, options.memory), options).solving()
+
+    def reported(self, done: int, within: Progress) -> Progress:
+        """After so many parts. The messages of all of them count as one sweep."""
+        if self.estimate is None:
+            return within
+        parts, seconds = self.estimate.parts, self.estimate.seconds
+        stage = f"Conditioning on {counted(len(self.cutset), 'variable')}" if self.cutset else ""
+        each = within.messages_per_sweep or 1
+        return Progress(done * each + within.messages, parts * each, 0, None, stage, seconds)
 
     def problem(self, part: Narrowed, memory: int) -> Problem:
         if isinstance(self.tree, ClusterGraph):
@@ -76,8 +111,8 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRo
     yield Progress(stage="Ruling out states")
     if _has_compact_factors(model) and (route := _as_it_is(model, options)):
         return route
-    tightness = _tightness(model)
-    if tightness >= _TIGHT and (route := (yield from _merging(model, options, _MERGING_SECONDS))):
+    tightness, trial = _tightness(model), max(_MERGING_SECONDS, _MERGING_SHARE * options.seconds)
+    if tightness >= _TIGHT and (route := (yield from _merging(model, options, trial))):
         return route
     candidates = Candidates(model)
     if not candidates.are_possible:
@@ -87,12 +122,15 @@ def routing(model: Model, options: Options) -> Generator[Progress, None, ExactRo
     ordering = relayed(_ordering(smaller, options), lambda _: Progress(stage="Choosing an order"))
     try:
         dense: ExactRoute = yield from ordering
-    except LimitError:
-        if may_merge and (route := (yield from _merging(model, options, _MERGING_SECONDS / 2))):
+    except LimitError as refusal:
+        if may_merge and (route := (yield from _merging(model, options, trial / 2))):
             return route
+        if tightness:
+            merging = "Purge-and-merge reached no tree in the memory and time that it had."
+            raise LimitError(f"{merging} {refusal}") from None
         raise
     if may_merge and dense.estimate and dense.estimate.seconds > _SLOW_SECONDS:
-        seconds = min(dense.estimate.seconds / 10, _MERGING_SECONDS / 2)
+        seconds = min(dense.estimate.seconds / 10, trial / 2)
         return (yield from _merging(model, options, seconds)) or dense
     return dense
 
@@ -103,7 +141,8 @@ def _ordering(smaller: Narrowed, options: Options) -> Generator[None, None, Exac
     scopes = [[name for name in factor.scope if name in sizes] for factor in model.factors]
     yield
     hopeless = min(_MOST_GAINED * cells_in(options.seconds) + COSTLY_CELLS, 1e30)
-    best = greedy_ordering(sizes, scopes, hopeless)
+    for best in greedy_orderings(sizes, scopes, hopeless):  # noqa: B007
+        yield
     if best.cells > hopeless:
         widest = max([step.clique for step in best.steps], key=len)
         least = budget.estimate(CliqueTree([widest], [], []), sizes, [])
@@ -122,8 +161,9 @@ def _merging(
     most_rows = min(limits.MAX_ROWS, options.memory // _BYTES_PER_ROW)
     work = rows_in(min(seconds, options.seconds))
     try:
-        for step in purging_and_merging(model, most_rows, work):  # noqa: B007
+        for step in merging_in_slices(model, most_rows, work):  # noqa: B007
             yield Progress(stage="Purging and merging")
+        assert step
         is_possible = step.kind == "tree"
         return _fitting(ExactRoute(step.narrowed, step.graph if is_possible else ()), options)
     except LimitError:
