@@ -161,11 +161,14 @@ class _Trails:
         parents = bayesian_parents(model)
         self._is_directed, self._parents = parents is not None, parents or {}
         self._opened = search(self._given, lambda name: self._parents.get(name, ()))
-        self._families: defaultdict[str, list[Sequence[str]]] = defaultdict(list)
-        arrows = ((parent, child) for child, some in self._parents.items() for parent in some)
-        for family in arrows if self._is_directed else (f.scope for f in model.factors):
-            for name in family:
-                self._families[name].append(family)
+        self._below: defaultdict[str, list[Sequence[str]]] = defaultdict(list)
+        """Each variable's children, or else the scopes of its factors."""
+        for child, some in self._parents.items():
+            for parent in some:
+                self._below[parent].append((child,))
+        for factor in () if self._is_directed else model.factors:
+            for name in factor.scope:
+                self._below[name].append(factor.scope)
         self._visits = search([(name, False) for name in x], self._onward)
 
     def separated(self) -> tuple[str, ...]:
@@ -189,7 +192,8 @@ class _Trails:
         return Judgement(True, *question, trails, tuple(blockers), complete)
 
     def _neighbours(self, name: str) -> Iterable[str]:
-        return {other: None for family in self._families[name] for other in family if other != name}
+        below = (other for family in self._below[name] for other in family if other != name)
+        return dict.fromkeys([*self._parents.get(name, ()), *below])
 
     def _points_at(self, name: str, other: str) -> bool:
         return other in self._parents.get(name, ())
@@ -201,10 +205,14 @@ class _Trails:
             return None if name in self._opened else "collider"
         return "given" if name in self._fixed else None
 
-    def _onward(self, visit: _Visit) -> Iterator[_Visit]:
-        for after in self._neighbours(visit[0]):
-            if not self._blocker(visit, after):
-                yield after, self._points_at(after, visit[0])
+    def _onward(self, visit: _Visit) -> list[_Visit]:
+        """What holds for one parent holds for all, and so for the other neighbours."""
+        name, onward = visit[0], []
+        if (parents := self._parents.get(name)) and not self._blocker(visit, parents[0]):
+            onward += [(parent, False) for parent in parents]
+        if name not in self._fixed:
+            onward += [(other, self._is_directed) for some in self._below[name] for other in some]
+        return onward
 
     def _frontier(self) -> Iterator[str]:
         """Where the trails from X are first stopped."""

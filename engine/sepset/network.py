@@ -1,6 +1,7 @@
 """A model read as a network: an arrow from each parent of a conditional table to its child."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
@@ -101,10 +102,10 @@ def peeled(
 
     This finds the children that nobody marked, and stops short of any directed cycle.
     """
-    holders: dict[str, set[Table]] = {}
+    holders: defaultdict[str, set[Table]] = defaultdict(set)
     for factor in factors:
         for name in factor.scope:
-            holders.setdefault(name, set()).add(factor)
+            holders[name].add(factor)
     tables: dict[str, Table] = {}
     pending = list(holders)
     while pending:

@@ -13,7 +13,7 @@ def open_example(user, title):
 
 
 def debug(user, name):
-    user.button(name, user.page.get_by_role("group", name="Debugger"))
+    user.button(name, user.page.locator("#transport"))
 
 
 def column(user, title):

@@ -181,7 +181,7 @@ def test_other_layouts_and_input_methods(user):
     dispatch_key(user, key="]", code="Digit9", ctrlKey=True, altKey=True)  # German, on Windows
     dispatch_key(user, key="]", code="Digit6", altKey=True)  # German, on a Mac
     dispatch_key(user, key="ъ", code="BracketRight")
-    expect(tabs.nth(3)).to_have_attribute("aria-selected", "true")
+    expect(tabs.nth(4)).to_have_attribute("aria-selected", "true")
 
     user.menu("File", "New")
     for _ in range(2):

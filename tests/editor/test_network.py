@@ -7,9 +7,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sepset import Document, Factor, Model, Variable, formats
+from sepset import Document, Factor, Model, Variable, formats, junction_tree
 from sepset.factorisation import parse
 from sepset.formats import native
+from sepset.model.document import Positions
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.canvas.theme import Ink
@@ -101,6 +102,59 @@ def test_impossible_evidence_has_no_figures():
     editor.do("click", key("state", "either", "no"))
     assert figures(editor).keys() == {"lung", "either"}
     assert "P(evidence) = 0 Contradiction" in status(editor)
+
+
+def test_why_blames_only_the_findings_and_the_table_that_clash():
+    editor = network()
+    for finding in (("smoke", "yes"), ("lung", "yes"), ("either", "no")):
+        editor.do("click", key("state", *finding))
+    assert "Why?" in text(editor.html("overlay"))
+    editor.do("why-impossible")
+    reasons = text(editor.html("dock"))
+    assert all(n in reasons for n in ("on lung", "on either", "p(either|tub,lung) rules out"))
+    halos = [m for m in scene_of(editor.session)[Layer.HALO] if m.fill == Ink.DANGER_GLOW]
+    assert {editor.model.variables[mark.at.one].name for mark in halos} == {"lung", "either"}
+    editor.do("undo")
+    assert "rules out" not in text(editor.html("dock"))
+
+
+def test_a_files_table_keeps_its_name_and_is_shown_with_its_parents_of_the_moment():
+    editor = network(formats.load_document(GARDEN))
+    editor.select(("link", "p(Lawn)", "Hose"))
+    editor.do("delete")
+    assert editor.model.factor("p(Lawn)").title == "p(Lawn|Weather)"
+    connect(editor, "Hose", "Lawn")
+    assert editor.model.factor("p(Lawn)").title == "p(Lawn|Weather,Hose)"
+    for call in [
+        ("tab", None),
+        ("run",),
+        ("dock", "Messages"),
+        ("click", key("factor", "p(Lawn)")),
+        ("click", key("variable", "Lawn")),
+    ]:
+        editor.do(*call)
+        drawn = [mark.text for mark in scene_of(editor.session)[Layer.NOTE]]
+        assert "p(Lawn|Weather,Hose)" in drawn
+        for region in ("inspector", "dock", "factors", "transport"):
+            assert "p(Lawn)" not in text(editor.html(region)).replace(" ", ""), (call, region)
+
+
+def test_an_arrow_bends_round_a_card_that_would_hide_it():
+    cards = {"A": (0, 0), "B": (0, 150), "C": (0, 300)}
+    editor = network(Document(parse("A -> B -> C, A -> C"), positions=Positions(cards=cards)))
+    lines = scene_of(editor.session)[Layer.EDGE]
+    first, second = (line for line in lines if line.target == key("link", "p(C|B,A)", "A"))
+    assert (first.start[:2], first.end, second.end[:2]) == (cards["A"], second.start, cards["C"])
+    along = np.linspace([first.start[:2], second.start[:2]], [first.end[:2], second.end[:2]], 99)
+    assert (2 * abs(along - cards["B"]) > editor.session.board.sizes[1]).any(axis=-1).all()
+    assert len({head.at[:2] for head in scene_of(editor.session)[Layer.ARROW]}) == 3
+
+
+def test_a_graph_with_no_name_has_a_tab_of_its_own():
+    model = parse("A -> B")
+    nameless = replace(model, graphs=[replace(junction_tree(model), name="")])
+    editor = Editor(native.loads(native.dumps(Document(nameless))), "Graph")
+    assert editor.session.board.is_drawn
 
 
 def test_a_mixed_model_has_arrows_and_lines():

@@ -29,8 +29,7 @@ def test_each_format_gives_the_same_network(name):
     assert [(v.name, v.states) for v in model.variables] == list(GARDEN_STATES.items())
     assert [v.label for v in model.variables] == ["", "", "Pelouse arrosée"]
     assert tables(model) == GARDEN_TABLES
-    assert [f.child for f in model.factors] == list(GARDEN_STATES)
-    assert list(model.factors_by_name) == ["p(Weather)", "p(Hose|Weather)", "p(Lawn|Weather,Hose)"]
+    assert [(f.name, f.child) for f in model.factors] == [(f"p({v})", v) for v in GARDEN_STATES]
     assert document.positions.variables == GARDEN_POSITIONS
 
 
@@ -229,4 +228,4 @@ def test_a_row_far_from_normalised_is_kept_and_pointed_out():
     model = edited("garden.bif", "0.8, 0.2;", "0.8, 0.191;", "0.6, 0.4", "0.6, 0.3999").model
     assert model.factor("p(Lawn)").values[1, 0].tolist() == [0.8, 0.191]
     [sentence] = formats.unnormalised_tables(model)
-    assert sentence.startswith("p(Lawn|Weather,Hose) sums to 0.991 where Weather = cloud and Hose")
+    assert sentence.startswith("p(Lawn) sums to 0.991 where Weather = cloud and Hose = on")

@@ -119,9 +119,7 @@ def test_evidence_is_doubted_only_if_its_last_state_could_have_more_digits():
 def test_xdsl_from_agrum_says_that_it_has_two_readings_and_gives_either(tmp_path, capsys):
     text = sample_text("garden.xdsl").replace("<genie", '<genie app="aGrUM 3.3.1"')
     (path := tmp_path / "a.xdsl").write_text(text, "utf-8")
-    with pytest.warns(
-        formats.FileWarning, match=r"p\(Lawn\|Weather,Hose\) can be read in two ways"
-    ):
+    with pytest.warns(formats.FileWarning, match=r"p\(Lawn\) can be read in two ways"):
         assert tables(formats.load(path)) == GARDEN_TABLES
     other = formats.load_document(path, fastest_parent="first").model.factor("p(Lawn)")
     assert other.values[..., 0].tolist() == [[0.7, 0.1], [0.02, 1], [0.8, 0.95]]

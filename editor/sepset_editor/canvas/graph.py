@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from sepset.model import AnyFactor, Variable
 from sepset.model.parity import is_parity
@@ -48,27 +49,39 @@ def _checks(factors: Sequence[AnyFactor]) -> frozenset[str]:
 def _shapes(
     drawing: Drawing, shown: Sight, observed: frozenset[str], checks: frozenset[str]
 ) -> list[Mark]:
-    board = drawing.board
-    ends = (end for link in shown.links for end in (link.one, link.other))
-    places = {node: drawing.at(node) for node in {*shown.nodes, *ends}}
-    marks: list[Mark] = [
-        Line(Layer.EDGE, places[link.one], places[link.other], Ink.LINE, key_of(link.item))
+    """A finding changes one node of thousands, so the rest are kept."""
+    marks, nodes = _unobserved(drawing, shown, checks)
+    _, fill, ink = _NODE_STYLES[f"observed {_look(drawing, 'variable')}"]
+    seen = {drawing.board.index.get(Item("variable", name)) for name in observed}
+    return [*marks, *(b._replace(fill=fill, ink=ink) if b.at.one in seen else b for b in nodes)]
+
+
+def _look(drawing: Drawing, kind: str) -> str:
+    return "card" if isinstance(drawing.board, NetworkBoard) else kind
+
+
+@memo
+def _unobserved(
+    drawing: Drawing, shown: Sight, checks: frozenset[str]
+) -> tuple[list[Line], list[Box]]:
+    board, boxes = drawing.board, []
+    lines = [
+        Line(Layer.EDGE, start, end, Ink.LINE, key_of(link.item))
         for link in shown.links
+        for start, end in pairwise(drawing.route(link.one, link.other))
     ]
     for node in shown.nodes:
-        item, at, (width, height) = board.items[node], places[node], board.sizes[node]
-        kind = "card" if isinstance(board, NetworkBoard) else item.kind
-        if item.kind == "variable" and item.name in observed:
-            kind = f"observed {kind}"
-        elif item.kind == "factor" and item.name in checks:
+        item, at, (width, height) = board.items[node], drawing.at(node), board.sizes[node]
+        kind = _look(drawing, item.kind)
+        if item.kind == "factor" and item.name in checks:
             kind = "check"
-            marks += [
+            lines += [
                 Line(Layer.CURVE, at.shifted(-x, -y), at.shifted(x, y), Ink.SOLID)
                 for x, y in ((width / 2, 0), (0, height / 2))
             ]
         layer, fill, ink = _NODE_STYLES[kind]
-        marks.append(Box(layer, at, width, height, fill, ink, key_of(item), Grip.NODE))
-    return marks
+        boxes.append(Box(layer, at, width, height, fill, ink, key_of(item), Grip.NODE))
+    return lines, boxes
 
 
 def bare_graph(session: Session) -> list[Mark]:
@@ -93,9 +106,8 @@ def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
     marks = [mark for node in sight.nodes for mark in _node_label(drawing, node)]
     for link in sight.links:
         if link in drawing.board.arrows:
-            at = drawing.leaving(link.other, link.one, 6)
             ink = Ink.SOLID if drawing.board.shows_variables else Ink.MUTED
-            marks.append(Arrow(Layer.ARROW, at, drawing.angle(link.one, link.other), ink))
+            marks.append(Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), ink))
         if link.item.kind == "edge":
             at = drawing.along(link.one, link.other)
             width, height = sizes.sepset_size(link.sepset)
@@ -115,7 +127,7 @@ def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     elif item.kind == "cluster":
         yield from _cluster_label(drawing, node)
     else:
-        text = sizes.shown(item.name)
+        text = sizes.shown(drawing.board.model.title(item.name))
         above = at.shifted(0, -(sizes.FACTOR_SIDE + sizes.FACTOR_NAME_HEIGHT) / 2 - 1)
         # A patch of canvas keeps an edge from striking the name through.
         yield Box(Layer.BAR, above, sizes.text_width(text, sizes.FACTOR_FONT) + 4, 13, Ink.CANVAS)
@@ -136,7 +148,7 @@ def _card_heading(centre: Place, variable: Variable) -> Iterator[Mark]:
 
 def _cluster_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     cluster, at = drawing.board.clusters[node], drawing.at(node)
-    chips = sizes.factor_chips(cluster)
+    chips = sizes.factor_chips(sizes.titled(drawing.board.model, cluster))
     yield Text(Layer.NAME, at.shifted(0, -11 if chips else 0), sizes.cluster_label(cluster))
     for position, (text, offset, width) in enumerate(chips):
         chip = at.shifted(offset, 13)

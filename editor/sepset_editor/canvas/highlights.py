@@ -1,6 +1,7 @@
 """Ways of lighting up part of a graph."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from sepset_editor.canvas.marks import Box, Layer, Line, Mark
 from sepset_editor.canvas.theme import Ink
@@ -17,8 +18,10 @@ def halo(
     return Box(layer, drawing.at(node), width + margin, height + margin, fill, ink)
 
 
-def stroke(drawing: Drawing, one: int, other: int, ink: Ink, layer: Layer = Layer.GLOW) -> Line:
-    return Line(layer, drawing.at(one), drawing.at(other), ink)
+def stroke(
+    drawing: Drawing, one: int, other: int, ink: Ink, layer: Layer = Layer.GLOW
+) -> list[Mark]:
+    return [Line(layer, start, end, ink) for start, end in pairwise(drawing.route(one, other))]
 
 
 def lit(drawing: Drawing, nodes: Iterable[int], links: Iterable[Link], ink: Ink) -> list[Mark]:
@@ -44,4 +47,4 @@ def strokes_along(
     """Each edge once, since translucent marks would darken where they overlap."""
     for one, other in {(min(pair), max(pair)) for pair in pairs}:
         if one in drawing.nodes and other in drawing.nodes:
-            yield stroke(drawing, one, other, ink, layer)
+            yield from stroke(drawing, one, other, ink, layer)

@@ -37,7 +37,8 @@ class TabBoard(ABC):
     Node i is cluster i of `graph`. `tab` is a drawn graph's name, None for the factor graph,
     or `NETWORK`. Each kind of tab is a subclass. All that differs between kinds is asked of it
     here. `clusters` lists every factor where it ends up, also those that the file leaves
-    unassigned. `arrows` are the links that point from `one` to `other`.
+    unassigned. `arrows` are the links that point from `one` to `other`. Only the names and
+    scopes of its `model` are current.
     """
 
     title: ClassVar[str]
@@ -54,6 +55,7 @@ class TabBoard(ABC):
     hop: ClassVar[int]
     """The edges from a node to the next of its kind."""
 
+    model: Model
     tab: str | None
     graph: ClusterGraph
     clusters: tuple[Cluster, ...]
@@ -127,23 +129,19 @@ class ClusterBoard(TabBoard):
     def tidied(self, document: Document) -> Positions:
         clusters = {
             **document.positions.clusters,
-            self.graph.name: layout.arrange_graph(self.graph),
+            self.graph.name: layout.arrange_graph(layout.as_shown(self.model, self.graph)),
         }
         return replace(document.positions, clusters=clusters)
 
 
-@dataclass(frozen=True, eq=False)
 class NetworkBoard(TabBoard):
     """A card for each variable. An arrow is a link to a table, and a line is a whole factor.
 
-    Its `graph` is the factor graph, whose first nodes are the same variables. Only the names and
-    scopes of its `model` are current.
+    Its `graph` is the factor graph, whose first nodes are the same variables.
     """
 
     title, node_kind, is_drawn, shows_variables, hop = "Network", "variable", False, False, 1
     is_run, margins = False, (0, 0)
-
-    model: Model
 
     def nodes_of(self, item: Item) -> list[int]:
         if item.kind == "factor" and (factor := self.model.factors_by_name.get(item.name)):
@@ -201,6 +199,7 @@ def _is_all_arrows(structure: Structure) -> bool:
     return is_all_arrows(structure.model)
 
 
+@memo
 def board_for(model: Model, tab: str | None) -> TabBoard:
     structure = structure_of(model)
     if tab:
@@ -223,6 +222,7 @@ def _network_board(structure: Structure) -> TabBoard:
         for one, other, factor, is_arrow in cards.ties_of(model)
     ]
     return NetworkBoard(
+        model,
         NETWORK,
         graph,
         graph.clusters,
@@ -230,7 +230,6 @@ def _network_board(structure: Structure) -> TabBoard:
         sizes=tuple(map(cards.card_size, model.variables)),
         links=tuple(links),
         arrows=frozenset(link for link in links if link.item.kind == "link"),
-        model=model,
     )
 
 
@@ -247,6 +246,7 @@ def _factor_board(structure: Structure) -> TabBoard:
     )
     children = {node: node_of[child] for node, factor in factors if (child := factor.child)}
     return FactorBoard(
+        model,
         None,
         graph,
         graph.clusters,
@@ -272,11 +272,12 @@ def _cluster_board(structure: Structure, graph: ClusterGraph) -> TabBoard:
         )
     )
     return ClusterBoard(
+        structure.model,
         graph.name,
         graph,
         clusters,
         items=tuple(Item("cluster", cluster.name) for cluster in clusters),
-        sizes=tuple(map(sizes.cluster_size, clusters)),
+        sizes=tuple(sizes.cluster_size(sizes.titled(structure.model, c)) for c in clusters),
         links=tuple(
             Link(graph.index[one], graph.index[other], Item("edge", one, other), sepset)
             for (one, other), sepset in graph.edges

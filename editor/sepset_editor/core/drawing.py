@@ -12,16 +12,18 @@ import numpy as np
 
 from sepset.model import Array, Point
 from sepset.model.document import Positions
-from sepset_editor.core.board import Link, TabBoard
+from sepset_editor.core.board import Link, NetworkBoard, TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.viewport import Bounds, Viewport
+from sepset_editor.layout.detours import detours
 
 Shape = TypeVar("Shape")
 
 DETAIL_SCALE = 0.45
 """Below this zoom, text is too small to read, and captions take its place."""
 _ALWAYS_IN_SIGHT = 40
+_MOST_ROUTED = 200
 MOST_SHAPES = 12_000
 """Of nodes, and of links. The page draws them on its own thread, where nothing can be cancelled."""
 
@@ -52,7 +54,13 @@ class Drawing:
     links: Sequence[Link]
 
     def at(self, node: int) -> Place:
-        return Place(*self.points[node], node, node)
+        if (place := self._places.get(node)) is None:
+            place = self._places[node] = Place(*self.points[node], node, node)
+        return place
+
+    @cached_property
+    def _places(self) -> dict[int, Place]:
+        return {}
 
     def along(self, one: int, other: int, share: float = 0.5) -> Place:
         (x0, y0), (x1, y1) = self.points[one], self.points[other]
@@ -64,7 +72,40 @@ class Drawing:
 
     def leaving(self, one: int, other: int, gap: float = 0) -> Place:
         """The point `gap` beyond where the line to `other` leaves the outline of `one`."""
-        angle = self.angle(one, other)
+        length = math.dist(self.points[one], self.points[other])
+        reach = self._reach(one, self.angle(one, other))
+        return self.along(one, other, (reach + gap) / max(length, 1))
+
+    def route(self, one: int, other: int) -> tuple[Place, ...]:
+        """The ends of a link, and any bend that takes it round a card."""
+        if bend := self._bends.get((one, other)):
+            return self.at(one), bend, self.at(other)
+        return self.at(one), self.at(other)
+
+    def arrowhead(self, tail: int, head: int) -> tuple[Place, float]:
+        """Its place, just short of the node, and its angle."""
+        gap = 6
+        if not (bend := self._bends.get((tail, head))):
+            return self.leaving(head, tail, gap), self.angle(tail, head)
+        at = self.at(head)
+        angle = math.atan2(at.y - bend.y, at.x - bend.x)
+        back = self._reach(head, angle) + gap
+        return at.shifted(-back * math.cos(angle), -back * math.sin(angle)), angle
+
+    @cached_property
+    def _bends(self) -> dict[tuple[int, int], Place]:
+        if not (isinstance(self.board, NetworkBoard) and 0 < len(self.links) <= _MOST_ROUTED):
+            return {}
+        nodes, bends = list(self.nodes), {}
+        ends = np.searchsorted(nodes, [link[:2] for link in self.links])
+        boxes = np.array(self.points, float)[nodes], np.array(self.board.sizes)[nodes]
+        for position, (share, offset) in detours(*boxes, ends).items():
+            one, other = self.links[position][:2]
+            bends[one, other] = bends[other, one] = self.along(one, other, share).shifted(*offset)
+        return bends
+
+    def _reach(self, one: int, angle: float) -> float:
+        """From a node's centre to its outline."""
         across, down = abs(math.cos(angle)), abs(math.sin(angle))
         half_width, half_height = (side / 2 for side in self.board.sizes[one])
         reach = min(half_width / max(across, 1e-9), half_height / max(down, 1e-9))
@@ -72,8 +113,7 @@ class Drawing:
         is_pill = self.board.shows_variables and self.board.items[one].kind == "variable"
         if is_pill and reach * across > straight:
             reach = straight * across + math.sqrt(max(half_height**2 - (straight * down) ** 2, 0))
-        length = math.dist(self.points[one], self.points[other])
-        return self.along(one, other, (reach + gap) / max(length, 1))
+        return reach
 
     def bounds(self, nodes: Iterable[int]) -> Bounds | None:
         """The box around nodes, with room for the names above and the beliefs below."""

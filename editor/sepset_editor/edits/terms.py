@@ -18,15 +18,17 @@ def head_of(factor: AnyFactor) -> tuple[str, ...]:
 def name_after(factor: AnyFactor, scope: Sequence[str], head: Collection[str]) -> str:
     """The factor's name once it has that scope and head. Only a name that spells a term changes.
 
-    One that says p(B) for p(B|A) is spelt out. With no head it is a plain f.
+    One that is p(B) whatever B's parents stays so, as its title spells them. With no head it is f.
     """
-    named = named_term(factor)
-    if not (named or _is_short(factor)):
+    named, short = named_term(factor), _is_short(factor)
+    if not (named or short):
         return factor.name
     if not head:
         return "f"
     heads = tuple(name for name in scope if name in head)
     given = tuple(name for name in scope if name not in head)
+    if short and not named and len(heads) == 1:
+        return f"p({heads[0]})"
     term = WrittenTerm(named.symbol if named else "p", heads, given)
     if term == named:
         return factor.name

@@ -25,10 +25,17 @@ from sepset_editor.layout.factors import (
     variable_box,
 )
 from sepset_editor.layout.overlaps import overlapping
-from sepset_editor.layout.sizes import cluster_size, sepset_size
+from sepset_editor.layout.sizes import cluster_size, sepset_size, titled
 from sepset_editor.layout.space import Space
 
-__all__ = ["arrange_cards", "arrange_graph", "arrange_model", "complete", "complete_cards"]
+__all__ = [
+    "arrange_cards",
+    "arrange_graph",
+    "arrange_model",
+    "as_shown",
+    "complete",
+    "complete_cards",
+]
 
 
 def arrange_model(model: Model) -> tuple[dict[str, Point], dict[str, Point]]:
@@ -43,6 +50,10 @@ def arrange_model(model: Model) -> tuple[dict[str, Point], dict[str, Point]]:
 def arrange_graph(graph: ClusterGraph) -> dict[str, Point]:
     """Fresh positions for the clusters."""
     return dict(zip(graph.index, arranged(graph_diagram(graph)), strict=True))
+
+
+def as_shown(model: Model, graph: ClusterGraph) -> ClusterGraph:
+    return replace(graph, clusters=tuple(titled(model, cluster) for cluster in graph.clusters))
 
 
 def complete(document: Document) -> Document:
@@ -61,8 +72,8 @@ def complete(document: Document) -> Document:
     for graph in model.graphs:
         placed = known.clusters.get(graph.name, {})
         if _lacks(placed, graph.index):
-            clusters = {**positions.clusters, graph.name: _complete_graph(graph, placed)}
-            positions = replace(positions, clusters=clusters)
+            placed = _complete_graph(as_shown(model, graph), placed)
+            positions = replace(positions, clusters={**positions.clusters, graph.name: placed})
     return document if positions is known else replace(document, positions=positions)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -27,7 +27,8 @@ FLATTENING = 0.65
 """A network has no factors between its rows, so it is this much as tall as its factor graph."""
 
 _NARROWEST, _WIDEST = 100, 176
-_ROOM_FOR_ARROWS = (10, 14)
+_ROOM_FOR_ARROWS, _LEAST_ROOM = (10, 14), (7, 8)
+_SQUEEZES = 6
 _WIDEST_CLIQUE = 16
 _READABLE = 0.8
 _PACKED = range(21, 76)
@@ -91,9 +92,9 @@ def card_size(variable: Variable) -> sizes.Size:
     return width, heading_height(variable) + body + PADDING
 
 
-def card_box(variable: Variable) -> Margins:
+def card_box(variable: Variable, room: Point = _ROOM_FOR_ARROWS) -> Margins:
     """With room for an arrow between it and the next."""
-    (width, height), (across, down) = card_size(variable), _ROOM_FOR_ARROWS
+    (width, height), (across, down) = card_size(variable), room
     return centred((width + 2 * across, height + 2 * down))
 
 
@@ -125,9 +126,17 @@ def cards_at(model: Model, points: Mapping[str, Point]) -> dict[str, Point]:
     diagram = Diagram.of([card_box(model.variable(name)) for name in points], [], [])
     placed = rescaled(diagram.boxes, np.reshape(list(points.values()), (-1, 2)))
     if len(points) in _PACKED and (zoom := _zoom(diagram, placed)) < _READABLE:
-        squeezed = separate(diagram, placed * SCREEN / diagram.bounds(placed)[1] / _READABLE)
-        placed = squeezed.round() if _zoom(diagram, squeezed) > 1.2 * zoom else placed
+        tight = Diagram.of([card_box(model.variable(name), _LEAST_ROOM) for name in points], [], [])
+        squeezed = max(_squeezings(tight, placed), key=partial(_zoom, tight))
+        placed = squeezed if _zoom(diagram, squeezed) > 1.2 * zoom else placed
     return dict(zip(points, as_points(placed), strict=True))
+
+
+def _squeezings(diagram: Diagram, points: Array) -> Iterator[Array]:
+    """Each one moves more of the crowded cards into the gaps."""
+    for _ in range(_SQUEEZES):
+        points = separate(diagram, points * SCREEN / diagram.bounds(points)[1] / (_READABLE + 0.05))
+        yield points.round()
 
 
 def cards_after(model: Model, variables: Mapping[str, Point]) -> dict[str, Point]:

@@ -28,7 +28,7 @@ def variable_box(variable: Variable) -> Margins:
 def factor_box(factor: AnyFactor) -> Margins:
     """The square with its name."""
     side = sizes.FACTOR_SIDE / 2
-    half = max(sizes.text_width(sizes.shown(factor.name), sizes.FACTOR_FONT) / 2, side)
+    half = max(sizes.text_width(sizes.shown(factor.title), sizes.FACTOR_FONT) / 2, side)
     return -half, -side - sizes.FACTOR_NAME_HEIGHT, half, side
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, chain, cycle
 from typing import TypeAlias
 
-from sepset import Cluster, Variable
+from sepset import Cluster, Model, Variable
 from sepset_editor.layout.lettering import INDEX_SIZE, runs
 
 Size: TypeAlias = tuple[float, float]
@@ -121,6 +121,11 @@ def scope_label(scope: Sequence[str]) -> str:
 
 def cluster_label(cluster: Cluster) -> str:
     return f"{shown(cluster.name)}: {scope_label(cluster.scope)}"
+
+
+def titled(model: Model, cluster: Cluster) -> Cluster:
+    """With its factors as their chips read."""
+    return cluster._replace(factors=tuple(map(model.title, cluster.factors)))
 
 
 def factor_chips(cluster: Cluster) -> list[tuple[str, float, float]]:

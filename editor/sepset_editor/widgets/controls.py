@@ -13,6 +13,7 @@ from typing import Any, Literal
 import htpy as h
 from htpy import Element, Node, VoidElement
 
+from sepset import Model
 from sepset_editor.core.appearance import Keyboard
 from sepset_editor.core.commands import COMMANDS
 from sepset_editor.core.items import Item
@@ -185,14 +186,14 @@ def heading(kind: str, title: Node, *actions: Node) -> Node:
     return h.header(".heading")[h.div[h.span(".kind")[kind], title], actions]
 
 
-def chips(items: Iterable[Item]) -> Node:
+def chips(model: Model, items: Iterable[Item]) -> Node:
     """Names that lead to their items."""
-    return h.div(".chips")[map(_chip, items)]
+    return h.div(".chips")[(_chip(item, model.title(item.name)) for item in items)]
 
 
 @lru_cache(maxsize=1 << 8)
-def _chip(item: Item) -> Node:
-    return rendered(h.button(".chip", leading_to(item), data_carry=item.key)[item.name])
+def _chip(item: Item, title: str) -> Node:
+    return rendered(h.button(".chip", leading_to(item), data_carry=item.key)[title])
 
 
 def canvas_tip(session: Session, x: float, y: float, text: str) -> Node:

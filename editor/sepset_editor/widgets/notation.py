@@ -34,6 +34,10 @@ BELIEFS = ("belief", "sepset", "answer")
 _MOST_STATED = 3
 
 
+def way_of(rule: Rule) -> str:
+    return f"{rule.model.title(rule.source)} → {rule.model.title(rule.target)}"
+
+
 class Notation(NamedTuple):
     """A product of more than `most` operands loses its middle. `in_logs`, a maximum is max-sum."""
 
@@ -80,11 +84,12 @@ class Notation(NamedTuple):
         return applied(self.result_symbol(rule, note), _variables(rule.kept))
 
     def result_symbol(self, rule: Rule, note: str = "") -> Formula:
+        source, target = (name(rule.model.title(end)) for end in (rule.source, rule.target))
         match rule.kind:
             case "belief":
-                return _belief(name(rule.source))
+                return _belief(source)
             case "update":
-                return _belief(name(rule.target), new=True)
+                return _belief(target, new=True)
             case "sepset" | "marginal":
                 ends = map(name, sorted([rule.source, rule.target]))
                 symbol = self.sepset(*ends, new=rule.kind == "marginal")
@@ -93,7 +98,7 @@ class Notation(NamedTuple):
                 return step_symbol(rule.target)
             case "answer":
                 return Script(Letter("p"), above="∗") if rule.kept else Letter("Z")
-        return self.message(name(rule.source), name(rule.target), note)
+        return self.message(source, target, note)
 
     def general(self, rule: Rule) -> FormulaLine:
         """The rule as it holds for all of its kind. It is empty if there is nothing to add."""

@@ -25,7 +25,7 @@ from sepset.explain.derivation import (
 )
 from sepset.explain.figures import write_exp
 from sepset.explain.terms import assignment_at
-from sepset.model import Model, SparseTable, Table
+from sepset.model import ClusterGraph, Model, SparseTable, Table
 from sepset.passing.options import Options
 from sepset.text.wording import counted, listed
 from sepset.trace import Trace
@@ -106,17 +106,16 @@ def causes_of_contradiction(trace: Trace) -> Search:
     return _search(trace, verdict.cluster, operands, (), np.array(True))
 
 
-def causes_unnoticed(trace: Trace) -> Search:
-    """Why the model contradicts itself, though this run's messages never show it.
+def causes_on_a_tree(model: Model, graph: ClusterGraph, memory: int) -> Search:
+    """Why the model contradicts itself, where no run's messages have shown it.
 
-    A junction tree's messages must. The zeros that they lead to are placed on this run's graph.
+    A junction tree's messages must. The zeros that they lead to are placed on `graph`.
     """
-    model = trace.model
-    on_tree = Trace(model, junction_tree(model), Options(memory=trace.options.memory))
+    on_tree = Trace(model, junction_tree(model), Options(memory=memory))
     while on_tree.extend():
         yield
     causes = yield from causes_of_contradiction(on_tree)
-    held = zip(trace.graph.clusters, own_operands(model, trace.graph), strict=True)
+    held = zip(graph.clusters, own_operands(model, graph), strict=True)
     homes = {operand[:2]: cluster.name for cluster, operands in held for operand in operands}
     return Causes(None, [z._replace(at=homes[z.operand[:2]]) for z in causes.origins], [])
 

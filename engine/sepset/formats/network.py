@@ -75,7 +75,7 @@ class BayesianNetwork:
         # A uniform table says nothing, and some programs write one ahead of the real table.
         if child in self._tables and np.ptp(self._tables[child].values) > 0:
             raise FormatError(f"The variable {child!r} has two tables.")
-        self._allowance.add_table(family.name, family.shape)
+        self._allowance.add_table(table_name(child), family.shape)
         return family
 
     def define(self, family: "Family", table: Array | None) -> None:
@@ -88,7 +88,7 @@ class BayesianNetwork:
             table = np.full(family.shape, 1 / family.shape[-1])
             if family.shape[-1] > 1:
                 self._without_numbers.add(child)
-        self._tables[child] = Factor(family.name, scope, table, child=child)
+        self._tables[child] = Factor(table_name(child), scope, table, child=child)
 
     def mention_if_cut_short(self) -> None:
         """For a format that has no end mark, and gives parents only along with tables."""
@@ -125,7 +125,6 @@ class Family:
         self.shape = tuple(len(variable.states) for variable in variables)
         self.is_deterministic = False
         self.rows = math.prod(self.shape[:-1])
-        self.name = table_name([variable.name for variable in variables])
 
     def table(self, words: Sequence[str], *, child_slowest: bool = False) -> Array:
         """The table in a flat list of numbers, whose last parent runs faster than the others."""
@@ -160,14 +159,8 @@ class StatePlaces(dict[str, int]):
         return self.variable.index(state)
 
 
-def table_name(scope: Sequence[str]) -> str:
-    """
-    >>> table_name(["smoke", "lung"])
-    'p(lung|smoke)'
-    """
-    from sepset.factorisation.products import WrittenTerm
-
-    return WrittenTerm("p", (scope[-1],), tuple(scope[:-1])).text
+def table_name(child: str) -> str:
+    return f"p({child})"
 
 
 def parse_point(words: Sequence[str]) -> Point | None:

@@ -26,10 +26,7 @@ def loads(text: str) -> Document:
         variables = _variables(words, allowance)
         scopes = [_scope(words, variables) for _ in range(words.count("the number of factors"))]
         children = _children(scopes) if kind.upper() == "BAYES" else [None] * len(scopes)
-        names = [
-            table_name([variable.name for variable in scope]) if child else f"f{k}"
-            for k, (scope, child) in enumerate(zip(scopes, children, strict=True))
-        ]
+        names = [table_name(child) if child else f"f{k}" for k, child in enumerate(children)]
         for name, scope in zip(names, scopes, strict=True):
             allowance.add_table(name, [len(variable.states) for variable in scope])
         factors = [_factor(words, *parts) for parts in zip(names, scopes, children, strict=True)]

@@ -61,6 +61,13 @@ class AnyFactor(ABC):
         vars(self).update(name=name, scope=variables, recipe=_checked_recipe(recipe))
 
     @property
+    def title(self) -> str:
+        """What to call it: its name, with the parents put into one that is only p(child)."""
+        if self.child is None or self.name != f"p({self.child})" or len(self.scope) == 1:
+            return self.name
+        return f"p({self.child}|{','.join(name for name in self.scope if name != self.child)})"
+
+    @property
     @abstractmethod
     def table(self) -> "Factor":
         """The same function as a dense table. A continuous kind refuses, as does a vast one."""

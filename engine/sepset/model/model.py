@@ -87,14 +87,14 @@ class Model:
         return self.variables_by_name[name]
 
     def factor(self, name: Hashable) -> AnyFactor:
-        """By its name. "p(B)" is also short for B's conditional table, whatever its parents."""
         name = plain.text(name, "A factor's name")
-        if name in self.factors_by_name:
-            return self.factors_by_name[name]
-        for factor in self.factors:
-            if factor.child and name == f"p({factor.child})":
-                return factor
-        raise ModelError(f"The model has no factor {name!r}.")
+        if name not in self.factors_by_name:
+            raise ModelError(f"The model has no factor {name!r}.")
+        return self.factors_by_name[name]
+
+    def title(self, name: str) -> str:
+        """What to call a node: a factor by its title, and anything else by its name."""
+        return factor.title if (factor := self.factors_by_name.get(name)) else name
 
     def graph(self, name: Hashable) -> ClusterGraph:
         name = plain.text(name, "A graph's name")

@@ -144,7 +144,7 @@ def current_message(session: Session) -> Sequence[Mark]:
     """From afar the line could hardly be seen, and would have every step repaint every node."""
     ends, drawing = current_ends(session), session.drawing
     if ends and session.sight.links and all(end in drawing.nodes for end in ends):
-        return [stroke(drawing, *ends, Ink.ACCENT, Layer.STRONG)]
+        return stroke(drawing, *ends, Ink.ACCENT, Layer.STRONG)
     return ()
 
 

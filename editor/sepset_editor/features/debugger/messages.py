@@ -7,7 +7,7 @@ from sepset_editor.layout import sizes
 
 def message_name(board: TabBoard, source: int, target: int) -> str:
     """As in "μ f→B" on the factor graph, and "δ 2→4 (B)" on a cluster graph."""
-    way = f"{sizes.shown(board.items[source].name)}→{sizes.shown(board.items[target].name)}"
+    way = "→".join(sizes.shown(board.model.title(board.items[e].name)) for e in (source, target))
     if board.shows_variables:
         return f"μ {way}"
     return f"δ {way} ({sizes.scope_label(board.neighbours[source][target].sepset)})"

@@ -63,7 +63,8 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
         sent = trace.sent(number)
         section = f"Sweep {sent.sweep:,}" if board.has_loops else "Messages"
         source, target = (
-            name(trace.graph.clusters[end].name) for end in (sent.source, sent.target)
+            name(trace.model.title(trace.graph.clusters[end].name))
+            for end in (sent.source, sent.target)
         )
         yield WorkedStep(
             f"Round {in_rounds[number - 1]:,}" if in_rounds else section,

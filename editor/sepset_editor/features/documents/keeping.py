@@ -15,7 +15,7 @@ from sepset_editor.core.session import Session, lasting
 from .line_changes import changes
 from .stored_history import HistoryWriter
 
-_MOST_PROMPT_LINES = 500
+_MOST_PROMPT_LINES = 150
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,8 @@ def _cycle(session: Session, drag: Drag) -> Sequence[str]:
 def _round(drawing: Drawing, nodes: Sequence[int]) -> Iterator[Mark]:
     """The first arrow is the one that can't be."""
     for step, (one, other) in enumerate(pairwise(nodes)):
-        yield stroke(drawing, one, other, Ink.DANGER, Layer.STRONG if step else Layer.DASHED)
-        yield Arrow(
-            Layer.ARROW, drawing.leaving(other, one, 6), drawing.angle(one, other), Ink.DANGER
-        )
+        yield from stroke(drawing, one, other, Ink.DANGER, Layer.STRONG if step else Layer.DASHED)
+        yield Arrow(Layer.ARROW, *drawing.arrowhead(one, other), Ink.DANGER)
         yield halo(drawing, other, Ink.DANGER_GLOW)
 
 

@@ -89,7 +89,7 @@ def cluster_contents(session: Session, item: Item) -> Node:
         section("Variables", _scope_ticks(session, item, cluster.scope)),
         section(
             "Factors",
-            chips(Item("factor", name) for name in cluster.factors[: 4 * _MOST_TICKS]),
+            chips(session.model, (Item("factor", n) for n in cluster.factors[: 4 * _MOST_TICKS])),
             hint(
                 "Drag a factor to another cluster to assign it there."
                 if cluster.factors
@@ -133,6 +133,6 @@ def sepset(session: Session, item: Item) -> Node:
 def link(session: Session, item: Item) -> Node:
     return section(
         "Ends",
-        chips([Item("factor", item.name), Item("variable", item.other)]),
-        hint(f"Deleting this edge takes {item.other} out of {item.name}."),
+        chips(session.model, [Item("factor", item.name), Item("variable", item.other)]),
+        hint(f"Deleting this edge takes {item.other} out of {session.model.title(item.name)}."),
     )

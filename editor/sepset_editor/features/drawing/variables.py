@@ -56,7 +56,7 @@ def factors_of_variable(session: Session, item: Item) -> Node:
     names = [factor.name for factor in session.model.factors if name in factor.scope]
     return section(
         "Factors",
-        chips(Item("factor", name) for name in names[:_MOST_FACTORS])
+        chips(session.model, (Item("factor", name) for name in names[:_MOST_FACTORS]))
         if names
         else hint("None yet. Drag from this variable's rim to another variable, or into the open."),
         and_more(len(names) - _MOST_FACTORS),

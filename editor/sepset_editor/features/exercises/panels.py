@@ -38,7 +38,7 @@ from sepset_editor.widgets.controls import (
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.marked import beside_expected
-from sepset_editor.widgets.notation import Notation
+from sepset_editor.widgets.notation import Notation, way_of
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 
@@ -66,7 +66,7 @@ def guessing(session: Session) -> Node:
     if quiz.marking and is_answered(quiz, trace):
         again = button("Guess the next", call("guess"), look="primary", id="guess-again")
         rule = quiz.marking.rule
-        title = f"{rule.source} → {rule.target}"
+        title = way_of(rule)
         return section(title, _marked(quiz.marking), row(again), actions=actions)
     moment = upcoming(trace)
     if moment is None:
@@ -112,7 +112,7 @@ def question_inputs(session: Session) -> Node:
 @memo
 def _given(board: TabBoard, moment: Moment, scale: str) -> Node:
     rule, _ = hidden(moment)
-    title = heading(f"Message {moment.number:,}, to guess", h.h2[f"{rule.source} → {rule.target}"])
+    title = heading(f"Message {moment.number:,}, to guess", h.h2[way_of(rule)])
     return rendered([title, section("Incoming", _working(board, rule, scale))])
 
 
@@ -160,7 +160,7 @@ def checking(session: Session) -> Node:
     assert marking
     rule, number = marking.rule, sum(map(len, sent))
     return section(
-        f"Message {agreed + 1:,} differs: {rule.source} → {rule.target}",
+        f"Message {agreed + 1:,} differs: {way_of(rule)}",
         hint(f"Line {checked.line:,} of {checked.filename}."),
         _marked(marking),
         reading,

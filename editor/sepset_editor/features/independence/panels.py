@@ -37,7 +37,7 @@ def independences(session: Session, item: Item) -> Node:
     return [
         section(
             "Markov blanket",
-            _variables(blanket),
+            _variables(session, blanket),
             hint(
                 f"Given these, {name} is independent of every other variable."
                 if blanket
@@ -46,7 +46,7 @@ def independences(session: Session, item: Item) -> Node:
         ),
         section(
             "Separated",
-            _variables(others),
+            _variables(session, others),
             hint(
                 f"These are independent of {name}{given}: every trail to them is blocked."
                 if others
@@ -57,8 +57,8 @@ def independences(session: Session, item: Item) -> Node:
     ]
 
 
-def _variables(names: Sequence[str]) -> Node:
-    listing = chips(Item("variable", name) for name in names[:_MOST_LISTED])
+def _variables(session: Session, names: Sequence[str]) -> Node:
+    listing = chips(session.model, (Item("variable", name) for name in names[:_MOST_LISTED]))
     return [listing, and_more(len(names) - _MOST_LISTED)] if names else None
 
 
@@ -96,7 +96,7 @@ def _why_not_directed(session: Session, found: Judgement) -> Node:
     model = session.model
     if found.criterion == "d-separation" or not is_all_arrows(model):
         return None
-    stray = [factor.name for factor in model.factors if has_stray_rows(factor)]
+    stray = [factor.title for factor in model.factors if has_stray_rows(factor)]
     cause = f"Rows of {listed(stray)} don't sum to 1" if stray else "The arrows form a cycle"
     return hint(f"{cause}, so this is no Bayesian network, and d-separation does not hold.")
 

@@ -145,7 +145,7 @@ def _scanning(trace: Trace, matches: _Matches, end: int) -> Iterator[None]:
 
 def _directions(board: TabBoard, text: str) -> set[tuple[int, int]]:
     """A name matches either end or the sepset. "A > B" gives the ends, and either may be blank."""
-    names = [item.name.casefold() for item in board.items]
+    names = [board.model.title(item.name).casefold() for item in board.items]
     ways = [(link, ends) for link in board.links for ends in (link[:2], (link.other, link.one))]
     known = {*names, *(name.casefold() for link in board.links for name in link.sepset)}
 

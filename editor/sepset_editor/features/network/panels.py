@@ -56,7 +56,13 @@ _TOTAL = Background(
 )
 
 
-_sums_to_one = memo(sums_to_one)
+def _sums_to_one(session: Session) -> bool:
+    return _tables_sum_to_one(session, session.model.variables, session.model.factors)
+
+
+@memo
+def _tables_sum_to_one(session: Session, *_: object) -> bool:
+    return sums_to_one(session.model)
 
 
 @reaction
@@ -64,7 +70,7 @@ def find_the_total(session: Session) -> None:
     """P(evidence) is Z with the evidence over Z without it."""
     model = session.model
     is_wanted = session.view.tab == NETWORK and model.evidence and exact_answer(session).result
-    if is_wanted and not _sums_to_one(model):
+    if is_wanted and not _sums_to_one(session):
         _TOTAL.request(session, promptly=False)
 
 
@@ -91,7 +97,7 @@ def _probability(session: Session, answer: Answer) -> Node:
     model, weight = session.model, answer.result.log10_z
     if not model.evidence:
         return h.span(".label")["No evidence"]
-    total = 0 if _sums_to_one(model) or weight == -math.inf else _TOTAL.answer(session)
+    total = 0 if _sums_to_one(session) or weight == -math.inf else _TOTAL.answer(session)
     if total is None or not weight - total < math.inf:
         return None
     name = "P(evidence)"
@@ -111,6 +117,8 @@ def doubt(session: Session) -> Node:
         return None
     on_request = exact_answer(session).on_request
     ask = button("Try exact", call("compute-exact"), look="quiet") if on_request else None
+    if (result := answer_at_once(session).result) and result.status == "contradiction":
+        ask = button("Why?", call("why-impossible"), look="primary")
     return h.div("#network-note.card.note", role="status")[
         icon("triangle-alert"), h.span[words], ask
     ]

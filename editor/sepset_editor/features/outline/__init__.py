@@ -21,7 +21,7 @@ OUTLINE = ("variable", "factor", "cluster", "edge")
 _ROWS_AT_A_TIME = 40
 
 
-Rows = list[tuple[Item, str]]
+Rows = list[tuple[Item, str, str]]
 """Items, each with the detail shown beside it."""
 
 
@@ -95,15 +95,25 @@ def _items(session: Session, kind: str) -> Sequence[Item]:
 
 def _matching(items: Sequence[Item], session: Session, wanted: str) -> Sequence[Item]:
     def label(item: Item) -> str:
-        return session.model.variable(item.name).label if item.kind == "variable" else item.other
+        return session.model.variable(item.name).label if item.kind == "variable" else ""
 
-    return [i for i in items if wanted in f"{i.name} {label(i)}".casefold()] if wanted else items
+    return (
+        [i for i in items if wanted in f"{_title(session, i)} {label(i)}".casefold()]
+        if wanted
+        else items
+    )
+
+
+def _title(session: Session, item: Item) -> str:
+    if item.kind == "factor":
+        return session.model.title(item.name)
+    return f"{item.name} – {item.other}" if item.kind == "edge" else item.name
 
 
 def _detail(session: Session, item: Item) -> str:
     if item.kind == "factor":
         factor = session.model.factor(item.name)
-        return "" if named_term(factor) else ", ".join(factor.scope)
+        return "" if factor.title != factor.name or named_term(factor) else ", ".join(factor.scope)
     if item.kind == "cluster":
         return ", ".join(session.board.graph.cluster(item.name).scope)
     if item.kind == "edge":
@@ -120,7 +130,9 @@ def _add_group(kind: str) -> None:
     @memo
     def listed(session: Session, outline: Outline, *_: object) -> tuple[int, Rows]:
         items = _matching(_items(session, kind), session, outline.search.strip().casefold())
-        return len(items), [(item, _detail(session, item)) for item in items[: outline.rows]]
+        return len(items), [
+            (i, _title(session, i), _detail(session, i)) for i in items[: outline.rows]
+        ]
 
     @memo
     def group(count: int, rows: Rows, selected: set[Item]) -> Node:
@@ -128,14 +140,15 @@ def _add_group(kind: str) -> None:
         return rendered(
             [
                 h.h2[f"{kind.capitalize()}s", h.span[f"{count:,}"]],
-                [_row(item, detail, item in selected) for item, detail in rows],
+                [_row(item, title, detail, item in selected) for item, title, detail in rows],
                 more[f"{count - len(rows):,} more…"] if count > len(rows) else None,
             ]
         )
 
     @fills(f"{kind}s")
     def fragment(session: Session) -> Node:
-        count, rows = listed(session, session.part(Outline), session.model, session.board)
+        evidence = session.model.evidence if kind == "variable" else None
+        count, rows = listed(session, session.part(Outline), session.board, evidence)
         selected = {item for item in session.view.selection if item.kind == kind}
         return group(count, rows, selected) if count else None
 
@@ -145,8 +158,7 @@ for _kind in OUTLINE:
 
 
 @lru_cache(maxsize=2048)
-def _row(item: Item, detail: str, selected: bool) -> Node:
-    text = f"{item.name} – {item.other}" if item.kind == "edge" else item.name
+def _row(item: Item, title: str, detail: str, selected: bool) -> Node:
     row = h.button(
         pointing_at(item),
         type="button",
@@ -154,5 +166,5 @@ def _row(item: Item, detail: str, selected: bool) -> Node:
         data_click=call("pick", item.key),
         data_extends="",
         data_carry=None if item.kind == "edge" else item.key,
-    )[h.i(class_=f"shape {item.kind}"), h.span[text], " ", h.small[detail]]
+    )[h.i(class_=f"shape {item.kind}"), h.span[title], " ", h.small[detail]]
     return rendered([row])

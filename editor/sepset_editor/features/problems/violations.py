@@ -73,7 +73,7 @@ def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
             for number, group in enumerate(finding.groups, 1):
                 island = [index[name] for name in group]
                 for link in links_carrying(drawing, finding.variable, island):
-                    yield stroke(drawing, link.one, link.other, Ink.DANGER_GLOW)
+                    yield from stroke(drawing, link.one, link.other, Ink.DANGER_GLOW)
                 yield from (_outline(drawing, node) for node in island)
                 count = len(finding.groups)
                 yield _Caption(
@@ -96,8 +96,8 @@ def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
 
 def _faulty_path(drawing: Drawing, nodes: Sequence[int]) -> Iterator[Mark]:
     for one, other in map(sorted, pairwise(nodes)):
-        yield stroke(drawing, one, other, Ink.DANGER_GLOW)
-        yield stroke(drawing, one, other, Ink.DANGER, Layer.STRONG)
+        yield from stroke(drawing, one, other, Ink.DANGER_GLOW)
+        yield from stroke(drawing, one, other, Ink.DANGER, Layer.STRONG)
 
 
 def _outline(drawing: Drawing, node: int) -> Mark:

@@ -30,6 +30,7 @@ class Leverage:
     states: Sequence[str]
     found: questions.Sensitivity
     entries: Sequence[questions.Influence]
+    model: Model
 
     @classmethod
     def working(cls, model: Model, names: Sequence[str], state: str | None) -> Asking[Self]:
@@ -37,7 +38,7 @@ class Leverage:
         states = model.variable(target).states
         state = state if state in states else None
         found = yield from questions.varying(model, target, state, **BUDGETS)
-        return cls(states, found, found.strongest(_MOST_ENTRIES))
+        return cls(states, found, found.strongest(_MOST_ENTRIES), model)
 
     @property
     def rows(self) -> int:
@@ -48,7 +49,7 @@ class Leverage:
 
         def line(entry: questions.Influence) -> Node:
             place = h.button(leading_to(Item("factor", entry.factor)))[
-                entry.factor, h.small[equations(entry.states)]
+                self.model.title(entry.factor), h.small[equations(entry.states)]
             ]
             size = abs(entry.effect / self.entries[0].effect)
             effect = share_cell(size, _signed(entry.effect, decimals).text)
@@ -74,7 +75,7 @@ class Leverage:
         found = self.found
         rows = [
             (
-                entry.factor,
+                self.model.title(entry.factor),
                 equations(entry.states),
                 Quantity(figures.significant(entry.value, 4), entry.value),
                 _signed(entry.effect, decimals),

@@ -49,7 +49,8 @@ def _heading(session: Session, item: Item) -> Node:
     if item.kind not in NODE_KINDS:
         return heading("Edge", h.h2[f"{item.name} – {item.other}"], delete)
     label = f"{item.kind.capitalize()} name"
-    name = text_field(label, item.name, call("rename", item.key), class_="field title-field")
+    title = session.model.title(item.name) if item.kind == "factor" else item.name
+    name = text_field(label, title, call("rename", item.key), class_="field title-field")
     if item.kind != "variable":
         return heading(item.kind.capitalize(), name, delete)
     words = text_field(

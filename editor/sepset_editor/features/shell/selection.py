@@ -35,7 +35,8 @@ def _selection(drawing: Drawing, items: tuple[Item, ...]) -> list[Mark]:
             ring = halo(drawing, board.index[item], Ink.ACCENT_SOFT, Ink.ACCENT)
             marks.append(ring._replace(grip=Grip.SELECTED))
         elif links := board.links_of(item):
-            marks += (stroke(drawing, *link[:2], Ink.ACCENT, Layer.STRONG) for link in links)
+            for link in links:
+                marks += stroke(drawing, *link[:2], Ink.ACCENT, Layer.STRONG)
             marks += lit(drawing, (), links, Ink.ACCENT_GLOW)
     return marks
 

@@ -159,7 +159,7 @@ def _forming_tree(drawing: Drawing, progress: Progression, joined: int) -> list[
         marks += [
             Arrow(Layer.ARROW, head, angle, Ink.ACCENT, Ink.ACCENT),
             Text(Layer.NAME, aside, f"τ{steps[board.items[link.one].name]}", Ink.ACCENT),
-            stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
+            *stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
             Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE),
             Text(Layer.NOTE, at, sizes.scope_label(link.sepset)),
         ]

@@ -3,23 +3,23 @@
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from sepset import SepsetError
+from sepset import Model, SepsetError
 from sepset.explain.causes import (
     Causes,
     Search,
     causes_of_contradiction,
     causes_of_zero,
-    causes_unnoticed,
+    causes_on_a_tree,
 )
 from sepset.explain.spread import Spread
 from sepset.passing.slices import relayed
-from sepset_editor.core.board import TabBoard
+from sepset_editor.core.board import NETWORK, TabBoard
 from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.items import Item
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
-from sepset_editor.core.run import Moment, last_recorded, moment_of
+from sepset_editor.core.run import PAGE_MEMORY, Moment, last_recorded, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run, reading_of, seek
 
@@ -27,10 +27,10 @@ _homes = memo(TabBoard.nodes_of)
 
 
 class Question(NamedTuple):
-    """An answer to "why?" about the run of `moment`, or else the `factor` being followed."""
+    """An answer to "why?" about a run or the network's model, or a `factor` being followed."""
 
     title: str = ""
-    moment: Moment | None = None
+    subject: Moment | Model | None = None
     causes: Causes | None = None
     factor: str = ""
 
@@ -52,28 +52,41 @@ def why(session: Session, variable: str | None = None, state: str = "") -> None:
     trace = reading.trace
     if variable is None:
         title = "Why the contradiction?"
-        search = causes_unnoticed(trace) if reading.refuted else causes_of_contradiction(trace)
+        search = (
+            causes_on_a_tree(trace.model, trace.graph, PAGE_MEMORY)
+            if reading.refuted
+            else causes_of_contradiction(trace)
+        )
     else:
         title = f"Why is {variable} = {state} impossible?"
         search = causes_of_zero(trace, variable, state)
     session.jobs.begin("why", _answering(session, title, moment_of(trace, 0), search))
 
 
-def _answering(session: Session, title: str, moment: Moment, search: Search) -> Steps:
+@command("why-impossible")
+def why_impossible(session: Session) -> None:
+    """On the network, which has no run."""
+    search = causes_on_a_tree(session.model, session.board.graph, PAGE_MEMORY)
+    session.jobs.begin("why", _answering(session, "Why is it impossible?", session.model, search))
+
+
+def _answering(session: Session, title: str, subject: Moment | Model, search: Search) -> Steps:
     def current_steps() -> Generator[str, None, None]:
         causes = yield from relayed(search, lambda _: "Tracing the zeros back")
-        _ask(session, Question(title, moment, causes))
+        _ask(session, Question(title, subject, causes))
 
     steps = current_steps()
     try:
-        while _is_current(session, moment) and (progress := next(steps, None)):
+        while _is_current(session, subject) and (progress := next(steps, None)):
             yield progress
     except SepsetError as error:
         session.tell(str(error), "error")
 
 
-def _is_current(session: Session, moment: Moment) -> bool:
-    return session.trace is moment.trace and moment.trace.script == moment.script
+def _is_current(session: Session, subject: Moment | Model) -> bool:
+    if isinstance(subject, Model):
+        return session.model is subject and session.view.tab == NETWORK
+    return session.trace is subject.trace and subject.trace.script == subject.script
 
 
 @command("close-question")
@@ -123,7 +136,7 @@ def _caught_up(spread: Spread) -> Iterator[None]:
 @reaction
 def keep_question_current(session: Session) -> None:
     question = session.part(Question)
-    if question.moment and not _is_current(session, question.moment):
+    if question.subject and not _is_current(session, question.subject):
         close_question(session)
     elif spread := spread_of(session):
         session.jobs.begin("follow", _caught_up(spread))

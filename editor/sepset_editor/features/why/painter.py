@@ -10,6 +10,7 @@ from sepset_editor.canvas.marks import Layer, Mark, badge
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing, Sight
+from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.layout.sizes import shown
@@ -36,6 +37,10 @@ def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark]:
     marks = list(strokes_along(drawing, path, Ink.DANGER_GLOW))
     blamed: dict[int, list[str]] = {}
     for (kind, name, *_), at, _ in causes.origins:
+        if not board.is_run:
+            for node in board.nodes_of(Item("factor" if kind == "factor" else "variable", name)):
+                blamed[node] = []
+            continue
         names = blamed.setdefault(index[at], [])
         if not board.shows_variables:
             names.append(name if kind == "factor" else f"{name} observed")

@@ -36,43 +36,48 @@ from .commands import Question, spread_of
 
 _MOST_LISTED = 40
 _MOST_OFFERED = 12
-_UNNOTICED = (
-    "Together these leave nothing. This graph's messages say too little to show it, so it was"
-    " traced on a junction tree."
-)
+_NOTHING_LEFT = "Together these leave nothing."
+_UNNOTICED = " This graph's messages say too little to show it, so a junction tree's were traced."
 
-add_dock_tab(DockTab("Why", 55, shown=lambda session: session.part(Question) != Question()))
+
+def _is_asked(session: Session) -> bool:
+    question = session.part(Question)
+    return bool(question.causes or (question.factor and session.board.is_run))
+
+
+add_dock_tab(DockTab("Why", 55, shown=_is_asked, on_network=True))
 
 
 @fills("dock.Why")
 def answer(session: Session) -> Node:
     question = session.part(Question)
     if question.causes:
-        return _causes(session.model, question.title, question.causes)
+        return _causes(session.model, question.title, question.causes, session.board.is_run)
     spread = spread_of(session)
     return section(
-        f"Following {question.factor}",
+        f"Following {session.model.title(question.factor)}",
         _progress(spread) if spread else hint("This graph is not running."),
         actions=closer("close-question"),
     )
 
 
 @memo
-def _causes(model: Model, title: str, causes: Causes) -> Node:
+def _causes(model: Model, title: str, causes: Causes, is_run: bool) -> Node:
     def origin(zeros: Zeros) -> Node:
         kind, name, *_ = zeros.operand
         item = Item("factor" if kind == "factor" else "variable", name)
         opening = "The factor " if kind == "factor" else "The evidence on "
         return h.button(leading_to(item))[
             h.span(class_=f"shape {item.kind}"),
-            h.span[opening, h.strong[name], f" rules out {zeros.describe(model)}."],
+            h.span[opening, h.strong[model.title(name)], f" rules out {zeros.describe(model)}."],
         ]
 
     def passed_on(zeros: Zeros) -> Node:
         sender, number = zeros.operand.name, zeros.operand.number
+        way = route([model.title(sender), model.title(zeros.at)])
         return h.button(type="button", data_click=call("seek", number))[
             h.small[f"{number:,}"],
-            h.span[h.strong[f"{sender} → {zeros.at}"], f" rules out {zeros.describe(model)}."],
+            h.span[h.strong[way], f" rules out {zeros.describe(model)}."],
         ]
 
     def entries(label: str, nodes: list[Node], count: int) -> Node:
@@ -82,10 +87,10 @@ def _causes(model: Model, title: str, causes: Causes) -> Node:
     origins, messages = causes.origins, causes.messages
     blamed = entries("Causes", [*map(origin, origins[:_MOST_LISTED])], len(origins))
     way = entries("Messages", [*map(passed_on, messages[-_MOST_LISTED:])], len(messages))
-    note = hint(_UNNOTICED) if causes.at is None else None
+    note = hint(_NOTHING_LEFT, _UNNOTICED * is_run) if causes.at is None else None
     sections = [
         section(title, blamed, note, actions=closer("close-question")),
-        section(f"How that reached {causes.at}", way) if messages else None,
+        section(f"How that reached {model.title(causes.at or '')}", way) if messages else None,
     ]
     return rendered(sections)
 

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -29,9 +29,16 @@ Spellable: TypeAlias = Variable | AnyFactor | Cluster | Edge
 
 _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
+
+class _Spelt(NamedTuple):
+    text: str
+    point: Point | None
+    position: str
+
+
 # The editor saves after every edit, and an edit leaves most items as they were. So the text of
 # the last document's items is kept, and only new items are spelt.
-_last_spelt: dict[tuple[Spellable, bool], str] = {}
+_last_spelt: dict[tuple[Spellable, bool], _Spelt] = {}
 _last_lines: dict[bytes, str] = {}
 _VALUES_PER_LINE = 1000
 
@@ -69,23 +76,30 @@ class _Lines:
     """Items' lines, reusing the `earlier` text of any that it has."""
 
     def __init__(
-        self, earlier: Mapping[tuple[Spellable, bool], str], borrowers: set[AnyFactor]
+        self, earlier: Mapping[tuple[Spellable, bool], _Spelt], borrowers: set[AnyFactor]
     ) -> None:
         self.earlier, self.borrowers = earlier, borrowers
-        self.spelt: dict[tuple[Spellable, bool], str] = {}
+        self.spelt: dict[tuple[Spellable, bool], _Spelt] = {}
 
     def line(self, item: Spellable, point: Point | None = None) -> str:
         key = item, item in self.borrowers
-        text = self.spelt[key] = self.earlier.get(key) or _item(*key)
-        # JSON can't spell a position that isn't finite, and it is not worth the whole file.
-        if point is None or not all(map(math.isfinite, point)):
-            return f"{{{text}}}"
-        return f'{{{text}, "position": [{spell_numbers(point, ", ")}]}}'
+        spelt = self.earlier.get(key)
+        if spelt is None or spelt.point is not point:
+            spelt = _Spelt(spelt.text if spelt else _item(*key), point, _position(point))
+        self.spelt[key] = spelt
+        return f"{{{spelt.text}{spelt.position}}}"
 
     def placed(
         self, nodes: Iterable[Variable | AnyFactor | Cluster], points: Mapping[str, Point]
     ) -> list[str]:
         return [self.line(node, points.get(node.name)) for node in nodes]
+
+
+def _position(point: Point | None) -> str:
+    """JSON can't spell one that isn't finite, and it is not worth the whole file."""
+    if point is None or not all(map(math.isfinite, point)):
+        return ""
+    return f', "position": [{spell_numbers(point, ", ")}]'
 
 
 def _cards(names: Iterable[str], points: Mapping[str, Point]) -> list[str]:

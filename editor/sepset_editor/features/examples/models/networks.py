@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sepset.formats.network import table_name
+from sepset.factorisation.products import WrittenTerm
 from sepset.model import Cluster, ClusterGraph, Document, Edge, Factor, Model, Point, Variable
 from sepset.model.document import Positions
 from sepset_editor.core.board import NETWORK
@@ -115,7 +115,7 @@ def _network(
 ) -> Document:
     """A table's child is its last variable, and is drawn under it. Places are (column, layer)."""
     factors = [
-        Factor(table_name(family), family, values, child=family[-1])
+        Factor(WrittenTerm("p", family[-1:], family[:-1]).text, family, values, child=family[-1])
         for family, values in tables.items()
     ]
     points = {name: (130 * column, 210 * layer) for name, (column, layer) in places.items()}
