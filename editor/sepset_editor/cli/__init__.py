@@ -1,5 +1,6 @@
 """The `sepset` command."""
 
+import gc
 import io
 import os
 import sys
@@ -16,9 +17,14 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        # What the imports make lasts as long as the process, so collecting need never look at it.
+        gc.disable()
         # Imported here, so that Ctrl-C is quiet while numpy loads too.
         from sepset_editor.cli.parser import dispatch
 
+        if words is None:
+            gc.freeze()
+        gc.enable()
         try:
             return dispatch(sys.argv[1:] if words is None else words)
         finally:

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from sepset import ClusterGraph, Model, SepsetError, Solver, check, formats
-from sepset.formats.case_reading import opened_cases, unused_columns
-from sepset.formats.case_writing import answer_lines, failures
 from sepset.text.wording import counted, listed
 from sepset_editor.cli.arguments import chosen_graph
 from sepset_editor.cli.terminal import print_csv, progress_line, warn
@@ -27,6 +25,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, model: Model, options: Mapping[str, Any]) -> int:
+    from sepset.formats.case_reading import opened_cases, unused_columns
+    from sepset.formats.case_writing import answer_lines, failures
+
     if arguments.json:
         raise SepsetError("--cases prints CSV, so it can't go with --json.")
     statuses, graph = Counter[str](), chosen_graph(model, arguments) or "junction-tree"
