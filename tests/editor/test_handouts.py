@@ -6,9 +6,11 @@ import json
 import pytest
 from bs4 import BeautifulSoup
 
-from sepset import load_document
+from sepset import Document, GaussianFactor, Model, Variable, load_document
+from sepset.coursework.exercise import Exercise, Task, with_exercise
 from sepset.formats.native import loads
 from sepset_editor.canvas.painters import scene_of
+from sepset_editor.core.bookmark import send_in_order
 from sepset_editor.core.commands import offered
 from sepset_editor.features.handouts.state import current
 from sepset_editor.widgets.slots import REGIONS
@@ -58,7 +60,10 @@ def test_the_tasks_follow_renames_and_go_with_what_they_name(teacher):
     assert "hub → φC" in titles(teacher)
     teacher.select(("factor", "φD"))
     teacher.do("delete")
-    assert (len(titles(teacher)), teacher.notice) == (4, "Not kept: the numbers of φD; the task φD → hub.")
+    assert (len(titles(teacher)), teacher.notice) == (
+        4,
+        "Not kept: the numbers of φD; the task φD → hub.",
+    )
     teacher.do("undo")
     assert "φD → hub" in titles(teacher)
 
@@ -121,3 +126,36 @@ def test_a_graph_is_judged_and_mended_with_no_help():
     student.do("finish-exercise")
     assert "2 of 2" in page(student).get_text()
     assert len(page(student).select(".verdict")) == 2
+
+
+def test_a_screen_reader_is_not_told_the_verdict():
+    teacher = Editor("five-clusters", "no-path")
+    teacher.do("set-exercise")
+    press(teacher, "Judge this graph")
+    student = handed_out(teacher)
+    student.do("tab", "no-path")
+    assert "announce" not in [effect[0] for effect in student.effects]
+
+
+def test_a_tree_s_message_is_asked_for_once_however_often_it_was_sent(teacher):
+    teacher.select()
+    send_in_order(teacher.session, [("φF", "x5")] * 2)
+    teacher.do("dock", "Exercise")
+    press(teacher, "The messages sent so far")
+    assert titles(teacher).count("φF → x5") == 1
+
+
+def test_max_sum_s_answers_are_shown_as_logs(teacher):
+    teacher.do("set-method", "max-sum")
+    # φD → x3 is ln 8, ln 6.
+    assert "0, -0.287682" in page(teacher).get_text()
+
+
+def test_a_task_that_evidence_has_spoiled_is_not_handed_out():
+    factor = GaussianFactor("f", ["x", "y"], [[2, -1], [-1, 2]], [0, 1])
+    model = Model([Variable(name, continuous=True) for name in "xy"], [factor], {"y": 1.0})
+    exercise = Exercise((Task("marginal", None, ("y",)),))
+    teacher = Editor(with_exercise(Document(model), exercise))
+    teacher.do("dock", "Exercise")
+    teacher.do("save-handout")
+    assert "Marginal of y can't be asked for" in teacher.notice

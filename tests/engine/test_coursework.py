@@ -4,10 +4,24 @@ import csv
 import io
 import json
 import random
+import re
+from dataclasses import replace
 
 import pytest
 
-from sepset import Document, GaussianFactor, Model, Options, Variable, bethe, load_document
+from sepset import (
+    Cluster,
+    ClusterGraph,
+    Document,
+    Edge,
+    Factor,
+    GaussianFactor,
+    Model,
+    Options,
+    Variable,
+    bethe,
+    load_document,
+)
 from sepset.coursework.exercise import Exercise, Task, handout, read_exercise, with_exercise
 from sepset.coursework.marks import Submission, marking
 from sepset.explain.message_log import reading_log
@@ -18,6 +32,7 @@ from tests import student
 from tests.oracle import CASES
 
 TREE = load_document(CASES.parent / "coursework" / "tree.sepset.json")
+FIVE = load_document(CASES / "five-clusters.sepset.json")
 INWARD = ["φD,x3,10,8", "φE,x3,51,30", "x3,φC,510,240", "φC,x1,19920,25920"]
 # φD → x3 is wrong, and the rest follows from it.
 CARRIED = ["φD,x3,20,8", "φE,x3,51,30", "x3,φC,1020,240", "φC,x1,32160,42240"]
@@ -173,9 +188,8 @@ def test_max_sum_is_answered_in_logs_and_gaussians_in_k_and_h():
 
 
 def test_graphs_are_judged_and_mended():
-    document = load_document(CASES / "five-clusters.sepset.json")
     tasks = [Task("judge", "two-paths"), Task("judge", "legal"), Task("mend", "no-path")]
-    mine, copy = set_exercise(document, tasks)
+    mine, copy = set_exercise(FIVE, tasks)
     names = [graph.name for graph in copy.model.graphs]
     assert sorted(names) == ["legal", "no-path", "no-path, mended", "two-paths"]
 
@@ -193,3 +207,48 @@ def test_graphs_are_judged_and_mended():
     )
     assert list(map(counts, rows)) == [[3, 0, 0, 0], [0, 0, 3, 0], [0, 0, 1, 2]]
     assert rows[1]["mistakes"] == "false-alarm ×2, missed-cycle, cycle"
+
+
+def test_a_renamed_cluster_is_kept_and_a_merged_one_is_not():
+    mine, copy = set_exercise(FIVE, [Task("mend", "no-path")])
+
+    def mended_as(graph):
+        model = copy.model
+        graphs = [model.graphs[0], replace(graph, name=model.graphs[1].name)]
+        return dumps(
+            replace(copy, model=Model(model.variables, model.factors, {}, graphs))
+        ).encode()
+
+    legal = FIVE.model.graph("legal")
+    renamed = ClusterGraph(
+        "renamed",
+        [Cluster(f"C{c.name}", c.scope, c.factors) for c in legal.clusters],
+        [Edge(tuple(f"C{end}" for end in ends), sepset) for ends, sepset in legal.edges],
+    )
+    whole = ClusterGraph("whole", [Cluster("all", "ABCDEF")])
+    rows = marked(mine, mended_as(renamed), mended_as(whole))
+    assert [(row["score"], row["mistakes"]) for row in rows] == [("1", ""), ("0", "lost-cluster")]
+
+
+def test_tables_may_be_reduced_by_the_evidence_first():
+    factors = [Factor("f", "AB", [1, 2, 3, 4]), Factor("g", "BCD", [1, 2, 3, 4, 5, 6, 7, 8])]
+    factors.append(Factor("h", "BCE", [2, 1, 1, 1, 3, 1, 4, 5]))
+    clusters = [Cluster(f.name.upper(), f.scope, (f.name,)) for f in factors]
+    graph = ClusterGraph("chain", clusters, [Edge(("F", "G"), "B"), Edge(("G", "H"), "BC")])
+    document = Document(Model(map(Variable, "ABCDE"), factors, {"B": "1"}, [graph]))
+    mine, copy = set_exercise(document, [Task("message", "chain", ("H", "G"))])
+    rows = marked(mine, *(answered(copy, text) for text in ("3|2|4|9", "0|0|4|9", "0|0|9|4")))
+    assert [row["right"] for row in rows] == ["1", "1", "0"]
+
+
+def test_the_marks_say_whether_a_right_loopy_log_went_far_enough():
+    logs = (student.as_csv(student.messages(student.TRIANGLE, sweeps=n)).encode() for n in (1, 8))
+    document = with_exercise(loads(json.dumps(student.TRIANGLE)), Exercise())
+    assert [row["remark"] for row in marked(document, *logs)] == [
+        *("Right so far, but unfinished.", "Complete: the messages have converged.")
+    ]
+
+
+def test_a_handout_carries_no_answers_from_a_file_written_by_hand():
+    _, copy = set_exercise(TREE, [Task("message", None, ("φD", "x3"), ("10", "8"))], student="Key")
+    assert not {"answer", "student"} & set(re.findall(r"\w+", dumps(copy)))

@@ -54,7 +54,8 @@ def run(arguments: Namespace) -> int:
 def _files_of(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    found = sorted(f for f in path.rglob("*") if f.is_file() and not f.name.startswith("."))
+    files = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
+    found = [path / file for file in files if not any(part[0] == "." for part in file.parts)]
     if not found:
         raise SepsetError(f"The folder {path} has no files.")
     return found

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
-from sepset_editor.layout.lettering import Lettering, lettering
+from sepset_editor.layout.lettering import Lettering, lettering, runs
 from sepset_editor.widgets.latex import GREEK, MATH, escaped
 
 
@@ -131,6 +131,16 @@ def _latex_number(text: str) -> str:
     text = _POWER.sub(lambda power: rf"{{\times}}10^{{{int(power[1])}}}", text.replace("−", "-"))
     text = _THOUSANDS.sub("{,}", text).replace("%", r"\%")
     return "".join(sign if sign.isascii() else f"{_SIGNS[sign]} " for sign in text).rstrip()
+
+
+def html_label(text: str) -> Markup:
+    """Users' text with its subscripts, as on the canvas. Unlike a formula, it can wrap.
+
+    >>> print(html_label("φC → x1 <2>"))
+    φ<sub>C</sub> → x<sub>1</sub> &lt;2&gt;
+    """
+    parts = enumerate(map(escape, runs(text)))
+    return Markup("".join(f"<sub>{run}</sub>" if place % 2 else run for place, run in parts))
 
 
 def latex_label(text: str) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sepset.coursework.exercise import Task
-from sepset.errors import FormatError, LimitError
+from sepset.errors import FormatError, LimitError, ModelError, SepsetError
 from sepset.explain.derivation import free_scope
 from sepset.explain.figures import BY_HAND, Figures, Rounding, figures_of
 from sepset.explain.terms import assignment_at
@@ -19,6 +19,15 @@ def scope_asked(model: Model, graph: ClusterGraph, task: Task) -> tuple[str, ...
         return free_scope(model, task.names)
     edge = graph.edge(*task.names) if len(task.names) == 2 else None
     return free_scope(model, edge.sepset if edge else graph.cluster(task.names[0]).scope)
+
+
+def require_askable(model: Model, graph: ClusterGraph, task: Task) -> None:
+    """New evidence or states can spoil a task that was sound when it was set."""
+    try:
+        if task.is_numeric and len(labels_asked(model, scope_asked(model, graph, task))) < 2:
+            raise ModelError("It is a constant, so there is nothing to work out.")
+    except SepsetError as error:
+        raise ModelError(f"{task.title} can't be asked for. {error}") from None
 
 
 def labels_asked(model: Model, scope: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sepset.checks import is_forest
-from sepset.coursework.answers import scope_asked, typed_figures
+from sepset.coursework.answers import require_askable, scope_asked, typed_figures
 from sepset.coursework.exercise import Exercise, Task, graph_named
 from sepset.coursework.graph_tasks import judged, mended
 from sepset.coursework.ledger import Grade, Known, Ledger, plain_grade, product_rule
@@ -48,6 +48,7 @@ class Examiner:
         numeric: defaultdict[str | None, dict[int, Task]] = defaultdict(dict)
         copies = {graph.name: graph for graph in drawn}
         for place, task in enumerate(exercise.tasks):
+            require_askable(self.model, self.graph(task.graph), task)
             if task.ask == "judge":
                 grades[place] = judged(self.model, self.graph(task.graph), task.answer)
             elif task.ask == "mend":
@@ -57,27 +58,34 @@ class Examiner:
                 numeric[task.graph][place] = task
         logged = next((task.graph for task in exercise.tasks if task.ask == "message"), None)
         for name, tasks in numeric.items():
-            own_log, are_logs = log if name == logged else (), exercise.method == "max-sum"
-            grades |= yield from self._numbers(self.graph(name), tasks, own_log, are_logs)
+            own_log = log if name == logged else ()
+            grades |= yield from self._numbers(self.graph(name), tasks, own_log, exercise.in_logs)
         return [grades[place] for place in range(len(exercise.tasks))]
 
-    def grading_log(self, graph: ClusterGraph, log: Sequence[Logged]) -> Grading:
-        """On a tree, each message that the root needs. With loops, each of the log's own."""
-        routes, root = self._routes(graph), self._options.root
-        roots = range(len(graph.clusters)) if root is None else [graph.index[root]]
+    def grading_log(
+        self, graph: ClusterGraph, log: Sequence[Logged]
+    ) -> Generator[None, None, tuple[list[Grade], str]]:
+        """On a tree, each message that the root needs. With loops, each of the log's own.
+
+        Those can't show that it stopped short, so a right log's verdict comes with them.
+        """
+        routes, name = self._routes(graph), self._options.root
+        root = None if name is None else graph.index[name]
+        roots = range(len(graph.clusters)) if root is None else [root]
         needed = [w for w in routes.leading_to(routes.into(roots)) if not routes.is_trivial(w)]
         written = {message.way: message for message in log}
         if is_forest(graph) and not self._options.damping:
             grades = yield from self._final(self._ledger(routes), needed, written)
             asked = {way for way in needed if not _is_flat(grades[way], routes.ones[way])}
-            return [g for way, g in grades.items() if way in asked or g.outcome == "wrong"]
-        best: list[Grade] = []
-        for waves, _ in interpretations(routes, log):
-            sent = yield from _sending(self._ledger(routes), waves)
+            return [g for way, g in grades.items() if way in asked or g.outcome == "wrong"], ""
+        best, verdict = list[Grade](), ""
+        for waves, flooding in interpretations(routes, log):
+            sent = yield from _sending(ledger := self._ledger(routes), waves)
             best = max(best, [grade for grade in sent if grade.outcome != "missing"], key=_merit)
             if all(grade.outcome == "right" for grade in best):
+                verdict = (yield from ledger.ending(root, flooding=flooding)).describe()[0]
                 break
-        return best + [Grade("missing") for way in needed if way not in written]
+        return best + [Grade("missing") for way in needed if way not in written], verdict
 
     def _numbers(
         self, graph: ClusterGraph, tasks: Mapping[int, Task], log: Sequence[Logged], are_logs: bool

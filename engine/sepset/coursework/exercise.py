@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from sepset.builders import bethe
+from sepset.checks import is_forest
 from sepset.model import ClusterGraph, Document, Json, Model
 from sepset.model.names import free_name
 from sepset.passing.options import Reduction
@@ -60,7 +61,7 @@ class Task(NamedTuple):
                 return node in graph.index
             case "marginal", (variable,):
                 return variable in model.sizes
-        return not self.is_numeric and self.graph is not None
+        return not (self.is_numeric or self.names or self.graph is None)
 
 
 class Exercise(NamedTuple):
@@ -76,16 +77,28 @@ class Exercise(NamedTuple):
     def reduction(self) -> Reduction:
         return "sum" if self.method == "sum-product" else "max"
 
+    @property
+    def in_logs(self) -> bool:
+        return self.method == "max-sum"
+
     def answered(self, place: int, answer: Iterable[str]) -> "Exercise":
         task = self.tasks[place]._replace(answer=tuple(answer))
         return self._replace(tasks=(*self.tasks[:place], task, *self.tasks[place + 1 :]))
 
     def within(self, model: Model) -> "Exercise":
-        """Without the tasks that name what this model lacks."""
+        """Without the tasks that name what this model lacks, and without repeats.
+
+        With loops a message changes, so it can be asked for again.
+        """
         names = {task.graph for task in self.tasks} & {None, *(g.name for g in model.graphs)}
         graphs = {name: graph_named(model, name) for name in names}
-        tasks = (t for t in self.tasks if t.graph in graphs and t.fits(model, graphs[t.graph]))
-        return self._replace(tasks=tuple(tasks))
+        loopy = {name for name, graph in graphs.items() if not is_forest(graph)}
+        tasks: dict[object, Task] = {}
+        for place, task in enumerate(self.tasks):
+            if task.graph in graphs and task.fits(model, graphs[task.graph]):
+                may_recur = task.ask == "message" and task.graph in loopy
+                tasks.setdefault(place if may_recur else task.question, task)
+        return self._replace(tasks=tuple(tasks.values()))
 
 
 def graph_named(model: Model, name: str | None) -> ClusterGraph:
@@ -134,7 +147,7 @@ def handout(document: Document, exercise: Exercise) -> Document:
     model, tasks = document.model, []
     graphs = {g.name: g for g in model.graphs if any(t.graph == g.name for t in exercise.tasks)}
     places = {name: document.positions.clusters.get(name, {}) for name in graphs}
-    for task in exercise.tasks:
+    for task in (task.question for task in exercise.tasks):
         if task.ask == "mend" and task.graph:
             copy = free_name(f"{task.graph}, mended", graphs)
             graphs[copy], places[copy] = replace(graphs[task.graph], name=copy), places[task.graph]
@@ -147,4 +160,4 @@ def handout(document: Document, exercise: Exercise) -> Document:
         positions=replace(document.positions, clusters=places),
         extras={"view": {"tab": first}},
     )
-    return with_exercise(blank, exercise._replace(tasks=tuple(tasks), stage="handout"))
+    return with_exercise(blank, exercise._replace(tasks=tuple(tasks), stage="handout", student=""))

@@ -31,7 +31,10 @@ def _culprits(finding: Finding) -> set[str]:
 
 
 def mended(model: Model, given: ClusterGraph, copy: ClusterGraph | None) -> Grade:
-    """Any legal graph will do that keeps each cluster, and all of its variables."""
+    """Any legal graph will do that keeps each cluster, and all of its variables.
+
+    A cluster is known by its name, or if it was renamed or drawn again, by its variables.
+    """
     if copy is None or (_drawn(copy) == _drawn(given) and check(model, given)):
         return Grade("missing")
     try:
@@ -39,7 +42,14 @@ def mended(model: Model, given: ClusterGraph, copy: ClusterGraph | None) -> Grad
     except ModelError as error:
         troubles = [("unreadable", str(error))]
     scopes = {cluster.name: set(cluster.scope) for cluster in copy.clusters}
-    lost = [c.name for c in given.clusters if not set(c.scope) <= scopes.get(c.name, set())]
+    renamed = [scope for name, scope in scopes.items() if name not in given.index]
+    lost = []
+    for cluster in sorted(given.clusters, key=lambda cluster: -len(cluster.scope)):
+        if not set(cluster.scope) <= scopes.get(cluster.name, set()):
+            if holders := [scope for scope in renamed if scope.issuperset(cluster.scope)]:
+                renamed.remove(min(holders, key=len))
+            else:
+                lost.append(cluster.name)
     if lost:
         troubles.append(("lost-cluster", f"It no longer has the whole of cluster {listed(lost)}."))
     kinds = tuple(dict.fromkeys(kind for kind, _ in troubles))

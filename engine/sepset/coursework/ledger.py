@@ -1,13 +1,14 @@
 """Grading messages and beliefs, with credit for what follows from an earlier slip."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from sepset.explain.derivation import Operand, Rule, free_scope, message_of
 from sepset.explain.drift import TableDrift
+from sepset.explain.ending import Ending, ending_of
 from sepset.explain.figures import Figures
 from sepset.explain.inboxes import Inboxes, Routes, Way
 from sepset.explain.message_log import Logged
@@ -81,6 +82,10 @@ class Ledger:
         )
         return self._grade(ours, message_of(ours), theirs, ways, given)
 
+    def ending(self, root: int | None, *, flooding: bool) -> Generator[None, None, Ending]:
+        """What the written messages achieve, if they are right. It closes the account."""
+        return ending_of(self._ours, self._lines, root, flooding=flooding)
+
     def _work(
         self, way: Way, logged: Logged | None
     ) -> tuple[Grade, Potential, Potential | None, bool]:
@@ -114,14 +119,24 @@ class Ledger:
             return plain_grade(ours, expected, given)
         carried = _sent(theirs).reordered(expected.scope)
         slipped = not self._slipped.isdisjoint(inputs)
-        if first_difference(theirs, carried, given) is None or self._bounds.follows(
-            theirs, carried, given
-        ):
-            # With no slip before it, it differs only as its inputs were rounded.
+        if self._follows(theirs, carried, given) or self._follows_reduced(theirs, expected, given):
+            # With no slip before it, it differs only by rounding, or in what is ruled out.
             right = Grade("right", Marking(ours, expected, given, None))
             return Grade("follows", marking) if slipped else right
         rule, result = (theirs, carried) if slipped else (ours, expected)
         return _hinted(marking, mark(rule, result, given, reply).hints)
+
+    def _follows(self, rule: Rule, result: Potential, given: Figures) -> bool:
+        is_same = first_difference(rule, result, given) is None
+        return is_same or self._bounds.follows(rule, result, given)
+
+    def _follows_reduced(self, rule: Rule, like: Potential, given: Figures) -> bool:
+        """Our evidence sits in one cluster. A textbook may strike it out of every table first."""
+        possible = self.routes.possible
+        if not (masks := [possible[name] for name in rule.variables if name in possible]):
+            return False
+        reduced = rule._replace(operands=(*rule.operands, *masks))
+        return self._follows(reduced, _sent(reduced).reordered(like.scope), given)
 
     def _is_early(self, rule: Rule, logged: Logged, expected: Potential) -> bool:
         """Whether it follows from those of its inputs that stand above it in the log."""

@@ -71,6 +71,13 @@ class MarkSheet(NamedTuple):
         return MARK_FOR_EXCEL + csv_lines(map(text_cell, row) for row in texts)
 
 
+def exercise_set_by(document: Document) -> Exercise | None:
+    """None if it asks for nothing."""
+    exercise = read_exercise(stored_exercise(document))
+    exercise = exercise and exercise.within(document.model)
+    return exercise if exercise and exercise.tasks else None
+
+
 def marking(
     document: Document, files: Sequence[Submission], graph: ClusterGraph, options: Options
 ) -> Generator[int, None, MarkSheet]:
@@ -79,8 +86,7 @@ def marking(
     With no exercise, the files are logs of a run on this graph, with these options.
     """
     model, marked = document.model, list[Marked]()
-    exercise = read_exercise(stored_exercise(document))
-    if exercise := exercise and exercise.within(model):
+    if exercise := exercise_set_by(document):
         exercise = exercise._replace(tasks=tuple(task.question for task in exercise.tasks))
         options = Options(exercise.reduction, memory=options.memory)
     examiner = Examiner(model, options)
@@ -102,7 +108,8 @@ def _marking(
         return (yield from _marking_document(examiner, exercise, file.name, loads(text)))
     if exercise is None:
         log = yield from reading_log(data, examiner.model, graph)
-        return Marked(file.name, grades=(yield from examiner.grading_log(graph, log)))
+        grades, verdict = yield from examiner.grading_log(graph, log)
+        return Marked(file.name, grades=grades, remark=verdict)
     graphs = [task.graph for task in exercise.tasks if task.ask == "message"]
     if not graphs:
         raise FormatError("It is not a Sepset document, and the exercise asks for no messages.")

@@ -16,12 +16,21 @@ Way: TypeAlias = tuple[int, int]
 
 
 class Routes:
-    """Which messages each message is made from. `ones` holds each before it is first sent."""
+    """Which messages each message is made from. `ones` holds each before it is first sent.
+
+    For each variable with evidence against some states, `possible` is 1 at the others.
+    """
 
     def __init__(self, model: Model, graph: ClusterGraph, options: Options) -> None:
         on_graph(model, graph).require_within(options.memory)
         self.model, self.graph, self.options = model, graph, options
         self.own = own_operands(model, graph)
+        self.possible = {
+            name: Operand(kind, name, Table(seen.scope, np.where(seen.logs > -np.inf, 0, -np.inf)))
+            for operands in self.own
+            for kind, name, seen, *_ in operands
+            if kind == "evidence" and isinstance(seen, Table) and np.isinf(seen.logs).any()
+        }
         self.neighbours: list[list[int]] = [[] for _ in graph.clusters]
         self.ones: dict[Way, Operand] = {}
         for ends, sepset in graph.edges:

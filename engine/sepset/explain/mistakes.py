@@ -33,7 +33,7 @@ class Hint(NamedTuple):
 
 
 class MarkedCell(NamedTuple):
-    """A table's cell or a Gaussian's entry, as text. Tables are both scaled to sum to 1."""
+    """A table's cell or a Gaussian's entry, as text."""
 
     label: str
     given: str
@@ -57,17 +57,21 @@ class Marking:
     def size(self) -> int:
         return len(numbers_of(self.expected))
 
-    def cells(self, positions: range) -> list[MarkedCell]:
+    def cells(self, positions: range, *, as_logs: bool = False) -> list[MarkedCell]:
+        """Tables sum to 1, or `as_logs` have a largest cell of 0."""
         given, expected = self.given.values, numbers_of(self.expected)
         is_table = isinstance(self.expected, Table)
-        if is_table:
+        if is_table and as_logs:
+            given, expected = (n - n.max() if _is_sound(n) else n for n in (given, expected))
+        elif is_table:
             expected = Table((), expected).normalised().logs
             given = Table((), given).normalised().logs if _is_sound(given) else given
 
         def written(numbers: Array, cell: int) -> str:
             if cell >= len(numbers):
                 return "nothing"
-            return write_exp(numbers[cell], 6) if is_table else f"{numbers[cell]:.6g}"
+            is_plain = as_logs or not is_table
+            return f"{numbers[cell]:.6g}" if is_plain else write_exp(numbers[cell], 6)
 
         return [
             MarkedCell(

@@ -52,7 +52,8 @@ def blame(session: Session, place: int, name: str, is_blamed: bool) -> None:
 def show_task(session: Session, place: int) -> None:
     """Open the task's graph, and select what it is about."""
     task = current(session).tasks[place]
-    tab = task.answer[0] if task.ask == "mend" and task.answer else task.graph
+    copies = (graph.name for graph in session.model.graphs if (graph.name,) == task.answer)
+    tab = next(copies, task.graph) if task.ask == "mend" else task.graph
     if tab != session.view.tab:
         session.open_tab(tab)
     if task.ask == "marginal":
@@ -73,7 +74,7 @@ def finish_exercise(session: Session) -> None:
         try:
             if task.is_numeric and task.answer:
                 scope = scope_asked(model, graph_named(model, task.graph), task)
-                typed_figures(model, scope, task.answer, are_logs=exercise.method == "max-sum")
+                typed_figures(model, scope, task.answer, are_logs=exercise.in_logs)
         except FormatError as error:
             raise FormatError(f"Task {number}, {task.title}. {error}") from None
     put(session, exercise._replace(stage="finished"), "Finish the exercise")

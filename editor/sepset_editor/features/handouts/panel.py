@@ -37,6 +37,7 @@ from sepset_editor.widgets.controls import (
     tick,
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.formulas import html_label
 from sepset_editor.widgets.marked import beside_expected
 from sepset_editor.widgets.slots import fills
 
@@ -49,10 +50,10 @@ _OUTCOMES: dict[str, tuple[str, Tone, str]] = {
     "wrong": ("Wrong", "danger", "circle-x"),
     "missing": ("Not answered", "plain", "circle-dashed"),
 }
-_METHODS = {
-    "sum-product": "Use sum-product. Any scale will do.",
-    "max-product": "Use max-product. Any scale will do.",
-    "max-sum": "Use max-sum, with natural logs. Any added constant will do.",
+_FORMS = {
+    "table": "A table may be at any scale.",
+    "logs": "Give natural logs, plus any constant.",
+    "gaussian": "Give a Gaussian's K and h, as in exp(−½ xᵀKx + hᵀx).",
 }
 _NO_SECRET = (
     "A handout hides the answers until it is finished. That is no secrecy: it holds the whole"
@@ -92,7 +93,8 @@ def exercise_tab(session: Session) -> Node:
 def _setting(session: Session, exercise: Exercise, grades: Sequence[Grade], trouble: Node) -> Node:
     def task(place: int) -> Node:
         remove = button("Remove this task", call("remove-task", place), symbol="x", look="icon")
-        return _task(exercise, place, hint(_key(grades[place])) if grades else None, aside=remove)
+        key = hint(_key(exercise, grades[place])) if grades else None
+        return _task(exercise, place, key, aside=remove)
 
     adders = [button(o.label, call("add-tasks", o.key), symbol="plus") for o in offers(session)]
     remove = button("Remove the exercise", call("remove-exercise"), symbol="trash-2", look="icon")
@@ -130,10 +132,11 @@ def _setting(session: Session, exercise: Exercise, grades: Sequence[Grade], trou
     ]
 
 
-def _key(grade: Grade) -> str:
+def _key(exercise: Exercise, grade: Grade) -> str:
     """The right answer, in a line."""
     if marking := grade.marking:
-        return ", ".join(cell.expected for cell in marking.cells(range(marking.size)))
+        cells = marking.cells(range(marking.size), as_logs=exercise.in_logs)
+        return ", ".join(cell.expected for cell in cells)
     return " ".join(grade.remarks) or "Any legal graph that keeps the clusters."
 
 
@@ -143,15 +146,11 @@ def _handout(model: Model, exercise: Exercise) -> Node:
         _task(exercise, place, _fields(model, place, task))
         for place, task in enumerate(exercise.tasks)
     )
-    has_numbers = any(task.is_numeric for task in exercise.tasks)
-    evidence = [_observed(name, seen) for name, seen in model.evidence.items()]
     return rendered(
         h.div(".section")[
             h.p(".instructions")[exercise.instructions] if exercise.instructions else None,
-            hint(_METHODS[exercise.method], " Click a factor to see its table.")
-            if has_numbers
-            else None,
-            hint(f"The evidence: {'; '.join(evidence)}.") if evidence else None,
+            _method(model, exercise),
+            _evidence(model, exercise),
             _order_of_sending(model, exercise),
             h.ol(".tasks")[tasks],
             _signature(exercise),
@@ -159,6 +158,33 @@ def _handout(model: Model, exercise: Exercise) -> Node:
             hint("Your answers are kept in this document, and finishing fixes them. ", _NO_SECRET),
         ]
     )
+
+
+def _method(model: Model, exercise: Exercise) -> Node:
+    tasks = [task for task in exercise.tasks if task.is_numeric]
+    graphs = {name: graph_named(model, name) for name in {task.graph for task in tasks}}
+    names = {name for task in tasks for name in scope_asked(model, graphs[task.graph], task)}
+    table = "logs" if exercise.in_logs else "table"
+    forms = {_FORMS["gaussian" if name in model.continuous else table] for name in names}
+    advice = [f"Use {exercise.method}.", *sorted(forms), "Click a factor to see its numbers."]
+    return hint(" ".join(advice)) if tasks else None
+
+
+def _evidence(model: Model, exercise: Exercise) -> Node:
+    """A cluster graph's messages depend on which cluster has it."""
+    asked = {task.graph for task in exercise.tasks if task.ask in ("message", "belief")}
+    graphs = [graph for graph in model.graphs if graph.name in asked]
+
+    def placed(name: str) -> str:
+        homes = [
+            f"cluster {graph.clusters[holders[0]].name}" + f" of {graph.name}" * (len(asked) > 1)
+            for graph in graphs
+            if name not in model.continuous and (holders := graph.holders.get(name))
+        ]
+        return f", as a factor of {listed(homes)}" if homes else ""
+
+    evidence = [_observed(name, seen) + placed(name) for name, seen in model.evidence.items()]
+    return hint(html_label(f"The evidence: {'; '.join(evidence)}.")) if evidence else None
 
 
 def _observed(name: str, seen: Observation) -> str:
@@ -190,13 +216,14 @@ def _task(exercise: Exercise, place: int, *content: Node, aside: Node = None) ->
     where = h.small[task.graph or "Factor graph"] if is_unclear else None
     title = h.button(type="button", data_click=call("show-task", place), title="Show it")
     return h.li(id=f"task-{place + 1}")[
-        h.header[title[h.b[f"{place + 1}."], h.span[task.title], where], aside], content
+        h.header[title[h.b[f"{place + 1}."], h.span[html_label(task.title)], where], aside], content
     ]
 
 
 def _fields(model: Model, place: int, task: Task) -> Node:
     if task.ask == "mend":
-        return hint(f"Make the tab “{''.join(task.answer)}” legal, and keep all of its clusters.")
+        copy = "".join(task.answer)
+        return hint(f"Make the tab “{copy}” legal. Keep each cluster, and all of its variables.")
     if task.ask == "judge":
         return _verdict_fields(model, place, task)
     try:
@@ -207,7 +234,7 @@ def _fields(model: Model, place: int, task: Task) -> Node:
     return h.div(".guesses")[
         (
             h.label[
-                h.span(".label")[label],
+                h.span(".label")[html_label(label)],
                 text_field(
                     f"{task.title}, {label}", typed.get(cell, ""), call("answer-cell", place, cell)
                 ),
@@ -245,7 +272,7 @@ def _graded(session: Session, exercise: Exercise, grades: Sequence[Grade], troub
             else None,
             hint(said) if said else None,
             [h.p[remark] for remark in grade.remarks],
-            beside_expected(shown) if shown else None,
+            beside_expected(shown, as_logs=exercise.in_logs) if shown else None,
             aside=pill(*_OUTCOMES[grade.outcome]),
         )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sepset import LimitError, SepsetError, formats
-from sepset.coursework.answers import labels_asked, scope_asked
+from sepset import LimitError, formats
+from sepset.coursework.answers import require_askable, scope_asked
 from sepset.coursework.exercise import (
     METHODS,
     MOST_TASKS,
@@ -18,9 +18,10 @@ from sepset_editor.core.files import NATIVE_ENDING, as_base64, download, filenam
 from sepset_editor.core.session import Session
 from sepset_editor.features.documents import open_document
 
-from .state import TAB, current, exercise_of, needs_stage, put
+from .state import GRADES, TAB, current, exercise_of, needs_stage, put
 
 _needs_setting = needs_stage("setting", "Set an exercise first.")
+_FULL = f"An exercise can have {MOST_TASKS} tasks."
 
 
 def _needs_own_document(session: Session) -> str | None:
@@ -99,23 +100,14 @@ def add_tasks(session: Session, key: str) -> None:
         return None
     exercise, board = current(session), session.board
     tasks = [offer.task] if offer.task else _inward(session) if key == "inward" else _sent(session)
-    # With loops a message changes, so it can be asked for again.
-    tasks = [
-        t for t in tasks if t not in exercise.tasks or (t.ask == "message" and board.has_loops)
-    ]
-    if not tasks:
+    grown = exercise._replace(tasks=(*exercise.tasks, *tasks)).within(session.model)
+    if grown == exercise:
         return session.tell("The exercise asks for that already.")
-    if len(exercise.tasks) + len(tasks) > MOST_TASKS:
-        raise LimitError(f"An exercise can have {MOST_TASKS} tasks.")
+    if len(grown.tasks) > MOST_TASKS:
+        raise LimitError(_FULL)
     for task in tasks:
-        try:
-            if task.is_numeric:
-                scope = scope_asked(session.model, board.graph, task)
-                if len(labels_asked(session.model, scope)) < 2:
-                    raise SepsetError("It is a constant, so there is nothing to work out.")
-        except SepsetError as error:
-            raise SepsetError(f"{task.title} can't be asked for. {error}") from None
-    return put(session, exercise._replace(tasks=(*exercise.tasks, *tasks)), "Add to the exercise")
+        require_askable(session.model, board.graph, task)
+    return put(session, grown, "Add to the exercise")
 
 
 def _inward(session: Session) -> list[Task]:
@@ -131,8 +123,11 @@ def _inward(session: Session) -> list[Task]:
 def _sent(session: Session) -> list[Task]:
     trace = session.trace
     assert trace
-    numbers = range(max(trace.first, 1), trace.cursor + 1)[: MOST_TASKS + 1]
-    return _messages(session, [trace.sent(number)[1:3] for number in numbers])
+    numbers = range(max(trace.first, 1), trace.cursor + 1)
+    if len(numbers) > MOST_TASKS:
+        raise LimitError(f"{len(numbers):,} have been sent. {_FULL}")
+    tasks = _messages(session, [trace.sent(number)[1:3] for number in numbers])
+    return [task for task in tasks if scope_asked(session.model, trace.graph, task)]
 
 
 def _messages(session: Session, ways: Sequence[tuple[int, int]]) -> list[Task]:
@@ -148,6 +143,9 @@ def remove_task(session: Session, place: int) -> None:
 
 
 def _needs_tasks(session: Session) -> str | None:
+    """Nobody should be handed what can't be marked."""
+    if isinstance(trouble := GRADES.answer(session), str):
+        return _needs_setting(session) or trouble
     return _needs_setting(session) or (None if current(session).tasks else "Add a task first.")
 
 

@@ -37,7 +37,7 @@ class Marks(NamedTuple):
 def _subject(session: Session) -> object:
     """All that the marks depend on. An exercise says for itself which graphs it is about."""
     exercise = read_exercise(stored_exercise(session.document))
-    if exercise:
+    if exercise and exercise.tasks:
         return session.model, exercise.tasks, exercise.method
     options = session.options
     return session.model, session.board.graph, options.reduction, options.damping, options.root

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sepset.checks import Finding, UncoveredFactor
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
+from sepset_editor.core.cover import is_covered
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 
@@ -66,7 +67,7 @@ class Announced(NamedTuple):
 @reaction
 def announce_problems(session: Session) -> None:
     findings, before = session.findings, session.part(Announced).findings
-    if findings is before:
+    if findings is before or is_covered(session):
         return
     session.keep(Announced(findings))
     known = set(before)
