@@ -5,6 +5,7 @@ static/boot/worker.js drives this module.
 """
 
 import json
+import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,6 +26,9 @@ from sepset_editor.core.jobs import Activity
 
 # JSON, and the binary columns that it refers to by their place in the list.
 Post = Callable[[str, list[bytes]], None]
+
+_WORK_PER_FRAME, _MOST_UNSEEN_SECONDS = 3, 0.5
+"""Work goes on for this many times what its last frame took, so that drawing can't starve it."""
 
 
 class ArrayBuffer(Protocol):
@@ -97,7 +101,7 @@ class Bridge:
         self._events: list[DocumentChangedEvent] = []
         self._errors: list[str] = []
         self._status: dict[str, int] = {}
-        self._answered = 0
+        self._answered, self._frame_due = 0, 0.0
         self._post_document()
         self._document.on_change(lambda event: self._events.append(event))
         application.start(lambda activity: report(json.dumps(activity._asdict())))
@@ -118,6 +122,7 @@ class Bridge:
             self._answered = number
             with self._reporting_errors():
                 self._application.handle(name, args)
+        self._frame_due = 0.0
         return self._post_frame(may_wake=True)
 
     def work(self) -> float | None:
@@ -125,7 +130,12 @@ class Bridge:
         self._secure()
         with self._reporting_errors():
             self._application.work()
-        return self._post_frame(may_wake=not self._errors)
+        began = time.monotonic()
+        if began < self._frame_due and not self._errors and self._application.wake_in() == 0:
+            return 0
+        delay, now = self._post_frame(may_wake=not self._errors), time.monotonic()
+        self._frame_due = now + min(_WORK_PER_FRAME * (now - began), _MOST_UNSEEN_SECONDS)
+        return delay
 
     def _secure(self) -> None:
         """What comes next may be cancelled with the whole worker, so edits leave before it."""

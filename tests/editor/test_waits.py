@@ -1,6 +1,7 @@
 """Cancel replaces the worker, so the page must know what it is doing, and hold every edit."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,6 +51,18 @@ def test_a_long_documents_edit_is_with_the_page_before_its_rerun_begins():
     while page.bridge.work() == 0:
         pass
     assert page.heard.index("keep-edit") < page.heard.index("Preparing the run")
+
+
+def test_slow_frames_do_not_starve_the_work_and_the_last_is_drawn(monkeypatch):
+    page, spent = Page(chain(3)), []
+    monkeypatch.setattr("sepset_editor.bridge.time", SimpleNamespace(monotonic=lambda: sum(spent)))
+    page.send("ping")
+    page.app.work = lambda: spent.append(0.03)
+    page.app.paint = lambda: spent.append(0.1) or []
+    page.app.wake_in = lambda: 0 if spent.count(0.03) < 45 else None
+    while page.bridge.work() == 0:
+        pass
+    assert 4 <= spent.count(0.1) <= 6 and spent[-1] == 0.1
 
 
 def test_a_cancelled_rerun_waits_to_be_asked_for():
