@@ -8,6 +8,7 @@ from sepset.model.cost import SMALL
 
 _SIBLINGS_TRIED = 3
 _CROWD = 8
+_JOINT_MESSAGE_CELLS = 256
 
 
 class _Group:
@@ -89,11 +90,19 @@ def _cells(group: _Group) -> int:
     return math.prod(group.scope.values())
 
 
+def _may_join(one: _Group, other: _Group, most_cells: int) -> bool:
+    """A large cluster is never multiplied out, but its message is."""
+    if most_cells <= SMALL:
+        return True
+    sepset = {name: group.scope[name] for group in (one, other) for name in group.sepset}
+    return math.prod(sepset.values()) <= _JOINT_MESSAGE_CELLS
+
+
 def _merged_siblings(children: list[_Group], most_cells: int) -> list[_Group]:
     hosts: list[_Group] = []
     for child in children:
         for host in hosts[-_SIBLINGS_TRIED:]:
-            if host.absorbs(child, most_cells):
+            if _may_join(host, child, most_cells) and host.absorbs(child, most_cells):
                 host.sepset = tuple(dict.fromkeys(host.sepset + child.sepset))
                 break
         else:

@@ -32,7 +32,8 @@ def estimate_cost(model: Model, graph: ClusterGraph) -> Cost:
         for sepset, (one, other) in zip(sepsets, links, strict=True)
     ]
     storage = storage_of(model.sizes, scopes, terms, held, wiring)
-    return cost_as_stored(model.sizes, scopes, terms, sepsets, wiring, storage)
+    shared = shared_tables(terms)
+    return cost_as_stored(model.sizes, scopes, terms, sepsets, wiring, storage, shared)
 
 
 def shared_tables(terms: Sequence[Sequence[Term]]) -> set[int]:
@@ -51,6 +52,7 @@ def cost_as_stored(
     sepsets: Sequence[Sequence[str]],
     wiring: Wiring,
     storage: TableStorage,
+    shared: set[int],
     *,
     two_passes: bool = True,
 ) -> Cost:
@@ -62,19 +64,21 @@ def cost_as_stored(
         tables[cluster] = check.cells
     for edge, support in storage.supports.items():
         messages[edge] = support.row_count
-    shared, factors, spared = shared_tables(terms), dict[int, int](), 0
+    once: dict[int, int] = {}
+    factors = spared = 0
     for cluster, own in enumerate(terms):
         if cluster in storage.listed or cluster in storage.checks:
             continue
-        for term in own:
-            if shared and id(term.values) in shared:
-                factors[id(term.values)] = term.values.size
-            elif not term.is_evidence:
-                factors[id(term)] = math.prod(term.form.shape) if term.form else term.values.size
+        for _, _, values, _, is_evidence, form in own:
+            if shared and id(values) in shared:
+                once[id(values)] = values.size
+            elif not is_evidence:
+                factors += math.prod(form.shape) if form else values.size
         if shared and any(id(t.values) in shared and t.values.size == tables[cluster] for t in own):
             spared += min(tables[cluster], SMALL)
-    cost = cost_of(tables, messages, wiring.sources, sum(factors.values()), two_passes=two_passes)
-    return cost._replace(bytes=cost.bytes + _row_bytes(storage, wiring) - CELL_BYTES * spared)
+    factors += sum(once.values())
+    cells, largest, size = cost_of(tables, messages, wiring.sources, factors, two_passes=two_passes)
+    return Cost(cells, largest, size + _row_bytes(storage, wiring) - CELL_BYTES * spared)
 
 
 def _row_bytes(storage: TableStorage, wiring: Wiring) -> int:

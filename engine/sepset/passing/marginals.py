@@ -84,7 +84,8 @@ class FinalReadout:
         for names, rows in self._reading.rows(blocks, pins):
             for place, name in enumerate(names):
                 found[name] = rows[place]
-        found.update(self._unread(network, pins))
+        if pins or problem.fixed or problem.loose:
+            found.update(self._unread(network, pins))
         if model.continuous:
             found = {name: marginal for name, marginal in found.items() if marginal is not None}
         loose = [log for name, log in self._log_loose.items() if name not in pins]
@@ -140,7 +141,8 @@ class TreeReadout(FinalReadout):
         super().__init__(network, names)
         wiring, roots, inward = network.wiring, [], []
         # Any question about a table gives its total.
-        asked = {id(site) for site in sites.values() if not site.cohort.algebra.continuous}
+        continuous = network.problem.model.continuous
+        asked = {id(site) for name, site in sites.items() if name not in continuous}
         for tree in trees:
             root = next(iter(tree))
             inward += [wiring.messages[link] for link in tree.items() if link[0] != root]
@@ -202,13 +204,16 @@ def _certain(size: int, state: int) -> Array:
 
 def _questions(sites: Mapping[str, Site], largest_joint: int) -> list[BeliefQuery]:
     """For one case, a small joint table gives its marginals faster than a question for each."""
+    asked: dict[int, tuple[Site, list[str]]] = {}
+    for name, site in sites.items():
+        asked.setdefault(id(site), (site, []))[1].append(name)
     questions: list[BeliefQuery] = []
-    for site in {id(site): site for site in sites.values()}.values():
-        held = zip(site.scope, site.cohort.sizes, strict=True)
-        asked = {name: size for name, size in held if sites.get(name) is site}
-        is_table = site.cohort.is_dense and not site.cohort.algebra.continuous
-        if is_table and math.prod(asked.values()) <= largest_joint:
-            questions.append((site, list(asked)))
+    for site, names in asked.values():
+        cohort, cells = site.cohort, site.cohort.cells
+        if cells > largest_joint:
+            cells = math.prod([cohort.sizes[site.scope.index(name)] for name in names])
+        if cohort.is_dense and not cohort.algebra.continuous and cells <= largest_joint:
+            questions.append((site, names))
         else:
-            questions += [(site, [name]) for name in asked]
+            questions += [(site, [name]) for name in names]
     return questions

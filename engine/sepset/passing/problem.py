@@ -160,7 +160,7 @@ class Problem:
 
     def _cost(self, *, two_passes: bool) -> Cost:
         parts = self.scopes, self.terms, self.sepsets, self.wiring, self.storage
-        return cost_as_stored(self.model.sizes, *parts, two_passes=two_passes)
+        return cost_as_stored(self.model.sizes, *parts, self.shared_tables, two_passes=two_passes)
 
     def require_within(self, memory: int, *, two_passes: bool = False) -> None:
         cost = self.cost if two_passes else self._cost(two_passes=False)
@@ -235,13 +235,15 @@ def on_junction_tree(
     """
     fixed = {**_observed_values(model), **observed_states(model)}
     terms = [*map(factor_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
-    fixed.update({n: 0 for n, size in model.sizes.items() if size == 1 and n not in varying})
+    if 1 in model.sizes.values():
+        fixed.update({n: 0 for n, size in model.sizes.items() if size == 1 and n not in varying})
     if fixed:
         terms = [term.given(fixed) for term in terms]
-    scopes = [term.scope for term in terms] + [(name,) for name in varying]
-    held = {name for scope in scopes for name in scope}
-    free = {name: size for name, size in model.sizes.items() if name not in fixed}
-    sizes = {name: size for name, size in free.items() if name in held or name in model.continuous}
+    scopes = [*[term.scope for term in terms], *zip(varying)]
+    loose = frozenset(model.sizes).difference(fixed, model.continuous, *scopes)
+    sizes = model.sizes
+    if fixed or loose:
+        sizes = {name: size for name, size in sizes.items() if not (name in fixed or name in loose)}
     order, tree = _tree(sizes, scopes, memory, small, order, most_cells)
     placed: list[list[Term]] = [[] for _ in tree.scopes]
     for term, home in zip(terms, tree.homes, strict=False):
@@ -249,7 +251,6 @@ def on_junction_tree(
     names = [str(position + 1) for position in range(len(placed))]
     wiring = Wiring(len(placed), [(child, parent) for child, parent, _ in tree.links])
     sepsets = [sepset for _, _, sepset in tree.links]
-    loose = frozenset(free.keys() - sizes.keys())
     inlets = dict(zip(varying, tree.homes[len(terms) :], strict=True))
     return Problem(
         model, fixed, order, names, tree.scopes, placed, sepsets, wiring, (), loose, inlets

@@ -44,6 +44,8 @@ _FEW_CASES = 4
 _ONE, _PINNED, _MANY = Arrangement(), Arrangement(pinnable=True), Arrangement(cases=64)
 _PINNING_PAYS = 10_000
 """Cells per cluster. Past this, a case's observed states save more than sharing calls does."""
+_MERGED_FOR_PINS = 1 << 16
+"""Pins shrink a cluster's arithmetic, and not its calls."""
 _MERGED_FOR_TARGETS = 1 << 20
 """A cluster that sends one message is never multiplied out, so a large one only saves calls."""
 _MUCH_OBSERVED = 0.1
@@ -263,8 +265,9 @@ class Solver:
             return on_graph(model, self._graph, varying)
         most = patience * cheap_cells(model, self.options)
         inlets = dict.fromkeys(varying)
-        is_brief = layout.pinnable and self.options.spares_the_rest(model)
-        merged = _MERGED_FOR_TARGETS if is_brief else layout.small
+        merged = layout.small
+        if layout.pinnable and self.options.reduction == "sum" and not model.continuous:
+            merged = _MERGED_FOR_PINS if self.options.targets is None else _MERGED_FOR_TARGETS
         return on_junction_tree(model, self.options.memory, inlets, merged, most_cells=most)
 
     def _plan(self, model: Model, varying: tuple[str, ...], layout: Arrangement) -> RunPlan | None:
@@ -352,20 +355,26 @@ class Solver:
         marginals = {name: result.marginals[name] for name in targets if name in result.marginals}
         fields = {name: getattr(result, name) for name in Result.__dataclass_fields__}
         fields.update(marginals=marginals, model=model, _settle=None)
-        in_full = partial(solve, model, self._given, **{**vars(self.options), "targets": None})
+        in_full = partial(_solved_in_full, model, self._given, self.options)
         return TargetedResult(**fields, _solve_in_full=in_full)
 
 
 def _is_worth_replanning(problem: Problem, model: Model) -> bool:
     """Whether much is observed, and yet the large clusters stay large, as a new tree's may not."""
-    if problem.cost.largest_table <= _MERGED_FOR_TARGETS:
+    sizes = model.sizes
+    is_much = len(model.evidence) > _MUCH_OBSERVED * len(sizes)
+    if not is_much or problem.cost.largest_table <= _MERGED_FOR_TARGETS:
         return False
-    sizes, pins = model.sizes, observed_states(model)
+    pins = observed_states(model)
     large = [
         s for s in problem.scopes if math.prod(map(sizes.__getitem__, s)) > _MERGED_FOR_TARGETS
     ]
     cells = sum([math.prod([sizes[name] for name in s if name not in pins]) for s in large])
     return len(pins) > _MUCH_OBSERVED * len(sizes) and cells > _PLANNING_CELLS * len(sizes)
+
+
+def _solved_in_full(model: Model, graph: str | ClusterGraph, options: Options) -> Result:
+    return solve(model, graph, **{**vars(options), "targets": None})
 
 
 def _same(done: int, _: Progress) -> int:

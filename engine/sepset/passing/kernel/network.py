@@ -123,6 +123,7 @@ class Network:
         dense = [() if at in compact else dense_terms(own) for at, own in enumerate(problem.terms)]
         self.clusters = list(map(self._cluster, range(len(dense)), dense, _depths(dense)))
         self._allocate()
+        self._starts = self._first_columns()
 
     @np.errstate(all="ignore")
     def with_problem(self, problem: Problem) -> "Network | None":
@@ -178,8 +179,7 @@ class Network:
             pools[pool][:, -cases:] = self.pools[pool].algebra.arithmetic(0).one
         return State(pools, depths, binding)
 
-    @cached_property
-    def _starts(self) -> list[tuple[int, float, float]]:
+    def _first_columns(self) -> list[tuple[int, float, float]]:
         """Each pool's number of columns, what they are first filled with, and its depth."""
         starts = []
         for position, (algebra, sizes, _, messages) in enumerate(self.pools):
@@ -293,9 +293,9 @@ class Network:
         self, terms: Sequence[Term], bits: Mapping[str, int], depth: float
     ) -> tuple[tuple[Mask, ...], Member]:
         """The terms' masks, and their numbers."""
-        masks, factors, log_constant = [], [], 0.0
+        masks, factors, log_constant, bit = [], [], 0.0, bits.__getitem__
         for term in terms:
-            places = list(map(bits.__getitem__, term.scope))
+            places = [*map(bit, term.scope)]
             if not places:
                 log_value = term.algebra.log_value(term.values)
                 # A zero stays a factor if it can, so that messages show the contradiction.
@@ -313,9 +313,9 @@ class Network:
     def _permuted(self, term: Term, axes: tuple[int, ...]) -> Array:
         """Factors that share a table go on sharing it."""
         key = id(term.values), axes
-        if key not in self._permutations:
-            self._permutations[key] = term.algebra.permute(term.values, axes)
-        return self._permutations[key]
+        if (values := self._permutations.get(key)) is None:
+            values = self._permutations[key] = term.algebra.permute(term.values, axes)
+        return values
 
     def _padded_widths(self) -> dict[int, int]:
         """The variables' own clusters whose degree is rounded up, so that they share a batch."""

@@ -134,8 +134,6 @@ def _selector(sizes: Sizes) -> tuple[Array, list[tuple[slice, slice]]]:
 
 def _would_copy(one: Array, other: Array) -> bool:
     """Whether their product would give each member its own copy of a table that they all share."""
-    if one.shape[-1] == other.shape[-1]:
-        return False
     shared, own = (one, other) if one.shape[-1] == 1 else (other, one)
     return is_worth_sharing(shared.size, own.shape[-1])
 
@@ -144,6 +142,7 @@ def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask],
     """Embedded factors to multiply once and for all, as that makes no large table larger."""
     masks: list[Mask] = []
     packs: list[list[Array]] = []
+    batches: list[int] = []
     small = frame.cells <= frame.small
     if small:
         # A product that grows from its last axis towards its first keeps numpy's inner loops long.
@@ -151,10 +150,11 @@ def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask],
     else:
         factors.sort(key=lambda factor: math.prod(frame[factor[0]]), reverse=True)
     for mask, values in factors:
-        embedded = values.reshape(frame[mask] + values.shape[-1:])
+        batch = values.shape[-1]
+        embedded = values.reshape((*frame[mask], batch))
         for position, held in enumerate(masks):
             union = held | mask
-            if _would_copy(packs[position][0], embedded):
+            if batch != batches[position] and _would_copy(packs[position][0], embedded):
                 continue
             if small or union == held or math.prod(frame[union]) <= frame.small:
                 masks[position] = union
@@ -163,4 +163,5 @@ def _packs(frame: Frame, factors: list[tuple[Mask, Array]]) -> tuple[list[Mask],
         else:
             masks.append(mask)
             packs.append([embedded])
+            batches.append(batch)
     return masks, packs
