@@ -130,7 +130,7 @@ def _columns(style: Style, marks: Sequence[Mark], scale: float, *, dark: bool) -
     return columns | {name: numbers(name) for name in ("width", "height", "grip")}
 
 
-class _Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     align: str
     ems_right: float = 0
@@ -139,7 +139,7 @@ class _Run(NamedTuple):
 
 def _text_columns(marks: Sequence[Text], size: float, *, dark: bool) -> Columns:
     """Bokeh sets a row in one size, so each subscript is a row of its own."""
-    rows = [(mark, run) for mark in marks for run in _runs(mark.text, mark.align, mark.literal)]
+    rows = [(mark, run) for mark in marks for run in text_runs(mark.text, mark.align, mark.literal)]
     sizes = f"{size:.2f}px", f"{size * INDEX_SIZE:.2f}px"
     # Bokeh centres a line of text, which leaves its capitals and digits a little low.
     drops = -0.06 * size, (INDEX_DROP + 0.04) * size
@@ -154,16 +154,16 @@ def _text_columns(marks: Sequence[Text], size: float, *, dark: bool) -> Columns:
 
 
 @lru_cache(maxsize=1 << 12)
-def _runs(text: str, align: str, literal: bool) -> list[_Run]:
+def text_runs(text: str, align: str, literal: bool = False) -> list[TextRun]:
     """Widths are estimates, so a letter and its subscript are both set against their joint."""
     if literal or len(parts := runs(text)) == 1:
-        return [_Run(text, align)]
+        return [TextRun(text, align)]
     widths = run_widths(text)
     edges = list(accumulate(widths, initial=-sum(widths) * ALIGNMENTS[align]))
     return [
-        _Run(part, "left", edges[place], lowered=place % 2 == 1)
+        TextRun(part, "left", edges[place], lowered=place % 2 == 1)
         if place % 2 or place == len(parts) - 1
-        else _Run(part, "right", edges[place + 1])
+        else TextRun(part, "right", edges[place + 1])
         for place, part in enumerate(parts)
     ]
 

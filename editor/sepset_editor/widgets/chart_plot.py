@@ -1,13 +1,17 @@
 """The dock's Bokeh plots, each patched from a chart's description."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sepset_editor.canvas.plot import text_runs
 from sepset_editor.canvas.plotting import bare_plot, models, pane_of
 from sepset_editor.canvas.theme import Ink, css_colour
+from sepset_editor.layout.lettering import INDEX_DROP, INDEX_SIZE
 from sepset_editor.widgets.charts import Axis, Chart, fitted_axis
 
-_TEXT = {"text_font": "Inter", "text_font_size": "11px", "text_font_style": "normal"}
+_SIZE, _ASIDE, _ABOVE = 11, 3, 8
+_TEXT = {"text_font": "Inter", "text_font_size": f"{_SIZE}px", "text_font_style": "normal"}
+_COLUMNS = ("x", "y", "ink", "text", "align", "size", "right", "down")
 
 
 class ChartPlot:
@@ -47,8 +51,9 @@ class ChartPlot:
             "dots": models.Scatter(x="x", y="y", size=7, fill_color="ink", line_color=None),
             "label": models.Text(x="x", y="y", text="text", text_align="align", text_color="ink"),
         }
-        glyphs["label"].update(y_offset=-5, **(_TEXT | {"text_font": {"value": "Inter"}}))
-        empty: dict[str, Any] = {name: [] for name in ("x", "y", "ink", "text", "align")}
+        glyphs["label"].update(x_offset="right", y_offset="down", text_baseline="alphabetic")
+        glyphs["label"].update(text_font={"value": "Inter"}, text_font_size={"field": "size"})
+        empty: dict[str, Any] = {name: [] for name in _COLUMNS}
         self._sources = {style: models.ColumnDataSource(dict(empty)) for style in glyphs}
         for style, glyph in glyphs.items():
             self._plot.add_glyph(self._sources[style], glyph)
@@ -65,12 +70,26 @@ class ChartPlot:
         for entry, x, y in zip(series, xs, ys, strict=True):
             ink, align = css_colour(entry.ink, dark=dark), "right" if x[-1] > middle else "left"
             points = zip(x.tolist(), y.tolist(), strict=True) if entry.style == "dots" else [(x, y)]
-            rows[entry.style] += [(*point, ink, "", "") for point in points]
+            rows[entry.style] += [(*point, ink, "", "", "", 0, 0) for point in points]
             if entry.label:
-                spaced = f" {entry.label} "
-                rows["label"].append((float(x[-1]), float(y[-1]), ink, spaced, align))
+                end = float(x[-1]), float(y[-1]), ink
+                rows["label"] += [(*end, *run) for run in _lettered(entry.label, align)]
         for style, source in self._sources.items():
             source.data = {k: [row[i] for row in rows[style]] for i, k in enumerate(source.data)}
+
+
+def _lettered(label: str, align: str) -> Iterator[tuple[str, str, str, float, float]]:
+    """With its subscripts, as on the canvas: the columns from "text" on."""
+    aside = _ASIDE if align == "left" else -_ASIDE
+    for text, side, ems, lowered in text_runs(label, align):
+        size = _SIZE * (INDEX_SIZE if lowered else 1)
+        yield (
+            text,
+            side,
+            f"{size:.2f}px",
+            aside + ems * _SIZE,
+            lowered * INDEX_DROP * _SIZE - _ABOVE,
+        )
 
 
 def _scale(model: Any, span: Any, axis: Axis, data: list[Sequence[float]], ink: str) -> list[Any]:

@@ -1,11 +1,13 @@
 """The numbers of a Gaussian derivation: K and h summed, then a Schur complement."""
 
+from collections.abc import Sequence
+
 from sepset.explain.derivation import Rule, as_table, product_of
 from sepset.explain.schur import schur
 from sepset.model import Gaussian, Potential
 from sepset.text.wording import braced, listed
 from sepset_editor.widgets.figures import lack_of, mean, numeral, significant
-from sepset_editor.widgets.formulas import Formula, Letter, Script, Words, name
+from sepset_editor.widgets.formulas import Formula, Letter, Script, Words, joined, name
 from sepset_editor.widgets.notation import FormulaLine
 from sepset_editor.widgets.worksheet import (
     Beside,
@@ -57,9 +59,9 @@ def _integral(rule: Rule, product: Gaussian) -> list[WorkedBlock]:
             sign = "−" if part.flat[0] >= 0 else "+"
             line.append(["=", significant(whole.flat[0]), sign, significant(abs(part.flat[0]))])
     removed = Gaussian.of(product.quadratic.given(dict.fromkeys(rule.kept, 0.0)))
-    kept = f"keeps a = {braced(rule.kept)} and " if size else ""
+    kept: list[Formula] = ["keeps ", _subset("a", rule.kept), " and "] if size else []
     blocks: list[WorkedBlock] = [
-        remark(f"The Schur complement {kept}removes b = {braced(rule.removed)}."),
+        remark("The Schur complement ", *kept, "removes ", _subset("b", rule.removed), "."),
         *map(Equation, lines),
     ]
     if size > 1:
@@ -68,6 +70,12 @@ def _integral(rule: Rule, product: Gaussian) -> list[WorkedBlock]:
     if removed.is_proper:
         return [*blocks, Equation(_scale_line(rule))]
     return [*blocks, remark(f"{_unbounded(removed)}, so the scale is infinite.")]
+
+
+def _subset(letter: str, scope: Sequence[str]) -> Formula:
+    if len(scope) > _MOST_COLUMNS:
+        return [Letter(letter), "=", Words(braced(scope))]
+    return [Letter(letter), "=", "{", *joined(map(name, scope)), "}"]
 
 
 def _unbounded(removed: Gaussian) -> str:
