@@ -28,7 +28,7 @@ from sepset_editor.widgets.worksheet import (
 )
 
 MOST_OPERANDS = 8
-_CARD_CELLS, _CARD_COLUMNS = 36, 6
+_CARD_CELLS, _CARD_COLUMNS, _CARD_CHARACTERS = 36, 6, 60
 _CELLS_PER_ROW = 3
 _MOST_COLUMNS = 4
 _ROW_CHARACTERS = 32
@@ -48,10 +48,10 @@ def table_grid(
     scope, shape = table.scope, table.shape
     if math.prod(shape) > most:
         return _in_short(model, table, scale, most)
-    split, width = len(scope), 1
-    while split > (len(scope) > 1) and width * shape[split - 1] <= _CARD_COLUMNS:
+    split = len(scope)
+    while split > (len(scope) > 1) and _fits_across(model, scope[split - 1 :]):
         split -= 1
-        width *= shape[split]
+    width = math.prod(shape[split:])
     parts = scope[:split], scope[split:]
     down, across = (
         [Words(", ".join(states)) for states in product(*(model.variable(n).states for n in part))]
@@ -62,6 +62,11 @@ def table_grid(
         [joined([_names(part) for part in parts if part], "∖"), *across],
         [[at, *(numeral(log, scale) for log in row)] for at, row in zip(down, rows, strict=True)],
     )
+
+
+def _fits_across(model: Model, scope: Sequence[str]) -> bool:
+    heads = [", ".join(states) for states in product(*(model.variable(n).states for n in scope))]
+    return len(heads) <= _CARD_COLUMNS and sum(map(len, heads)) <= _CARD_CHARACTERS
 
 
 def _in_short(model: Model, table: Table, scale: str, most: int) -> NumberGrid | Remark:
@@ -280,10 +285,11 @@ class Calculation:
         """A column for each of these cells, with the states that gave its maximum."""
 
         def pointer(cell: int) -> Words:
-            states, log, ties = backpointer(self.rule, self.cells.names(cell))
+            states, log, ties, rival = backpointer(self.rule, self.cells.names(cell))
             if log == -math.inf:
                 return Words("none")
-            return Words(", ".join(map(str, states.values())) + " (tie)" * bool(ties))
+            equals = [", ".join(map(str, each.values())) for each in (states, rival) if each]
+            return Words(" or ".join([*equals, *[f"{ties:,} others"] * (ties > 1)]))
 
         return NumberGrid(
             self.result(page).head, [[arg_max(self.rule.removed), *map(pointer, page)]]
@@ -357,8 +363,9 @@ class Calculation:
 
     @property
     def _is_normalised(self) -> bool:
-        """Elimination and belief update carry their tables on as they are."""
-        return self.rule.kind == "message" or (self.rule.kind in BELIEFS and bool(self.rule.kept))
+        """Elimination carries its tables on as they are, and so may belief update."""
+        rule, is_rescaled = self.rule, self.scale == "normalised"
+        return rule.kind == "message" or ((rule.kind in BELIEFS or is_rescaled) and bool(rule.kept))
 
     @property
     def _total_symbol(self) -> Formula:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sepset.errors import ModelError
@@ -12,6 +13,7 @@ from sepset.explain.terms import cells_of, states_at
 from sepset.model import Gaussian, Model, ParityTable, SparseTable
 from sepset.model.quadratic import eliminate, peak_of
 from sepset.model.search import spanning_trees
+from sepset.passing.solver import solve
 from sepset.text.wording import impropriety
 from sepset.trace import Trace
 
@@ -20,11 +22,15 @@ _TIE = 1e-11
 
 
 class Best(NamedTuple):
-    """Where a product is largest, and its log there. `ties` counts others that are as good."""
+    """Where a product is largest, and its log there. `ties` counts others that are as good.
+
+    If there is just one, it is the `rival`.
+    """
 
     values: Mapping[str, str | float]
     log: float
     ties: int = 0
+    rival: Mapping[str, str | float] | None = None
 
 
 def best_given(rule: Rule, known: Mapping[str, str | float]) -> Best:
@@ -40,17 +46,19 @@ def best_given(rule: Rule, known: Mapping[str, str | float]) -> Best:
         return Best(dict(zip(free, peak, strict=True)), Gaussian.of(rest).log_scale)
     table, ties = as_table(product), 0
     if isinstance(table, ParityTable) or not (table.is_dense or table.row_count):
-        places = table.peak()
+        equals = [table.peak()]
     else:
         logs = table.row_logs if isinstance(table, SparseTable) else table.logs.ravel()
         is_best = logs >= logs.max() - _TIE
         if isinstance(table, SparseTable):
-            places = cells_of(model, table.where(is_best)).places(0)
+            cells = cells_of(model, table.where(is_best))
+            equals = [*map(cells.places, range(min(cells.size, 2)))]
         else:
-            places = cells_of(model, table).places(int(is_best.argmax()))
+            equals = [*map(cells_of(model, table).places, is_best.nonzero()[0][:2].tolist())]
         ties = int(is_best.sum()) - 1
-    states = {name: model.variable(name).states[places[name]] for name in free}
-    return Best(states, float(table.logs_at(places)) + table.log_scale, ties)
+    states = [{name: model.variable(name).states[at[name]] for name in free} for at in equals]
+    log = float(table.logs_at(equals[0])) + table.log_scale
+    return Best(states[0], log, ties, states[1] if ties == 1 else None)
 
 
 def backpointer(rule: Rule, cell: int | Sequence[str]) -> Best:
@@ -94,6 +102,7 @@ def traceback(trace: Trace) -> Iterator[Choice]:
     """Outwards from each root, through the clusters that have a variable left to choose.
 
     It is empty unless the run is max-product, has its `roots_of`, and allows some assignment.
+    Of equally good states it takes those that `solve` does, so that every view has one answer.
 
     >>> from sepset import Factor, Model, Options, Variable, bethe
     >>> model = Model([Variable("A"), Variable("B")], [Factor("f", "AB", [1, 2, 4, 3])])
@@ -111,14 +120,28 @@ def traceback(trace: Trace) -> Iterator[Choice]:
     links = [(c, parent) for tree in trees for c, parent in tree.items() if c != parent]
     numbers = {cluster: trace.latest(cluster, parent) for cluster, parent in links}
     chosen: dict[str, str | float] = {}
+    solved = cache(lambda: solve(trace.model, trace.graph, **vars(trace.options)).map or {})
     for tree, at_root in zip(trees, peaks, strict=True):
         for number in map(numbers.get, tree):
             rule = rule_of(trace, number) if number else at_root
             known = {name: chosen[name] for name in rule.variables if name in chosen}
             if len(known) < len(rule.variables):
                 best = best_given(rule, known)
+                if best.ties or any(isinstance(o.potential, ParityTable) for o in rule.operands):
+                    best = _preferring(solved(), best, rule, known)
                 chosen.update(best.values)
                 yield Choice(rule, number, known, best)
+
+
+def _preferring(
+    wanted: Mapping[str, str | float], best: Best, rule: Rule, known: Mapping[str, str | float]
+) -> Best:
+    values = {name: wanted.get(name, state) for name, state in best.values.items()}
+    log = log_product(rule.model, rule.operands, {**known, **values})
+    is_as_good = math.isclose(log, best.log, rel_tol=_TIE, abs_tol=2 * _TIE)
+    if values == best.values or not is_as_good:
+        return best
+    return best._replace(values=values, rival=best.rival and best.values)
 
 
 def log_value(model: Model, chosen: Mapping[str, str | float]) -> float:

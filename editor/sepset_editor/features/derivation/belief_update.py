@@ -140,7 +140,11 @@ def invariant_blocks(
 
     page = page or range(min(math.prod(free.values()), _ASSIGNMENTS_PER_PAGE))
     places = [fixed | dict(zip(free, states_at(model, list(free), n), strict=True)) for n in page]
-    head = [joined(map(name, varying)), *heads, Words("Quotient"), Words("Model")]
+    heads += [Words("Quotient"), Words("Model")]
+    head = [
+        joined(map(name, varying)),
+        *(["ln", each] if scale == "log" else each for each in heads),
+    ]
     yield NumberGrid(
         head, list(map(line, places, invariants(trace, count, places))), role="invariant"
     )

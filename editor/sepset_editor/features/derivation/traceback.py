@@ -141,7 +141,11 @@ def conclusion(trace: Trace, choices: Sequence[Choice], scale: str, most: int) -
     log = log_value(trace.model, chosen_in(trace.model, choices))
     worth = "The sum of its logs is " if scale == "log" else "Its product is "
     value = numeral(log, "log" if scale == "log" else "unnormalised")
-    return remark("The most probable assignment: ", *listing, ". ", worth, [value], ".")
+    is_tied = any(choice.best.ties for choice in choices)
+    which = (
+        "One of the most probable assignments: " if is_tied else "The most probable assignment: "
+    )
+    return remark(which, *listing, ". ", worth, [value], ".")
 
 
 @fills(f"dock.{_TAB}")
