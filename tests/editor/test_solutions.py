@@ -97,7 +97,9 @@ def test_each_slide_has_the_arrows_sent_so_far_and_the_run_stays_where_it_was():
 
 def test_a_long_run_skips_to_its_answer_and_calls_that_approximate(explain):
     text = page(explain(LOOP, "--graph bethe --slides")).text
-    assert re.search(r"Messages 61 to [\d,]+ are left out", text)
+    [left_out] = re.findall(r"Messages 33 to (\d+) are left out", text.replace(",", ""))
+    written = [*range(1, 33), *range(int(left_out) + 1, int(left_out) + 17)]
+    assert re.findall(r"Message (\d+):", text.replace(",", "")) == list(map(str, written))
     assert text.count("This belief is approximate.") == 4
     assert "is exact" not in text
 
@@ -105,6 +107,51 @@ def test_a_long_run_skips_to_its_answer_and_calls_that_approximate(explain):
 def test_a_contradiction_is_written_and_is_no_success(explain):
     text = explain(oracle.CASES / "contradiction.sepset.json", status=1)
     assert "Contradiction" in page(text).select("section")[-1].text
+
+
+def test_messages_that_settle_on_an_impossible_model_are_not_called_approximate(explain):
+    text = page(explain(oracle.CASES / "contradictory-loop.sepset.json", "--graph bethe", status=1))
+    assert "approximate" not in text.text
+    assert "Contradiction" in text.select("section")[-1].text
+
+
+def test_an_elimination_that_finds_nothing_possible_is_not_called_exact(explain):
+    text = explain(oracle.CASES / "contradiction.sepset.json", "--query A", status=1)
+    assert "a contradiction" in text
+    assert "is exact" not in text
+
+
+def test_the_steps_of_an_elimination_are_drawn_from_clique_to_clique(explain):
+    texts = page(explain(ELIMINATION, "--eliminate x4,x5,x3")).select("svg")[-1]("text")
+    across = {text.text: float(text["x"]) for text in texts}
+    chain = ["x2, x3, x4, x5", "τ1", "x2, x3, x5", "τ2", "x2, x3", "τ3", "x2"]
+    assert sorted(chain, key=across.__getitem__) == chain
+
+
+def test_an_examples_notes_are_left_out_until_they_are_edited():
+    editor = Editor()
+    for command in (["open-example", "three-factors"], ["step"]):
+        editor.do(*command)
+    opening = editor.session.document.notes[:20]
+    assert opening not in exported(editor, "Worked solution HTML")
+    editor.do("set-notes", "Question 3, by A. Student")
+    assert "Question 3, by A. Student" in exported(editor, "Worked solution HTML")
+
+
+LONG = [
+    f"{word} of the patient over the last twenty years, in {word}"
+    for word in ("age", "ill", "cough")
+]
+WORDY = Model(map(Variable, LONG), [Factor("how_these_three_things_go_together", LONG, range(8))])
+
+
+def test_long_names_are_shortened_as_in_the_drawing_and_given_once_in_full(explain):
+    soup = page(explain(WORDY))
+    for name in LONG:
+        assert soup.text.count(name) == 1
+        [short] = [row.th.text for row in soup.table("tr") if name in row.text]
+        assert short in soup.svg.text
+        assert f"The belief of {short}" in soup.text
 
 
 @pytest.mark.parametrize(
@@ -115,6 +162,7 @@ def test_a_contradiction_is_written_and_is_no_success(explain):
         (TREE, "--query x1 --max", "tex", "takes no --max"),
         (TREE, "--query x1 --eliminate x1", "tex", "is in the query"),
         (ELIMINATION, "--query x1", "tex", "is observed"),
+        (ELIMINATION, "--query x2 --values normalised", "tex", "none is normalised"),
         (LOOP, "--graph bethe --rounds", "tex", "Only a tree"),
         (Model(Variable(f"v{n}") for n in range(101)), "", "tex", "up to 100 variables"),
     ],
@@ -168,6 +216,15 @@ def test_each_exercise_compiles_and_fits_its_pages(explain, tmp_path, exercise):
     log, text = printed(tmp_path)
     assert "Overfull" not in log
     assert set(re.findall(r"\d[\d.]*\d", str([*working.values()]))) <= set(re.split("[ \n]", text))
+
+
+@needs_latex
+@pytest.mark.slow
+@pytest.mark.parametrize("words", ["--root age", "--root age --slides"])
+def test_long_names_stay_on_the_page(explain, tmp_path, words):
+    factors = [*WORDY.factors, Factor("f", ["age", LONG[0]], [1, 2, 3, 4])]
+    explain(Model([*WORDY.variables, Variable("age")], factors), words, "tex")
+    assert "Overfull" not in printed(tmp_path)[0]
 
 
 @needs_latex

@@ -96,7 +96,38 @@ def test_a_tie_is_said_to_be_one():
     editor = Editor(Document(Model(map(Variable, "AB"), [Factor("f", "AB", [2, 2, 1, 2])])))
     for command in (["set-reduction", "max"], ["set-root", "A"], ["seek", 2]):
         editor.do(*command)
-    assert texts(editor, ".backpointers td") == ["0 (tie)", "1"]
+    assert texts(editor, ".backpointers td") == ["0 or 1", "1"]
+
+
+@pytest.mark.parametrize("root", "ABC")
+def test_of_tied_assignments_the_traceback_ends_in_the_one_that_beliefs_shows(root):
+    differ = [Factor(name, scope, [1, 2, 2, 1]) for name, scope in (("f", "AB"), ("g", "BC"))]
+    editor = Editor(Document(Model(map(Variable, "ABC"), differ)))
+    for command in (["set-reduction", "max"], ["set-root", root], ["run"], ["dock", "Beliefs"]):
+        editor.do(*command)
+    [shown] = re.findall(r"A=\d, B=\d, C=\d", texts(editor, "#totals", "dock")[0])
+    for count in (4, 8):
+        for command in (["seek", count], ["dock", "Traceback"], ["trace-back", 9]):
+            editor.do(*command)
+        [said] = texts(editor, "#assignment", "dock")
+        assert said == f"One of the most probable assignments: {shown}. Its product is 4."
+
+
+def test_elimination_ends_in_the_models_z_whatever_values_were_chosen():
+    editor = Editor("misconception")
+    for command in (["show-values", "normalised"], ["triangulate"]):
+        editor.do(*command)
+    for variable in "ABCD":
+        editor.do("eliminate", variable)
+    assert texts(editor, "#eliminated td")[-1] == "7201840"
+    assert "Normalised" not in editor.html("inspector")
+
+
+def test_a_normalised_update_shows_the_belief_that_is_used_next():
+    editor = Editor(Document(Model([Variable("A")], [Factor(n, "A", [1, 3]) for n in "fg"])))
+    for command in (["belief-update"], ["show-values", "normalised"], ["seek", 2]):
+        editor.do(*command)
+    assert texts(editor, "#result td")[-2:] == ["0.1", "0.9"]
 
 
 def test_the_query_waits_and_survives_a_rename_and_a_reload():

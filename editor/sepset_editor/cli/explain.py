@@ -55,6 +55,7 @@ def run(arguments: Namespace) -> int:
     from sepset_editor.cli.working import worked_session
     from sepset_editor.features.exports import EXPORTS
     from sepset_editor.widgets.latex import OTHER_SCRIPTS
+    from sepset_editor.widgets.worksheet import WORKINGS
 
     session = worked_session(arguments)
     export = EXPORTS[f"{'Slides' if arguments.slides else 'Worked solution'} {form}"]
@@ -62,8 +63,7 @@ def run(arguments: Namespace) -> int:
     write_whole(target, text.encode(errors="backslashreplace"))
     if form == "LaTeX" and not text.isascii():
         warn(f"Note: {OTHER_SCRIPTS}")
-    verdict = session.trace.verdict if session.trace and not session.view.stage else None
-    if verdict and verdict.status not in ("exact", "converged"):
-        warn(verdict.describe())
+    if trouble := WORKINGS[session.view.stage].trouble(session):
+        warn(trouble)
         return 1
     return 0

@@ -16,6 +16,7 @@ from sepset_editor.core.commands import COMMANDS
 from sepset_editor.core.jobs import REAL_CLOCK
 from sepset_editor.core.run import Position
 from sepset_editor.core.session import Session
+from sepset_editor.features.debugger import awaits_check, request_exact
 from sepset_editor.features.exports import SLIDES, SOLUTION
 from sepset_editor.widgets.stepper import STEPPERS
 
@@ -70,6 +71,8 @@ def _eliminate(session: Session, document: Document, query: list[str], given: Na
     model = document.model
     if clashes := _clashes(given):
         raise SepsetError(f"--query is for variable elimination, which takes no {clashes[0]}.")
+    if given.values == "normalised":
+        raise SepsetError("Variable elimination keeps its tables' scales, so none is normalised.")
     order = _order(model, given)
     if both := [name for name in order if name in query]:
         raise SepsetError(f"{both[0]!r} is in the query, so it can't be eliminated.")
@@ -119,6 +122,9 @@ def _pass_messages(session: Session, document: Document, arguments: Namespace) -
     goes_back = arguments.and_back or arguments.belief_update or session.board.has_loops
     if root and not goes_back:
         trace.seek(int(min(trace.final_since(root), trace.cursor)))
+    while awaits_check(session):
+        request_exact(session)
+        session.jobs.work()
     if arguments.rounds:
         _do(session, "group-rounds")
     if arguments.belief_update:

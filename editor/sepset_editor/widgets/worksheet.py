@@ -63,6 +63,7 @@ class WorkedMethod(NamedTuple):
 
     `steps` go up to the cursor. Past the given number of them, all but the answer are left out.
     `seek` moves the stage's timeline to a step's `cursor`. The `legend` goes under its figure.
+    Any `trouble` is why the working ends without a good answer.
     """
 
     title: Callable[[Session], str]
@@ -70,6 +71,7 @@ class WorkedMethod(NamedTuple):
     steps: Callable[[Session, int], Iterator[WorkedStep]]
     seek: Callable[[Session, int], object]
     legend: str
+    trouble: Callable[[Session], str]
 
 
 WORKINGS: dict[str, WorkedMethod] = {}

@@ -12,7 +12,7 @@ from .arrows import (
     sent_arrows,
     shows_arrows,
 )
-from .exact import Exact, Request, ShownMarginal, exact_answer, request_exact
+from .exact import Exact, Request, ShownMarginal, awaits_check, exact_answer, request_exact
 from .guess import Guess, best_guess, request_guess
 from .messages import direction, ends_of, message_name
 from .motion import last_shown, needs_run
@@ -41,6 +41,7 @@ __all__ = [
     "ShownMarginal",
     "Standing",
     "arrow_tip",
+    "awaits_check",
     "best_guess",
     "describe_flow",
     "direction",

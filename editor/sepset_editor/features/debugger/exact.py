@@ -153,6 +153,12 @@ def needs_check(session: Session) -> bool:
     return bool(is_loopy and unproven(session.model))
 
 
+def awaits_check(session: Session) -> bool:
+    """Whether the exact answer is yet to say if the run's verdict stands."""
+    exact = exact_answer(session)
+    return needs_check(session) and not (exact.result or exact.refusal)
+
+
 @memo
 def unproven(model: Model) -> str:
     """What may be false of this model though messages round a loop have settled on it."""

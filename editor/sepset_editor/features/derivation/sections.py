@@ -82,16 +82,18 @@ def _result(work: Calculation, pages: Pages) -> Node:
     total, size = work.cells.size, across if rule.kind == "message" else 2 * across
     page = page_holding(pages.cell_shown, size, total)
     bands = [_band(work, pages, page[at : at + across]) for at in range(0, len(page), across)]
-    why = None if rule.kind in ("step", "answer") else button("Why?", call("why"))
+    why, scales = button("Why?", call("why")), SCALES
+    if is_elimination := rule.kind in ("step", "answer"):
+        scales = {scale: label for scale, label in SCALES.items() if scale != "normalised"}
     return h.section(".section.outcome")[
         h.header[
-            h.h3["Result"], _total(work), segments("Values", work.scale, SCALES, "show-values")
+            h.h3["Result"], _total(work), segments("Values", work.scale, scales, "show-values")
         ],
         h.div(".wide")[h.table("#result.numbers", aria_label="Result")[bands]],
         h.p("#spelled", role="status")[work.spelled(pages.cell)]
         if pages.cell is not None and pages.cell in page
         else None,
-        row(hint("All zero: a contradiction."), why)
+        row(hint("All zero: a contradiction."), None if is_elimination else why)
         if work.is_zero
         else pager("cells", page, size, total, "page-cells", about=pages.about),
     ]

@@ -30,6 +30,7 @@ from .beliefs import belief_of, standing_of
 from .style import reads_as_update, scale_of
 from .traceback import choice_line, choices_of, conclusion
 
+_MOST_SWEEPS = 5
 _STANDINGS = {
     "exact": "This belief is exact.",
     "approximate": "This belief is approximate.",
@@ -54,29 +55,41 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
         return
     trace, board, scale, end = reading.trace, session.board, scale_of(session), reading.cursor
     in_rounds, as_update = rounds_of(session), reads_as_update(session)
-    first = trace.first + 1
-    numbers = range(first, min(end + 1, first + most))
+    opening, closing = _written_out(trace, end, most, has_loops=board.has_loops)
     if as_update and not trace.first:
         yield from islice(_initial_beliefs(board, trace, scale), most)
-    yield from _left_out(1, first - 1)
-    for number in sorted(numbers, key=lambda n: in_rounds[n - 1]) if in_rounds else numbers:
+
+    def step(number: int) -> WorkedStep:
         sent = trace.sent(number)
         section = f"Sweep {sent.sweep:,}" if board.has_loops else "Messages"
         source, target = (
             name(trace.model.title(trace.graph.clusters[end].name))
             for end in (sent.source, sent.target)
         )
-        yield WorkedStep(
+        return WorkedStep(
             f"Round {in_rounds[number - 1]:,}" if in_rounds else section,
             remark(f"Message {number:,}: ", [source, "→", target]),
             _refusable(_message(board, trace, number, scale, as_update=as_update)),
             number,
         )
-    yield from _left_out(numbers.stop, end)
+
+    yield from _left_out(1, opening.start - 1 if opening else 0)
+    yield from map(step, sorted(opening, key=lambda n: in_rounds[n - 1]) if in_rounds else opening)
+    yield from _left_out(opening.stop if opening else 1, closing.start - 1)
+    yield from map(step, closing)
     if as_update:
         blocks = list(invariant_blocks(board, trace, end, scale))
         yield WorkedStep("Invariant", remark("Clusters over sepsets"), blocks, end)
     yield from _answers(session, reading, most)
+
+
+def _written_out(trace: Trace, end: int, most: int, *, has_loops: bool) -> tuple[range, range]:
+    """The first messages, and of a long loopy run also the last, which the answer is made from."""
+    kept, sweep_ends = range(trace.first + 1, end + 1), trace.sweep_ends
+    if not (has_loops and kept and (sweep := trace.sent(end).sweep) > _MOST_SWEEPS):
+        return kept[:most], kept[len(kept) :]
+    closing = kept[-min(end - sweep_ends[sweep - 2], most // 2) :]
+    return range(kept.start, sweep_ends[1] + 1)[: most - len(closing)], closing
 
 
 def _initial_beliefs(board: TabBoard, trace: Trace, scale: str) -> Iterator[WorkedStep]:
@@ -164,6 +177,13 @@ def _seek(session: Session, cursor: int) -> None:
         session.trace.seek(cursor)
 
 
+def _trouble(session: Session) -> str:
+    """Of the whole run, if the working stops short of its end."""
+    reading = reading_of(session)
+    verdict = reading and (reading.verdict or reading.trace.verdict)
+    return verdict.describe() if verdict and verdict.status not in ("exact", "converged") else ""
+
+
 _LEGEND = "Beside an arrow is the number of its message or round, and its values if they fit."
 
-WORKINGS[""] = WorkedMethod(_title, scale_of, _steps, _seek, _LEGEND)
+WORKINGS[""] = WorkedMethod(_title, scale_of, _steps, _seek, _LEGEND, _trouble)

@@ -11,6 +11,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
 from sepset_editor.edits import factors, graphs, variables
 from sepset_editor.edits.basics import toggled
+from sepset_editor.edits.notes import with_notes
 from sepset_editor.edits.removal import remove
 
 
@@ -92,7 +93,7 @@ def rename_document(session: Session, name: str) -> None:
 
 @command("set-notes")
 def set_notes(session: Session, notes: str) -> None:
-    session.edit(replace(session.document, notes=notes.strip()), "Edit notes")
+    session.edit(with_notes(session.document, notes), "Edit notes")
 
 
 @command("set-label")

@@ -13,6 +13,7 @@ from .paper import (
     Paper,
     PaperPart,
     Paragraph,
+    is_wide,
     opens_group,
     paragraphs,
     slide_scale,
@@ -32,14 +33,19 @@ _BEAMER = r"""\documentclass[aspectratio=169,10pt]{beamer}
 \setbeamertemplate{navigation symbols}{}
 \setbeamertemplate{footline}{\hfill\insertframenumber\hspace{3mm}\vspace{2mm}}
 \setbeamersize{text margin left=6mm, text margin right=6mm}
+% A frame's title keeps to one line, and has its section on the right.
+\newcommand{\heading}[2]{\makebox[\textwidth]{%
+  {\linewidth=0.82\textwidth\fit{\textheight}{#1}}\hfill\small\color{gray}#2}}
 """
 _SHARED = rf"""\usepackage{{amsmath,booktabs,iftex,tikz}}
 % \fit{{height}}{{content}} shrinks what is higher than that, or wider than the line.
 \newcommand{{\fit}}[2]{{\leavevmode{{\sbox2{{#2}}%
   {shrunk_to("#1")}}}}}
-% \eq is an equation that may wrap. \tab is a table, of which several may share a line.
+% \eq is an equation that may wrap, and \wide is a part of one that may have to shrink.
+% \tab is a table, of which several may share a line.
 \newcommand{{\eq}}[1]{{{{\par\leftskip=3em \lineskiplimit=3pt \lineskip=3pt
   \noindent\hspace*{{-1.5em}}$\displaystyle #1$\par}}}}
+\newcommand{{\wide}}[1]{{\mbox{{\advance\linewidth-4em \fit{{\textheight}}{{$\displaystyle #1$}}}}}}
 \newcommand{{\tab}}[3]{{\lineskip=8pt
   \fit{{0.9*\textheight}}{{\small\setlength{{\tabcolsep}}{{5.5pt}}%
   \begin{{tabular}}[t]{{@{{}}c@{{}}}}#1\begin{{tabular}}[t]{{#2}}#3\end{{tabular}}\end{{tabular}}}}%
@@ -101,7 +107,7 @@ def _foreign(body: str) -> str:
 def _frame(part: PaperPart) -> str:
     title, blocks = _text(part.section), list(paragraphs(part.blocks, SLIDE_ROWS))
     if part.title:
-        title = rf"{_sentence(part.title)}\hfill{{\small\color{{gray}}{title}}}"
+        title = rf"\heading{{{_sentence(part.title)}}}{{{title}}}"
     columns = []
     if part.figure:
         columns.append((0.4, _figure(tikz_picture(part.figure, bounded=True), "0.8")))
@@ -141,12 +147,16 @@ def _paragraphs(blocks: Iterable[Paragraph]) -> str:
 def _paragraph(block: Paragraph) -> str:
     match block:
         case Equation():
-            return r"\eq{" + " \\,\\allowbreak\n  ".join(map(latex, block.line)) + "}"
+            return r"\eq{" + " \\,\\allowbreak\n  ".join(map(_piece, block.line)) + "}"
         case Remark():
             return _sentence(block)
         case Beside():
             captioned = any(grid.caption for grid in block.grids)
             return "%\n".join(_table(grid, captioned) for grid in block.grids) + r"\smallskip"
+
+
+def _piece(piece: Formula) -> str:
+    return rf"\wide{{{latex(piece)}}}" if is_wide(piece) else latex(piece)
 
 
 def _table(grid: NumberGrid, captioned: bool) -> str:

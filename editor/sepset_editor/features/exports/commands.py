@@ -11,7 +11,7 @@ from sepset_editor.core.files import as_base64, filename_for
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
-from sepset_editor.features.debugger import exact_answer
+from sepset_editor.features.debugger import awaits_check, exact_answer
 
 from .catalogue import DRAWING, Detail, Export, exports_of
 
@@ -101,6 +101,8 @@ def _downloading(session: Session, chosen: Export) -> Steps:
     filename, pieces = export_filename(session, chosen), []
     now, written = session.jobs.clock.steady, chosen.write(session)
     patience = now() + _QUICK_SECONDS
+    while chosen.group == "Working" and awaits_check(session):
+        yield None
     try:
         for piece in _batched(session, written) if chosen.group == "Working" else written:
             pieces.append(piece)
@@ -134,7 +136,9 @@ def preview_the_choice(session: Session) -> None:
 def _preview_inputs(session: Session) -> tuple[object, ...]:
     chosen = chosen_export(session)
     run = None if chosen.group == "Model" else session.run
-    exact = exact_answer(session) if chosen.label == "Beliefs" else None
+    exact = (
+        exact_answer(session) if chosen.label == "Beliefs" or chosen.group == "Working" else None
+    )
     return chosen, session.part(Detail), session.document, run, exact, session.part(_Openings)
 
 

@@ -1,16 +1,17 @@
 """A document to print or to project, which HTML and LaTeX each set in their own way."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple, TypeAlias
 
+from sepset_editor.widgets.formulas import Formula
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 from .figure import Figure
 
 PAGE_ROWS, SLIDE_ROWS = 32, 16
 """The most rows of a table that stand in one column."""
-_SLIDE_LINES = 22
+_SLIDE_LINES, _COLUMN_LETTERS = 22, 48
 
 Paragraph: TypeAlias = Equation | Remark | Beside
 
@@ -39,10 +40,37 @@ def paragraphs(blocks: Iterable[WorkedBlock], most_rows: int) -> Iterator[Paragr
         for block in run:
             if isinstance(block, NumberGrid | Beside):
                 grids += block.grids if isinstance(block, Beside) else [block]
+            elif isinstance(block, Equation):
+                yield Equation([part for piece in block.line for part in _breakable(piece)])
             else:
                 yield block
         if are_tables:
             yield Beside([part for grid in grids for part in _cut(grid, most_rows)])
+
+
+def is_wide(formula: Formula) -> bool:
+    """Whether it may not fit the narrowest column."""
+    return _letters(formula) > _COLUMN_LETTERS
+
+
+def _letters(part: object) -> int:
+    if isinstance(part, list | tuple):
+        return sum(map(_letters, part))
+    return len(part) if isinstance(part, str) else 0
+
+
+def _breakable(piece: Formula) -> Iterator[Formula]:
+    """A wide piece, in runs that fit. A sign stays with what it follows."""
+    if not (isinstance(piece, list) and is_wide(piece)):
+        yield piece
+        return
+    run: list[Formula] = []
+    for part in chain.from_iterable(map(_breakable, piece)):
+        if run and _letters(part) > 1 and is_wide([*run, part]):
+            yield run
+            run = []
+        run.append(part)
+    yield run
 
 
 def _cut(grid: NumberGrid, most_rows: int) -> list[NumberGrid]:

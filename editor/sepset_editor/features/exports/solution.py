@@ -16,6 +16,8 @@ from sepset_editor.core.history import Entry, History
 from sepset_editor.core.run import verdict_at_cursor
 from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Bounds
+from sepset_editor.edits.notes import own_notes
+from sepset_editor.features.debugger import reading_of
 from sepset_editor.widgets.arithmetic import side_by_side, table_grid
 from sepset_editor.widgets.figures import significant
 from sepset_editor.widgets.formulas import Formula, Letter, Words, joined, name
@@ -30,6 +32,7 @@ from sepset_editor.widgets.worksheet import (
     remark,
 )
 
+from .abbreviations import abbreviated, abbreviations, key_to
 from .capacity import SLIDES, SOLUTION
 from .figure import Figure, figure_of
 from .paper import Paper, PaperPart
@@ -39,7 +42,7 @@ _MOST_CELLS = 256
 _TABLES_TO_A_FRAME, _TABLES_AT_ONCE = 6, 30
 _SCALES = {
     "unnormalised": "",
-    "normalised": " Each message is normalised before it is used.",
+    "normalised": " Each result is normalised before it is used.",
     "log": " The numbers of the working are natural logarithms.",
 }
 
@@ -50,9 +53,19 @@ def solution_of(session: Session, *, slides: bool = False) -> Paper:
     capacity.require(session.model, 0 if session.view.stage else len(session.board.links))
     own.show(focus=(), beliefs=False)
     perform(own, "number-arrows")
-    subtitle = remark(f"{method.title(own)}{_where(own)}.{_SCALES[method.scale(own)]}")
+    has_tables = len(own.model.continuous) < len(own.model.variables)
+    subtitle = remark(f"{method.title(own)}{_where(own)}.{_SCALES[method.scale(own)] * has_tables}")
     parts = _parts(own, method, capacity.steps, slides=slides)
-    return Paper(session.document.name, subtitle, _undisturbed(session, parts))
+    return Paper(session.document.name, subtitle, _undisturbed(session, _shortened(own, parts)))
+
+
+def _shortened(session: Session, parts: Iterator[PaperPart]) -> Iterator[PaperPart]:
+    model = session.model
+    short = abbreviations([*model.sizes, *model.factors_by_name, *session.board.graph.index])
+    if short:
+        yield PaperPart("Long names", None, [*key_to(short)])
+    for section, title, blocks, figure in parts:
+        yield PaperPart(section, abbreviated(title, short), abbreviated(blocks, short), figure)
 
 
 def _method(session: Session) -> WorkedMethod:
@@ -95,7 +108,7 @@ def _undisturbed(session: Session, parts: Iterator[PaperPart]) -> Iterator[Paper
 def _parts(
     session: Session, method: WorkedMethod, most: int, *, slides: bool
 ) -> Iterator[PaperPart]:
-    model, notes = session.model, session.document.notes
+    model, notes = session.model, own_notes(session.document)
     opening = [*map(remark, filter(str.strip, notes.splitlines())), *_statement(model)]
     together = _TABLES_TO_A_FRAME if slides else _TABLES_AT_ONCE
     for start in range(0, len(model.factors) or 1, together):
@@ -122,7 +135,8 @@ def _parts(
         is_named = not step.is_answer or step.section == "Answer"
         section = step.section if is_named else f"Answer: {step.section.lower()}"
         yield PaperPart(section, step.title, step.blocks, frame(step.cursor) if slides else None)
-    verdict = session.trace and not session.view.stage and verdict_at_cursor(session.trace)
+    reading = None if session.view.stage else reading_of(session)
+    verdict = reading and reading.verdict
     if verdict and verdict.status != "exact":
         yield PaperPart("How the run ended", None, [remark(verdict.describe())])
 

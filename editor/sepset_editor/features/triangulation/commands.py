@@ -10,7 +10,7 @@ import numpy as np
 
 from sepset import ClusterGraph
 from sepset.builders.elimination import HEURISTICS, InteractionGraph
-from sepset.explain.elimination import known_values
+from sepset.explain.elimination import Passage, known_values, passages
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
 from sepset_editor.core.board import Structure, board_for, structure_of
@@ -28,6 +28,8 @@ from sepset_editor.features.building import build
 from sepset_editor.layout.extend import as_points
 from sepset_editor.layout.spreading import spread
 from sepset_editor.widgets.stepper import Move
+
+from .passages import MOST_DRAWN, PassageDiagram, passage_diagram
 
 STAGE = "triangulation"
 _MOST_VARIABLES = 300
@@ -143,6 +145,21 @@ def _tree_drawing(structure: Structure, tree: ClusterGraph) -> Drawing:
     return Drawing(board, points, range(len(points)), board.links)
 
 
+@memo
+def passages_of(progress: Progression) -> list[Passage]:
+    return passages(progress.triangulation)
+
+
+@memo
+def diagram_of(drawing: Drawing, progress: Progression) -> PassageDiagram | None:
+    """From when a query has been answered, until the junction tree takes its place."""
+    state, box = progress.triangulation, drawing.bounds(drawing.nodes)
+    is_due = state.query and progress.answered_at is not None and progress.joined is None
+    if not (box and is_due and 0 < len(state.steps) <= MOST_DRAWN):
+        return None
+    return passage_diagram(passages_of(progress), box)
+
+
 def _set(session: Session, **changes: Any) -> None:
     session.keep(session.part(Timeline)._replace(**changes))
 
@@ -225,6 +242,8 @@ def keep_the_stage(session: Session) -> None:
 
 def _subject(session: Session) -> tuple[object, Bounds | None]:
     drawing = stage_drawing(session)
+    if diagram := diagram_of(drawing, progress_of(session)):
+        return diagram, diagram.bounds
     return drawing.board, drawing.bounds(drawing.nodes)
 
 

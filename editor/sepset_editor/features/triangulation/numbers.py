@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sepset import Model, SepsetError
-from sepset.explain.derivation import Derivation
-from sepset.explain.elimination import Passage, VariableElimination, passages
+from sepset.explain.derivation import Derivation, Operand, as_table
+from sepset.explain.elimination import Passage, VariableElimination
 from sepset.text.wording import braced
 from sepset_editor.core.background import Background
 from sepset_editor.core.commands import reaction
@@ -17,7 +17,7 @@ from sepset_editor.widgets.formulas import Formula, Words, joined, name
 from sepset_editor.widgets.notation import Notation, assigned, step_symbol
 from sepset_editor.widgets.worksheet import NumberGrid, WorkedBlock, remark
 
-from .commands import STAGE, Progression, Timeline, progress_of
+from .commands import STAGE, Progression, Timeline, passages_of, progress_of
 
 _MOST_REDUCED, _MOST_STATED = 12, 8
 
@@ -33,9 +33,14 @@ class Eliminated(NamedTuple):
     answer: Derivation | None = None
     refusal: str = ""
 
+    @property
+    def is_contradiction(self) -> bool:
+        return self.answer is not None and as_table(self.answer.result).is_zero
+
 
 def scale_of(session: Session) -> str:
-    return session.part(DerivationStyle).scale or "unnormalised"
+    """Normalising the steps' tables would lose Z."""
+    return "log" if session.part(DerivationStyle).scale == "log" else "unnormalised"
 
 
 @memo
@@ -84,6 +89,11 @@ def work_the_numbers(session: Session) -> None:
 def evidence_blocks(start: VariableElimination, scale: str) -> Iterator[WorkedBlock]:
     """The tables that the evidence has made smaller."""
     model, notation = start.model, Notation(factor_graph=True)
+
+    def caption(table: Operand) -> Formula:
+        is_logged = scale == "log" and model.continuous.isdisjoint(table.potential.scope)
+        return [*["ln"] * is_logged, notation.operand(model, table, "")]
+
     stated = assigned(start.known)
     stated = [*stated[:_MOST_STATED], *["…"] * (len(stated) > _MOST_STATED)]
     yield remark("The evidence ", *joined(stated, ", "), " is put into the tables that hold it.")
@@ -94,17 +104,12 @@ def evidence_blocks(start: VariableElimination, scale: str) -> Iterator[WorkedBl
     ]
     yield from side_by_side(
         [
-            (notation.operand(model, table, ""), table_grid(model, table.potential, scale))
+            (caption(table), table_grid(model, table.potential, scale))
             for table in changed[:_MOST_REDUCED]
         ]
     )
     if changed[_MOST_REDUCED:]:
         yield remark(f"And {len(changed) - _MOST_REDUCED:,} more.")
-
-
-@memo
-def passages_of(progress: Progression) -> list[Passage]:
-    return passages(progress.triangulation)
 
 
 def passage_blocks(progress: Progression) -> Iterator[WorkedBlock]:

@@ -22,8 +22,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.layout import sizes
 from sepset_editor.widgets.notation import written
 
-from .commands import STAGE, Progression, progress_of, stage_drawing
-from .numbers import passages_of
+from .commands import STAGE, Progression, diagram_of, passages_of, progress_of, stage_drawing
 
 Pair: TypeAlias = tuple[str, str]
 Route: TypeAlias = Callable[[str, str], Sequence[Place]]
@@ -38,7 +37,8 @@ _MOST_FORESEEN = 200
 def triangulation(session: Session) -> Sequence[Mark]:
     drawing, progress = stage_drawing(session), progress_of(session)
     if progress.joined is None:
-        return _variables_graph(drawing, progress, session.model.evidence)
+        marks = _variables_graph(drawing, progress, session.model.evidence)
+        return [*marks, *diagram.marks] if (diagram := diagram_of(drawing, progress)) else marks
     return _forming_tree(drawing, progress, progress.joined)
 
 

@@ -119,7 +119,8 @@ def _numbers(progress: Progression, numbers: Eliminated, scale: str, pages: Page
         parts.append(section("Evidence", map(block_html, evidence_blocks(start, scale))))
     if answer and progress.joined is None:
         blocks = Calculation(answer, True, scale).blocks(in_brief=True)
-        answered = section("Answer", map(block_html, blocks), actions=pill("Exact", "good"))
+        standing = None if numbers.is_contradiction else pill("Exact", "good")
+        answered = section("Answer", map(block_html, blocks), actions=standing)
         parts.append(h.div("#eliminated")[answered])
     if steps and len(steps) == len(progress.order) and progress.joined is None:
         parts.append(sheet(Calculation(steps[-1], True, scale), pages, _caption))

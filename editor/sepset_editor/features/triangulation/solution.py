@@ -8,11 +8,20 @@ from sepset_editor.widgets.formulas import name
 from sepset_editor.widgets.worksheet import WORKINGS, WorkedMethod, WorkedStep, remark
 
 from .commands import STAGE, progress_of, seek
-from .numbers import eliminating, evidence_blocks, passage_blocks, scale_of
+from .numbers import Eliminated, eliminating, evidence_blocks, passage_blocks, scale_of
+
+
+def _numbers(session: Session) -> Eliminated:
+    return next(filter(None, eliminating(session)))
+
+
+def _trouble(session: Session) -> str:
+    numbers = _numbers(session)
+    return numbers.refusal or "Contradiction: no assignment is possible." * numbers.is_contradiction
 
 
 def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
-    start, steps, answer, refusal = next(filter(None, eliminating(session)))
+    start, steps, answer, refusal = numbers = _numbers(session)
     progress, scale = progress_of(session), scale_of(session)
     if start.known:
         yield WorkedStep(
@@ -28,7 +37,8 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
     if refusal:
         yield WorkedStep("Elimination", remark("The numbers end here"), [remark(refusal)], count)
     if answer:
-        blocks = [*Calculation(answer, True, scale).blocks(), remark("This is exact.")]
+        blocks = [*Calculation(answer, True, scale).blocks()]
+        blocks += [] if numbers.is_contradiction else [remark("This is exact.")]
         yield WorkedStep("Answer", remark("Multiply what is left"), blocks, count, is_answer=True)
     if progress.order and progress.answered_at is not None:
         title, blocks = remark("The steps as messages"), [*passage_blocks(progress)]
@@ -37,9 +47,9 @@ def _steps(session: Session, most: int) -> Iterator[WorkedStep]:
 
 _LEGEND = (
     "Variables are joined if they share a table. A number is a variable's turn to be eliminated,"
-    " and a coloured edge is one that an elimination filled in."
+    " and a coloured edge is one that an elimination filled in. Any boxes are the steps' cliques."
 )
 
 WORKINGS[STAGE] = WorkedMethod(
-    lambda session: "Variable elimination", scale_of, _steps, seek, _LEGEND
+    lambda session: "Variable elimination", scale_of, _steps, seek, _LEGEND, _trouble
 )

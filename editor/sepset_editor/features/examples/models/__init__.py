@@ -1,7 +1,7 @@
 """The examples. This table is cheap to import: an example's code loads when it is built.
 
 A document's `extras["view"]` may say where it opens: `tab` names a cluster graph (the factor
-graph if absent), and `run` holds fields of `Options`.
+graph if absent), and `run` holds fields of `Options`. Its notes are a tour, which solutions omit.
 """
 
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from sepset import Document
+from sepset_editor.edits.notes import as_tour
 
 
 class Example(NamedTuple):
@@ -25,7 +26,7 @@ class Example(NamedTuple):
 
     def build(self) -> Document:
         document: Document = resolve_name(f"{__name__}.{self.source}")()
-        return replace(document, name=self.title)
+        return as_tour(replace(document, name=self.title))
 
 
 EXAMPLES: Mapping[str, Example] = {

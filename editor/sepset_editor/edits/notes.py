@@ -1,0 +1,23 @@
+"""A document's notes. An example's are a tour of the editor, until someone makes them their own."""
+
+from dataclasses import replace
+
+from sepset import Document
+
+from .basics import without
+
+_TOUR = "tour"
+
+
+def as_tour(document: Document) -> Document:
+    return replace(document, extras={**document.extras, _TOUR: True})
+
+
+def with_notes(document: Document, notes: str) -> Document:
+    if notes.strip() == document.notes:
+        return document
+    return replace(document, notes=notes.strip(), extras=without(document.extras, [_TOUR]))
+
+
+def own_notes(document: Document) -> str:
+    return "" if document.extras.get(_TOUR) else document.notes
