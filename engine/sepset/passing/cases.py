@@ -82,14 +82,13 @@ class Cases:
         """One case, as `solve` takes it."""
         found: dict[str, Observation] = {}
         for name, column in self.columns.items():
-            variable, cell = model.variable(name), column[row]
             if column.ndim == 2:
-                found[name] = Likelihood(cell)
-            elif variable.continuous:
-                if not np.isnan(cell):
-                    found[name] = float(cell)
-            elif cell != UNOBSERVED:
-                found[name] = variable.states[cell]
+                found[name] = Likelihood(column[row])
+            elif name in model.continuous:
+                if not np.isnan(column[row]):
+                    found[name] = float(column[row])
+            elif (state := column.item(row)) != UNOBSERVED:
+                found[name] = model.variable(name).states[state]
         return found
 
 

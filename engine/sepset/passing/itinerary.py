@@ -37,11 +37,12 @@ class Itinerary:
         self.can_finish = forest and not self.damping
         self.repeats = not forest and bool(self.order or self.schedule in _ALWAYS_THE_SAME)
         """Whether every sweep is like the first, so that a case may join a run after any."""
-        self._keeps = reused or not self.one_sweep
-        self._dispatches: WeakKeyDictionary[Wave, Dispatch] = WeakKeyDictionary()
+        self._dispatches: WeakKeyDictionary[Wave, Dispatch] | None = (
+            WeakKeyDictionary() if reused or not self.one_sweep else None
+        )
 
     def dispatch(self, wave: Wave) -> Dispatch:
-        if not self._keeps:
+        if self._dispatches is None:
             return Dispatch(self._network, wave.messages)
         if (dispatch := self._dispatches.get(wave)) is None:
             dispatch = self._dispatches[wave] = Dispatch(self._network, wave.messages)
