@@ -26,11 +26,11 @@ _SYMBOL = re.compile(
 
 
 class Lettering(NamedTuple):
-    """A stretch of plain text, or else a `symbol`: one letter, which may have an `index`."""
+    """A stretch of plain text, or else a `symbol`: one letter, which may have a `subscript`."""
 
     text: str
     symbol: bool = False
-    index: str = ""
+    subscript: str = ""
 
 
 @lru_cache(maxsize=1 << 15)
@@ -58,5 +58,5 @@ def runs(text: str) -> tuple[str, ...]:
     found = [""]
     for part in lettering(text):
         found[-1] += part.text
-        found += [part.index, ""] if part.index else []
+        found += [part.subscript, ""] if part.subscript else []
     return tuple(found[:-1] if len(found) > 1 and not found[-1] else found)

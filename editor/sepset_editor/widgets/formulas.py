@@ -61,7 +61,9 @@ def name(text: str) -> Formula:
 
 def _lettered(part: Lettering) -> Formula:
     if part.symbol:
-        index = [Letter(sign) if sign.isalpha() else sign for sign in _INDEX.findall(part.index)]
+        index = [
+            Letter(sign) if sign.isalpha() else sign for sign in _INDEX.findall(part.subscript)
+        ]
         return Script(Letter(part.text), index) if index else Letter(part.text)
     return part.text if part.text.isascii() and part.text.isdigit() else Words(part.text)
 
