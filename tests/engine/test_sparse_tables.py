@@ -151,3 +151,11 @@ def test_a_vast_factor_is_never_made_dense():
     with pytest.raises(sepset.LimitError, match="'c', as a dense table"):
         _ = ParityFactor("c", range(30)).table
     assert math.log2(ParityFactor("c", range(300)).potential.row_count) == 299
+
+
+def test_a_state_past_255_is_not_taken_for_one_that_a_row_has():
+    few = SparseFactor("few", "AB", [[1, 0], [2, 1]])
+    wide = SparseFactor("wide", "ABC", [[1, 0, 0], [257, 0, 1]])
+    model = Model([Variable("A", 300), Variable("B"), Variable("C")], [few, wide])
+    both = product([factor.potential for factor in reversed(model.factors)])
+    assert both.marginal(["C"]).unnormalised.tolist() == [1, 0]

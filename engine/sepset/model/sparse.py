@@ -284,7 +284,9 @@ class SparseFactor(AnyFactor):
 
     @property
     def potential(self) -> SparseTable:
-        whole = SparseTable(self.scope, self.sizes, self.rows, _logs_of(self.weights))
+        # The factor's rows are only wide enough for the states that they use.
+        rows = self.rows.astype(row_arrays.state_type(self.sizes), copy=False)
+        whole = SparseTable(self.scope, self.sizes, rows, _logs_of(self.weights))
         return whole.where(self.weights > 0)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
