@@ -76,6 +76,7 @@ def test_pasted_rows_join_or_replace_and_weights_go_down_their_column():
         "no\t0\t0.5\nyes\t2\t3",
         "Table 1\n\nweight;B;A\n0,5;0;No\n3;2;YES\n",
         ",A,B,count\n0,no,0,50%\n1,yes,2,3\n2,yes,2,3",
+        "     A  B  weight\n4   no  0     0.5\n7  yes  2     3.0",
         copy_rows(SCOPE, SparseFactor("f", "AB", [[0, 0], [1, 2]], [0.5, 3]), None),
     ],
 )
@@ -97,6 +98,46 @@ def test_rows_are_read_however_they_are_laid_out(pasted):
 def test_bad_rows_are_refused_with_their_cause(pasted, cause):
     with pytest.raises(FormatError, match=cause):
         read_rows(pasted, SCOPE)
+
+
+def test_a_variable_called_weight_is_pasted_as_it_was_copied():
+    scope = [Variable("weight", 2), Variable("B", 3)]
+    copied = copy_rows(scope, SparseFactor("f", ["weight", "B"], [[1, 2]], [5]), None)
+    assert [part.tolist() for part in read_rows(copied, scope)] == [[[1, 2]], [5]]
+
+
+@pytest.mark.parametrize(
+    ("column", "pasted", "cause"),
+    [
+        (0, "   A  B\n0  1  1\n1  2  1", "One column has no header"),
+        (0, "A B C\n0 0 0", "'C' names no variable of this table"),
+        (2, "0,1\n1,0", "could be rows, or weights"),
+        (2, "5\n\n7", "Row 2"),
+    ],
+)
+def test_a_paste_that_could_mean_something_else_changes_nothing(column, pasted, cause):
+    factor = SparseFactor("f", "AB", [[0, 0], [1, 1], [2, 2]])
+    editor = Editor(Document(Model([Variable(name, 3) for name in "ABC"], [factor])))
+    editor.select(("factor", "f"))
+    editor.do("grid-point", "f", 0, column)
+    editor.do("paste", pasted)
+    assert cause in editor.notice
+    assert rows(editor) == [(0, 0, 1), (1, 1, 1), (2, 2, 1)]
+
+
+def test_enter_stays_in_the_new_rows():
+    editor = listing()
+    editor.do("add-row", "f")
+    for typed in ("no", "1", "yes", "0"):
+        press(editor, typed, "Enter")
+    assert rows(editor) == [(0, 0, 2), (1, 2, 3), (0, 1, 1), (1, 0, 1)]
+
+
+def test_a_third_state_is_said_to_end_a_check():
+    editor = Editor(Document(Model(map(Variable, "AB"), [ParityFactor("c", "AB", (0, 1))])))
+    editor.do("add-state", "B")
+    assert "the parity rule of" in editor.notice
+    assert editor.model.factor("c").values.tolist() == [[0, 1, 1], [1, 0, 1]]
 
 
 EDITS = [

@@ -103,7 +103,10 @@ def restate(document: Document, states: Mapping[str, Sequence[str]], sources: So
             )
         factors[factor.name] = like
         lost += _cells_lost(model, factor, states, sources)
-        lost += [] if like.recipe else template_lost(factor)
+        if isinstance(touch, ParityFactor):
+            lost.append(Loss("the parity rule of", factor.name))
+        elif not like.recipe:
+            lost += template_lost(factor)
         lost += [] if shared else sharing_lost(factor)
     evidence = dict(model.evidence)
     for name in [name for name in model.evidence if name in states]:

@@ -113,6 +113,8 @@ def grid_key(session: Session, name: str, text: str, key: str, shift: bool, far:
             return
     if key == "Fill":
         grid_show(session, name)
+    elif key == "Enter" and not shift and isinstance(factor, SparseFactor):
+        go(session, rows.after_enter(grid_for(session, name)))
     else:
         go(session, grid_for(session, name).moved_by(key, shift=shift, far=far))
 

@@ -1,8 +1,11 @@
 """Working in a sparse table: typing, adding, deleting and pasting rows."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import numpy as np
 
-from sepset import ModelError
+from sepset import FormatError, ModelError, Variable
 from sepset.model import Array, SparseFactor
 from sepset.model.rows import state_type
 from sepset.text import Grid, is_number
@@ -13,7 +16,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.edits.rows import as_rows, with_rows, with_rows_put, without_rows
 from sepset_editor.edits.tables import set_table
 
-from .cursor import go, grid_for
+from .cursor import TableCursor, go, grid_for
 from .pasting import Selection, read_number, read_rows, read_state
 
 
@@ -61,6 +64,14 @@ def _draft(session: Session, factor: SparseFactor, column: int, text: str) -> No
     _write(session, with_rows_put(factor, row, np.array(weights)), "Add row")
 
 
+def after_enter(grid: TableCursor) -> TableCursor:
+    """Enter goes down. In the new row it goes to the first state that is still missing."""
+    new_row = grid.shape[0] - 1
+    if grid.cursor[0] < new_row - 1:
+        return grid.moved_by("Enter")
+    return grid.at(new_row, (*grid.draft, "").index(""))
+
+
 def _require_new(factor: SparseFactor, states: list[int]) -> None:
     if len(alike := np.flatnonzero((factor.rows == states).all(1))):
         raise ModelError(f"Row {alike[0] + 1:,} has these states already.")
@@ -71,10 +82,9 @@ def paste(session: Session, factor: SparseFactor, cells: Selection, text: str) -
     scope, before = scope_of(session, factor.name), len(factor.rows)
     first_line = text.strip().partition("\n")[0].strip()
     if cells.column == len(scope) and cells.row < before and is_number(first_line):
-        column = Grid([[line] for line in text.splitlines() if line.strip()])
-        _paste_weights(session, factor, cells, column.numbers(read=read_number)[:, 0])
+        _paste_weights(session, factor, cells, _read_weights(text, scope))
         return
-    rows, weights = read_rows(text, scope)
+    rows, weights = read_rows(text, scope, session.model.variables_by_name)
     if cells.height > max(before - 1, 1) and not cells.row and cells.width > len(scope):
         _write(session, with_rows(factor, rows, weights), "Paste")
         go(session, grid_for(session, factor.name).at(0, 0))
@@ -86,6 +96,23 @@ def paste(session: Session, factor: SparseFactor, cells: Selection, text: str) -
     if added < len(rows) and session.model.factor(factor.name).recipe == factor.recipe:
         known = counted(len(rows) - added, "row")
         session.tell(f"Added {counted(added, 'row')}, and set the weight of {known} already here.")
+
+
+def _read_weights(text: str, scope: Sequence[Variable]) -> Array:
+    """An empty line is refused, as leaving it out would move the weights below to other rows."""
+    weights = Grid([[line.strip()] for line in text.strip().splitlines()]).numbers(read=read_number)
+    if "," in text and _are_rows(text, scope):
+        raise FormatError(
+            "These could be rows, or weights with decimal commas."
+            " Paste rows onto a state, and write weights with decimal points."
+        )
+    return weights[:, 0]
+
+
+def _are_rows(text: str, scope: Sequence[Variable]) -> bool:
+    with suppress(FormatError):
+        return bool(read_rows(text, scope))
+    return False
 
 
 def _paste_weights(

@@ -1,7 +1,7 @@
 """A sparse table's rows as text: a state of each variable, and then a weight."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from reprlib import repr as quoted
 
@@ -46,28 +46,52 @@ def read_state(text: str, variable: Variable) -> int:
     return state
 
 
-def read_rows(text: str, variables: Sequence[Variable]) -> tuple[Rows, Array]:
+def read_rows(
+    text: str, variables: Sequence[Variable], taken: Collection[str] = ()
+) -> tuple[Rows, Array]:
     """Distinct rows and their weights, which are 1 if none are given.
 
-    Under the variables' names, the columns may come in any order.
+    Under the variables' names, the columns may come in any order. A last column of weights may
+    have any title but those that are `taken` by the model's variables.
 
     >>> rows, weights = read_rows("B;A;p\\n1;0;0,5", [Variable("A"), Variable("B")])
     >>> rows.tolist(), weights.tolist()
     ([[0, 1]], [0.5])
     """
-    first, *others = successes(readings(text), partial(_read, variables))
-    if not all(all(map(np.array_equal, first, other)) for other in others):
-        raise FormatError(
-            "The commas could be decimal commas or separators. Use tabs between cells."
+
+    def read(grid: Grid) -> tuple[Rows, Array]:
+        return _agreed(
+            successes(_with_row_numbers(grid), partial(_read, variables, taken)),
+            "One column has no header. Remove the row numbers, or write “weight” over the weights.",
         )
+
+    return _agreed(
+        successes(readings(text), read),
+        "The commas could be decimal commas or separators. Use tabs between cells.",
+    )
+
+
+def _agreed(outcomes: list[tuple[Rows, Array]], doubt: str) -> tuple[Rows, Array]:
+    first, *others = outcomes
+    if not all(all(map(np.array_equal, first, other)) for other in others):
+        raise FormatError(doubt)
     return first
 
 
-def _read(variables: Sequence[Variable], grid: Grid) -> tuple[Rows, Array]:
+def _with_row_numbers(grid: Grid) -> list[Grid]:
+    """pandas and R print row numbers under no title, so that the first line is a cell short."""
+    titles, *lines = grid.rows
+    if not (lines and all(len(line) == len(titles) + 1 and line[0].isdecimal() for line in lines)):
+        return [grid]
+    are_distinct = len({line[0] for line in lines}) == len(lines)
+    return [grid, Grid([["", *titles], *lines])] if are_distinct else [grid]
+
+
+def _read(variables: Sequence[Variable], taken: Collection[str], grid: Grid) -> tuple[Rows, Array]:
     lines = without_headings(grid.rows, Target(variables)) if variables[1:] else grid.rows
     skipped, width = len(grid.rows) - len(lines), max(map(len, lines))
     lines = [line + [""] * (width - len(line)) for line in lines]
-    if order := _titled_columns(lines[0], variables):
+    if order := _titled_columns(lines[0], variables, taken):
         lines, skipped = lines[1:], skipped + 1
     elif width - len(variables) in (0, 1):
         order = [*range(width)]
@@ -99,18 +123,22 @@ def _read(variables: Sequence[Variable], grid: Grid) -> tuple[Rows, Array]:
     return rows[firsts], weights[firsts]
 
 
-def _titled_columns(titles: list[str], variables: Sequence[Variable]) -> list[int]:
+def _titled_columns(
+    titles: list[str], variables: Sequence[Variable], taken: Collection[str]
+) -> list[int]:
     """Each variable's column and then any of weights, or nothing if this line is itself a row."""
     axes = [axis_named(title, variables) for title in titles]
     named = zip(titles, variables, strict=False)
     is_row = all(state_named(cell, variable, variables) is not None for cell, variable in named)
     if set(axes) == {None} or (is_row and all(map(is_number, titles[len(variables) :]))):
         return []
+    if axes[-1] in axes[:-1] and _WEIGHT_TITLE.fullmatch(titles[-1]):
+        axes[-1] = None  # A variable may itself be called "weight".
     if astray := [repr(v.name) for axis, v in enumerate(variables) if axes.count(axis) != 1]:
         raise FormatError(f"The headers need exactly one column for {listed(astray)}.")
     # pandas numbers its rows in a first column that has no title.
     rest = [n for n, axis in enumerate(axes) if axis is None and (n or titles[n])]
-    is_last = rest == [len(titles) - 1]
+    is_last = rest == [len(titles) - 1] and titles[-1] not in taken
     if rest and not is_last and (rest[1:] or not _WEIGHT_TITLE.fullmatch(titles[rest[0]])):
         stray = min((titles[n] for n in rest), key=lambda t: bool(_WEIGHT_TITLE.fullmatch(t)))
         raise FormatError(
