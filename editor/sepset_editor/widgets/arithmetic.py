@@ -8,7 +8,7 @@ from itertools import product
 
 from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table, compact_cover
 from sepset.explain.ratios import is_parity_message
-from sepset.explain.terms import Cells, Working, cells_of, products, terms_of, working
+from sepset.explain.terms import ScopeCells, Working, cells_of, products, terms_of, working
 from sepset.explain.traceback import backpointer
 from sepset.model import Gaussian, Model, ParityTable, Potential, SparseTable, Table
 from sepset.model.factors import MOST_TWIN_CELLS
@@ -149,11 +149,11 @@ class Calculation:
         return working(self.rule, self.derivation.result, normalise=self.scale == "normalised")
 
     @cached_property
-    def terms(self) -> Cells:
+    def terms(self) -> ScopeCells:
         return terms_of(self.rule)
 
     @cached_property
-    def cells(self) -> Cells:
+    def cells(self) -> ScopeCells:
         """Those of the result."""
         return cells_of(self.rule.model, self.numbers.reduced)
 

@@ -17,7 +17,7 @@ from sepset.text.wording import equations
 
 def states_at(model: Model, scope: Sequence[str], cell: int) -> tuple[str, ...]:
     """The states of a cell, with the last variable running fastest."""
-    return tuple(Cells(model, tuple(scope)).names(cell))
+    return tuple(ScopeCells(model, tuple(scope)).names(cell))
 
 
 def assignment_at(model: Model, scope: Sequence[str], cell: int) -> str:
@@ -55,7 +55,7 @@ def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
     ]
 
 
-class Cells(NamedTuple):
+class ScopeCells(NamedTuple):
     """The cells of a scope, in order: all of them, or only some `rows` where the rest are zero."""
 
     model: Model
@@ -109,22 +109,22 @@ class Cells(NamedTuple):
         return math.prod([self.model.sizes[name] for name in scope])
 
 
-def cells_of(model: Model, table: Table) -> Cells:
+def cells_of(model: Model, table: Table) -> ScopeCells:
     """A sparse table's are its rows, unless it has none."""
     if isinstance(table, SparseTable) and table.row_count:
-        return Cells(model, table.scope, grouped(table.rows, table.sizes)[0])
-    return Cells(model, table.scope)
+        return ScopeCells(model, table.scope, grouped(table.rows, table.sizes)[0])
+    return ScopeCells(model, table.scope)
 
 
-def terms_of(rule: Rule) -> Cells:
+def terms_of(rule: Rule) -> ScopeCells:
     """Where one sparse table holds every variable, only its rows can count."""
     cover = compact_cover(rule.scope, [o.potential for o in rule.operands if not o.divides])
     if not (isinstance(cover, SparseTable) and cover.row_count and rule.scope):
-        return Cells(rule.model, rule.scope)
+        return ScopeCells(rule.model, rule.scope)
     [keys], bound = keys_of([cover.columns(rule.kept)], cover.sizes_of(rule.kept))
     order = keys.astype(state_type([bound])).argsort(kind="stable")
     rows = taken(cover.columns(rule.scope), order)
-    return Cells(rule.model, rule.scope, rows.astype(state_type(cover.sizes), copy=False))
+    return ScopeCells(rule.model, rule.scope, rows.astype(state_type(cover.sizes), copy=False))
 
 
 @np.errstate(invalid="ignore")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sepset.explain.derivation import Rule
-from sepset.explain.terms import Cells, terms_of
+from sepset.explain.terms import ScopeCells, terms_of
 from sepset_editor.core.commands import command
 from sepset_editor.core.session import Session
 
@@ -31,7 +31,7 @@ def about_message(number: int) -> str:
 
 def show_cell(session: Session, number: int, rule: Rule, cell: int) -> None:
     """Have the derivation of a message open at the terms of one cell."""
-    places = {} if rule.is_continuous else Cells(rule.model, rule.kept).places(cell)
+    places = {} if rule.is_continuous else ScopeCells(rule.model, rule.kept).places(cell)
     terms = terms_of(rule).under(places)
     session.keep(Pages(about_message(number), cell, cell, terms.start))
 
