@@ -21,6 +21,7 @@ from sepset_editor.widgets.controls import (
 from sepset_editor.widgets.slots import filled, fills
 
 from .breakpoints import Vanishing, breakpoints_of
+from .exact import has_zeros
 from .motion import Pace
 
 _SCHEDULES = {
@@ -31,6 +32,7 @@ _SCHEDULES = {
     "random": "Random order",
     "residual": "Largest change first",
 }
+_STOPS = {"converged": "When settled", "feasible": "At a possible assignment"}
 _PACES = {"0.5": "½", "1": "1", "2": "2", "5": "5", "20": "20"}
 _MOST_ROOTS = 200
 
@@ -85,15 +87,25 @@ def _options(session: Session) -> Node:
             h.input(slider, value=damping, data_input=call("set-damping")),
             text_field("Damping", damping, call("set-damping")),
         ],
+        "Stop": _stop(session, options),
         "Play speed": segments("Messages a second", pace, _PACES, "set-pace"),
     }
     return [
-        [h.div(".setting")[h.span(".label")[name], field] for name, field in settings.items()],
+        [h.div(".setting")[h.span(".label")[name], f] for name, f in settings.items() if f],
         filled(session, "run-options"),
         hint("Two passes over a tree are exact, so they are not damped.")
         if trace and options.damping and not trace.damping
         else None,
     ]
+
+
+def _stop(session: Session, options: Options) -> Node:
+    """Without zeros every assignment is possible, and a tree is exact at once."""
+    model = session.model
+    applies = session.board.has_loops and not model.continuous and has_zeros(model)
+    if not applies and options.stop == "converged":
+        return None
+    return choice("Stop", options.stop, _STOPS, call("set-stop"))
 
 
 def _root(session: Session, options: Options) -> Node:

@@ -119,6 +119,11 @@ def set_reduction(session: Session, reduction: str) -> None:
     _configure(session, reduction=reduction)
 
 
+@command("set-stop")
+def set_stop(session: Session, stop: str) -> None:
+    _configure(session, stop=stop)
+
+
 @command("set-damping")
 def set_damping(session: Session, value: str | float) -> None:
     _configure(session, damping=read_real(str(value)))

@@ -35,6 +35,9 @@ _DAMP, _GO_ON = ("Add damping", call("add-damping")), ("More sweeps", call("more
 _ENDINGS = {
     "exact": _Ending("Exact", "good", "circle-check", ""),
     "converged": _Ending("Converged", "accent", "equal-approximately", ""),
+    "feasible": _Ending(
+        "Stopped early", "accent", "check", "The likeliest states are a possible assignment."
+    ),
     "oscillating": _Ending("Oscillating", "caution", "activity", "It does not settle.", _DAMP),
     "slow": _Ending("Still moving", "caution", "hourglass", "It may yet settle.", _GO_ON),
     "diverging": _Ending("Diverging", "danger", "trending-up", "The messages grow without bound."),

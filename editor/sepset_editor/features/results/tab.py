@@ -15,7 +15,7 @@ from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.exhibits import Exhibit, exhibits
 from sepset_editor.widgets.slots import fills
 
-from . import trials  # noqa: F401  (its commands)
+from . import decoder, trials  # noqa: F401  (their reactions and commands)
 from .browsing import SOLVING, TAB, Browsing, is_bare_code, is_chain, is_map
 
 
