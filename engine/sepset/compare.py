@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ from sepset.passing.options import Options
 from sepset.passing.problem import observed_states
 from sepset.passing.result import Result
 from sepset.passing.slices import relayed
-from sepset.passing.solver import Progress, solving
+from sepset.passing.solver import Progress, Solver
 from sepset.passing.verdict import Verdict
 from sepset.text.wording import listed
 
@@ -130,6 +130,41 @@ class Comparison(NamedTuple):
         return f"There are no exact beliefs. {tree.verdict.describe()}" if tree.verdict else None
 
 
+@dataclass
+class KeptPlans:
+    """One comparison's graphs and solvers, for the next if only numbers and evidence differ."""
+
+    _basis: tuple[Model, object] | None = None
+    _graphs: dict[str, ClusterGraph] = field(default_factory=dict)
+    _solvers: dict[ClusterGraph | None, Solver] = field(default_factory=dict)
+
+    def turn_to(self, model: Model, options: Options) -> None:
+        was, settings = self._basis or (model, None)
+        if settings != (options, model.graphs) or not model.has_outline_of(was):
+            self._graphs, self._solvers = {}, {}
+        self._basis = model, (options, model.graphs)
+
+    def built(
+        self, name: str, build: Callable[[Model], ClusterGraph], model: Model
+    ) -> ClusterGraph:
+        if name not in self._graphs:
+            self._graphs[name] = build(model)
+        return self._graphs[name]
+
+    def solving(
+        self, model: Model, graph: ClusterGraph | None, **options: Any
+    ) -> Generator[Progress, None, Result]:
+        """A first comparison may be the last, so it plans for its own evidence alone.
+
+        A `graph` of None is the default tree.
+        """
+        if known := self._solvers.get(graph):
+            self._solvers[graph] = solver = known.with_model(model)
+            return solver.solving()
+        self._solvers[graph] = Solver(model, "junction-tree" if graph is None else graph, **options)
+        return self._solvers[graph].solving_once()
+
+
 _BUILT = ("bethe", "ltrip", "junction-tree")
 _TREE_ROW = _BUILT.index("junction-tree")
 
@@ -153,13 +188,15 @@ def comparing(
     model: Model,
     exponent: float = 1,
     bounds: Iterable[int] = (),
+    kept: KeptPlans | None = None,
     **options: Any,
 ) -> Iterator[Comparison]:
     """`compare`, a wave of messages at a time. To cancel, stop asking for more.
 
     `rows` stays the same object until a row changes.
     """
-    settings = Options.of(options)
+    settings, kept = Options.of(options), kept or KeptPlans()
+    kept.turn_to(model, settings)
     bare = sharpened(replace(model, graphs=()), exponent)
     built = {BUILDERS[key].title: BUILDERS[key].build for key in _BUILT}
     for bound in bounds:
@@ -175,18 +212,19 @@ def comparing(
             if position == _TREE_ROW:
                 # A plain solve refuses a hopeless model long before its tree could be built.
                 result = yield from relayed(
-                    solving(bare, memory=settings.memory, seconds=settings.seconds),
+                    kept.solving(bare, None, memory=settings.memory, seconds=settings.seconds),
                     partial(Comparison, rows, row.name),
                 )
                 yield Comparison(rows, row.name)
                 row = _with_tree_of(result, row)
             else:
-                graph = model.graph(row.name) if row.drawn else built[row.name](bare)
+                name = row.name
+                graph = model.graph(name) if row.drawn else kept.built(name, built[name], bare)
                 row = replace(row, shape=_shape(bare, graph))
                 rows = (*rows[:position], row, *rows[position + 1 :])
                 yield Comparison(rows, row.name)
                 result = yield from relayed(
-                    solving(bare, graph, **options), partial(Comparison, rows, row.name)
+                    kept.solving(bare, graph, **options), partial(Comparison, rows, row.name)
                 )
             # A graph of one cluster sends nothing, which is still one look at its table.
             sweeps = max(result.sweeps, 1)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Generator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,15 @@ from sepset.model import AnyFactor, Array, Cluster, ClusterGraph, Edge, Factor, 
 from sepset.model.variable import state_weights
 from sepset.passing.options import DEFAULT_MEMORY, Options
 from sepset.passing.slices import finished, relayed
-from sepset.passing.solver import solving
-from sepset.trace import Trace
+from sepset.passing.solver import Solver
+from sepset.trace import Trace, TracePlan
+
+
+class _Plans(NamedTuple):
+    """For the sums, and for the best path if that was looked for."""
+
+    sums: TracePlan
+    viterbi: Solver | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +42,7 @@ class Curves:
     smoothed: Array
     path: list[str] | None
     imprecise: bool = False
+    _plans: _Plans | None = field(default=None, repr=False)
 
     def given(self, beliefs: Beliefs) -> "Curves":
         """The same exact curves, beside other `current` beliefs."""
@@ -44,24 +53,32 @@ def read_chain(model: Model, job: JobData, beliefs: Beliefs) -> Curves:
     return finished(solving_chain(model, job)).given(beliefs)
 
 
-def solving_chain(model: Model, job: JobData) -> Generator[None, None, Curves]:
-    """The exact curves, a little at a time, for a caller that has other things to do in between."""
+def solving_chain(
+    model: Model, job: JobData, earlier: Curves | None = None
+) -> Generator[None, None, Curves]:
+    """The exact curves, a little at a time, for a caller that has other things to do in between.
+
+    `earlier` curves save planning again, if only numbers and evidence have changed since.
+    """
     names, states = variables_in(job, model)
     try:
-        return (yield from _solving(model, tuple(names), states))
+        return (
+            yield from _solving(model, tuple(names), states, earlier._plans if earlier else None)
+        )
     except SepsetError:
         raise Mismatch from None
 
 
 def _solving(
-    model: Model, names: tuple[str, ...], states: tuple[str, ...]
+    model: Model, names: tuple[str, ...], states: tuple[str, ...], plans: _Plans | None
 ) -> Generator[None, None, Curves]:
     times = {name: time for time, name in enumerate(names)}
     chain = _hidden_chain(model, times)
     yield None
     graph = _timeline(chain, times)
     options = Options(schedule="two-pass", root=graph.clusters[-1].name)
-    trace = Trace(chain, graph, options, budget=DEFAULT_MEMORY)
+    sums, viterbi = plans if plans and plans.sums.graph == graph else (None, None)
+    trace = Trace(chain, graph, options, budget=DEFAULT_MEMORY, earlier=sums)
     while trace.extend():
         yield None
     trace.seek(trace.length)
@@ -75,15 +92,15 @@ def _solving(
     possible = trace.verdict is None or trace.verdict.status != "contradiction"
     ends = {n: marginal(belief) for n, belief in trace.beliefs(names).items()} if possible else {}
     yield None
-    path = (yield from _viterbi(chain, graph)) if states and possible else None
+    path = None
+    if states and possible:
+        viterbi = viterbi.with_model(chain) if viterbi else Solver(chain, graph, reduction="max")
+        best = (yield from relayed(viterbi.solving())).map
+        path = [str(best[name]) for name in names] if best else None
     filtered, smoothed = stacked(forward.get, names, states), stacked(ends.get, names, states)
     seen, imprecise = _observed(model, times), bool(trace.verdict and trace.verdict.imprecise)
-    return Curves(names, states, seen, smoothed, filtered, smoothed, path, imprecise)
-
-
-def _viterbi(chain: Model, graph: ClusterGraph) -> Generator[None, None, list[str] | None]:
-    best = (yield from relayed(solving(chain, graph, reduction="max"))).map
-    return [str(best[name]) for name in chain.sizes] if best else None
+    plans = _Plans(trace.plan, viterbi)
+    return Curves(names, states, seen, smoothed, filtered, smoothed, path, imprecise, plans)
 
 
 def _hidden_chain(model: Model, times: Mapping[str, int]) -> Model:

@@ -12,7 +12,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.edits.recipes import bounds_of
 
 if TYPE_CHECKING:
-    from sepset.compare import Comparison
+    from sepset.compare import Comparison, KeptPlans
 
 TAB = "Compare"
 JOB = "compare"
@@ -34,6 +34,10 @@ class Results(NamedTuple):
     refusal: str = ""
 
 
+class _Kept(NamedTuple):
+    plans: "KeptPlans | None" = None
+
+
 @reaction
 def compare_while_shown(session: Session) -> None:
     """Figures go in the same frame as the edit that outdates them."""
@@ -53,14 +57,15 @@ def compare_while_shown(session: Session) -> None:
 
 
 def _comparing(session: Session, inputs: tuple[object, ...]) -> Steps:
-    from sepset.compare import comparing
+    from sepset.compare import KeptPlans, comparing
 
     model, settings = session.model, session.part(Settings)
     bounds = bounds_of(structure_of(model)) if settings.join_graphs else range(0)
     stride = len(bounds) // (_MOST_BOUNDS + 1) + 1
     tried = bounds[::-stride][::-1]
+    session.keep(_Kept(plans := session.part(_Kept).plans or KeptPlans()))
     try:
-        for comparison in comparing(model, 2**settings.sharpness, tried, memory=PAGE_MEMORY):
+        for comparison in comparing(model, 2**settings.sharpness, tried, plans, memory=PAGE_MEMORY):
             session.keep(Results(inputs, comparison))
             yield None
     except SepsetError as refusal:

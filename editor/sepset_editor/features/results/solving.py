@@ -29,12 +29,14 @@ def request_curves(session: Session) -> None:
         session.jobs.cancel(SOLVING)
     elif solved.asked is not model or SOLVING not in session.jobs:
         session.keep(solved._replace(asked=model))
-        session.jobs.begin(SOLVING, _solving(session, model, job))
+        session.jobs.begin(SOLVING, _solving(session, model, job, solved.curves))
 
 
-def _solving(session: Session, model: Model, job: JobData) -> Iterator[None]:
+def _solving(
+    session: Session, model: Model, job: JobData, earlier: Curves | None
+) -> Iterator[None]:
     try:
-        curves = yield from solving_chain(model, job)
+        curves = yield from solving_chain(model, job, earlier)
     except Mismatch:
         curves = None
     session.keep(Solved(model, curves, model))
