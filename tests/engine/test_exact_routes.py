@@ -27,7 +27,7 @@ from sepset import (
 from sepset.compare import compare
 from sepset.model.candidates import Candidates
 from sepset.model.narrowing import narrowed
-from sepset.passing.exact import budget
+from sepset.passing.exact import budget, cutset
 from sepset.passing.exact.parts import following
 from sepset.passing.exact.route import ExactRoute, routing
 from sepset.passing.slices import finished
@@ -163,6 +163,15 @@ def test_a_run_is_refused_once_its_pace_shows_that_it_will_overrun(monkeypatch):
     with pytest.raises(LimitError, match=r"^At the pace so far.*budget is 20 seconds"):
         solve(model, memory=1e6, seconds=20, progress=reports.append)
     assert reports[-1].messages < reports[-1].messages_per_sweep / 4
+
+
+def test_the_page_takes_smaller_parts_only_while_they_cost_little_more(monkeypatch):
+    model = pairwise(nx.complete_bipartite_graph(20, 20))
+    fitting = finished(routing(model, Options())).estimate
+    monkeypatch.setattr(cutset, "_LONGEST_PART", 1e-9)
+    smaller = finished(routing(model, Options())).estimate
+    assert (fitting.parts, smaller.parts > 8) == (1, True)
+    assert smaller.seconds <= 1.25 * fitting.seconds
 
 
 def test_compare_gives_the_size_of_the_tree_that_was_solved():

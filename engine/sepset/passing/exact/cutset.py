@@ -4,6 +4,7 @@ Z = Σ over the cutset's assignments c of Z(c). Each term is a smaller tree, so 
 """
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,6 +14,11 @@ from sepset.builders.junction_tree import CliqueTree, clique_tree
 from sepset.builders.merging import merged_tree, most_merged
 from sepset.model.cost import cell_counts
 from sepset.passing.exact.budget import Estimate, TreeBudget
+
+_LONGEST_PART = 1.0 if sys.platform == "emscripten" else math.inf
+"""In seconds. A wave can't be interrupted, so the page answers sooner between smaller parts."""
+_PRICE_OF_SMALL_PARTS = 1.25
+"""For that, the whole may take this many times as long."""
 
 
 class Conditioning(NamedTuple):
@@ -33,14 +39,21 @@ def conditioning(
     """Take out a variable at a time, and anneal the rest anew, with a share of the `moves`."""
     cutset: tuple[str, ...] = ()
     options, parts, whole = budget.options, 1, None
+    fitting: Conditioning | None = None
+    allowed = options.seconds
     while True:
         cliques = clique_tree(best.steps, scopes)
         tree = merged_tree(cliques, sizes, most_merged(sizes, options.memory))
         cost = budget.estimate(tree, sizes, scopes, parts)
         whole = whole or cost
-        if cost.seconds <= options.seconds and cost.bytes <= options.memory:
-            return Conditioning(cutset, best.variables, cost)
-        if cost.seconds > options.seconds or (cut := _best_to_cut(tree, sizes)) is None:
+        if cost.seconds <= allowed and cost.bytes <= options.memory:
+            fitting = Conditioning(cutset, best.variables, cost)
+            allowed = min(allowed, _PRICE_OF_SMALL_PARTS * cost.seconds)
+            if cost.seconds <= _LONGEST_PART * parts:
+                return fitting
+        if cost.seconds > allowed or (cut := _best_to_cut(tree, sizes)) is None:
+            if fitting:
+                return fitting
             raise budget.refusal(whole, cost.seconds, is_least=False)
         cutset, parts, moves = (*cutset, cut), parts * sizes[cut], moves / 2
         sizes = {name: size for name, size in sizes.items() if name != cut}
