@@ -1,6 +1,7 @@
 """Menus of commands, and the one popup that may be open."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -10,8 +11,10 @@ from htpy import Node
 from sepset_editor.core.commands import Command
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
-from sepset_editor.widgets.controls import button, call, chord_text, flag, icon
+from sepset_editor.widgets.controls import button, call, chord_text, flag, icon, rendered
 from sepset_editor.widgets.slots import filled, fills
+
+_ANCHOR = h.div(".menu-anchor", data_popup="")
 
 
 def menu(session: Session, title: str, commands: Sequence[Command], *first: Node) -> Node:
@@ -26,18 +29,25 @@ def menu(session: Session, title: str, commands: Sequence[Command], *first: Node
 
 def menu_button(session: Session, title: str, opened: Callable[[], Node], **options: Any) -> Node:
     """A button under which `opened()` drops down. `options` are those of `button`."""
-    is_open = session.view.popup == Popup("menu", title)
-    return h.div(".menu-anchor", data_popup="")[
-        button(
-            title,
-            call("menu", title),
-            aria_haspopup="menu",
-            aria_expanded=flag(is_open),
-            data_repeats=False,
-            **options,
-        ),
-        opened() if is_open else None,
-    ]
+    if session.view.popup == Popup("menu", title):
+        return _ANCHOR[_opener(title, True, **options), opened()]
+    return _closed_menu(title, **options)
+
+
+@lru_cache(maxsize=32)
+def _closed_menu(title: str, **options: Any) -> Node:
+    return rendered(_ANCHOR[_opener(title, False, **options)])
+
+
+def _opener(title: str, is_open: bool, **options: Any) -> Node:
+    return button(
+        title,
+        call("menu", title),
+        aria_haspopup="menu",
+        aria_expanded=flag(is_open),
+        data_repeats=False,
+        **options,
+    )
 
 
 def menu_entry(

@@ -1,11 +1,13 @@
 """From the network to its messages: each stop on the way is one action."""
 
+from functools import lru_cache
+
 import htpy as h
 from htpy import Node
 
 from sepset_editor.core.commands import COMMANDS, command, needs_variables, perform
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.controls import command_button, icon
+from sepset_editor.widgets.controls import command_button, icon, rendered
 from sepset_editor.widgets.stepper import STEPPERS, UNRUN, Move, Stepper
 
 from .panels import standing
@@ -39,14 +41,18 @@ def _on_the_tree(move: str) -> Move:
 
 
 def _stops(session: Session) -> Node:
-    stops = [
-        h.span(".here")["Network"],
+    return _way(
+        command_button(session, "step", "primary"),
         command_button(session, "show-moral-graph", "quiet"),
         command_button(session, "show-triangulation", "quiet"),
         command_button(session, "open-junction-tree", "quiet", "Junction tree"),
-    ]
-    way = [[stop, icon("chevron-right")] for stop in stops if stop]
-    return h.div(".way-on")[way, command_button(session, "step", "primary")]
+    )
+
+
+@lru_cache(maxsize=4)
+def _way(step: Node, *stops: Node) -> Node:
+    way = [[stop, icon("chevron-right")] for stop in (h.span(".here")["Network"], *stops) if stop]
+    return rendered(h.div(".way-on")[way, step])
 
 
 STEPPERS[UNRUN] = Stepper(
