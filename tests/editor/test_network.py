@@ -129,6 +129,7 @@ def test_a_files_table_keeps_its_name_and_is_shown_with_its_parents_of_the_momen
         ("tab", None),
         ("run",),
         ("dock", "Messages"),
+        *(("seek", number) for number in (3, 6, 9)),
         ("click", key("factor", "p(Lawn)")),
         ("click", key("variable", "Lawn")),
     ]:

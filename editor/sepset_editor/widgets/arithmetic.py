@@ -200,7 +200,10 @@ class Calculation:
         rule = self.rule
         logs = self.terms.logs(self.numbers.tables, page)
         shown = len(logs) if len(logs) <= _MOST_COLUMNS else _MOST_COLUMNS - 1
-        heads = [self.notation.symbol(operand, rule.source) for operand in rule.operands[:shown]]
+        heads = [
+            self.notation.symbol(rule.model, operand, rule.source)
+            for operand in rule.operands[:shown]
+        ]
         columns = [*logs[:shown], products(rule.operands, logs)]
         if shown < len(logs):
             heads.append(Words(f"{len(logs) - shown:,} more"))
@@ -324,7 +327,7 @@ class Calculation:
         yield from map(Equation, self.equations)
         if not in_brief:
             shown = zip(rule.operands[:MOST_OPERANDS], self.operands, strict=False)
-            symbol = partial(self.notation.symbol, at=rule.source)
+            symbol = partial(self.notation.symbol, rule.model, at=rule.source)
             yield from side_by_side(
                 [
                     (on_scale(symbol(o), rule, self.scale), table_grid(rule.model, t, self.scale))

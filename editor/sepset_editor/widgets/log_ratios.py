@@ -25,7 +25,7 @@ def log_ratio_blocks(
     value = _figure(log_ratio(new))
     yield Equation([[_L, "=", "ln", "(", first, "/", second, ")"], ["=", value]])
     if (parts := log_ratios(rule)) and (parts.checked or parts.added[1:]):
-        symbols = [notation.symbol(operand, rule.source) for operand, _ in parts.added]
+        symbols = [notation.symbol(rule.model, operand, rule.source) for operand, _ in parts.added]
         yield Equation(_rule(parts, rule.reduction))
         if parts.checked:
             yield _checked(parts.checked, rule.reduction, most)

@@ -53,21 +53,21 @@ class Notation(NamedTuple):
         letter = Letter("σ" if self.factor_graph else "μ")
         return Script([letter, "′"] if new else letter, [one, ",", other])
 
-    def symbol(self, operand: Operand, at: str) -> Formula:
+    def symbol(self, model: Model, operand: Operand, at: str) -> Formula:
         """An operand of the cluster named `at`, without its arguments."""
         match operand.kind:
             case "message":
-                return self.message(name(operand.name), name(operand.other or at))
+                return self.message(*_titled(model, operand.name, operand.other or at))
             case "evidence":
                 return Script(Letter("e"), name(operand.name))
             case "step":
                 return step_symbol(operand.number)
             case "belief":
-                return _belief(name(operand.name))
+                return _belief(name(model.title(operand.name)))
             case "new-sepset" | "old-sepset":
-                ends = map(name, sorted([operand.name, operand.other]))
+                ends = _titled(model, *sorted([operand.name, operand.other]))
                 return self.sepset(*ends, new=not operand.divides)
-        return name(operand.name)
+        return name(model.title(operand.name))
 
     def operand(self, model: Model, operand: Operand, at: str) -> Formula:
         """A factor with a name such as p(B) reads as the term that it is, p(B | A)."""
@@ -78,20 +78,20 @@ class Notation(NamedTuple):
             scope = model.factor(operand.name).scope
             put_in = [variable for variable in scope if variable not in operand.potential.scope]
             arguments += _observed(model, put_in)
-        return applied(self.symbol(operand, at), arguments)
+        return applied(self.symbol(model, operand, at), arguments)
 
     def result(self, rule: Rule, note: str = "") -> Formula:
         return applied(self.result_symbol(rule, note), _variables(rule.kept))
 
     def result_symbol(self, rule: Rule, note: str = "") -> Formula:
-        source, target = (name(rule.model.title(end)) for end in (rule.source, rule.target))
+        source, target = _titled(rule.model, rule.source, rule.target)
         match rule.kind:
             case "belief":
                 return _belief(source)
             case "update":
                 return _belief(target, new=True)
             case "sepset" | "marginal":
-                ends = map(name, sorted([rule.source, rule.target]))
+                ends = _titled(rule.model, *sorted([rule.source, rule.target]))
                 symbol = self.sepset(*ends, new=rule.kind == "marginal")
                 return Script(symbol, above=Words(note)) if note else symbol
             case "step":
@@ -265,6 +265,10 @@ def _belief(cluster: Formula, *, new: bool = False) -> Formula:
 
 def arg_max(over: Sequence[str]) -> Formula:
     return Operator("arg max", joined(_variables(over)))
+
+
+def _titled(model: Model, *nodes: str) -> list[Formula]:
+    return [name(model.title(node)) for node in nodes]
 
 
 def step_symbol(number: object) -> Formula:

@@ -34,7 +34,7 @@ class _Effort(NamedTuple):
 
 
 _BESIDE_A_RUN = _Effort(300, 30_000_000, 2, 16, PROMPT_SECONDS / 2)
-_FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 10, 300, 0.1)
+_FOR_ITS_OWN_SAKE = _Effort(3000, PAGE_MEMORY // 2, 10, 300, 0.2)
 
 
 class Exact(NamedTuple):

@@ -35,7 +35,10 @@ def cards(
     def card(operand: Operand, potential: Potential) -> Node:
         table = table_grid(rule.model, potential, scale)
         return h.div(".operand")[
-            caption(operand, mathml(on_scale(notation.symbol(operand, rule.source), rule, scale))),
+            caption(
+                operand,
+                mathml(on_scale(notation.symbol(rule.model, operand, rule.source), rule, scale)),
+            ),
             grid_table(table) if isinstance(table, NumberGrid) else block_html(table),
         ]
 
