@@ -150,6 +150,18 @@ def test_clusters_and_sepsets_have_beliefs_where_no_plain_tree_fits(targets):
         assert belief.probabilities == approx(expected / expected.sum())
 
 
+def test_an_impossible_part_does_not_count_against_calibration():
+    """Two colours can't go round the triangle that is left when the switch is on."""
+    unequal = np.stack([np.ones((2, 2)), 1 - np.eye(2)])
+    triangle = [Factor(pair, ["switch", *pair], unequal) for pair in ("AB", "BC", "CA")]
+    tail = [Factor(pair, pair, [[1, 2], [3, 4]]) for pair in ("AD", "DE", "EF")]
+    model = Model(map(Variable, ["switch", *"ABCDEF"]), triangle + tail)
+    route = ExactRoute(narrowed(model), "BCADEF", ("switch",))
+    result = finished(following(route, Options(memory=8000)))
+    assert result.part_logs[1] == -math.inf
+    assert max(result.calibration().values()) < 1e-12
+
+
 def test_every_part_is_exact_whatever_the_schedule():
     model = pairwise(nx.complete_bipartite_graph(5, 5), 4)
     result = solve(model, memory=250_000, schedule="flooding", damping=0.5, max_sweeps=1)

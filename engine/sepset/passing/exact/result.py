@@ -69,11 +69,12 @@ class RoutedResult(Result):
         return self._gathering([*map(self._joint_names, scopes)], joint)
 
     def calibration(self) -> dict[tuple[str, str], float]:
-        """Each edge at its worst, in any part."""
+        """Each edge at its worst, in any part that is possible. The others stopped short."""
         worst: dict[tuple[str, str], float] = {}
-        for part in self.route.parts():
-            gaps = finished(self.solving_part(part)).calibration()
-            worst = {edge: max(gap, worst.get(edge, 0.0)) for edge, gap in gaps.items()}
+        for part, log in zip(self.route.parts(), self.part_logs, strict=True):
+            if log > -math.inf:
+                gaps = finished(self.solving_part(part)).calibration()
+                worst = {edge: max(gap, worst.get(edge, 0.0)) for edge, gap in gaps.items()}
         return worst
 
     def _gathering(
