@@ -2,12 +2,13 @@
 
 import base64
 import json
+from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
 
 from sepset import Document, GaussianFactor, Model, Variable, load_document
-from sepset.coursework.exercise import Exercise, Task, with_exercise
+from sepset.coursework.exercise import Exercise, Task, handout, with_exercise
 from sepset.formats.native import loads
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.bookmark import send_in_order
@@ -128,13 +129,23 @@ def test_a_graph_is_judged_and_mended_with_no_help():
     assert len(page(student).select(".verdict")) == 2
 
 
-def test_a_screen_reader_is_not_told_the_verdict():
+def test_neither_a_screen_reader_nor_an_edge_tells_of_a_graph_s_faults():
     teacher = Editor("five-clusters", "no-path")
     teacher.do("set-exercise")
+    press(teacher, "Judge this graph")
+    teacher.do("tab", "legal")
     press(teacher, "Judge this graph")
     student = handed_out(teacher)
     student.do("tab", "no-path")
     assert "announce" not in [effect[0] for effect in student.effects]
+
+    def warns(editor):
+        editor.do("tab", "legal")
+        for edge in list(editor.session.board.links_by_item):
+            editor.select(edge)
+            yield "would close the loop" in page(editor).get_text()
+
+    assert (any(warns(teacher)), any(warns(student))) == (True, False)
 
 
 def test_a_tree_s_message_is_asked_for_once_however_often_it_was_sent(teacher):
@@ -159,3 +170,30 @@ def test_a_task_that_evidence_has_spoiled_is_not_handed_out():
     teacher.do("dock", "Exercise")
     teacher.do("save-handout")
     assert "Marginal of y can't be asked for" in teacher.notice
+
+
+def test_a_student_sees_a_gaussian_s_numbers_and_must_condition_it():
+    factor = GaussianFactor("f", ["x", "y"], [[2.75, -1], [-1, 2]], [0, 1])
+    model = Model([Variable(name, continuous=True) for name in "xy"], [factor], {"y": 1.5})
+    teacher = Editor(Document(model))
+    teacher.do("tab", None)
+    teacher.do("set-exercise")
+    teacher.select(("variable", "x"))
+    press(teacher, "The messages to x, and its belief")
+    student = handed_out(teacher)
+    assert titles(student) == ["f → x", "Belief of x"]
+    student.select(("factor", "f"))
+    assert page(student).select('input[value="2.75"]')
+    student.do("answer-cell", 0, 0, "2.75")
+    student.do("answer-cell", 0, 1, "3/2")
+    student.do("finish-exercise")
+    assert "1 of 2" in page(student).get_text()
+
+
+def test_a_handout_says_which_cluster_has_the_evidence():
+    document = load_document(CASES / "five-clusters.sepset.json")
+    exercise = Exercise((Task("message", "legal", ("1", "2")),))
+    observed = replace(document, model=document.model.observe({"E": "1"}))
+    student = Editor(handout(observed, exercise))
+    student.do("tab", "legal")
+    assert "E = 1, as a factor of cluster 4." in page(student).get_text()

@@ -11,7 +11,7 @@ from sepset.checks import is_forest
 from sepset.coursework.answers import require_askable, scope_asked, typed_figures
 from sepset.coursework.exercise import Exercise, Task, graph_named
 from sepset.coursework.graph_tasks import judged, mended
-from sepset.coursework.ledger import Grade, Known, Ledger, plain_grade, product_rule
+from sepset.coursework.ledger import Grade, Known, Ledger, plain_grade, product_rule, tally
 from sepset.errors import FormatError, ModelError
 from sepset.explain.derivation import Operand, free_scope
 from sepset.explain.ending import is_close
@@ -78,14 +78,30 @@ class Examiner:
             grades = yield from self._final(self._ledger(routes), needed, written)
             asked = {way for way in needed if not _is_flat(grades[way], routes.ones[way])}
             return [g for way, g in grades.items() if way in asked or g.outcome == "wrong"], ""
-        best, verdict = list[Grade](), ""
-        for waves, flooding in interpretations(routes, log):
-            sent = yield from _sending(ledger := self._ledger(routes), waves)
-            best = max(best, [grade for grade in sent if grade.outcome != "missing"], key=_merit)
-            if all(grade.outcome == "right" for grade in best):
-                verdict = (yield from ledger.ending(root, flooding=flooding)).describe()[0]
-                break
+        ledger, flooding, best = yield from self._kindest_reading(routes, log)
+        verdict = ""
+        if all(grade.outcome == "right" for grade in best):
+            verdict = (yield from ledger.ending(root, flooding=flooding)).describe()[0]
         return best + [Grade("missing") for way in needed if way not in written], verdict
+
+    def _kindest_reading(
+        self, routes: Routes, log: Sequence[Logged]
+    ) -> Generator[None, None, tuple[Ledger, bool, list[Grade]]]:
+        """That with the fewest wrong, and then the most right. Only the one in the lead goes on."""
+        readings = [
+            (self._ledger(routes), flooding, list[Grade](), iter(waves))
+            for waves, flooding in interpretations(routes, log)
+        ]
+        faults = [(0, 0)] * len(readings)
+        while True:
+            lead = faults.index(min(faults))
+            ledger, flooding, grades, waves = readings[lead]
+            if (wave := next(waves, None)) is None:
+                return ledger, flooding, grades
+            grades += (sent := [g for g in ledger.send(wave) if g.outcome != "missing"])
+            (wrong, follows), counts = faults[lead], tally(sent)
+            faults[lead] = wrong + counts["wrong"], follows + counts["follows"]
+            yield
 
     def _numbers(
         self, graph: ClusterGraph, tasks: Mapping[int, Task], log: Sequence[Logged], are_logs: bool
@@ -165,11 +181,6 @@ def _sending(ledger: Ledger, waves: Iterable[LoggedWave]) -> Grading:
         grades += ledger.send(wave)
         yield
     return grades
-
-
-def _merit(grades: Sequence[Grade]) -> tuple[int, int, int]:
-    rights = sum(grade.outcome == "right" for grade in grades)
-    return len(grades), sum(grade.has_credit for grade in grades), rights
 
 
 def _is_flat(grade: Grade, one: Operand) -> bool:

@@ -60,7 +60,9 @@ class Routes:
         if not kept or self._is_observed(source):
             return True
         operands = len(self.own[source]) + len(self._heard[source]) - 1
-        variables = free_scope(self.model, self.graph.clusters[source].scope)
+        # Putting an observed number into a Gaussian factor is arithmetic too.
+        scope = self.graph.clusters[source].scope
+        variables = scope if self.own[source] else free_scope(self.model, scope)
         return operands == 0 or (operands == 1 and len(kept) == len(variables))
 
     def leading_to(

@@ -7,6 +7,7 @@ from htpy import Node
 
 from sepset import reshape
 from sepset.text.wording import route
+from sepset_editor.core.cover import is_covered
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import (
@@ -77,6 +78,8 @@ def factor_home(session: Session, item: Item) -> Node:
         return None
     fitting = {c.name: c.name for c in board.clusters if set(factor.scope) <= set(c.scope)}
     home = next((c.name for c in board.clusters if factor.name in c.factors), "")
+    if not fitting and is_covered(session):
+        return None
     if not fitting:
         return section("Cluster", hint("No cluster of this graph holds all of its variables."))
     return section("Cluster", choice("Cluster", home, fitting, call("assign", factor.name)))
@@ -107,7 +110,7 @@ def sepset(session: Session, item: Item) -> Node:
     offered = dict.fromkeys([*(name for name in one.scope if name in other.scope), *carried])
     loops = {
         name: loop
-        for name in offered
+        for name in (() if is_covered(session) else offered)
         if name not in carried and (loop := reshape.closes_loop(graph, one.name, other.name, name))
     }
     ticks = [

@@ -79,7 +79,12 @@ add_dock_tab(
 
 @fills(f"dock.{TAB}")
 def exercise_tab(session: Session) -> Node:
+    """The id starts each stage at its top."""
     exercise = current(session)
+    return h.div(".exercise", id=f"exercise-{exercise.stage}")[_stage(session, exercise)]
+
+
+def _stage(session: Session, exercise: Exercise) -> Node:
     if exercise.stage == "handout":
         return _handout(session.model, exercise)
     answer = GRADES.answer(session)

@@ -14,7 +14,7 @@ from .state import TAB, exercise_of
 _UNANSWERED = Cover(
     "It would give the answers away. Finish the exercise first.",
     {
-        *("shell", "outline", "drawing", "tables", "help"),
+        *("shell", "outline", "drawing", "tables", "templates", "help"),
         *("documents", "examples", "factorisation", "handouts"),
     },
 )
