@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import sepset
-from sepset import Factor, Likelihood, Model, ModelError, RuledOut, Solver, Variable
+from sepset import Factor, Likelihood, Model, ModelError, ParityFactor, RuledOut, Solver, Variable
 from sepset.passing.kernel.dispatch import Dispatch
 from sepset.passing.kernel.network import Network
 
@@ -304,6 +304,22 @@ def test_chunks_keep_to_the_memory_budget():
     tracemalloc.stop()
     assert sum(sizes) == 3000
     assert 1 < len(sizes) < 300
+    assert peak < budget
+
+
+def test_cases_that_end_one_by_one_keep_to_it_too():
+    chance, budget = np.random.default_rng(0), 2_000_000
+    scopes = np.reshape([chance.permutation(60) for _ in range(3)], (-1, 6)).tolist()
+    model = Model(map(Variable, range(60)), [ParityFactor(*check) for check in enumerate(scopes)])
+    ones = chance.beta(0.3, 2, (60, 80))
+    words = dict(zip(model.sizes, np.stack([1 - ones, ones], -1), strict=True))
+    solver = Solver(model, "bethe", stop="feasible", damping=0.1, max_sweeps=8, memory=budget)
+    solver.solve_many({name: rows[:4] for name, rows in words.items()})
+    tracemalloc.start()
+    sweeps = {count for chunk in solver.chunks(words) for count in chunk.sweeps.tolist()}
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(sweeps) > 3
     assert peak < budget
 
 

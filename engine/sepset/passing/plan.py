@@ -108,8 +108,10 @@ class RunPlan:
 
     @cached_property
     def _room(self) -> int:
-        problem = self.network.problem
-        per_case = problem.cost.bytes + 48 * sum(problem.model.sizes.values()) + 1
+        """Cases that may end one by one are held while they wait, run and are set aside."""
+        problem, one_sweep = self.network.problem, self.itinerary.one_sweep
+        run = problem.cost.bytes if one_sweep else 2 * problem.cost_when(two_passes=False).bytes
+        per_case = run + 48 * sum(problem.model.sizes.values()) + 1
         return max(1, self.options.memory // per_case)
 
     @cached_property

@@ -156,14 +156,14 @@ class Problem:
     @cached_property
     def cost(self) -> Cost:
         """Under the default schedule."""
-        return self._cost(two_passes=True)
+        return self.cost_when(two_passes=True)
 
-    def _cost(self, *, two_passes: bool) -> Cost:
+    def cost_when(self, *, two_passes: bool) -> Cost:
         parts = self.scopes, self.terms, self.sepsets, self.wiring, self.storage
         return cost_as_stored(self.model.sizes, *parts, self.shared_tables, two_passes=two_passes)
 
     def require_within(self, memory: int, *, two_passes: bool = False) -> None:
-        cost = self.cost if two_passes else self._cost(two_passes=False)
+        cost = self.cost if two_passes else self.cost_when(two_passes=False)
         if cost.bytes > memory:
             raise _too_wide("about", cost, memory, self.graph_name)
         for cluster, scope in enumerate(self.scopes):
