@@ -1,6 +1,7 @@
 """Bends for links that would pass behind a node, and so seem to end there."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sepset.model import Array, Point
 from sepset_editor.layout.diagram import Indices
@@ -39,12 +40,12 @@ def detours(centres: Array, sizes: Array, ends: Indices) -> dict[int, tuple[floa
     return found
 
 
-def _crossing(starts: Array, stops: Array, centres: Array, halves: Array) -> Array:
+def _crossing(starts: Array, stops: Array, centres: Array, halves: Array) -> NDArray[np.bool_]:
     """(segments, boxes): they meet unless an axis, or the segment's own line, parts them."""
     across, down = (stops - starts).T[:, :, None] / 2
     x, y = centres.T[:, None] - (starts + stops).T[:, :, None] / 2
     width, height = halves.T
-    meet: Array = (
+    meet: NDArray[np.bool_] = (
         (np.abs(x) < np.abs(across) + width)
         & (np.abs(y) < np.abs(down) + height)
         & (np.abs(x * down - y * across) < width * np.abs(down) + height * np.abs(across))

@@ -57,7 +57,8 @@ class Notation(NamedTuple):
         """An operand of the cluster named `at`, without its arguments."""
         match operand.kind:
             case "message":
-                return self.message(*_titled(model, operand.name, operand.other or at))
+                source, target = _titled(model, operand.name, operand.other or at)
+                return self.message(source, target)
             case "evidence":
                 return Script(Letter("e"), name(operand.name))
             case "step":
@@ -65,8 +66,8 @@ class Notation(NamedTuple):
             case "belief":
                 return _belief(name(model.title(operand.name)))
             case "new-sepset" | "old-sepset":
-                ends = _titled(model, *sorted([operand.name, operand.other]))
-                return self.sepset(*ends, new=not operand.divides)
+                one, other = _titled(model, *sorted([operand.name, operand.other]))
+                return self.sepset(one, other, new=not operand.divides)
         return name(model.title(operand.name))
 
     def operand(self, model: Model, operand: Operand, at: str) -> Formula:
@@ -91,8 +92,8 @@ class Notation(NamedTuple):
             case "update":
                 return _belief(target, new=True)
             case "sepset" | "marginal":
-                ends = _titled(rule.model, *sorted([rule.source, rule.target]))
-                symbol = self.sepset(*ends, new=rule.kind == "marginal")
+                one, other = _titled(rule.model, *sorted([rule.source, rule.target]))
+                symbol = self.sepset(one, other, new=rule.kind == "marginal")
                 return Script(symbol, above=Words(note)) if note else symbol
             case "step":
                 return step_symbol(rule.target)

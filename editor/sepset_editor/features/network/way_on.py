@@ -1,11 +1,10 @@
 """From the network to its messages: each stop on the way is one action."""
 
-from functools import lru_cache
-
 import htpy as h
 from htpy import Node
 
 from sepset_editor.core.commands import COMMANDS, command, needs_variables, perform
+from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import command_button, icon, rendered
 from sepset_editor.widgets.stepper import STEPPERS, UNRUN, Move, Stepper
@@ -41,16 +40,16 @@ def _on_the_tree(move: str) -> Move:
 
 
 def _stops(session: Session) -> Node:
-    return _way(
-        command_button(session, "step", "primary"),
+    stops = [
         command_button(session, "show-moral-graph", "quiet"),
         command_button(session, "show-triangulation", "quiet"),
         command_button(session, "open-junction-tree", "quiet", "Junction tree"),
-    )
+    ]
+    return _way(stops, command_button(session, "step", "primary"))
 
 
-@lru_cache(maxsize=4)
-def _way(step: Node, *stops: Node) -> Node:
+@memo
+def _way(stops: list[Node], step: Node) -> Node:
     way = [[stop, icon("chevron-right")] for stop in (h.span(".here")["Network"], *stops) if stop]
     return rendered(h.div(".way-on")[way, step])
 
