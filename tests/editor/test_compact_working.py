@@ -67,6 +67,17 @@ def test_only_a_sparse_tables_rows_are_terms(reduction):
         assert getattr(terms, reduction)() == pytest.approx(work.numbers.reduced.unnormalised[cell])
 
 
+@pytest.mark.parametrize("reduction", ["sum", "max"])
+def test_a_small_sparse_table_is_worked_by_its_rows_too(reduction):
+    listed = sepset.SparseFactor("s", "ABC", [[0, 0, 0], [1, 1, 1], [3, 3, 3]], [2, 3, 5])
+    model = Model([Variable(name, 4) for name in "ABC"], [listed])
+    editor, work = at_last_message_of(model, "s", reduction)
+    assert [len(work.terms_under(cell)) for cell in range(4)] == [1, 1, 0, 1]
+    assert work.numbers.reduced.probabilities == pytest.approx([0.2, 0.3, 0, 0.5])
+    editor.do("show-terms", 2, 0, f"message {editor.session.trace.cursor}")
+    assert "64 cells" not in text(editor.html("inspector"))
+
+
 def test_why_and_beliefs_read_a_row_of_nine_cells():
     model = unit(9).observe({"x0": "3", "x1": "5"})
     editor, _ = at_last_message_of(model, "unit", "max")

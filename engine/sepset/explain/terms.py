@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset.explain.derivation import Operand, Rule, as_table, compact_cover, dense_if_small
-from sepset.model import Array, Model, Potential, SparseTable, Table
+from sepset.model import Array, Model, Potential, SparseFactor, SparseTable, Table
 from sepset.model.rows import Rows, grouped, keys_of, state_type, taken
 from sepset.text.wording import equations
 
@@ -48,11 +48,18 @@ def working(rule: Rule, message: Potential, *, normalise: bool) -> Working:
 
 def scaled_tables(rule: Rule, *, normalise: bool) -> list[Table]:
     """The operands. A derived table's logs sum to 1, so to normalise it is to drop its scale."""
-    tables = [as_table(operand.potential) for operand in rule.operands]
+    tables = [_as_written(rule.model, operand) for operand in rule.operands]
     return [
         table.scaled(0.0) if normalise and not operand.is_given else table
         for table, operand in zip(tables, rule.operands, strict=True)
     ]
+
+
+def _as_written(model: Model, operand: Operand) -> Table:
+    """A small sparse table is computed as a dense one, but is still shown by its rows."""
+    table, factor = as_table(operand.potential), model.factors_by_name.get(operand.name)
+    is_listed = operand.kind == "factor" and isinstance(factor, SparseFactor) and table.scope
+    return SparseTable.of(table) if is_listed else table
 
 
 class ScopeCells(NamedTuple):
@@ -118,7 +125,8 @@ def cells_of(model: Model, table: Table) -> ScopeCells:
 
 def terms_of(rule: Rule) -> ScopeCells:
     """Where one sparse table holds every variable, only its rows can count."""
-    cover = compact_cover(rule.scope, [o.potential for o in rule.operands if not o.divides])
+    tables = [_as_written(rule.model, o) for o in rule.operands if not o.divides]
+    cover = compact_cover(rule.scope, tables)
     if not (isinstance(cover, SparseTable) and cover.row_count and rule.scope):
         return ScopeCells(rule.model, rule.scope)
     [keys], bound = keys_of([cover.columns(rule.kept)], cover.sizes_of(rule.kept))
