@@ -29,7 +29,7 @@ _MESSAGE_DEPTH, _BELIEF_DEPTH, _PRODUCT_DEPTH = 160, 340, 1000
 _GLANCE = 32
 
 
-class Decoded(NamedTuple):
+class DecodedWords(NamedTuple):
     """For each word, its bits' odds. A word that was left has had no `sweeps`."""
 
     odds: Array
@@ -77,10 +77,10 @@ class OddsDecoder:
         checks = [f for f in problem.model.factors if isinstance(f, ParityFactor)]
         self._log_scale = math.fsum([math.log(check.parity[0]) for check in checks])
 
-    def decoding(self, channel: Array) -> Generator[Progress, None, Decoded]:
+    def decoding(self, channel: Array) -> Generator[Progress, None, DecodedWords]:
         """From the odds of each bit's evidence. Z is as if that gave each 0 a weight of 1."""
         count = len(channel)
-        found = Decoded(
+        found = DecodedWords(
             np.empty(channel.shape),
             np.empty(count),
             np.zeros(count, np.intp),
