@@ -138,6 +138,8 @@ def test_a_third_state_is_said_to_end_a_check():
     editor.do("add-state", "B")
     assert "the parity rule of" in editor.notice
     assert editor.model.factor("c").values.tolist() == [[0, 1, 1], [1, 0, 1]]
+    lone = Document(replace(editor.model, factors=[ParityFactor("c", "A")]))
+    assert factors.link(lone, "c", "B").lost == (("the parity rule of", "c"),)
 
 
 EDITS = [

@@ -85,6 +85,12 @@ def numbers_lost(factor: AnyFactor) -> list[Loss]:
     return [] if is_blank(factor) else [Loss("the numbers of", factor.name)]
 
 
+def parity_lost(factor: AnyFactor) -> list[Loss]:
+    """For a factor that is now a table. A check that followed the template is said to lose that."""
+    is_lost = isinstance(factor, ParityFactor) and not factor.recipe
+    return [Loss("the parity rule of", factor.name)] if is_lost else []
+
+
 def sharing_lost(factor: AnyFactor) -> list[Loss]:
     return [Loss("the sharing of", factor.name)] if factor.shared else []
 
@@ -111,6 +117,7 @@ def rescoped(
         after, lost = _check(variables, factor, scope)
     elif not isinstance(factor, GaussianFactor):
         after, lost = _table(variables, as_table(factor), tuple(scope), head)
+        lost = [*lost, *parity_lost(factor)]
     else:
         after, lost = _gaussian(variables, factor, tuple(scope))
         head = head_of(after) if after.recipe and len(head) < 2 else head

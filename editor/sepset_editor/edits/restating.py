@@ -27,6 +27,7 @@ from sepset_editor.edits.rescoping import (
     as_table,
     is_blank,
     is_rule,
+    parity_lost,
     require_editable_size,
     sharing_lost,
 )
@@ -103,10 +104,7 @@ def restate(document: Document, states: Mapping[str, Sequence[str]], sources: So
             )
         factors[factor.name] = like
         lost += _cells_lost(model, factor, states, sources)
-        if isinstance(touch, ParityFactor):
-            lost.append(Loss("the parity rule of", factor.name))
-        elif not like.recipe:
-            lost += template_lost(factor)
+        lost += [] if like.recipe else template_lost(factor) + parity_lost(touch)
         lost += [] if shared else sharing_lost(factor)
     evidence = dict(model.evidence)
     for name in [name for name in model.evidence if name in states]:
