@@ -119,7 +119,11 @@ export function startGrid(link, turns) {
   link.serve("grid-moved", (share) => {
     const [sheet] = all(document, "#grid .sheet");
     if (!sheet) return;
-    sheet.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // What goes with the cursor comes into view too, and the cursor itself has the last word.
+    coverCursor();
+    for (const selector of ["#grid:has(.new .cursor) ~ .row-states", "#grid .complaint", "#grid .cursor"]) {
+      document.querySelector(selector)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
     sheet.scrollTop = share * (sheet.scrollHeight - sheet.clientHeight);
     scrolledTo = sheet.scrollTop;
   });
