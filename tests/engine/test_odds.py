@@ -37,7 +37,12 @@ def test_words_end_as_in_the_general_loop(seed, monkeypatch):
     assert 5 <= sum(left) < 60
     monkeypatch.setattr(plan, "suits_odds", lambda *_: False)
     usual = Solver(model, "bethe", **options).solve_many(cases)
-    assert Counter(usual.status).keys() >= {"feasible", "converged", "contradiction"}
+    assert Counter(usual.status).keys() >= {
+        "feasible",
+        "converged",
+        "not-converged",
+        "contradiction",
+    }
     assert quick.status.tolist() == usual.status.tolist()
     assert quick.sweeps.tolist() == usual.sweeps.tolist()
     np.testing.assert_allclose(quick.log10_z, usual.log10_z, atol=1e-9)

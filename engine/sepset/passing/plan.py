@@ -154,13 +154,14 @@ class RunPlan:
         """Which words the short cut could take, and their answers."""
         channel, log_weights = self._inlets.odds(decoder.names, model, cases)
         found = yield from decoder.decoding(channel)
-        odds, totals, sweeps, is_codeword = (part[found.sweeps > 0] for part in found)
-        zeros = 1 / (1 + odds.T)
-        rows = dict(zip(decoder.names, np.stack([zeros, odds.T * zeros], -1), strict=True))
+        taken = found.sweeps > 0
+        odds, sweeps = found.odds[taken].T, found.sweeps[taken]
+        zeros = 1 / (1 + odds)
+        rows = dict(zip(decoder.names, np.stack([zeros, odds * zeros], -1), strict=True))
         marginals = {name: rows[name] for name in self._names}
-        status = np.where(is_codeword, "feasible", "not-converged")
-        totals = (totals + log_weights[found.sweeps > 0]) / _LN10
-        return found.sweeps > 0, Answers(model, status, marginals, totals, None, None, sweeps)
+        status = np.where(found.is_codeword[taken], "feasible", "not-converged")
+        totals = (found.log_z[taken] + log_weights[taken]) / _LN10
+        return taken, Answers(model, status, marginals, totals, None, None, sweeps)
 
     def _answering(self, model: Model, cases: Cases) -> Generator[Progress, None, Answers]:
         ended = yield from self._running(model, cases)
