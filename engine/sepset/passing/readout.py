@@ -165,16 +165,17 @@ def log_ratios(
 ) -> Array:
     """`log_ratio` for each case. Gaussians' terms may be vast and cancel, so no digit is spared."""
     if cases == 1 and (cancels or sum(map(len, above)) < 100):
-        sides = (
-            [term for part in side for term in part.ravel().tolist()] for side in (above, below)
-        )
-        return np.array([log_ratio(*sides)])
+        return np.array([log_ratio(_listed(above), _listed(below))])
     with np.errstate(all="ignore"):
         totals, divisors = (
             by_case(np.add, np.concatenate([*side, _NO_TERMS], axis=None), cases)
             for side in (above, below)
         )
         return np.where(divisors == -math.inf, -math.inf, totals - divisors)
+
+
+def _listed(parts: Sequence[Array]) -> list[float]:
+    return [term for part in parts for term in part.ravel().tolist()]
 
 
 def log_ratio(above: Sequence[float], below: Sequence[float] = ()) -> float:

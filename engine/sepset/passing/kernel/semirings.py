@@ -58,9 +58,13 @@ def factor_depths(tables: Sequence[Array]) -> list[int]:
     distinct = {id(table): table for table in tables}
     _, exponents = np.frexp(np.concatenate(list(distinct.values()), axis=None))
     starts = np.array([0, *accumulate([table.size for table in distinct.values()])][:-1])
-    highest, least = np.maximum.reduceat(exponents, starts), np.minimum.reduceat(exponents, starts)
-    depths = np.maximum(highest, 0) - np.minimum(least - 1, 0)
-    return list(map(dict(zip(distinct, depths.tolist(), strict=True)).__getitem__, map(id, tables)))
+    highest = np.maximum.reduceat(exponents, starts).tolist()
+    least = np.minimum.reduceat(exponents, starts).tolist()
+    depths = {
+        key: (high if high > 0 else 0) + (1 - low if low < 1 else 0)
+        for key, high, low in zip(distinct, highest, least, strict=True)
+    }
+    return [depths[id(table)] for table in tables]
 
 
 class _Cellwise:
