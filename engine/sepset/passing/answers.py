@@ -61,18 +61,13 @@ class Answers:
                 self.map[name][row] = self.model.variable(name).index(best) if is_state else best
 
     @classmethod
-    def joined(
-        cls, chunks: Sequence["Answers"], rest: Any = None, order: NDArray[np.intp] | None = None
-    ) -> "Answers":
-        """One chunk after another, unless their cases are to be taken in another `order`."""
-
+    def joined(cls, chunks: Sequence["Answers"], rest: Any = None) -> "Answers":
         def whole(parts: Sequence[Any]) -> Any:
             if len(parts) == 1 or parts[0] is None:
                 return parts[0]
             if isinstance(parts[0], Mapping):
                 return {name: whole([part[name] for part in parts]) for name in parts[0]}
-            cells = np.concatenate(parts)
-            return cells if order is None else cells.take(order, 0)
+            return np.concatenate(parts)
 
         names = "status", "marginals", "log10_z", "map", "log10_map", "sweeps"
         fields = {name: whole([getattr(chunk, name) for chunk in chunks]) for name in names}

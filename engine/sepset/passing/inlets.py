@@ -1,7 +1,7 @@
 """Evidence that varies from run to run, put into a state as messages from outside."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain, compress
 from operator import attrgetter
 
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from sepset.model import Array, Model
 from sepset.model.variable import state_weights
 from sepset.passing.cases import UNOBSERVED, Cases, unfit_likelihoods
-from sepset.passing.kernel.cohorts import Binding
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.semirings import factor_depths, to_logs
 from sepset.passing.kernel.state import State, index_of, set_columns
@@ -69,22 +68,6 @@ class Inlets:
                 raise unfit_likelihoods(model.variable(names[is_fit.argmin()]))
             gains += self._store(state, pool)
         return gains
-
-    @np.errstate(all="ignore")
-    def odds(self, bits: Sequence[str], model: Model, cases: Cases) -> tuple[Array, Array]:
-        """As (cases, bits), and for each case the log of the weight of all zeros.
-
-        Odds are negative if either weight is stored as a log.
-        """
-        count, pools = len(cases), range(len(self._pools))
-        room = [np.empty((2, len(self._names.get(pool, ())) * count)) for pool in pools]
-        gains = self.load_cases(State(room, [0.0] * len(room), Binding(count)), model, cases)
-        odds, places = np.ones((len(bits), count)), {name: at for at, name in enumerate(bits)}
-        for pool, names in self._names.items():
-            zeros, ones = room[pool].reshape(2, len(names), count)
-            odds[[places[name] for name in names]] = ones / zeros
-            gains += np.log(zeros).sum(0)
-        return odds.T.copy(), gains
 
     @np.errstate(divide="ignore")
     def logs_at(self, state: State, rank: Mapping[str, int], chosen: NDArray[np.intp]) -> Array:

@@ -22,7 +22,6 @@ from sepset.passing.kernel.state import CaseShelf, State
 from sepset.passing.likeliest import ChosenStates, Likeliest, feasibility
 from sepset.passing.loop import Run
 from sepset.passing.marginals import FinalReadout, TreeReadout
-from sepset.passing.odds import OddsDecoder, suits_odds
 from sepset.passing.options import Options
 from sepset.passing.problem import Problem, observed_states
 from sepset.passing.readout import judged
@@ -35,7 +34,7 @@ from sepset.passing.verdict import Verdict
 _LN10 = math.log(10)
 _CELLS_PER_COHORT = 1 << 17
 """A chunk of cases with this much arithmetic for each cohort's calls gains nothing by growing."""
-_QUEUE, _DECODERS_QUEUE = 6, 64
+_QUEUE = 6
 _TIE = 1e-9
 
 
@@ -86,7 +85,7 @@ class RunPlan:
             return None
         plan = copy(self)
         plan.network, plan.feasible = network, feasibility(network, self.options)
-        for stale in ("_likeliest", "_always_sending", "_decoder"):
+        for stale in ("_likeliest", "_always_sending"):
             vars(plan).pop(stale, None)
         return plan
 
@@ -95,14 +94,9 @@ class RunPlan:
         clusters = self.network.clusters
         return sum([site.cohort.frame.cells for site in clusters]) / max(len(clusters), 1)
 
-    @property
-    def chunk(self) -> int:
-        """How many cases to take at once."""
-        return min(self._room, _DECODERS_QUEUE * self._abreast) if self._decoder else self._queue
-
     @cached_property
-    def _queue(self) -> int:
-        """How many cases go to one run. If they end one by one, more are kept waiting."""
+    def chunk(self) -> int:
+        """How many cases to take at once. If they end one by one, more are kept waiting."""
         queued = _QUEUE if self.feasible and self.itinerary.repeats else 1
         return min(self._room, queued * self._abreast)
 
@@ -139,31 +133,6 @@ class RunPlan:
 
     def answering(self, model: Model, cases: Cases) -> Generator[Progress, None, Answers]:
         """A chunk of discrete cases, with a column for each inlet."""
-        if not self._decoder:
-            return (yield from self._answering(model, cases))
-        is_decoded, decoded = yield from self._decoding(self._decoder, model, cases)
-        parts, left = [decoded], np.flatnonzero(~is_decoded)
-        for start in range(0, len(left), self._queue):
-            rows = left[start : start + self._queue]
-            parts.append((yield from self._answering(model, cases[rows])))
-        return Answers.joined(parts, order=np.append(np.flatnonzero(is_decoded), left).argsort())
-
-    def _decoding(
-        self, decoder: OddsDecoder, model: Model, cases: Cases
-    ) -> Generator[Progress, None, tuple[NDArray[np.bool_], Answers]]:
-        """Which words the short cut could take, and their answers."""
-        channel, log_weights = self._inlets.odds(decoder.names, model, cases)
-        found = yield from decoder.decoding(channel)
-        taken = found.sweeps > 0
-        odds, sweeps = found.odds[taken].T, found.sweeps[taken]
-        zeros = 1 / (1 + odds)
-        rows = dict(zip(decoder.names, np.stack([zeros, odds * zeros], -1), strict=True))
-        marginals = {name: rows[name] for name in self._names}
-        status = np.where(found.is_codeword[taken], "feasible", "not-converged")
-        totals = (found.log_z[taken] + log_weights[taken]) / _LN10
-        return taken, Answers(model, status, marginals, totals, None, None, sweeps)
-
-    def _answering(self, model: Model, cases: Cases) -> Generator[Progress, None, Answers]:
         ended = yield from self._running(model, cases)
         marginals, totals = self._read(ended)
         status = np.where(totals > -math.inf, ended.status, "contradiction")
@@ -211,11 +180,6 @@ class RunPlan:
     @cached_property
     def _any_readout(self) -> FinalReadout:
         return FinalReadout(self.network, self._names)
-
-    @cached_property
-    def _decoder(self) -> OddsDecoder | None:
-        problem = self.network.problem
-        return OddsDecoder(problem, self.options) if suits_odds(problem, self.itinerary) else None
 
     @cached_property
     def _likeliest(self) -> Likeliest:
