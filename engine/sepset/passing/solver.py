@@ -44,8 +44,6 @@ _FEW_CASES = 4
 _ONE, _PINNED, _MANY = Arrangement(), Arrangement(pinnable=True), Arrangement(cases=64)
 _PINNING_PAYS = 10_000
 """Cells per cluster. Past this, a case's observed states save more than sharing calls does."""
-_MERGED_FOR_PINS = 1 << 16
-"""Pins shrink a cluster's arithmetic, and not its calls."""
 _MERGED_FOR_TARGETS = 1 << 20
 """A cluster that sends one message is never multiplied out, so a large one only saves calls."""
 _MUCH_OBSERVED = 0.1
@@ -265,9 +263,8 @@ class Solver:
             return on_graph(model, self._graph, varying)
         most = patience * cheap_cells(model, self.options)
         inlets = dict.fromkeys(varying)
-        merged = layout.small
-        if layout.pinnable and self.options.reduction == "sum" and not model.continuous:
-            merged = _MERGED_FOR_PINS if self.options.targets is None else _MERGED_FOR_TARGETS
+        is_brief = layout.pinnable and self.options.spares_the_rest(model)
+        merged = _MERGED_FOR_TARGETS if is_brief else layout.small
         return on_junction_tree(model, self.options.memory, inlets, merged, most_cells=most)
 
     def _plan(self, model: Model, varying: tuple[str, ...], layout: Arrangement) -> RunPlan | None:
