@@ -260,3 +260,9 @@ def test_continuous_evidence_is_a_finite_number(sepset, saved, value):
     status, _, complaint = sepset("solve", saved(**GAUSSIAN), "-e", f"x={value}")
     assert status == 2
     assert f"'x' is continuous. Expected a number, but found '{value}'." in complaint
+
+
+def test_a_decoder_stops_at_a_codeword(capsys):
+    words = ["solve", str(oracle.CASES / "hamming.sepset.json"), "--graph", "bethe", "--json"]
+    assert main([*words, "--stop", "feasible"]) == 0
+    assert json.loads(capsys.readouterr().out)["status"] == "feasible"

@@ -11,12 +11,15 @@ examples:
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from functools import partial
+from typing import get_args
 
 from sepset import ClusterGraph, Normal, Result, Unanswerable, Verdict, formats
 from sepset.model.potentials import Marginal
+from sepset.passing.options import StopRule
 from sepset.passing.result import written_choice
 from sepset.passing.slices import finished
 from sepset.passing.solver import solve
+from sepset.passing.verdict import ANSWERED
 from sepset.text.wording import counted, written_mean, written_probability
 from sepset_editor.cli import arguments as shared
 from sepset_editor.cli import cases, questions
@@ -49,6 +52,12 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_graph(parser, default="junction-tree, which is exact")
     shared.add_evidence(parser)
     shared.add_run(parser)
+    parser.add_argument(
+        "--stop",
+        choices=get_args(StopRule),
+        default="converged",
+        help="with feasible, stop once the likeliest states are possible, as a decoder does",
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -82,7 +91,7 @@ def run(arguments: Namespace) -> int:
         print_json(answer | {key: part for reply in replies for key, part in reply.keys().items()})
     else:
         _print(arguments, result, replies, verdict)
-    return 0 if verdict.status in ("exact", "converged") else 1
+    return 0 if verdict.status in ANSWERED else 1
 
 
 def _print(

@@ -6,7 +6,7 @@ from sepset import Document
 
 from .basics import without
 
-_TOUR = "tour"
+_TOUR, _CREDIT = "tour", "The numbers are "
 
 
 def as_tour(document: Document) -> Document:
@@ -20,4 +20,6 @@ def with_notes(document: Document, notes: str) -> Document:
 
 
 def own_notes(document: Document) -> str:
-    return "" if document.extras.get(_TOUR) else document.notes
+    """Of a tour, only the credit for its numbers, with which it ends."""
+    notes = document.notes
+    return "".join(notes.partition(_CREDIT)[1:]) if document.extras.get(_TOUR) else notes

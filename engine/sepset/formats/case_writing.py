@@ -14,6 +14,7 @@ from sepset.passing.answers import carried_headings
 from sepset.passing.cases import CaseColumn
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Solver
+from sepset.passing.verdict import ANSWERED
 from sepset.text.sheets import csv_lines, text_cell
 from sepset.text.wording import counted
 
@@ -65,7 +66,7 @@ def failures(statuses: Counter[str]) -> list[str]:
     return [
         f"The status is {status} for {count:,} of {counted(statuses.total(), 'case')}."
         for status, count in statuses.items()
-        if status not in ("exact", "converged")
+        if status not in ANSWERED
     ]
 
 

@@ -18,7 +18,8 @@ Status: TypeAlias = Literal[
 ]
 Trend: TypeAlias = Literal["oscillating", "slow", "diverging", "incomplete", "unconnected"]
 SearchEnd: TypeAlias = Literal["found", "failed", "refuted"]
-
+ANSWERED = ("exact", "converged", "feasible")
+"""The statuses of a run that did what was asked of it."""
 
 _DESCRIPTIONS = {
     "exact": "Exact.",
