@@ -62,5 +62,5 @@ def test_a_folder_of_logs_is_marked_into_a_table(tmp_path, capsys):
     good, bad, unread = json.loads(capsys.readouterr().out)
     assert (good["score"], good["out of"], unread["score"]) == (42, 42, None)
     assert "echo" in bad["mistakes"]
-    assert table.read_text("utf-8-sig").splitlines()[1].endswith("a.csv,,42,42,42,0,0,0,,")
+    assert table.read_text("utf-8-sig").splitlines()[1].count("a.csv,,42,42,42,0,0,0,,") == 1
     assert main(["mark", str(model), str(logs), "-o", str(logs / "a.csv")]) == 2
