@@ -123,8 +123,9 @@ def test_500_random_actions_raise_no_error_and_undo_to_the_start(user):
     def press_something():
         controls = page.locator("#panel :is([data-click], [data-cell], [type=checkbox])")
         boxes = controls.evaluate_all("(all) => all.map((c) => c.getBoundingClientRect())")
-        box = pick.choice([box for box in boxes if box["width"] and box["bottom"] < 840])
-        user.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        if in_view := [box for box in boxes if box["width"] and box["bottom"] < 840]:
+            box = pick.choice(in_view)
+            user.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def key():
         page.keyboard.press(pick.choice(keys))

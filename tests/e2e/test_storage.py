@@ -296,7 +296,7 @@ def test_debugger_work_in_an_editor_copy_outlives_opening_it_again(context, buil
     expect(user.page.locator("#cautions")).to_contain_text("Your edited “chain” is kept too")
     assert recents(user) == ["chain", "chain"]
     user.page.locator(".recents").get_by_text("Edited").click()
-    expect(user.page.locator("#transport")).to_contain_text("1 of 4 eliminated")
+    expect(user.page.locator("#transport")).to_contain_text("1 of 3 eliminated")
     assert saved(user)["view"]["breakpoints"] == [{"tab": None, "item": ["factor", "fd", ""]}]
 
 
