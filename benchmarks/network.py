@@ -17,7 +17,7 @@ from tests.e2e.browser import ROOT, chromium, editor_page
 from tests.e2e.driver import User
 
 CORPUS = ROOT.parent / "shared/corpus/bif"
-NETWORKS = [CORPUS / n for n in ("alarm.bif", "hepar2.bif", "pathfinder.bif.gz", "munin.bif.gz")]
+NETWORKS = [CORPUS / n for n in ("alarm.bif", "hepar2.bif", "munin.bif.gz")]
 IS_ANSWERED = "#network-status .pill"
 REPEATS = 9
 
