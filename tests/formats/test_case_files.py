@@ -39,7 +39,7 @@ def read(content, model=MODEL):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.encode("cp1252"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         "sep=;\n" + CLEAN.replace(",", ";").replace("1234.5", "1.234,5").replace("1.5", "1,5"),
         "Cases of level, by ward\n\n" + CLEAN + ",,,\n,,,\n",
         "```csv\n" + CLEAN.replace("\nb", "\n\n# a remark\nb") + "```",
@@ -107,7 +107,7 @@ def test_an_accent_far_into_a_file_settles_its_encoding(tmp_path):
         ('level,note\n1,ok\n1,"5 inch\n2,ok\n', "Line 3 is not CSV, and may have a stray quote"),
         ('level,note\n1,"5 inch\n2,ok\n0,"6 inch\n', "Line 2 is not CSV"),
         ("level\n", "no cases"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
     ],
 )
 def test_a_fault_is_named_with_its_place(content, complaint):
