@@ -154,7 +154,9 @@ def test_an_arrow_bends_round_a_card_that_would_hide_it():
 def test_a_graph_with_no_name_has_a_tab_of_its_own():
     model = parse("A -> B")
     nameless = replace(model, graphs=[replace(junction_tree(model), name="")])
-    editor = Editor(native.loads(native.dumps(Document(nameless))), "Graph")
+    editor, data = Editor(), native.dumps(Document(nameless)).encode()
+    editor.do("receive-files", None, [("nameless.json", len(data), data)])
+    editor.do("tab", "Graph")
     assert editor.session.board.is_drawn
 
 

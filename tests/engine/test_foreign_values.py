@@ -238,7 +238,7 @@ def test_an_impossible_best_guess_is_no_answer(tmp_path, capsys):
     assert main(["solve", str(path), "--max", "--graph", "bethe", "--json"]) == 1
     answer = json.loads(capsys.readouterr().out)
     assert answer["status"] == "infeasible"
-    assert "impossible" in answer["verdict"]
+    assert "no assignment is possible" in answer["verdict"]
 
 
 def test_a_number_too_long_to_spell_is_refused_in_words(tmp_path):

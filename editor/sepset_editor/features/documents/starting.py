@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from sepset import SepsetError, limits
 from sepset.model import Document, Json
 from sepset.model.names import free_name
-from sepset_editor.core.board import home_tab
+from sepset_editor.core.board import NETWORK, home_tab
 from sepset_editor.core.bookmark import at_the_start, resume
 from sepset_editor.core.commands import command, perform
 from sepset_editor.core.session import Session
+from sepset_editor.core.trail import finished
+from sepset_editor.edits.graphs import rename_graph
 
 from .keeping import Kept, Storage, autosave, place_of
 from .stored_history import read_history
@@ -24,6 +26,9 @@ class Cautions(NamedTuple):
 
 def open_document(session: Session, document: Document) -> None:
     """Open a document where its `extras["view"]` says. The last one stays among the recents."""
+    if NETWORK in (names := [graph.name for graph in document.model.graphs]):
+        # A program may leave a graph nameless, and that tab is taken.
+        document = finished(rename_graph(document, NETWORK, free_name("Graph", names)))
     _open_at(session, document, document.extras.get("view"))
     autosave(session)
 

@@ -30,7 +30,7 @@ from sepset.model import (
 )
 from sepset.model.document import Positions
 from sepset.model.kinds import KINDS
-from sepset.model.names import free_name, require_distinct
+from sepset.model.names import require_distinct
 
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
@@ -48,15 +48,13 @@ def loads(text: str) -> Document:
     factors = list(file.parts("factors", "Factor"))
     graphs = list(file.parts("graphs", "Graph"))
     evidence = file.part("evidence")
-    written = [graph.text("name") for graph in graphs]
-    names = [name or free_name("Graph", written) for name in written]
     model = Model(
         map(_variable, variables),
         _factors(factors),
         {name: _observation(evidence, name) for name in evidence.values},
-        map(_graph, names, graphs),
+        map(_graph, graphs),
     )
-    clusters = {name: _positions(_clusters(g)) for name, g in zip(names, graphs, strict=True)}
+    clusters = {graph.text("name"): _positions(_clusters(graph)) for graph in graphs}
     placed = {name: points for name, points in clusters.items() if points}
     cards = file.part(CARDS)
     points = {name: _position(cards, name) for name in cards.values if name in model.sizes}
@@ -206,10 +204,10 @@ def _observation(evidence: Fields, name: str) -> Observation:
     return Likelihood(fields.numbers("likelihood"))
 
 
-def _graph(name: str, fields: Fields) -> ClusterGraph:
+def _graph(fields: Fields) -> ClusterGraph:
     fields.allow("name", "clusters", "edges")
     edges = fields.parts("edges", f"{fields.owner}: edge")
-    return ClusterGraph(name, map(_cluster, _clusters(fields)), map(_edge, edges))
+    return ClusterGraph(fields.text("name"), map(_cluster, _clusters(fields)), map(_edge, edges))
 
 
 def _clusters(graph: Fields) -> list[Fields]:
