@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from sepset_editor.canvas.theme import Ink, rgba
 from tests import oracle
 
+pytestmark = pytest.mark.slow
+
 
 def variable(name):
     return "variable", name

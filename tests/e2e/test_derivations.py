@@ -10,6 +10,8 @@ from sepset.trace import Trace
 from sepset_editor.canvas.theme import Ink, rgba
 from tests import oracle, student, worksheet
 
+pytestmark = pytest.mark.slow
+
 
 def case(name):
     return oracle.CASES / f"{name}.sepset.json"

@@ -1,9 +1,12 @@
 """Real jobs in the page: the examples, a typed model, the generators and the tour."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from sepset_editor.features.examples.models import EXAMPLES
+
+pytestmark = pytest.mark.slow
 
 
 def open_example(user, title):

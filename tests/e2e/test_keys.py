@@ -2,9 +2,12 @@
 
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import oracle
+
+pytestmark = pytest.mark.slow
 
 X1, X2 = ("variable", "x1"), ("variable", "x2")
 

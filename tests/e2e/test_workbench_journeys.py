@@ -10,6 +10,8 @@ from sepset_editor.features.examples.models import EXAMPLES
 from tests import oracle
 from tests.e2e.browser import ROOT
 
+pytestmark = pytest.mark.slow
+
 ALARM = ROOT.parent / "shared/corpus/bif/alarm.bif"
 
 
