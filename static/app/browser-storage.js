@@ -1,6 +1,7 @@
 // The browser's storage, as docs/files.md lays it out: a card and a text for each document.
 
 import { createStore, del, get, set } from "idb-keyval";
+import { isGuest } from "./guest.js";
 
 export const LAYOUT = 2;
 const PREFIX = "sepset:document:";
@@ -42,7 +43,25 @@ export const BLANK = {
 // Making a blob's URL waits until the browser knows of this page, and runs before any service starts.
 URL.revokeObjectURL(URL.createObjectURL(new Blob()));
 
-const texts = createStore("sepset:documents", "texts");
+const textStore = createStore("sepset:documents", "texts");
+
+/** Short values, which are read and written at once. Blocked storage throws. */
+export const notes = isGuest
+  ? /** @type {Map<string, string>} */ (new Map())
+  : {
+      keys: () => Object.keys(localStorage),
+      get: (/** @type {string} */ key) => localStorage.getItem(key),
+      set: (/** @type {string} */ key, /** @type {string} */ value) => localStorage.setItem(key, value),
+      delete: (/** @type {string} */ key) => localStorage.removeItem(key),
+    };
+
+const texts = isGuest
+  ? new Map()
+  : {
+      get: (/** @type {string} */ key) => get(key, textStore),
+      set: (/** @type {string} */ key, /** @type {unknown} */ value) => set(key, value, textStore),
+      delete: (/** @type {string} */ key) => del(key, textStore),
+    };
 
 /** @param {string} id */
 export function keyOf(id) {
@@ -52,7 +71,7 @@ export function keyOf(id) {
 /** Every stored card without its journal, newest first. */
 export function cards() {
   try {
-    const ids = Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
+    const ids = [...notes.keys()].flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
     return ids.map((id) => ({ ...readCard(id), id, journal: undefined })).sort((a, b) => b.time - a.time);
   } catch {
     return []; // Blocked storage is reported when it refuses to write.
@@ -85,7 +104,7 @@ function fromLayout1(card) {
 
 /** @param {string} id */
 export function rawCard(id) {
-  return localStorage.getItem(keyOf(id)) ?? "";
+  return notes.get(keyOf(id)) ?? "";
 }
 
 /**
@@ -93,7 +112,7 @@ export function rawCard(id) {
  * @param {Card} card
  */
 export function writeCard(id, card) {
-  localStorage.setItem(keyOf(id), JSON.stringify(card));
+  notes.set(keyOf(id), JSON.stringify(card));
 }
 
 /**
@@ -101,7 +120,7 @@ export function writeCard(id, card) {
  * @returns {Promise<{revision: number, text: string} | undefined>}
  */
 export async function readText(id) {
-  return get(keyOf(id), texts);
+  return texts.get(keyOf(id));
 }
 
 /**
@@ -109,19 +128,18 @@ export async function readText(id) {
  * @param {{revision: number, text: string}} stored
  */
 export async function writeText(id, stored) {
-  await set(keyOf(id), stored, texts);
+  await texts.set(keyOf(id), stored);
 }
 
 /** @param {string} id */
 export async function forget(id) {
-  const steps = [async () => localStorage.removeItem(keyOf(id)), async () => del(keyOf(id), texts)];
-  await Promise.allSettled(steps.map((step) => step()));
+  await Promise.allSettled([notes, texts].map(async (store) => store.delete(keyOf(id))));
 }
 
 let askedToPersist = false;
 
 /** Asks the browser not to evict what is stored. Firefox puts that to the user, so it waits for work. */
 export function askToPersist() {
-  if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
+  if (!askedToPersist && !isGuest) navigator.storage?.persist?.().catch(() => {});
   askedToPersist = true;
 }

@@ -3,6 +3,7 @@
 import { holdBusy } from "./busy.js";
 import { byId } from "./dom.js";
 import { download, startFiles } from "./files.js";
+import { isGuest } from "./guest.js";
 import { TabDocuments } from "./tab-documents.js";
 import { startTyping } from "./typing.js";
 
@@ -33,12 +34,17 @@ export function startKeeping(link) {
   };
   for (const [name, act] of Object.entries(services)) link.serve(name, (...args) => holdBusy(link, act(...args)));
 
+  if (isGuest) {
+    link.send("guest");
+    link.editor.onRestart(() => link.send("guest"));
+  } else {
+    window.addEventListener("storage", (event) => documents.noticeRemoval(event));
+  }
   // Only Python knows whether a command is an edit.
   link.onSend((_, isPointerRate) => isPointerRate || savingUntil(link.editor.answer()));
   link.editor.onRestart((cancelled = false) => holdBusy(link, documents.restart(cancelled)));
   // A page that is kept for the Back button is still the one that writes its document.
   window.addEventListener("pagehide", ({ persisted }) => persisted || documents.leave());
-  window.addEventListener("storage", (event) => documents.noticeRemoval(event));
   document.addEventListener("visibilitychange", () => document.hidden && documents.hide());
   window.addEventListener("beforeunload", (event) => documents.atRisk && event.preventDefault());
   failed.then(() => offerDownload(documents.current ?? documents.opening));

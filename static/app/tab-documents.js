@@ -3,6 +3,7 @@
 import { askToPersist, cards, forget, keyOf, readCard } from "./browser-storage.js";
 import { isBusy } from "./busy.js";
 import { Draft } from "./draft.js";
+import { isGuest } from "./guest.js";
 import { unlessShown } from "./locks.js";
 
 /** @import { Card, Changes } from "./browser-storage.js" */
@@ -228,7 +229,7 @@ export class TabDocuments {
   /** The history entry outlives a reload, and so says which document is this tab's. */
   #label() {
     const sepset = this.current?.id;
-    if (history.state?.sepset !== sepset) history.replaceState({ sepset }, "");
+    if (!isGuest && history.state?.sepset !== sepset) history.replaceState({ sepset }, "");
     document.title = `${this.current?.card.name} – Sepset`;
   }
 

@@ -224,3 +224,10 @@ def test_a_document_that_was_set_aside_reopens_at_the_start_with_its_breakpoints
     again = page.reloaded()
     again.do("tab", "two-paths")
     assert again.cards[-1]["view"] == {"tab": "two-paths", "breakpoints": [{"every": True}]}
+
+
+def test_a_guest_does_not_claim_to_autosave():
+    page = chain()
+    assert "Autosaved" in page.html("header")
+    page.do("guest")
+    assert "Autosaved" not in page.html("header")

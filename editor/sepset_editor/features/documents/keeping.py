@@ -37,11 +37,18 @@ class Kept:
 class Storage(NamedTuple):
     """The state of the browser's storage.
 
-    `failure` names the cause, while the browser lacks the newest edit.
+    `failure` names the cause, while the browser lacks the newest edit. A guest, which is the page
+    inside another, stores only in memory.
     """
 
     started: bool = False
     failure: str = ""
+    is_guest: bool = False
+
+
+@command("guest")
+def guest(session: Session) -> None:
+    session.keep(session.part(Storage)._replace(is_guest=True))
 
 
 @command("storage")

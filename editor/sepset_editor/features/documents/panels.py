@@ -26,7 +26,8 @@ _CAUSES = {
 
 @fills("status")
 def status(session: Session) -> Node:
-    return _status(session.part(Storage).failure)
+    storage = session.part(Storage)
+    return None if storage.is_guest else _status(storage.failure)
 
 
 @memo
@@ -59,13 +60,14 @@ def cautions(session: Session) -> Node:
 
 @fills("dialog.recents")
 def recent_documents(session: Session) -> Node:
-    return _recent_documents(session.part(Recents))
+    return _recent_documents(session.part(Recents), session.part(Storage).is_guest)
 
 
 @memo
-def _recent_documents(recents: Recents) -> Node:
+def _recent_documents(recents: Recents, is_guest: bool) -> Node:
     rows = [_row(recent, recents) for recent in recents.documents]
-    where = "They are kept in this browser only. Save a file of any that you can't afford to lose."
+    kept = "only until this editor is closed" if is_guest else "in this browser only"
+    where = f"They are kept {kept}. Save a file of any that you can't afford to lose."
     content = [h.ul(".recents")[rows], hint(where)] if rows else hint("There are none yet.")
     return rendered([dialog("Recent documents", content)])
 
