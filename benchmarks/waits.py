@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import sepset
-from sepset_editor.features.examples.models import EXAMPLES
+from sepset.examples import EXAMPLES
 from tests.e2e.browser import chromium, editor_page
 from tests.e2e.driver import User
 from tests.structures import uai_chain

@@ -1,5 +1,8 @@
 """Message passing on factor graphs and cluster graphs."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from sepset.builders import bethe, join_graph, junction_tree, ltrip
 from sepset.checks import check
 from sepset.errors import FormatError, LimitError, ModelError, SepsetError
@@ -33,6 +36,22 @@ from sepset.passing.solver import Progress, Solver, solve, solving
 from sepset.passing.verdict import Verdict
 from sepset.questions import Unanswerable, information, joint, most_probable, sample, sensitivity
 from sepset.trace import Trace
+
+_LATE = {"example": "examples", "example_document": "examples"}
+"""Names whose modules load when they are first used, so that `import sepset` stays quick."""
+
+if TYPE_CHECKING:
+    from sepset.examples import example, example_document
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module 'sepset' has no attribute {name!r}")
+        return getattr(import_module(f"sepset.{_LATE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_LATE]
+
 
 __all__ = [
     "Answers",
@@ -68,6 +87,8 @@ __all__ = [
     "bethe",
     "check",
     "estimate_cost",
+    "example",
+    "example_document",
     "information",
     "join_graph",
     "joint",

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sepset import Document, formats
-from sepset_editor.features.examples.models.networks import asia
+from sepset.examples.networks import asia
 from tests.e2e.test_files import drop
 
 pytestmark = pytest.mark.slow

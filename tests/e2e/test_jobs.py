@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from sepset_editor.features.examples.models import EXAMPLES
+from sepset.examples import EXAMPLES
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sepset import save
-from sepset_editor.features.examples.models import EXAMPLES
+from sepset.examples import EXAMPLES
 from tests.e2e.browser import ROOT
 from tests.editor.test_asking_independence import ASIA_QUESTIONS
 

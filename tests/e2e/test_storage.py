@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from sepset.examples import EXAMPLES
 from sepset.formats import native
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.page import open_editor
 from sepset_editor.page.assembly import with_document
 from tests.e2e.browser import START_TIMEOUT_MS, open_page, wait_until_ready

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from sepset.examples import EXAMPLES
 from sepset.formats import native, save
-from sepset_editor.features.examples.models import EXAMPLES
 from tests import oracle
 from tests.e2e.browser import ROOT
 

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from sepset import save
+from sepset.examples import EXAMPLES
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.cli import main
 from sepset_editor.core.board import NETWORK
-from sepset_editor.features.examples.models import EXAMPLES
 from tests.editor.debugging import text
 from tests.editor.sessions import Editor, key
 

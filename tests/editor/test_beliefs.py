@@ -6,11 +6,11 @@ import re
 import pytest
 
 from sepset import Factor, GaussianFactor, Likelihood, Model, Variable
+from sepset.examples import EXAMPLES
 from sepset.model.document import Document
 from sepset_editor.core.bookmark import bookmark, resume
 from sepset_editor.core.commands import perform
 from sepset_editor.features.debugger.exact import exact_answer
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.widgets.dock import charts_shown
 from tests import oracle
 from tests.editor.debugging import canvas_texts, chain, printed, send, table, text

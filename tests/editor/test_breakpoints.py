@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from sepset import Factor, GaussianFactor, Model, Options, Trace, Variable, bethe
+from sepset.examples import EXAMPLES
 from sepset.model.document import Document
 from sepset_editor.core import run
 from sepset_editor.core.commands import perform
@@ -15,7 +16,6 @@ from sepset_editor.core.items import Item
 from sepset_editor.features.debugger.breakpoints import breakpoints_of
 from sepset_editor.features.debugger.motion import stop_reason
 from sepset_editor.features.debugger.reading import marginal_of
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.widgets.dock import charts_shown
 from tests.editor.debugging import chain, status
 from tests.editor.sessions import Editor, ticking_clock

@@ -6,8 +6,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset import Document, Factor, Model, Variable
+from sepset.examples import EXAMPLES
 from sepset_editor.core.commands import perform
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.widgets.dock import charts_shown
 from tests import oracle
 from tests.editor.sessions import Editor, key

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
+from sepset.examples import EXAMPLES
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core import run
 from sepset_editor.core.bookmark import bookmark, resume, send_in_order
 from sepset_editor.core.commands import perform
 from sepset_editor.features.debugger.reading import Readout, reading_of
-from sepset_editor.features.examples.models import EXAMPLES
 from tests import oracle
 from tests.editor.debugging import arrows, canvas_texts, chain, printed, send, status, table, text
 from tests.editor.sessions import Editor, key

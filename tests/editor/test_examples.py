@@ -14,11 +14,11 @@ import pytest
 from sepset import Model, Options, solve
 from sepset.builders import bethe
 from sepset.checks import check, is_forest
+from sepset.examples import EXAMPLES
 from sepset.formats import native
 from sepset.generators import denoising, marginal, read_job
 from sepset.templates import TEMPLATES
 from sepset.trace import Trace
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.layout import complete, sizes
 from tests import oracle
 from tests.generated import brute_force, dense_gaussian, flood, flood_gaussian, plain
@@ -132,7 +132,7 @@ def plain_names(model):
 
 def test_the_first_visit_loads_no_more_than_it_needs():
     script = (
-        "import sys; from sepset_editor.features.examples.models import EXAMPLES;"
+        "import sys; from sepset.examples import EXAMPLES;"
         "EXAMPLES['five-clusters'].build(); print(*sys.modules)"
     )
     roots = [str(oracle.CASES.parents[1] / root) for root in ("engine", "editor")]

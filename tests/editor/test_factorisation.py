@@ -5,9 +5,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset import Factor, Model, Variable
+from sepset.examples import EXAMPLES, GROUPS
 from sepset.generators import GENERATORS, markov_chain
 from sepset.model.document import Document
-from sepset_editor.features.examples.models import EXAMPLES, GROUPS
 from tests.editor.sessions import Editor, key
 
 

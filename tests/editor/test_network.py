@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from sepset import Document, Factor, Model, Variable, formats, junction_tree
+from sepset.examples import EXAMPLES
 from sepset.factorisation import parse
 from sepset.formats import native
 from sepset.model.document import Positions
@@ -16,7 +17,6 @@ from sepset_editor.canvas.painters import scene_of
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.commands import perform
-from sepset_editor.features.examples.models import EXAMPLES
 from tests import oracle
 from tests.editor.debugging import chain, printed, status, text
 from tests.editor.keeping import Page

@@ -3,9 +3,9 @@
 import pytest
 
 from sepset import Document, Model, ParityFactor, SparseFactor, Variable
+from sepset.examples import EXAMPLES
 from sepset.formats import native
 from sepset.templates import TEMPLATES
-from sepset_editor.features.examples.models import EXAMPLES
 from tests.editor.wanderer import Wanderer
 
 

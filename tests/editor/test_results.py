@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from sepset import Factor
+from sepset.examples import EXAMPLES
 from sepset.formats import load_document
 from sepset.generators import (
     gaussian_grid,
@@ -20,7 +21,6 @@ from sepset_editor.edits.basics import with_model
 from sepset_editor.edits.factors import rename_factor
 from sepset_editor.edits.variables import observe, rename_variable
 from sepset_editor.features.documents.starting import open_document
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.widgets.dock import charts_shown
 from tests.editor.sessions import Editor
 from tests.generated import dense_gaussian

@@ -22,9 +22,9 @@ from sepset import (
     solve,
 )
 from sepset.compare import compare
+from sepset.examples import EXAMPLES
 from sepset.generators import parity_code, sudoku
 from sepset.model.document import Document
-from sepset_editor.features.examples.models import EXAMPLES
 from sepset_editor.features.exports.catalogue import EXPORTS
 from sepset_editor.widgets.slots import filled
 from tests import oracle, student

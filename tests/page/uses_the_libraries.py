@@ -29,8 +29,8 @@ def use_numpy():
 
 def lay_out_every_example():
     from sepset import ltrip
+    from sepset.examples import EXAMPLES
     from sepset_editor import layout
-    from sepset_editor.features.examples.models import EXAMPLES
 
     for example in EXAMPLES.values():
         model = example.build().model

@@ -1,5 +1,6 @@
 """The arguments that several subcommands share, and what they stand for."""
 
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Any
 from sepset import FormatError, Options, SepsetError, formats
 from sepset.builders import BUILDERS, join_graph, junction_tree
 from sepset.builders.elimination import HEURISTICS
+from sepset.examples import EXAMPLES, nearest, suggestion
 from sepset.formats.files import contents
 from sepset.formats.numbers import parse_number
 from sepset.model import ClusterGraph, Document, Model, Observation
@@ -20,7 +22,9 @@ _BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 def add_file(parser: ArgumentParser, metavar: str = "FILE") -> None:
     readable = ", ".join(entry.extensions[0] for entry in formats.FORMATS if entry.readable)
-    parser.add_argument("file", metavar=metavar, help=f"a model, gzipped or not: {readable}")
+    parser.add_argument(
+        "file", metavar=metavar, help=f"a model, gzipped or not: {readable}; or an example's name"
+    )
     add_reading(parser)
 
 
@@ -34,11 +38,21 @@ def add_reading(parser: ArgumentParser) -> None:
     )
 
 
+def is_example(name: str) -> bool:
+    """A file of that name wins. A folder does not, as it could not be read."""
+    return name in EXAMPLES and (os.path.isdir(name) or not os.path.lexists(name))
+
+
 def opened(arguments: Namespace) -> Document:
     """The file's document. Whatever reading it mended or assumed is said, never silent."""
+    name: str = arguments.file
+    if is_example(name):
+        if namesakes := sorted(path.name for path in Path().glob(f"{name}.*") if _is_model(path)):
+            warn(f"This is the example {name!r}, not your file {namesakes[0]}.")
+        return EXAMPLES[name].build()
     reading = formats.examine(
-        contents(arguments.file),
-        str(arguments.file),
+        _contents_or_advice(name),
+        name,
         encoding=arguments.encoding,
         fastest_parent=arguments.fastest_parent,
     )
@@ -50,6 +64,21 @@ def opened(arguments: Namespace) -> Document:
         other = "first" if reading.fastest_parent == "last" else "last"
         warn(f"For the other order, add --fastest-parent {other}.")
     return reading.document
+
+
+def _is_model(path: Path) -> bool:
+    endings = tuple(e for entry in formats.FORMATS if entry.readable for e in entry.extensions)
+    return path.name.lower().removesuffix(".gz").endswith(endings)
+
+
+def _contents_or_advice(name: str) -> bytes:
+    try:
+        return contents(name)
+    except FormatError as error:
+        is_bare = not os.path.dirname(name) and not os.path.lexists(name)
+        if is_bare and ("." not in name or nearest(name)):
+            raise FormatError(f"{error} {suggestion(name)}") from None
+        raise
 
 
 def add_target(parser: ArgumentParser) -> None:

@@ -11,12 +11,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sepset import formats
-from sepset_editor.cli.arguments import add_reading, opened
+from sepset_editor.cli.arguments import add_reading, is_example, opened
 from sepset_editor.cli.terminal import say
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="a model to open")
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="a model to open, or an example's name"
+    )
     parser.add_argument(
         "--no-open", action="store_true", help="print the page's path, and open no browser"
     )
@@ -38,14 +40,14 @@ def run(arguments: Namespace) -> int:
 
 @contextmanager
 def _file_for_page(arguments: Namespace) -> Iterator[Path | None]:
-    """The file itself, or a native copy if the page would have to be told how to read it."""
+    """The file itself, or a native copy of an example, or of a file that needs options to read."""
     from tempfile import TemporaryDirectory
 
     # A bad file is refused here, before anyone waits for a build or a browser.
     document = opened(arguments) if arguments.file else None
-    if document and (arguments.encoding or arguments.fastest_parent):
+    if document and (is_example(arguments.file) or arguments.encoding or arguments.fastest_parent):
         with TemporaryDirectory() as folder:
             formats.save(document, copy := Path(folder, "model.sepset.json"))
             yield copy
     else:
-        yield arguments.file
+        yield Path(arguments.file) if document else None

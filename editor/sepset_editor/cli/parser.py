@@ -2,11 +2,13 @@
 
 import argparse
 import os
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
 from sepset import SepsetError
+from sepset.examples import EXAMPLES, nearest
 from sepset_editor.cli.terminal import warn
 
 _COMMANDS = (
@@ -14,9 +16,12 @@ _COMMANDS = (
     *("learn", "convert", "explain", "replay", "mark"),
 )
 
-_EPILOG = """\
+_EPILOG = f"""\
 `sepset` alone opens the editor, and `sepset FILE` opens a file in it.
 `sepset COMMAND --help` says more.
+
+an example's name can stand in place of any FILE:
+{textwrap.indent(textwrap.fill(", ".join(sorted(EXAMPLES)), 76, break_on_hyphens=False), "  ")}
 
 exit status:
   0  an answer, or no findings
@@ -40,12 +45,14 @@ def dispatch(words: Sequence[str]) -> int:
 
 
 def _with_command(words: Sequence[str]) -> Sequence[str]:
-    """No command means `edit`. A bare word that names no file is a mistyped command."""
+    """No command means `edit`. A bare word like no file or example is a mistyped command."""
     if not words:
         return ["edit"]
     first = words[0]
-    mistyped = first.isalpha() and not os.path.exists(first)
-    return words if first in _COMMANDS or first.startswith("-") or mistyped else ["edit", *words]
+    if first in _COMMANDS or first.startswith("-"):
+        return words
+    is_bare = first.isalpha() and not os.path.exists(first)
+    return words if is_bare and nearest(first, *_COMMANDS) not in EXAMPLES else ["edit", *words]
 
 
 def _module(command: str) -> ModuleType:

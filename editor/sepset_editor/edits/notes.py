@@ -3,23 +3,20 @@
 from dataclasses import replace
 
 from sepset import Document
+from sepset.examples import TOUR
 
 from .basics import without
 
-_TOUR, _CREDIT = "tour", "The numbers are "
-
-
-def as_tour(document: Document) -> Document:
-    return replace(document, extras={**document.extras, _TOUR: True})
+_CREDIT = "The numbers are "
 
 
 def with_notes(document: Document, notes: str) -> Document:
     if notes.strip() == document.notes:
         return document
-    return replace(document, notes=notes.strip(), extras=without(document.extras, [_TOUR]))
+    return replace(document, notes=notes.strip(), extras=without(document.extras, [TOUR]))
 
 
 def own_notes(document: Document) -> str:
     """Of a tour, only the credit for its numbers, with which it ends."""
     notes = document.notes
-    return "".join(notes.partition(_CREDIT)[1:]) if document.extras.get(_TOUR) else notes
+    return "".join(notes.partition(_CREDIT)[1:]) if document.extras.get(TOUR) else notes

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import htpy as h
 from htpy import Node
 
+from sepset.examples import EXAMPLES, GROUPS
 from sepset_editor.core.commands import COMMANDS, command, reaction
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
@@ -16,7 +17,6 @@ from sepset_editor.features.documents import open_document
 from sepset_editor.widgets.controls import button, call, command_button, dialog, icon, rendered
 from sepset_editor.widgets.slots import filled, fills
 
-from .models import EXAMPLES, GROUPS
 from .thumbnails import thumbnail
 
 

@@ -1,7 +1,7 @@
 """Examples on lattices, which are full of loops."""
 
-from sepset import Document
 from sepset.generators import denoising, gaussian_grid, ising_grid
+from sepset.model import Document
 
 from .annotation import annotated
 

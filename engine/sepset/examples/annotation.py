@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from sepset.model import Document, Json
 
+NETWORK_TAB = ""
+
 
 def annotated(document: Document, notes: str, tab: str | None = None, **run: Json) -> Document:
     """The document with its notes, the tab that it opens on, and the run options of all tabs."""

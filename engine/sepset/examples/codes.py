@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sepset import Document
 from sepset.generators import parity_code
+from sepset.model import Document
 
 from .annotation import annotated
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from sepset import Cluster, Document
 from sepset.builders import ltrip
 from sepset.generators import map_colouring, sudoku
+from sepset.model import Cluster, Document
 from sepset.model.document import Positions
 
 from .annotation import annotated

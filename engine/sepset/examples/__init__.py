@@ -6,11 +6,14 @@ graph if absent), and `run` holds fields of `Options`. Its notes are a tour, whi
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import NamedTuple
 
-from sepset import Document
-from sepset_editor.edits.notes import as_tour
+from sepset.errors import SepsetError
+from sepset.model import Document, Model
+
+TOUR = "tour"
+"""The extra that marks a document's notes as an example's own."""
 
 
 class Example(NamedTuple):
@@ -25,8 +28,9 @@ class Example(NamedTuple):
     source: str
 
     def build(self) -> Document:
-        document: Document = resolve_name(f"{__name__}.{self.source}")()
-        return as_tour(replace(document, name=self.title))
+        module, _, function = self.source.partition(":")
+        document: Document = getattr(import_module(f"{__name__}.{module}"), function)()
+        return replace(document, name=self.title, extras={**document.extras, TOUR: True})
 
 
 EXAMPLES: Mapping[str, Example] = {
@@ -136,3 +140,37 @@ GROUPS: Mapping[str, tuple[str, ...]] = {
     ),
     "Codes and puzzles": ("hamming", "ldpc", "map-colouring", "sudoku-4", "sudoku-9"),
 }
+
+
+def example(name: str) -> Model:
+    """The model of one of the editor's examples. A wrong name is told the right ones.
+
+    >>> len(example("asia").variables)
+    8
+    """
+    return example_document(name).model
+
+
+def example_document(name: str) -> Document:
+    """An example with its notes and positions, as `load_document` gives a file."""
+    if not isinstance(name, str) or name not in EXAMPLES:
+        raise SepsetError(f"There is no example {name!r:.60}. {suggestion(str(name))}")
+    return EXAMPLES[name].build()
+
+
+def nearest(word: str, *others: str) -> str | None:
+    """The example, or one of the other words, that a wrong name may have meant.
+
+    >>> nearest("Asia.bif"), nearest("sudoku"), nearest("alarm")
+    ('asia', 'sudoku-9', None)
+    """
+    from difflib import get_close_matches
+
+    stem = word[:100].lower().partition(".")[0]
+    return next(iter(get_close_matches(stem, [*EXAMPLES, *others], n=1, cutoff=0.7)), None)
+
+
+def suggestion(word: str) -> str:
+    if meant := nearest(word):
+        return f"Did you mean the example {meant!r}?"
+    return f"The examples are {', '.join(sorted(EXAMPLES))}."

@@ -1,7 +1,7 @@
 """Examples without loops, where two passes give the exact answer."""
 
-from sepset import Document, Factor, Model, Variable
 from sepset.generators import hidden_markov, kalman_chain, markov_chain
+from sepset.model import Document, Factor, Model, Variable
 from sepset.model.document import Positions
 
 from .annotation import annotated

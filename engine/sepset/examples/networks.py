@@ -6,9 +6,8 @@ from dataclasses import replace
 from sepset.factorisation.products import WrittenTerm
 from sepset.model import Cluster, ClusterGraph, Document, Edge, Factor, Model, Point, Variable
 from sepset.model.document import Positions
-from sepset_editor.core.board import NETWORK
 
-from .annotation import annotated
+from .annotation import NETWORK_TAB, annotated
 
 
 def asia() -> Document:
@@ -72,7 +71,7 @@ def asia() -> Document:
         " falls to 0.371. The factor graph has a loop, so these exact answers come from the"
         " junction tree. Press Step to see how. The numbers are Lauritzen and Spiegelhalter's"
         " (1988).",
-        tab=NETWORK,
+        tab=NETWORK_TAB,
     )
 
 
