@@ -108,15 +108,13 @@ def test_a_page_is_rebuilt_only_when_stale(page, tmp_path):
 
 
 @pytest.fixture
-def own_page(page, tmp_path, monkeypatch):
+def own_page(tmp_path, monkeypatch):
     """Where `sepset edit` writes, moved so that the user's page is left alone."""
     monkeypatch.setattr("sepset_editor.page.cache_folder", lambda: tmp_path)
-    (tmp_path / "editor/built").mkdir(parents=True)
-    shutil.copy(page, tmp_path / "editor/built/sepset.html")
     return tmp_path / "editor/sepset.html"
 
 
-def test_every_file_and_every_build_opens_at_one_path(own_page, monkeypatch, capsys):
+def test_every_file_and_every_build_opens_at_one_path(own_page, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(webbrowser, "open", pytest.fail)
 
     def edit(*files):
@@ -127,9 +125,20 @@ def test_every_file_and_every_build_opens_at_one_path(own_page, monkeypatch, cap
     for name in ("chain.sepset.json", "hamming.sepset.json"):
         assert f'"name": "{name}"' in edit(CASES / name)
     assert 'id="embedded-document">null<' in edit()
-    monkeypatch.setattr("sepset_editor.page.assembly.fingerprint", lambda files: "newer")
-    monkeypatch.setattr("sepset_editor.page.assembly._page", str)
-    assert "newer" in edit()
+    (newer := tmp_path / "newer.html").write_text("newer")
+    monkeypatch.setattr("sepset_editor.page.CARRIED_PAGE", newer)
+    assert edit() == "newer"
+
+
+def test_a_folder_that_cannot_be_written_is_named_with_a_way_out(
+    page, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SEPSET_CACHE", str(tmp_path / "file/cache"))
+    assert main(["edit", "--no-open"]) == 2
+    assert (
+        f"SEPSET_CACHE to a folder that you can write in, or open {page}" in capsys.readouterr().err
+    )
 
 
 @pytest.mark.usefixtures("own_page")

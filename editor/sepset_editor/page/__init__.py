@@ -1,6 +1,6 @@
 """The page builder: the editor, its Python and its libraries as one HTML file.
 
-It needs only the standard library, pip and Node.
+Building needs only the standard library, pip and Node. A wheel carries the page, already built.
 """
 
 import webbrowser
@@ -9,16 +9,37 @@ from pathlib import Path
 from sepset_editor.page.assembly import build_page, embedded
 from sepset_editor.page.cache import cache_folder
 from sepset_editor.page.handover import hand_over
-from sepset_editor.page.tools import BuildError
+from sepset_editor.page.parts import CHECKOUT, EDITOR
+from sepset_editor.page.tools import OLDEST_NODE, BuildError
 
-__all__ = ["BuildError", "build_page", "editor_page", "open_editor"]
+__all__ = ["BuildError", "build_page", "built_page", "editor_page", "open_editor"]
+
+# A wheel has one or the other, and a checkout has neither.
+CARRIED_PAGE = EDITOR / "sepset.html"
+WHY_NO_PAGE = EDITOR / "why-no-page.txt"
+
+
+def built_page() -> Path:
+    """The page that the wheel carries, or the checkout's, rebuilt if it is stale.
+
+    A `BuildError` says why there is none, and how to get it.
+    """
+    if CARRIED_PAGE.exists():
+        return CARRIED_PAGE
+    if WHY_NO_PAGE.exists():
+        raise BuildError(
+            f"Sepset was installed without its editor. {WHY_NO_PAGE.read_text('utf-8')}\n"
+            "To get the editor, install a wheel that carries it. Or, with Node.js "
+            f"{OLDEST_NODE} or later, repeat your `pip install` with "
+            "`--force-reinstall --no-cache-dir`."
+        )
+    return build_page(CHECKOUT / "dist" / "sepset.html")
 
 
 def editor_page(file: Path | None = None) -> Path:
     """Write the editor into the user's cache, with `file` in it if given, and return the page.
 
     Firefox keeps a page's storage by its path, so that is the same for every build and every file.
-    The first call builds the editor, or raises a `BuildError` that says why not.
     """
     return _written(file)[0]
 
@@ -31,7 +52,14 @@ def open_editor(file: Path | None = None) -> Path:
 
 
 def _written(file: Path | None) -> tuple[Path, Path]:
-    folder = cache_folder() / "editor"
-    html = build_page(folder / "built" / "sepset.html").read_text("utf-8")
-    page = folder / "sepset.html"
-    return page, hand_over(html, embedded(file.name, file.read_bytes()) if file else "null", page)
+    built = built_page()
+    html = built.read_text("utf-8")
+    document = embedded(file.name, file.read_bytes()) if file else "null"
+    try:
+        page = cache_folder() / "editor" / "sepset.html"
+        return page, hand_over(html, document, page)
+    except OSError as error:
+        raise BuildError(
+            f"Could not write the page ({error}). "
+            f"Set SEPSET_CACHE to a folder that you can write in, or open {built}"
+        ) from error

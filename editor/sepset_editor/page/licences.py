@@ -1,4 +1,4 @@
-"""The licences of other people's work inside the page."""
+"""The licences inside the page: Sepset's own, and those of other people's work."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from sepset_editor.page.parts import BUILDER, files_under, npm_packages, wheels
+from sepset_editor.page.parts import BUILDER, CHECKOUT, files_under, npm_packages, wheels
 
 SHIPPED_NPM_PACKAGES = (
     "@fontsource-variable/inter",
@@ -28,6 +28,7 @@ def licences_html() -> str:
 
 
 def _parts() -> Iterator[tuple[str, list[Path]]]:
+    yield "Sepset", [CHECKOUT / "LICENSE"]
     for folder in sorted(wheels().glob("*.dist-info")):
         yield folder.stem.replace("-", " "), files_under(folder)
     for name in SHIPPED_NPM_PACKAGES:

@@ -9,10 +9,9 @@ from sepset_editor.page.tools import announce, node_program, run
 
 BUILDER = Path(__file__).parent
 EDITOR = BUILDER.parent
-# A wheel has everything side by side; a checkout has source roots.
-_INSTALLED = (EDITOR / "static").is_dir()
-ENGINE = EDITOR.parent / "sepset" if _INSTALLED else EDITOR.parents[1] / "engine" / "sepset"
-STATIC = EDITOR / "static" if _INSTALLED else EDITOR.parents[1] / "static"
+CHECKOUT = EDITOR.parents[1]
+ENGINE = CHECKOUT / "engine" / "sepset"
+STATIC = CHECKOUT / "static"
 
 NPM_PINS = (BUILDER / "package.json", BUILDER / "package-lock.json")
 WHEEL_PINS = BUILDER / "wheels.txt"
