@@ -45,7 +45,7 @@ def test_text_widths():
 def test_long_names_stay_distinct_at_their_ends():
     one, other = (sizes.shown("x" * 100 + end) for end in "12")
     assert one != other
-    assert len(one) == 24
+    assert len(one) <= 24
     assert sizes.shown("x" * 24) == "x" * 24
 
 

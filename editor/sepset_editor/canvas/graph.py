@@ -113,7 +113,7 @@ def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
             width, height = sizes.sepset_size(link.sepset)
             marks += [
                 Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE, key_of(link.item)),
-                Text(Layer.NOTE, at, sizes.scope_label(link.sepset)),
+                Text(Layer.NOTE, at, sizes.scope_label(link.sepset, drawing.board.names)),
             ]
     return marks
 
@@ -121,24 +121,24 @@ def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
 def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     item, at = drawing.board.items[node], drawing.at(node)
     if isinstance(drawing.board, NetworkBoard):
-        yield from _card_heading(at, drawing.board.model.variables[node])
+        yield from _card_heading(at, drawing.board.model.variables[node], drawing.board.names)
     elif item.kind == "variable":
-        yield Text(Layer.NAME, at, sizes.shown(item.name))
+        yield Text(Layer.NAME, at, sizes.shown(item.name, drawing.board.names))
     elif item.kind == "cluster":
         yield from _cluster_label(drawing, node)
     else:
-        text = sizes.shown(drawing.board.model.title(item.name))
+        text = sizes.shown(drawing.board.model.title(item.name), drawing.board.names)
         above = at.shifted(0, -(sizes.FACTOR_SIDE + sizes.FACTOR_NAME_HEIGHT) / 2 - 1)
         # A patch of canvas keeps an edge from striking the name through.
         yield Box(Layer.BAR, above, sizes.text_width(text, sizes.FACTOR_FONT) + 4, 13, Ink.CANVAS)
         yield Text(Layer.NOTE, above, text, Ink.MUTED)
 
 
-def _card_heading(centre: Place, variable: Variable) -> Iterator[Mark]:
+def _card_heading(centre: Place, variable: Variable, among: Sequence[str]) -> Iterator[Mark]:
     width, height = cards.card_size(variable)
     at = centre.shifted(2 * cards.PADDING - width / 2, (cards.TITLE_HEIGHT - height) / 2 + 1)
     room = width - 3 * cards.PADDING
-    name = sizes.clipped(sizes.shown(variable.name), room, cards.TITLE_FONT)
+    name = sizes.clipped(variable.name, room, cards.TITLE_FONT, among)
     yield Text(Layer.TITLE, at, name, align="left")
     if caption := cards.caption_of(variable):
         label = sizes.clipped(caption, room, sizes.CHIP_FONT)
@@ -148,8 +148,9 @@ def _card_heading(centre: Place, variable: Variable) -> Iterator[Mark]:
 
 def _cluster_label(drawing: Drawing, node: int) -> Iterator[Mark]:
     cluster, at = drawing.board.clusters[node], drawing.at(node)
-    chips = sizes.factor_chips(sizes.titled(drawing.board.model, cluster))
-    yield Text(Layer.NAME, at.shifted(0, -11 if chips else 0), sizes.cluster_label(cluster))
+    among = drawing.board.names
+    chips = sizes.factor_chips(sizes.titled(drawing.board.model, cluster), among)
+    yield Text(Layer.NAME, at.shifted(0, -11 if chips else 0), sizes.cluster_label(cluster, among))
     for position, (text, offset, width) in enumerate(chips):
         chip = at.shifted(offset, 13)
         if position < sizes.MOST_CHIPS:

@@ -69,6 +69,12 @@ class TabBoard(ABC):
         return {item: node for node, item in enumerate(self.items)}
 
     @cached_property
+    def names(self) -> tuple[str, ...]:
+        """All that a shortened name must not be mistaken for."""
+        titles = (factor.title for factor in self.model.factors)
+        return tuple(sorted({*self.model.sizes, *titles, *(item.name for item in self.items)}))
+
+    @cached_property
     def links_by_item(self) -> Mapping[Item, Link]:
         return {link.item: link for link in self.links}
 

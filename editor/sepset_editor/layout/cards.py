@@ -92,6 +92,11 @@ def card_size(variable: Variable) -> sizes.Size:
     return width, heading_height(variable) + body + PADDING
 
 
+def state_on_card(variable: Variable, state: str) -> str:
+    room = card_size(variable)[0] - 3 * PADDING - FIGURE_WIDTH
+    return sizes.clipped(state, room, STATE_FONT, variable.states)
+
+
 def card_box(variable: Variable, room: Point = _ROOM_FOR_ARROWS) -> Margins:
     """With room for an arrow between it and the next."""
     (width, height), (across, down) = card_size(variable), room

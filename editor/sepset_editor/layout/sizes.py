@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, cycle
+from itertools import accumulate, cycle
 from typing import TypeAlias
 
 from sepset import Cluster, Model, Variable
 from sepset_editor.layout.lettering import INDEX_SIZE, runs
+from sepset_editor.layout.shortening import shorter_forms
 
 Size: TypeAlias = tuple[float, float]
 
@@ -73,25 +74,33 @@ def text_width(text: str, font_size: float) -> float:
     return _ems(text) * font_size
 
 
-def shown(text: str) -> str:
-    """A name as it is drawn. A long one loses its middle, since numbered names differ at the end.
+def clipped(text: str, room: float, font_size: float, among: Sequence[str] = ()) -> str:
+    """As much as fits, keeping what tells the text from those that it stands `among`.
 
-    >>> shown("temperature_of_the_reactor_core_12")
-    'temperature_of_…_core_12'
+    >>> clipped("one, two", 40, 12), clipped("premium_low", 40, 12, ["premium_low", "premium_high"])
+    ('one…', '…low')
     """
-    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 9]}…{text[-8:]}"
+    if text_width(text, font_size) <= room:
+        return text
+    return _shortened(text, room / font_size, tuple(among))
 
 
 @lru_cache(maxsize=1 << 12)
-def clipped(text: str, room: float, font_size: float) -> str:
-    """As much as fits of a text's start.
+def _shortened(text: str, ems: float, among: tuple[str, ...]) -> str:
+    forms = shorter_forms(text, among, most=int(ems * 4))
+    return next((form for form in forms if _ems(form) <= ems), "")
 
-    >>> clipped("one, two", 36, 12), clipped("one", 36, 12)
-    ('one…', 'one')
+
+def shown(text: str, among: Sequence[str] = ()) -> str:
+    """A name as it is drawn. It is no wider `among` others than alone, so sizes need not know them.
+
+    >>> shown("temperature_of_the_reactor_core_12")
+    'temperature_of_the_r…12'
     """
-    longest = min(len(text) - 1, int(room / font_size * 4))
-    shorter = (f"{text[:length].rstrip(' ,:')}…" for length in range(longest, 0, -1))
-    return next((t for t in chain([text], shorter) if text_width(t, font_size) <= room), "")
+    if len(text) <= LONGEST_NAME:
+        return text
+    alone = clipped(text, _ems(text[:LONGEST_NAME]), 1)
+    return clipped(text, _ems(alone), 1, among) if among else alone
 
 
 def variable_size(variable: Variable) -> Size:
@@ -106,21 +115,20 @@ def belief_height(variable: Variable) -> float:
     return rows * BELIEF_ROW if 0 < rows <= MOST_BELIEF_ROWS else HISTOGRAM_HEIGHT
 
 
-def scope_label(scope: Sequence[str]) -> str:
+def scope_label(scope: Sequence[str], among: Sequence[str] = ()) -> str:
     """The names that fit, and a count of the rest.
 
     >>> scope_label(["Pollution", "Smoker", "Cancer", "Dyspnoea", "Xray"])
     'Pollution, Smoker, Cancer +2'
     """
-    names = [shown(name) for name in scope[:LONGEST_SCOPE]]
-    ends = accumulate(len(name) + 2 for name in names)
+    ends = accumulate(min(len(name), LONGEST_NAME) + 2 for name in scope[:LONGEST_SCOPE])
     fitting = sum(end <= LONGEST_SCOPE + 2 for end in ends)
     rest = f" +{len(scope) - fitting}" if fitting < len(scope) else ""
-    return ", ".join(names[:fitting]) + rest if scope else "∅"
+    return ", ".join(shown(name, among) for name in scope[:fitting]) + rest if scope else "∅"
 
 
-def cluster_label(cluster: Cluster) -> str:
-    return f"{shown(cluster.name)}: {scope_label(cluster.scope)}"
+def cluster_label(cluster: Cluster, among: Sequence[str] = ()) -> str:
+    return f"{shown(cluster.name, among)}: {scope_label(cluster.scope, among)}"
 
 
 def titled(model: Model, cluster: Cluster) -> Cluster:
@@ -128,9 +136,9 @@ def titled(model: Model, cluster: Cluster) -> Cluster:
     return cluster._replace(factors=tuple(map(model.title, cluster.factors)))
 
 
-def factor_chips(cluster: Cluster) -> list[tuple[str, float, float]]:
+def factor_chips(cluster: Cluster, among: Sequence[str] = ()) -> list[tuple[str, float, float]]:
     """Each chip's text, the offset of its centre from the cluster's centre, and its width."""
-    texts = [shown(name) for name in cluster.factors[:MOST_CHIPS]]
+    texts = [shown(name, among) for name in cluster.factors[:MOST_CHIPS]]
     if len(cluster.factors) > MOST_CHIPS:
         texts.append(f"+{len(cluster.factors) - MOST_CHIPS}")
     widths = [text_width(text, CHIP_FONT) + 12 for text in texts]

@@ -25,7 +25,7 @@ from sepset_editor.features.debugger import (
     started_reading,
 )
 from sepset_editor.layout import sizes
-from sepset_editor.layout.cards import has_rows
+from sepset_editor.layout.cards import has_rows, state_on_card
 from sepset_editor.layout.sizes import BELIEF_ROW, BELIEF_WIDTH
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import canvas_tip
@@ -76,11 +76,11 @@ def state_tip(session: Session) -> Node:
     below = y + session.board.sizes[node][1] / 2
     if session.board.shows_variables:
         below += sizes.BELIEF_GAP + sizes.belief_height(variable)
-    elif has_rows(variable):
-        # In the network it would hide other cards, so it is only for a histogram's columns.
+    elif has_rows(variable) and item.other == state_on_card(variable, item.other):
+        # In the network it would hide other cards, so it is only for what a card can't spell out.
         return None
     verb = "Clear" if session.model.evidence.get(item.name) == item.other else "Observe"
-    return canvas_tip(session, x, below, f"{verb} {sizes.shown(item.other)}")
+    return canvas_tip(session, x, below, f"{verb} {item.other}")
 
 
 def shows_beliefs(session: Session) -> bool:
@@ -176,7 +176,7 @@ def _rows(top: Place, card: BeliefCard) -> Iterator[Mark]:
         yield Text(
             Layer.SMALL,
             left,
-            sizes.clipped(state, room, sizes.CHIP_FONT),
+            sizes.clipped(state, room, sizes.CHIP_FONT, variable.states),
             card.ink,
             "left",
             literal=True,
@@ -199,7 +199,7 @@ def _histogram(top: Place, card: BeliefCard) -> Iterator[Mark]:
             target = key_of(Item("state", variable.name, states[first]))
             yield Box(Layer.BAR, at, width, _PLOT_HEIGHT + 4, Ink.NONE, Ink.NONE, target)
         yield Box(Layer.BAR, at.shifted(0, (_PLOT_HEIGHT - height) / 2), width - 1, height, solid)
-    best = sizes.clipped(states[shares.index(peak)], card.width - 52, sizes.CHIP_FONT)
+    best = sizes.clipped(states[shares.index(peak)], card.width - 52, sizes.CHIP_FONT, states)
     if belief and belief.standing in QUALIFIED:
         caption = f"{best} {QUALIFIED[belief.standing].format(figures.probability(peak))}"
     else:

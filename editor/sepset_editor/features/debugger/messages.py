@@ -7,10 +7,11 @@ from sepset_editor.layout import sizes
 
 def message_name(board: TabBoard, source: int, target: int) -> str:
     """As in "μ f→B" on the factor graph, and "δ 2→4 (B)" on a cluster graph."""
-    way = "→".join(sizes.shown(board.model.title(board.items[e].name)) for e in (source, target))
+    ends = (board.model.title(board.items[end].name) for end in (source, target))
+    way = "→".join(sizes.shown(end, board.names) for end in ends)
     if board.shows_variables:
         return f"μ {way}"
-    return f"δ {way} ({sizes.scope_label(board.neighbours[source][target].sepset)})"
+    return f"δ {way} ({sizes.scope_label(board.neighbours[source][target].sepset, board.names)})"
 
 
 def direction(board: TabBoard, source: int, target: int) -> Item:

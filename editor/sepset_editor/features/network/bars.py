@@ -26,7 +26,7 @@ from sepset_editor.features.beliefs import (
     request_answer,
 )
 from sepset_editor.features.debugger import Belief, ShownMarginal
-from sepset_editor.layout import cards, sizes
+from sepset_editor.layout import cards
 from sepset_editor.layout.cards import PADDING, ROW_HEIGHT
 
 _LEAST_SCALE, _MOST_CARDS = 0.15, 250
@@ -62,8 +62,7 @@ def _states(drawing: Drawing, nodes: Sequence[int], variables: Sequence[Variable
         variable, width = variables[node], drawing.board.sizes[node][0]
         for state, at in _rows(drawing.at(node), variable):
             target = key_of(Item("state", variable.name, state))
-            room = width - 3 * PADDING - cards.FIGURE_WIDTH
-            words = sizes.clipped(state, room, cards.STATE_FONT)
+            words = cards.state_on_card(variable, state)
             left = at.shifted(2 * PADDING - width / 2, 0.5)
             marks += [
                 Box(Layer.CHIP, at, width - 2 * PADDING, ROW_HEIGHT, Ink.NONE, Ink.NONE, target),
