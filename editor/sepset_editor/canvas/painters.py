@@ -9,7 +9,7 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 
 Paint: TypeAlias = Callable[[Session], Sequence[Mark]]
-Scene: TypeAlias = dict[Layer, list[Mark]]
+MarksByLayer: TypeAlias = dict[Layer, list[Mark]]
 
 
 class Painter(NamedTuple):
@@ -17,7 +17,7 @@ class Painter(NamedTuple):
     stage: str
     passing: bool
     paint: Paint
-    layered: Callable[[Sequence[Mark]], Scene]
+    layered: Callable[[Sequence[Mark]], MarksByLayer]
 
 
 _PAINTERS: list[Painter] = []
@@ -34,8 +34,8 @@ def painter(order: int, *, stage: str = "", passing: bool = False) -> Callable[[
     return enter
 
 
-def scene_of(session: Session, *, passing: bool = True) -> Scene:
-    scene: Scene = {layer: [] for layer in Layer}
+def scene_of(session: Session, *, passing: bool = True) -> MarksByLayer:
+    scene: MarksByLayer = {layer: [] for layer in Layer}
     for entry in _PAINTERS:
         is_wanted = entry.stage == session.view.stage and (passing or not entry.passing)
         if is_wanted and not covering(session, entry.paint):
@@ -44,8 +44,8 @@ def scene_of(session: Session, *, passing: bool = True) -> Scene:
     return scene
 
 
-def _by_layer(marks: Sequence[Mark]) -> Scene:
-    scene: Scene = {}
+def _by_layer(marks: Sequence[Mark]) -> MarksByLayer:
+    scene: MarksByLayer = {}
     for mark in marks:
         scene.setdefault(mark.layer, []).append(mark)
     return scene

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from sepset_editor.canvas.marks import ALIGNMENTS, Layer, Mark, Style, Text
-from sepset_editor.canvas.painters import Scene
+from sepset_editor.canvas.painters import MarksByLayer
 from sepset_editor.canvas.plotting import bare_plot, models, pane_of
 from sepset_editor.canvas.theme import Ink, rgba
 from sepset_editor.core.drawing import DETAIL_SCALE, Place
@@ -40,11 +40,11 @@ class Canvas:
         }
         self._plot = bare_plot(renderers=list(self._renderers.values()))
         self.pane = pane_of(self._plot)
-        self._scene: Scene = {layer: [] for layer in Layer}
+        self._scene: MarksByLayer = {layer: [] for layer in Layer}
         self._viewport: Viewport | None = None
         self._dark = False
 
-    def show(self, scene: Scene, viewport: Viewport, *, dark: bool) -> None:
+    def show(self, scene: MarksByLayer, viewport: Viewport, *, dark: bool) -> None:
         zoomed = self._viewport is None or viewport.scale != self._viewport.scale
         for layer, renderer in self._renderers.items():
             style, marks = layer.value, scene[layer]

@@ -39,13 +39,13 @@ def bookmark(session: Session) -> dict[str, Any]:
     Features add keys of their own. Whatever is at its default is left out.
     """
     tabs = tabs_of(session.model)
-    written = {tab: _written(session.runner.position(tab)) for tab in tabs}
+    written = {tab: written_position(session.runner.position(tab)) for tab in tabs}
     here = written.pop(session.view.tab)
     others = [{"tab": tab, **entry} for tab, entry in written.items() if entry]
     features = {key: entry.write(session) for key, entry in REMEMBERED.items()}
     is_usual = session.view.tab is None and home_tab(session.document) is None
     tab = {} if is_usual else {"tab": session.view.tab}
-    return tab | _without_blanks({**here, "others": others, **features})
+    return tab | without_blanks({**here, "others": others, **features})
 
 
 def bookmarked(session: Session) -> Document:
@@ -75,9 +75,9 @@ def resume(session: Session, value: object) -> None:
     if not isinstance(value, Mapping):
         return
     tabs = tabs_of(session.model)
-    for entry in (*_list(value.get("others")), value):
+    for entry in (*as_list(value.get("others")), value):
         if isinstance(entry, Mapping) and entry.get("tab") in tabs:
-            session.runner.place(entry.get("tab"), _read(entry))
+            session.runner.place(entry.get("tab"), read_position(entry))
     if value.get("tab") in tabs and value.get("tab") != session.view.tab:
         session.open_tab(value.get("tab"))
     for key, feature in REMEMBERED.items():
@@ -103,7 +103,7 @@ def send_in_order(
     session.runner.place(tab, Position(session.runner.options_for(tab), script, len(order)))
 
 
-def _written(position: Position) -> dict[str, Any]:
+def written_position(position: Position) -> dict[str, Any]:
     options, defaults = position.options, Position().options
     run = {n: getattr(options, n) for n in _OPTIONS}
     run = {name: value for name, value in run.items() if value != getattr(defaults, name)}
@@ -115,7 +115,7 @@ def _written(position: Position) -> dict[str, Any]:
         {"at": at, "pairs": _present(pairs), **({"together": True} if together else {})}
         for at, pairs, together in position.script
     ]
-    return _without_blanks(
+    return without_blanks(
         {"run": run, "script": script, "step": position.step, "finished": position.finished}
     )
 
@@ -124,10 +124,10 @@ def _present(pairs: Order) -> list[list[str]]:
     return [list(pair) for pair in pairs if not is_gone(*pair)]
 
 
-def _read(entry: Mapping[str, object]) -> Position:
+def read_position(entry: Mapping[str, object]) -> Position:
     script = tuple(
         HandSend(_count(sends.get("at")), pairs, sends.get("together") is True)
-        for sends in _list(entry.get("script"))
+        for sends in as_list(entry.get("script"))
         if isinstance(sends, Mapping) and (pairs := _pairs(sends.get("pairs")))
     )
     finished = entry.get("finished") is True
@@ -145,11 +145,11 @@ def _options(run: object) -> Options:
 
 
 def _pairs(value: object) -> Order:
-    pairs = map(_list, _list(value))
+    pairs = map(as_list, as_list(value))
     return tuple((p[0], p[1]) for p in pairs if list(map(type, p)) == [str, str])
 
 
-def _list(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else []
 
 
@@ -157,5 +157,5 @@ def _count(value: object) -> int:
     return max(value, 0) if type(value) is int else 0
 
 
-def _without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
+def without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}

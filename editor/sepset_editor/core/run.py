@@ -16,6 +16,8 @@ from sepset_editor.core.jobs import PROMPT_SECONDS, Jobs
 from sepset_editor.core.memo import memo
 
 CANCELLED = "It was cancelled. Press Reset to start again."
+MOVING = "moving"
+"""The name of the job that plays or runs."""
 NOT_RUN = "No messages are passed on the network. Open the factor graph, or a junction tree."
 PAGE_MEMORY = 10**9
 HISTORY_BYTES = 96_000_000

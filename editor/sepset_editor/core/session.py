@@ -17,7 +17,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.jobs import Clock, Jobs, Steps
 from sepset_editor.core.run import Runner, TabRun, fitted_options
 from sepset_editor.core.view import Notice, NoticeTone, View
-from sepset_editor.core.viewport import Viewport
+from sepset_editor.core.viewport import Bounds, Viewport
 
 Part = TypeVar("Part")
 Amendment: TypeAlias = Callable[["Session", Document], Document]
@@ -229,9 +229,30 @@ class Session:
 
     def fit(self) -> None:
         """Show everything, and go on doing so through resizes until the user takes over."""
-        box, viewport = self.drawing.bounds(self.drawing.nodes), self.view.viewport
-        self.look(viewport.fitting(box) if box else viewport._replace(x=0, y=0, scale=1))
+        self.look(self._fitted())
         self.show(cameras={t: c for t, c in self.view.cameras.items() if t != self.view.tab})
+
+    def extent(self) -> Bounds | None:
+        """The box around all that the open tab shows."""
+        return self.drawing.bounds(self.drawing.nodes)
+
+    def _fitted(self) -> Viewport:
+        box, viewport = self.extent(), self.view.viewport
+        return viewport.fitting(box) if box else viewport._replace(x=0, y=0, scale=1)
+
+    def frame(self, window: Bounds | None) -> None:
+        """Show this part, or else everything, through resizes until the user takes over."""
+        self.show(window=window)
+        if window:
+            self.look(self.view.viewport.showing(window))
+        else:
+            self.fit()
+
+    def window(self) -> Bounds | None:
+        """What to give `frame` to see the same again."""
+        view = self.view
+        is_fitted = view.tab not in view.cameras or view.viewport == self._fitted()
+        return view.held_window() or (None if is_fitted else view.viewport.bounds())
 
     def reveal(self, nodes: Iterable[int]) -> None:
         """Bring nodes into view at a readable size, unless they are there already."""

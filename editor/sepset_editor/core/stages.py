@@ -34,6 +34,13 @@ def keep_framed(
             session.select(())
             session.look(view.viewport.fitting(box))
     elif framed.stage == stage:
+        unframe(session)
+
+
+def unframe(session: Session) -> None:
+    """Take the camera back from whichever stage had it."""
+    view, framed = session.view, session.part(Framed)
+    if framed.stage:
         session.keep(Framed())
         session.show(cameras={tab: at for tab, at in view.cameras.items() if tab != framed.tab})
         if view.tab == framed.tab:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from sepset.model import Model, Point, Variable
 from sepset_editor.core.changes import Change
 from sepset_editor.core.items import Item
-from sepset_editor.core.viewport import Viewport
+from sepset_editor.core.viewport import Bounds, Viewport
 
 
 class Popup(NamedTuple):
@@ -41,7 +41,7 @@ class View:
 
     `tab` is a drawn graph's name, None for the factor graph, or `NETWORK`. `stage` names a task
     that takes over the canvas, such as triangulation. `cameras` holds the viewport of each tab
-    that the user has panned or zoomed.
+    that the user has panned or zoomed. `window` is the part that a scene last asked for.
     A worked solution's figure has no `beliefs` under its variables.
     """
 
@@ -53,6 +53,7 @@ class View:
     focus: tuple[Item, ...] = ()
     viewport: Viewport = field(default_factory=Viewport)
     cameras: Mapping[str | None, Viewport] = field(default_factory=dict)
+    window: Bounds | None = None
     dock: str = "Problems"
     popup: Popup | None = None
     notice: Notice | None = None
@@ -61,6 +62,11 @@ class View:
     def carded(self, model: Model) -> Sequence[Variable]:
         """The variables, if each has a belief below it for arrows and labels to keep clear of."""
         return model.variables if self.beliefs else ()
+
+    def held_window(self) -> Bounds | None:
+        """The `window`, unless the camera has moved since."""
+        is_held = self.window and self.viewport.showing(self.window) == self.viewport
+        return self.window if is_held else None
 
     def after(self, change: Change) -> "View":
         return replace(

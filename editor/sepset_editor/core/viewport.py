@@ -46,6 +46,12 @@ class Viewport(NamedTuple):
     def zoomed(self, factor: float) -> "Viewport":
         return self._replace(scale=min(max(self.scale * factor, MIN_SCALE), MAX_SCALE))
 
+    def showing(self, window: Bounds) -> "Viewport":
+        """With all of a window in view, as large as it will go."""
+        left, top, right, bottom = window
+        scale = min(self.width / (right - left), self.height / (bottom - top))
+        return self._replace(x=(left + right) / 2, y=(top + bottom) / 2, scale=scale).zoomed(1)
+
     def fitting(self, box: Bounds) -> "Viewport":
         scale = min(
             (self.width - 2 * _FIT_MARGIN_X) / max(box.right - box.left, 1),

@@ -8,6 +8,7 @@ from sepset import Trace
 from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.jobs import Clock, Steps
 from sepset_editor.core.run import (
+    MOVING,
     Moment,
     last_message,
     last_recorded,
@@ -19,8 +20,6 @@ from sepset_editor.core.session import Session, lasting
 
 from .breakpoints import Breakpoint, Breakpoints, breakpoints_of, first_hit
 
-MOVING = "moving"
-"""The name of the job that plays or runs."""
 _TRAVEL_SECONDS = 0.35
 _GLIMPSE_SECONDS = 0.4
 """How often a long run shows where it has got to. Painting every slice would halve its speed."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.jobs import Steps
-from sepset_editor.core.run import CANCELLED, Position, verdict_at_cursor
+from sepset_editor.core.run import CANCELLED, MOVING, Position, verdict_at_cursor
 from sepset_editor.core.session import Session
 
-from .motion import MOVING, advancing, announce, cannot_run, playing, show_travel
+from .motion import advancing, announce, cannot_run, playing, show_travel
 
 _RERUNNING = "rerunning"
 _DRAG_SECONDS = 0.15

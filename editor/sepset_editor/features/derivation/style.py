@@ -6,8 +6,9 @@ import htpy as h
 from htpy import Node
 
 from sepset_editor.core.board import TabBoard
-from sepset_editor.core.bookmark import REMEMBERED, Remembered
+from sepset_editor.core.bookmark import REMEMBERED
 from sepset_editor.core.commands import command
+from sepset_editor.core.scene import IN_SCENES, ScenePart
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.widgets.controls import segments
 from sepset_editor.widgets.slots import fills
@@ -104,16 +105,17 @@ def settings(session: Session) -> Node:
     return [h.div(".setting")[h.span(".label")[name], field] for name, field in fields.items()]
 
 
-def _written(session: Session) -> object:
-    manner = session.part(Manner)
+def _written(manner: Manner) -> object:
     return None if manner == Manner() else manner._asdict()
 
 
-def _read(session: Session, value: object) -> None:
+def _read(value: object) -> Manner:
     match value:
         case {"reading": str(reading), "labels": str(labels)}:
             if reading in _READINGS and labels in _LABELS:
-                session.keep(Manner(reading, labels))
+                return Manner(reading, labels)
+    return Manner()
 
 
-REMEMBERED["working"] = Remembered(_written, _read)
+IN_SCENES["working"] = ScenePart(Manner, _written, _read)
+REMEMBERED["working"] = IN_SCENES["working"].remembered()

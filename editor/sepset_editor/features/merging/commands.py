@@ -10,6 +10,7 @@ from sepset.builders.purge_and_merge import MergeStep, merging_in_slices
 from sepset_editor.core.background import Background
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.commands import command, needs_variables, perform, reaction
+from sepset_editor.core.scene import IN_SCENES, ScenePart
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.stepper import Move
 
@@ -152,4 +153,9 @@ def _read(session: Session, value: object) -> None:
             seek(session, step)
 
 
+def _read_cursor(step: object) -> MergeCursor:
+    return MergeCursor(max(step, 0) if isinstance(step, int) else 0)
+
+
 REMEMBERED[STAGE] = Remembered(_written, _read)
+IN_SCENES[STAGE] = ScenePart(MergeCursor, lambda cursor: cursor.step, _read_cursor, is_stage=True)

@@ -9,13 +9,14 @@ _ZOOM_STEP = 1.25
 
 @command("resized")
 def resized(session: Session, width: float, height: float) -> None:
-    """A drawing that was wholly in view stays so."""
-    before, box = session.view.viewport, session.drawing.bounds(session.drawing.nodes)
+    """A drawing that was wholly in view stays so, and so does a scene's window."""
+    before, box = session.view.viewport, session.extent()
+    window = session.view.held_window()
     after = before._replace(width=width, height=height)
     session.show(viewport=after)
     cropped = box and before.bounds().contains(box) and not after.bounds().contains(box)
-    if cropped or session.view.tab not in session.view.cameras:
-        session.fit()
+    if window or cropped or session.view.tab not in session.view.cameras:
+        session.frame(window)
 
 
 @command("looked")

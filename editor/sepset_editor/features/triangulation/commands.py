@@ -14,12 +14,13 @@ from sepset.explain.elimination import Passage, known_values, passages
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
 from sepset_editor.core.board import Structure, board_for, structure_of
-from sepset_editor.core.bookmark import REMEMBERED, Remembered
+from sepset_editor.core.bookmark import REMEMBERED
 from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.commands import command, needs_variables, on_click, reaction
 from sepset_editor.core.drawing import Drawing
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
+from sepset_editor.core.scene import IN_SCENES, ScenePart
 from sepset_editor.core.session import Session
 from sepset_editor.core.stages import Framed, keep_framed
 from sepset_editor.core.viewport import Bounds
@@ -192,8 +193,7 @@ def leave(session: Session) -> None:
     _set(session, underway=False)
 
 
-def _written(session: Session) -> object:
-    timeline = session.part(Timeline)
+def _written(timeline: Timeline) -> object:
     if timeline == Timeline():
         return None
     order = [name for name in timeline.order if not is_gone(name)]
@@ -202,7 +202,7 @@ def _written(session: Session) -> object:
     return {**timeline._asdict(), "order": order, "cursor": cursor, "query": query}
 
 
-def _read(session: Session, value: object) -> None:
+def _read(value: object) -> Timeline:
     match value:
         case {"order": [*names], "cursor": int(cursor), "heuristic": str(heuristic), **rest}:
             underway, reduce_first = (
@@ -211,9 +211,8 @@ def _read(session: Session, value: object) -> None:
             )
             if heuristic in HEURISTICS and cursor >= 0:
                 query = _names(rest.get("query"))
-                session.keep(
-                    Timeline(_names(names), cursor, heuristic, underway, query, reduce_first)
-                )
+                return Timeline(_names(names), cursor, heuristic, underway, query, reduce_first)
+    return Timeline()
 
 
 def _names(value: object) -> tuple[str, ...]:
@@ -221,7 +220,8 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if isinstance(name, str)))
 
 
-REMEMBERED[STAGE] = Remembered(_written, _read)
+IN_SCENES[STAGE] = ScenePart(Timeline, _written, _read, is_stage=True)
+REMEMBERED[STAGE] = IN_SCENES[STAGE].remembered()
 
 
 def _follow_the_tab(session: Session) -> None:
