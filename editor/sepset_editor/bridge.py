@@ -5,14 +5,17 @@ static/boot/worker.js drives this module.
 """
 
 import json
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+import numpy as np
 import param
 from bokeh.core.properties import String
+from bokeh.core.property.validation import validate
 from bokeh.core.serialization import Buffer, Serializer
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent
@@ -29,6 +32,9 @@ Post = Callable[[str, list[bytes]], None]
 
 _WORK_PER_FRAME, _MOST_UNSEEN_SECONDS = 3, 0.5
 """Work goes on for this many times what its last frame took, so that drawing can't starve it."""
+
+
+_PLAIN_TYPES = {np.dtype(name): name for name in ("float32", "float64", "uint32")}
 
 
 class ArrayBuffer(Protocol):
@@ -86,15 +92,27 @@ class Application(Protocol):
 
 
 class _Serializer(Serializer):
-    def _encode_list(self, obj: list[Any]) -> Any:
-        """A column of text is JSON already, and Bokeh would look at every entry in turn."""
-        return obj if set(map(type, obj)) == {str} else super()._encode_list(obj)
+    """Bokeh's own, with short ways for the hundred plain columns that a frame may have."""
+
+    def encode(self, obj: Any) -> Any:
+        if type(obj) is np.ndarray and obj.ndim == 1 and obj.dtype in _PLAIN_TYPES:
+            return {
+                "type": "ndarray",
+                "array": {"type": "bytes", "data": Buffer("", obj.tobytes())},
+                "shape": obj.shape,
+                "dtype": _PLAIN_TYPES[obj.dtype],
+                "order": sys.byteorder,
+            }
+        if type(obj) is str or (type(obj) is list and set(map(type, obj)) == {str}):
+            return obj
+        return super().encode(obj)
 
 
 class Bridge:
     """Posts the application's document once, and then a frame for each change."""
 
     def __init__(self, application: Application, post: Post, report: Callable[[str], None]) -> None:
+        validate(False)  # The headless tests, which have no bridge, check every property.
         self._application = application
         self._post = post
         self._document = Document()

@@ -6,7 +6,7 @@ which is all that the page needs for hit testing and previews.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -43,6 +43,7 @@ class Canvas:
         self._scene: MarksByLayer = {layer: [] for layer in Layer}
         self._viewport: Viewport | None = None
         self._dark = False
+        self._scales: dict[Layer, float] = {}
 
     def show(self, scene: MarksByLayer, viewport: Viewport, *, dark: bool) -> None:
         zoomed = self._viewport is None or viewport.scale != self._viewport.scale
@@ -51,8 +52,9 @@ class Canvas:
             resized = zoomed and marks and style.shape == "text"
             if resized or marks != self._scene[layer] or dark != self._dark:
                 renderer.data_source.data = _columns(style, marks, viewport.scale, dark=dark)
-            if marks:
+            if marks and self._scales.get(layer) != viewport.scale:
                 renderer.glyph.update(**_zoomed(style, viewport.scale))
+                self._scales[layer] = viewport.scale
         if viewport != self._viewport:
             window = viewport.bounds()
             self._plot.x_range.update(start=window.left, end=window.right)
@@ -169,5 +171,5 @@ def text_runs(text: str, align: str, literal: bool = False) -> list[TextRun]:
 
 
 def _places(places: Sequence[Place]) -> Columns:
-    values = zip(*places, strict=True) if places else [()] * len(Place._fields)
-    return {name: np.array(v, np.float64) for name, v in zip(Place._fields, values, strict=True)}
+    numbers = np.fromiter(chain.from_iterable(places), np.float64).reshape(-1, len(Place._fields))
+    return dict(zip(Place._fields, numbers.T, strict=True))
