@@ -37,11 +37,14 @@ from sepset.passing.verdict import Verdict
 from sepset.questions import Unanswerable, information, joint, most_probable, sample, sensitivity
 from sepset.trace import Trace
 
-_LATE = {"example": "examples", "example_document": "examples"}
+_LATE = dict.fromkeys(["example", "example_document"], "examples") | dict.fromkeys(
+    ["from_pgmpy", "from_pyagrum", "to_networkx", "to_pgmpy", "to_pyagrum"], "libraries"
+)
 """Names whose modules load when they are first used, so that `import sepset` stays quick."""
 
 if TYPE_CHECKING:
     from sepset.examples import example, example_document
+    from sepset.libraries import from_pgmpy, from_pyagrum, to_networkx, to_pgmpy, to_pyagrum
 else:
 
     def __getattr__(name: str) -> object:
@@ -89,6 +92,8 @@ __all__ = [
     "estimate_cost",
     "example",
     "example_document",
+    "from_pgmpy",
+    "from_pyagrum",
     "information",
     "join_graph",
     "joint",
@@ -104,4 +109,7 @@ __all__ = [
     "sensitivity",
     "solve",
     "solving",
+    "to_networkx",
+    "to_pgmpy",
+    "to_pyagrum",
 ]

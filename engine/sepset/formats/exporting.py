@@ -49,17 +49,17 @@ def with_child_last(factor: Factor, child: str) -> Factor:
     return replace(factor.reordered([*parents, child]), child=child)
 
 
-def conditional_tables(model: Model, format_name: str) -> list[Factor]:
+def conditional_tables(model: Model, format_name: str, advice: str = _ALTERNATIVE) -> list[Factor]:
     """Each variable's table, with that child last. Refuses what is not a Bayesian network."""
     factors = discrete_factors(model, format_name)
     tables = peeled(factors)
     taken = set(tables.values())
     problem = f"{format_name} holds only Bayesian networks, and"
     if left := [factor for factor in factors if factor not in taken]:
-        raise FormatError(f"{problem} {_obstacle(left)}. {_ALTERNATIVE}")
+        raise FormatError(f"{problem} {_obstacle(left)}. {advice}")
     for name in model.sizes:
         if name not in tables:
-            raise FormatError(f"{problem} {name!r} has no table of its own. {_ALTERNATIVE}")
+            raise FormatError(f"{problem} {name!r} has no table of its own. {advice}")
     if not tables:
         raise FormatError(f"{problem} the model is empty.")
     return [with_child_last(tables[name], name) for name in model.sizes]

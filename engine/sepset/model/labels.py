@@ -1,11 +1,13 @@
 """A Series or a DataFrame says which states each number is for, often in an order of its own."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sepset.errors import ModelError
+from sepset.model.names import require_distinct
 from sepset.model.plain import Array
 
 if TYPE_CHECKING:
@@ -13,11 +15,16 @@ if TYPE_CHECKING:
 
 
 class Level(NamedTuple):
-    """One level of the labels of an `axis`."""
+    """One level of the labels of an `axis`.
+
+    One with a `fill` is known to list states of the variable of its name, though perhaps not all.
+    The others then have that value, or are refused if it is NaN.
+    """
 
     name: str
     axis: int
-    labels: tuple[object, ...]
+    labels: tuple[Hashable, ...]
+    fill: float | None = None
 
 
 def levels_of(values: Any) -> tuple[Level, ...]:
@@ -37,16 +44,35 @@ def placed_by_labels(
     by_name = {level.name: level for level in levels}
     if by_name.keys() == {variable.name for variable in variables}:
         levels = [by_name[variable.name] for variable in variables]
+    if (fill := levels[0].fill) is not None:
+        return _placed_by_axes(values, levels, variables, fill, owner)
     if not any(v.state_meant(level.labels[0]) for level in levels for v in variables):
         return values
     if len(levels) != len(variables):
         raise ModelError(f"{owner} has labels, but not a level of them for each variable.")
     positions = []
-    for (_, axis, labels), variable in zip(levels, variables, strict=True):
+    for (_, axis, labels, _), variable in zip(levels, variables, strict=True):
         along_axis = [-1 if other == axis else 1 for other in range(values.ndim)]
         positions.append(np.reshape(list(map(variable.index, labels)), along_axis))
     table = np.full([len(variable.states) for variable in variables], np.nan)
     table[tuple(positions)] = values
     if table.size != values.size or np.isnan(table).any():
         raise ModelError(f"{owner} needs exactly one value for each combination of states.")
+    return table
+
+
+def _placed_by_axes(
+    values: Array, levels: Sequence[Level], variables: Sequence["Variable"], fill: float, owner: str
+) -> Array:
+    positions = []
+    for level, variable in zip(levels, variables, strict=True):
+        positions.append(list(map(variable.index, level.labels)))
+        states = [variable.states[position] for position in positions[-1]]
+        require_distinct(states, f"{owner}, for {variable.name!r},", "state")
+        if math.isnan(fill) and (absent := set(variable.states).difference(states)):
+            raise ModelError(
+                f"{owner} has no number for {variable.name} = {min(absent)}. Give a fill."
+            )
+    table = np.full([len(variable.states) for variable in variables], fill)
+    table[np.ix_(*positions)] = values
     return table

@@ -10,7 +10,7 @@ from sepset.model import plain
 from sepset.model.factors import AnyFactor, letter_by_letter
 from sepset.model.graph import ClusterGraph
 from sepset.model.names import require_distinct
-from sepset.model.tables import Factor
+from sepset.model.tables import Factor, FactorProduct
 from sepset.model.variable import Likelihood, Observation, Variable, observation_of
 
 Evidence: TypeAlias = Mapping[Any, Any]
@@ -22,7 +22,8 @@ Member = TypeVar("Member")
 class Model:
     """An immutable, validated model. Derive another with `observe` or `dataclasses.replace`.
 
-    A flat table is read with the last variable of its scope running fastest.
+    A flat table is read with the last variable of its scope running fastest. If no variables are
+    given, they are those of the factors that `Factor.from_frame` made.
 
     >>> model = Model([Variable("A"), Variable("B", 3)], [Factor("f", "AB", [1, 2, 3, 4, 5, 6])])
     >>> model.factor("f").values[1].tolist()
@@ -37,13 +38,16 @@ class Model:
     def __init__(
         self,
         variables: Iterable[Variable] = (),
-        factors: Iterable[AnyFactor] = (),
+        factors: Iterable[AnyFactor | FactorProduct] = (),
         evidence: Evidence | None = None,
         graphs: Iterable[ClusterGraph] = (),
     ) -> None:
-        object.__setattr__(self, "variables", _members(variables, Variable, "variables"))
-        require_distinct([variable.name for variable in self.variables], "The model", "variable")
         factors = plain.listing(factors, "A model's factors")
+        if FactorProduct in map(type, factors):
+            factors = tuple(p for f in factors for p in (f if type(f) is FactorProduct else [f]))
+        variables = _members(variables, Variable, "variables") or _labelled_in(factors)
+        object.__setattr__(self, "variables", variables)
+        require_distinct([variable.name for variable in self.variables], "The model", "variable")
         object.__setattr__(self, "factors", tuple(map(self._fitted, factors)))
         require_distinct([factor.name for factor in self.factors], "The model", "factor")
         object.__setattr__(self, "evidence", self._observations(evidence))
@@ -172,6 +176,17 @@ class Model:
                     f" {'discrete' if factor.continuous else 'continuous'}."
                     " A factor can't mix discrete and continuous variables."
                 )
+
+
+def _labelled_in(factors: Iterable[object]) -> tuple[Variable, ...]:
+    """Each with the states of its first table, and then any others."""
+    found: dict[str, Variable] = {}
+    for level in (level for f in factors if isinstance(f, Factor) for level in f.levels):
+        if level.fill is not None:
+            known = found.setdefault(level.name, Variable(level.name, level.labels))
+            if others := [label for label in level.labels if known.state_meant(label) is None]:
+                found[level.name] = Variable(level.name, [*known.states, *others])
+    return tuple(found.values())
 
 
 def _members(given: Iterable[Member], kind: type[Member], noun: str) -> tuple[Member, ...]:

@@ -115,16 +115,20 @@ def frozen_numbers(values: Any, owner: str) -> Array:
     A read-only array may be a view of one that is not, so the numbers are kept in `bytes`.
     An array that is kept so already is shared, as is an equal one: undo and sharing cost no copies.
     """
+    return interned(floats(values, owner), lambda fresh: _frozen(fresh, owner))
+
+
+def floats(values: Any, owner: str) -> Array:
+    """Any real numbers, finite or not. One that is masked becomes NaN."""
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         values = np.where(values.mask, math.nan, values)
     try:
         given = np.asarray(values)
         if given.dtype.kind in "cmM":
             raise _not_numbers(owner)
-        numbers = given.astype(np.float64, copy=False)
+        return given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise _not_numbers(owner) from None
-    return interned(numbers, lambda fresh: _frozen(fresh, owner))
 
 
 def _frozen(numbers: Array, owner: str) -> Array:

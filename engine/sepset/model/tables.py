@@ -3,12 +3,14 @@
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sepset.errors import LimitError, ModelError
 from sepset.factor import Recipe
+from sepset.model import plain
 from sepset.model.factors import AnyFactor
 from sepset.model.labels import Level, levels_of, placed_by_labels
 from sepset.model.plain import Array
@@ -17,6 +19,7 @@ from sepset.model.variable import Variable
 
 _LARGEST_LOG = 700
 """A double holds e to this power, and its reciprocal."""
+_MOST_PARTS = 1000
 _ROUNDING_PER_STATE, _MOST_ROUNDING = 0.0005, 0.005
 """Files give probabilities to about three decimals."""
 
@@ -55,6 +58,50 @@ class Factor(AnyFactor):
         super().__init__(name, scope, recipe)
         vars(self).update(values=self._non_negative(values), levels=levels_of(values))
         self._mark(child, shared)
+
+    @staticmethod
+    def from_logs(
+        name: Hashable, scope: Iterable[Hashable], logs: ArrayLike, *, child: str | None = None
+    ) -> "Factor | FactorProduct":
+        """exp(logs), with a zero for −inf. Past e^±700, it takes several factors to hold that.
+
+        >>> Factor.from_logs("f", "A", [0, -math.inf]).values.tolist()
+        [1.0, 0.0]
+        >>> [part.name for part in Factor.from_logs("f", "A", [800, 799])]
+        ['f', 'f scale 1', 'f scale 2']
+        """
+        numbers = plain.floats(logs, f"Factor {name!r}")
+        return _exponential(Factor(name, scope, [], child=child), numbers, levels_of(logs))
+
+    @staticmethod
+    def from_frame(
+        name: Hashable,
+        frame: Any,
+        scope: Iterable[Hashable] | None = None,
+        *,
+        value: Hashable | None = None,
+        child: Hashable | None = None,
+        fill: float | None = None,
+        logs: bool = False,
+    ) -> "Factor | FactorProduct":
+        """The table in a DataFrame or a Series, placed by its labels.
+
+        A long frame has a column or an index level for each variable, and one column of numbers,
+        the `value`. In a wide one, the columns are a variable's states. `child` or `scope` names
+        that variable, if pandas does not. `fill` stands in for what is missing. With `logs`, the
+        numbers are as for `from_logs`.
+        """
+        from sepset.model.frames import read_frame
+
+        owner = f"Factor {name!r}"
+        names = None if scope is None else plain.texts(scope, f"The scope of factor {name!r}")
+        value, child = (n if n is None else plain.text(n, "A column") for n in (value, child))
+        gap = math.nan if fill is None else float(plain.floats(fill, "The fill"))
+        numbers, levels = read_frame(frame, names, value, child, gap, owner)
+        blank = Factor(name, [level.name for level in levels], [], child=child)
+        if logs:
+            return _exponential(blank, numbers, levels)
+        return blank._with(values=blank._non_negative(numbers), levels=levels)
 
     @property
     def table(self) -> "Factor":
@@ -96,6 +143,45 @@ class Factor(AnyFactor):
             totals = np.asarray(self.values.sum(axis))
         astray = misses_one(totals, self.values.shape[axis])
         return np.argwhere(astray), totals[astray]
+
+
+class FactorProduct(tuple[Factor, ...]):
+    """One function as several factors, since no table could hold it. A model takes them all."""
+
+
+def _exponential(blank: Factor, logs: Array, levels: tuple[Level, ...]) -> Factor | FactorProduct:
+    """exp(logs) = exp((logs − middle) / k)ᵏ · exp(middle / m)ᵐ, with each part in range."""
+    if not (logs < math.inf).all():
+        raise ModelError(f"Factor {blank.name!r} has a log that is +inf or not a number.")
+    fill = levels[0].fill if levels else None
+    finite = np.append(logs, math.nan if fill is None else fill)
+    finite = finite[np.isfinite(finite)]
+
+    def part(middle: float, count: int, **others: object) -> Factor:
+        filled = fill if fill is None else math.exp((fill - middle) / count)
+        labels = tuple(level._replace(fill=filled) for level in levels)
+        values = blank._frozen(np.exp((logs - middle) / count))
+        return blank._with(values=values, levels=labels, **others)
+
+    if (furthest := np.abs(finite).max(initial=0)) <= _LARGEST_LOG:
+        return part(0, 1)
+    if furthest > _MOST_PARTS * _LARGEST_LOG:
+        raise LimitError(
+            f"Factor {blank.name!r} has a log beyond ±{_MOST_PARTS * _LARGEST_LOG:,}, which is the"
+            " limit. For a zero, give -inf. Or subtract a constant, which changes only log Z."
+        )
+    middle = float(finite.max() + finite.min()) / 2
+    roots = max(math.ceil((finite.max() - middle) / _LARGEST_LOG), 1)
+    scales = math.ceil(abs(middle) / _LARGEST_LOG)
+    names = [blank.name, *(f"{blank.name} part {n}" for n in range(2, roots + 1))]
+    root = part(middle, roots, child=None)
+    return FactorProduct(
+        [root._with(name=name) for name in names]
+        + [
+            Factor(f"{blank.name} scale {n + 1}", (), math.exp(middle / scales))
+            for n in range(scales)
+        ]
+    )
 
 
 def misses_one(totals: Array, states: int) -> NDArray[np.bool_]:

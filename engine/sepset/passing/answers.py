@@ -1,6 +1,5 @@
 """The answers to many cases, with a row for each."""
 
-import importlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset.errors import SepsetError
 from sepset.model import Array, Model
+from sepset.optional import imported
 from sepset.passing.options import Options
 from sepset.passing.result import Result
 
@@ -92,7 +91,7 @@ class Answers:
 
     def to_frame(self) -> Any:
         """Those columns as a pandas DataFrame, after the `rest` of the one that had the cases."""
-        pandas = imported_pandas()
+        pandas = imported("pandas", "to_frame")
         headings, cells = zip(*self.columns(), strict=True)
         frame = pandas.DataFrame(dict(enumerate(cells))).set_axis(headings, axis=1)
         if self.rest is None:
@@ -104,13 +103,6 @@ class Answers:
 def carried_headings(given: Iterable[Any], answers: Collection[str]) -> list[Any]:
     """The cases' other columns. One such as "status" must not be taken for the answers' own."""
     return [f"{heading} (given)" if heading in answers else heading for heading in given]
-
-
-def imported_pandas() -> Any:
-    try:
-        return importlib.import_module("pandas")
-    except ImportError:
-        raise SepsetError("to_frame needs pandas, which is not installed.") from None
 
 
 class ExpectedCounts(NamedTuple):

@@ -13,7 +13,7 @@ from sepset.model import Array, Gaussian, Model, Table, plain
 from sepset.model.model import Evidence
 from sepset.model.quadratic import eliminate
 from sepset.model.rows import Places, state_type
-from sepset.passing.answers import imported_pandas
+from sepset.optional import imported
 from sepset.passing.barren import barren_tables, without_barren
 from sepset.passing.decoding import clusters_outwards
 from sepset.passing.result import Result
@@ -58,7 +58,7 @@ class Draws(Mapping[str, NDArray[Any]]):
 
     def to_frame(self) -> Any:
         """As a pandas DataFrame, in which a discrete variable's column is categorical."""
-        pandas, columns = imported_pandas(), dict(self.codes)
+        pandas, columns = imported("pandas", "to_frame"), dict(self.codes)
         for name in columns.keys() - self.model.continuous:
             states = self.model.variable(name).states
             columns[name] = pandas.Categorical.from_codes(columns[name], states)
