@@ -17,7 +17,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 
 REGIONS = (
-    *("header", "tabs", "overlay", "inspector", "dock", "transport", "popup"),
+    *("header", "tabs", "overlay", "guide", "inspector", "dock", "transport", "popup"),
     *("tools", "variables", "factors", "clusters", "edges"),
 )
 

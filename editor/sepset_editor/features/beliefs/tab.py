@@ -65,7 +65,7 @@ def _prepare(session: Session) -> None:
     request_guess(session)
 
 
-add_dock_tab(DockTab("Beliefs", 20, prepare=_prepare))
+add_dock_tab(DockTab("Beliefs", 20, "chart-bar", prepare=_prepare))
 
 
 @fills("dock.Beliefs")

@@ -19,6 +19,7 @@ from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.edits.basics import with_model, without
+from sepset_editor.widgets.dock import open_dock
 
 TAB = "Data"
 
@@ -151,7 +152,7 @@ def _reading(session: Session, filename: str, data: bytes) -> Steps:
         return session.tell(f"The variables changed while {filename} was read. Open it again.")
     names = [ColumnNames(name, model.variable(name).states) for name in file.variables]
     session.keep(Data(filename, CaseChunk.joined(chunks), names, file.others, remarks))
-    return session.show(dock=TAB)
+    return open_dock(session, TAB)
 
 
 @command("close-cases")

@@ -34,7 +34,16 @@ from .learning import LearningChoices, one_of_each_table
 
 _MOST_TICKS, _MOST_OTHERS = 60, 4
 
-add_dock_tab(DockTab(TAB, 64, shown=lambda session: not needs_cases(session), on_network=True))
+add_dock_tab(
+    DockTab(
+        TAB,
+        64,
+        "table-2",
+        tall=True,
+        shown=lambda session: not needs_cases(session),
+        on_network=True,
+    )
+)
 
 
 @fills(f"dock.{TAB}")

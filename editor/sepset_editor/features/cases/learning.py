@@ -21,6 +21,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.core.trail import note_losses
 from sepset_editor.edits.basics import toggled, with_model
 from sepset_editor.edits.templates import template_lost
+from sepset_editor.widgets.dock import open_dock
 
 from .data import TAB as DATA_TAB
 from .data import Data, cases_of, needs_cases
@@ -126,7 +127,7 @@ def learn(session: Session) -> None:
     kept = [name for name in choices.kept if name in model.factors_by_name]
     options = vars(replace(choices.options, keep=kept))
     session.keep(Lesson(()))
-    session.show(dock=TAB)
+    open_dock(session, TAB)
     work = learning(model, whole, weights=weights, **options)
     session.jobs.begin(JOB, _learning(session, model, data.filename, work))
 
@@ -184,4 +185,4 @@ def close_lesson(session: Session) -> None:
     session.jobs.cancel(JOB)
     session.keep(Lesson())
     if session.view.dock == TAB:
-        session.show(dock=DATA_TAB)
+        open_dock(session, DATA_TAB)

@@ -61,7 +61,9 @@ def _charts(session: Session) -> Sequence[Chart]:
     return [Chart([line, *dots], along, caption=_LIKELIHOOD)]
 
 
-add_dock_tab(DockTab(TAB, 65, shown=_is_shown, charts=_charts, on_network=True))
+add_dock_tab(
+    DockTab(TAB, 65, "trending-up", tall=True, shown=_is_shown, charts=_charts, on_network=True)
+)
 
 
 @fills(f"dock.{TAB}")

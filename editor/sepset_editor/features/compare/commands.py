@@ -10,6 +10,7 @@ from sepset_editor.core.jobs import Steps
 from sepset_editor.core.run import PAGE_MEMORY
 from sepset_editor.core.session import Session
 from sepset_editor.edits.recipes import bounds_of
+from sepset_editor.widgets.dock import open_dock
 
 if TYPE_CHECKING:
     from sepset.compare import Comparison, KeptPlans
@@ -76,7 +77,8 @@ def _comparing(session: Session, inputs: tuple[object, ...]) -> Steps:
 def compare(session: Session) -> None:
     if not session.board.is_run:
         session.open_tab(None)
-    session.show(dock=TAB, stage="")
+    session.show(stage="")
+    open_dock(session, TAB)
 
 
 @command("compare-again")

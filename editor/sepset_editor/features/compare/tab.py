@@ -50,7 +50,7 @@ def _charts(session: Session) -> Sequence[Chart]:
     return [_error_against_cost(comparison.rows)] if comparison else []
 
 
-add_dock_tab(DockTab(TAB, 50, charts=_charts, roomy=True))
+add_dock_tab(DockTab(TAB, 50, "scale", charts=_charts, wide=lambda session: True))
 
 
 @fills(f"dock.{TAB}", 10)

@@ -92,7 +92,7 @@ def _is_offered(session: Session) -> bool:
     return session.options.reduction == "max" and not session.board.has_loops
 
 
-add_dock_tab(DockTab(_TAB, 35, shown=_is_offered, prepare=_prepare))
+add_dock_tab(DockTab(_TAB, 35, "undo-dot", shown=_is_offered, prepare=_prepare))
 
 
 def _choices(session: Session) -> Sequence[Choice]:

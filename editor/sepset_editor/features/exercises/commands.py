@@ -23,6 +23,7 @@ from sepset_editor.core.run import Moment, last_message, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run, seek, take_over
 from sepset_editor.features.derivation import show_cell
+from sepset_editor.widgets.dock import open_dock
 
 _MOST_REPLAYED = 50_000
 """What is replayed is also autosaved, as messages sent by hand."""
@@ -102,7 +103,7 @@ def hidden(moment: Moment) -> tuple[Rule, Potential]:
 def guess(session: Session) -> None:
     take_over(session)
     session.keep(session.part(Quiz)._replace(is_on=True, moment=None, marking=None))
-    session.show(dock="Guess", selection=())
+    open_dock(session, "Guess")
     focus_in(session, "panel", "#dock-Guess input")
 
 
@@ -202,7 +203,7 @@ def _checking(session: Session, filename: str, data: bytes, options: Options) ->
     session.keep(Checked(filename, subject, line, audit))
     if audit.marking and is_replayed:
         _show_first_difference(session, len(pairs), audit.marking)
-    session.show(dock="Check")
+    open_dock(session, "Check")
     session.reveal(pairs[-1])
 
 

@@ -51,9 +51,33 @@ _ENDINGS = {
 }
 
 add_dock_tab(
-    DockTab("Guess", 58, shown=lambda session: session.part(Quiz).is_on, prepare=record_upcoming)
+    DockTab(
+        "Guess",
+        58,
+        "graduation-cap",
+        shown=lambda session: session.part(Quiz).is_on,
+        prepare=record_upcoming,
+    )
 )
-add_dock_tab(DockTab("Check", 60, shown=lambda session: bool(session.part(Checked).audit)))
+
+
+def _has_own_working(session: Session) -> bool:
+    """Whether a message differs that the inspector can't show."""
+    audit = session.part(Checked).audit
+    if not audit or audit.ending or not audit.marking:
+        return False
+    return not _is_replayed(session, sum(map(len, audit.sent)), audit.marking)
+
+
+add_dock_tab(
+    DockTab(
+        "Check",
+        60,
+        "file-check",
+        shown=lambda session: bool(session.part(Checked).audit),
+        wide=_has_own_working,
+    )
+)
 
 
 @fills("dock.Guess")
@@ -143,7 +167,7 @@ def _marked(marking: Marking) -> Node:
 def checking(session: Session) -> Node:
     checked = session.part(Checked)
     assert checked.audit
-    agreed, marking, flooding, sent, ending = checked.audit
+    agreed, marking, flooding, _, ending = checked.audit
     again = command_button(session, "check-log", "icon")
     actions = row(again, closer("close-check"))
     reading = hint("Read as flooding: each sweep uses only earlier sweeps.") if flooding else None
@@ -158,13 +182,13 @@ def checking(session: Session) -> Node:
             actions=actions,
         )
     assert marking
-    rule, number = marking.rule, sum(map(len, sent))
+    rule = marking.rule
     return section(
         f"Message {agreed + 1:,} differs: {way_of(rule)}",
         hint(f"Line {checked.line:,} of {checked.filename}."),
         _marked(marking),
         reading,
-        None if _is_replayed(session, number, marking) else _working(session.board, rule),
+        _working(session.board, rule) if _has_own_working(session) else None,
         actions=actions,
     )
 
@@ -184,7 +208,7 @@ def _is_replayed(session: Session, number: int, marking: Marking) -> bool:
 def _working(board: TabBoard, rule: Rule, scale: str = "normalised") -> Node:
     """The rule and the inputs of a message that the debugger has not sent."""
     lines = [formula_line(line) for line in Notation(board.shows_variables).named(rule)]
-    return [h.div(".equations.roomy", tabindex="0")[lines], _inputs(board, rule, scale)]
+    return [h.div(".equations", tabindex="0")[lines], _inputs(board, rule, scale)]
 
 
 @painter(32)

@@ -70,6 +70,8 @@ add_dock_tab(
     DockTab(
         TAB,
         5,
+        "pencil-line",
+        tall=True,
         shown=lambda session: bool(exercise_of(session)),
         prepare=_prepare,
         on_network=True,

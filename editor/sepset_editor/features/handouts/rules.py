@@ -8,6 +8,7 @@ from sepset_editor.core.commands import reaction
 from sepset_editor.core.cover import Cover
 from sepset_editor.core.run import Position
 from sepset_editor.core.session import Session, amendment
+from sepset_editor.widgets.dock import open_dock
 
 from .state import TAB, exercise_of
 
@@ -26,7 +27,7 @@ def hide_the_answers(session: Session) -> None:
     cover = _UNANSWERED if exercise and exercise.stage == "handout" else Cover()
     if cover != session.part(Cover):
         session.keep(cover)
-        session.show(dock=TAB)
+        open_dock(session, TAB)
     if cover.reason and (session.view.stage or not session.board.is_run):
         session.open_tab(session.view.tab or None)
     if cover.reason and session.runner.position(session.view.tab).step:

@@ -17,6 +17,7 @@ from sepset_editor.core.commands import command, needs_drawing, needs_variables
 from sepset_editor.core.files import NATIVE_ENDING, as_base64, download, filename_for
 from sepset_editor.core.session import Session
 from sepset_editor.features.documents import open_document
+from sepset_editor.widgets.dock import open_dock
 
 from .state import GRADES, TAB, current, exercise_of, needs_stage, put
 
@@ -41,7 +42,7 @@ def _needs_own_document(session: Session) -> str | None:
 def set_exercise(session: Session) -> None:
     method = METHODS[session.options.reduction == "max"]
     put(session, exercise_of(session) or Exercise(method=method), "Set an exercise")
-    session.show(dock=TAB)
+    open_dock(session, TAB)
 
 
 @command("remove-exercise", blocked=_needs_setting)

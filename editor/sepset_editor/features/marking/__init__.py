@@ -14,7 +14,7 @@ from sepset_editor.core.files import File, ask_for_files, download, filename_for
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import button, call, closer, hint, row, section
-from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
 from sepset_editor.widgets.paging import page_holding, pager
 from sepset_editor.widgets.slots import fills
 
@@ -58,7 +58,7 @@ def mark_files(session: Session) -> None:
 @command("receive-submissions", blocked=needs_variables)
 def receive_submissions(session: Session, listing: Sequence[tuple[str, int, bytes | None]]) -> None:
     session.keep(Marks(sorted((File(*entry) for entry in listing), key=lambda file: file.name)))
-    session.show(dock=_TAB)
+    open_dock(session, _TAB)
 
 
 @takes_files
@@ -123,7 +123,12 @@ def download_marks(session: Session) -> None:
 
 add_dock_tab(
     DockTab(
-        _TAB, 62, shown=lambda session: bool(session.part(Marks).files), roomy=True, on_network=True
+        _TAB,
+        62,
+        "clipboard-check",
+        shown=lambda session: bool(session.part(Marks).files),
+        wide=lambda session: True,
+        on_network=True,
     )
 )
 

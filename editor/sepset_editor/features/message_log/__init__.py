@@ -126,7 +126,7 @@ def _keep_scanning(session: Session) -> None:
         session.jobs.begin("log", _scanning(trace, matches, last_shown(session, trace)))
 
 
-add_dock_tab(DockTab("Messages", 30, prepare=_keep_scanning))
+add_dock_tab(DockTab("Messages", 30, "list-ordered", prepare=_keep_scanning))
 
 
 @memo

@@ -29,7 +29,7 @@ from sepset_editor.features.debugger import (
 from sepset_editor.layout.sizes import shown
 from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_slot
 from sepset_editor.widgets.controls import blank, call, hint, row, section, text_field, tick
-from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
 from sepset_editor.widgets.exhibits import Exhibit, exhibits, export_button
 from sepset_editor.widgets.slots import fills
 
@@ -78,7 +78,7 @@ def watch(session: Session, name: str, on: bool = True) -> None:
     others = tuple(other for other in watched(session) if other != name)
     session.keep(Watched((session.model.variable(name).name, *others) if on else others))
     session.select(item for item in session.view.selection if on or item.name != name)
-    session.show(dock="Plots")
+    open_dock(session, "Plots")
 
 
 @command("watch-named")
@@ -124,7 +124,7 @@ def _prepare(session: Session) -> None:
         _SAMPLES.request(session)
 
 
-add_dock_tab(DockTab("Plots", 40, charts=charts, prepare=_prepare))
+add_dock_tab(DockTab("Plots", 40, "chart-line", tall=True, charts=charts, prepare=_prepare))
 
 
 @fills("dock.Plots")

@@ -34,7 +34,20 @@ from .repairing import advice_on, fixes_of
 _MOST_LISTED = 30
 _MOST_NAMED = 3
 
-add_dock_tab(DockTab("Problems", 10, count=lambda session: len(session.findings)))
+
+def _is_quiet(session: Session) -> bool:
+    return not (session.findings or (session.board.is_drawn and advice_on(session.board.graph)))
+
+
+add_dock_tab(
+    DockTab(
+        "Problems",
+        10,
+        "triangle-alert",
+        count=lambda session: len(session.findings),
+        quiet=_is_quiet,
+    )
+)
 
 
 @fills("dock.Problems")

@@ -11,6 +11,7 @@ from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.commands import command, needs_drawing, needs_variables
 from sepset_editor.core.items import named
 from sepset_editor.core.session import Session
+from sepset_editor.widgets.dock import open_dock
 
 from .advice import Advice
 from .explanations import Explanations
@@ -85,7 +86,7 @@ def _ask(session: Session, kind: str) -> None:
     names = selected(session)
     is_whole = kind not in _ABOUT_ONE and len(names) == len(session.model.variables) > 2
     session.keep(OpenQuestion(kind, () if is_whole else names))
-    session.show(dock=TAB)
+    open_dock(session, TAB)
 
 
 def _needs_unknowns(session: Session) -> str | None:
@@ -169,7 +170,7 @@ def _read(session: Session, value: object) -> None:
             is_fitting = len(names) == 1 if kind in _ABOUT_ONE else state is None
             if kind in KINDS and len(sound) == len(names) and is_fitting:
                 session.keep(OpenQuestion(kind, tuple(sound), state))
-                session.show(dock=TAB)
+                open_dock(session, TAB)
 
 
 REMEMBERED["question"] = Remembered(_written, _read)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-import htpy as h
 import numpy as np
 from htpy import Node
 
@@ -63,6 +62,10 @@ class Joint:
         belief = self.belief
         return math.prod(belief.shape) if isinstance(belief, Table) else len(belief.scope)
 
+    @property
+    def is_wide(self) -> bool:
+        return len(self.listing(range(1), 0).head) > 5
+
     def shown(self, page: range, decimals: int) -> Node:
         listing = self.listing(page, decimals)
         if isinstance(self.belief, Table):
@@ -70,7 +73,7 @@ class Joint:
             table = joint_table(listing, "exact", len(self.belief.scope), fullest)
         else:
             table = joint_table(listing, "exact", None)
-        return [h.div(class_={"roomy": len(listing.head) > 5})[table], map(hint, listing.notes)]
+        return [table, map(hint, listing.notes)]
 
     def listing(self, page: range, decimals: int) -> Listing:
         belief = self.belief

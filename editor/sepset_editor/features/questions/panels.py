@@ -28,7 +28,7 @@ from sepset_editor.widgets.paging import page_holding, pager
 from sepset_editor.widgets.slots import fills, inspects
 
 from .asked import INQUIRY, KINDS, TAB, Inquiry, OpenQuestion, selected
-from .joint import why_no_joint
+from .joint import Joint, why_no_joint
 from .replies import Response, unknowns
 
 _PAGE = 32
@@ -78,10 +78,18 @@ def _prepare(session: Session) -> None:
     INQUIRY.request(session, promptly=is_small, patience=_PATIENCE)
 
 
+def _is_wide(session: Session) -> bool:
+    found, *_ = INQUIRY.answer(session) or Inquiry()
+    return isinstance(found, Joint) and found.is_wide
+
+
 add_dock_tab(
     DockTab(
         TAB,
         90,
+        "message-circle-question",
+        tall=True,
+        wide=_is_wide,
         shown=lambda session: session.part(OpenQuestion).stands,
         prepare=_prepare,
         on_network=True,

@@ -11,7 +11,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import request_guess
 from sepset_editor.widgets.charts import Chart
-from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
 from sepset_editor.widgets.exhibits import Exhibit, exhibits
 from sepset_editor.widgets.slots import fills
 
@@ -38,7 +38,7 @@ def follow_the_job(session: Session) -> None:
     if not session.part(_Offered).already:
         session.keep(_Offered(already=True))
         if _has_result(session):
-            session.show(dock=TAB)
+            open_dock(session, TAB)
     if not _is_visible(session):
         session.jobs.cancel(SOLVING)
     elif is_chain(session.document):
@@ -57,7 +57,11 @@ def _shown(session: Session) -> tuple[Node, Sequence[Chart]]:
     return result_of(session)
 
 
-add_dock_tab(DockTab(TAB, 15, shown=_has_result, charts=lambda session: _shown(session)[1]))
+add_dock_tab(
+    DockTab(
+        TAB, 15, "flag", tall=True, shown=_has_result, charts=lambda session: _shown(session)[1]
+    )
+)
 
 
 @exhibits

@@ -1,5 +1,7 @@
 """The top of the page: the document's name, the menus and the graphs' tabs."""
 
+from typing import NamedTuple
+
 import htpy as h
 from htpy import Node
 
@@ -10,9 +12,24 @@ from sepset_editor.core.cover import is_covered
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.controls import call, command_button, flag, icon, rendered, text_field
-from sepset_editor.widgets.menus import menu, menu_button
+from sepset_editor.core.view import Popup
+from sepset_editor.widgets.controls import (
+    button,
+    call,
+    command_button,
+    flag,
+    icon,
+    rendered,
+    text_field,
+)
+from sepset_editor.widgets.menus import menu, menu_button, menu_entry
 from sepset_editor.widgets.slots import filled, fills
+
+
+class _Tab(NamedTuple):
+    name: str | None
+    title: str
+    problems: int | None = None
 
 
 @fills("header")
@@ -25,15 +42,27 @@ def header(session: Session) -> Node:
             ],
             filled(session, "status"),
         ],
-        h.nav(".menus", aria_label="Menus")[
-            [_menu(session, title) for title in MENUS[:-1]],
-            filled(session, "menus"),
-            _menu(session, MENUS[-1]),
-        ],
+        _menus(session),
+        button("Outline", call("toggle-sidebar"), symbol="panel-left", look="icon", id="drawer"),
         h.div(".header-end")[
             filled(session, "header.end"),
             command_button(session, "undo", "icon"),
             command_button(session, "redo", "icon"),
+        ],
+    ]
+
+
+def _menus(session: Session) -> Node:
+    """On a small screen they fold behind one button, from which the same bar drops down."""
+    is_open = session.view.popup == Popup("menu", "Menu")
+    return h.div(".menu-bar", data_popup="")[
+        button(
+            "Menu", call("menu", "Menu"), symbol="menu", look="icon", aria_expanded=flag(is_open)
+        ),
+        h.nav(class_=["menus", {"menu": is_open}], aria_label="Menus")[
+            [_menu(session, title) for title in MENUS[:-1]],
+            filled(session, "menus"),
+            _menu(session, MENUS[-1]),
         ],
     ]
 
@@ -47,40 +76,54 @@ def _menu(session: Session, title: str) -> Node:
 
 @fills("tabs")
 def tabs(session: Session) -> Node:
-    model = session.model
-    graphs = [(graph.name, len(findings_of(model, graph))) for graph in model.graphs]
-    title = "New cluster graph"
+    listed, title = _listed(session), "New cluster graph"
 
     def opened() -> Node:
         return menu(session, title, [c for c in offered() if c.menu == "Build" and c.order < 20])
 
     return [
-        _tab_list(graphs, session.view.tab, is_covered(session)),
+        _tab_list(listed, session.view.tab),
+        _tab_menu(session, listed),
         menu_button(session, title, opened, symbol="plus", look="icon"),
     ]
 
 
-@memo
-def _tab_list(graphs: list[tuple[str, int]], current: str | None, is_bare: bool) -> Node:
-    """A bare list has no verdicts, and no network with its answers."""
+def _listed(session: Session) -> list[_Tab]:
+    """Under a cover there are no verdicts, and no network with its answers."""
+    model, factors = session.model, _Tab(None, FactorBoard.title)
+    if is_covered(session):
+        return [factors, *(_Tab(graph.name, graph.name) for graph in model.graphs)]
+    judged = (_Tab(g.name, g.name, len(findings_of(model, g))) for g in model.graphs)
+    return [_Tab(NETWORK, NetworkBoard.title), factors, *judged]
 
-    def tab(name: str | None, *content: Node) -> Node:
-        return h.button(
+
+@memo
+def _tab_list(listed: list[_Tab], current: str | None) -> Node:
+    buttons = (
+        h.button(
             role="tab",
             aria_selected=flag(name == current),
             tabindex="0" if name == current else "-1",
             data_click=call("tab", name),
-        )[content]
-
-    return rendered(
-        [
-            h.div(".graph-tabs", role="tablist", aria_label="Graphs")[
-                None if is_bare else tab(NETWORK, h.span[NetworkBoard.title]),
-                tab(None, h.span[FactorBoard.title]),
-                (tab(name, h.span[name], None if is_bare else _verdict(n)) for name, n in graphs),
-            ]
-        ]
+        )[h.span[title], None if problems is None else _verdict(problems)]
+        for name, title, problems in listed
     )
+    return rendered([h.div(".graph-tabs", role="tablist", aria_label="Graphs")[buttons]])
+
+
+def _tab_menu(session: Session, listed: list[_Tab]) -> Node:
+    """A phone shows only the open tab, and lists the rest here."""
+    title = "Other graphs"
+
+    def entry(tab: _Tab) -> Node:
+        symbol = "check" if tab.name == session.view.tab else ""
+        remark = counted(tab.problems, "problem") if tab.problems else ""
+        return menu_entry(tab.title, call("tab", tab.name), symbol, remark)
+
+    def opened() -> Node:
+        return menu(session, title, (), *map(entry, listed))
+
+    return menu_button(session, title, opened, symbol="chevron-down", look="icon", id="graphs")
 
 
 def _verdict(problems: int) -> Node:

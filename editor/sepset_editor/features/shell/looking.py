@@ -72,6 +72,7 @@ def show_all(session: Session) -> None:
 
 @command("tab")
 def tab(session: Session, name: str | None) -> None:
+    session.show(popup=None)
     if name != session.view.tab or session.view.stage:
         session.open_tab(name)
 

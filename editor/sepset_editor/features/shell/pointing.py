@@ -112,11 +112,6 @@ def escape(session: Session) -> None:
         session.show(focus=(), stage="")
 
 
-@command("dock")
-def dock(session: Session, name: str) -> None:
-    session.show(dock=name)
-
-
 @command("cancel-job")
 def cancel_job(session: Session, name: str) -> None:
     session.jobs.cancel(name)

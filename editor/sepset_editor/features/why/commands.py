@@ -22,6 +22,7 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.run import PAGE_MEMORY, Moment, last_recorded, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run, reading_of, seek
+from sepset_editor.widgets.dock import open_dock
 
 _homes = memo(TabBoard.nodes_of)
 
@@ -41,7 +42,7 @@ class Question(NamedTuple):
 
 def _ask(session: Session, question: Question) -> None:
     session.keep(question)
-    session.show(dock="Why")
+    open_dock(session, "Why")
 
 
 @command("why", blocked=needs_run)

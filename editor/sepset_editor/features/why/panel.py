@@ -45,7 +45,7 @@ def _is_asked(session: Session) -> bool:
     return bool(question.causes or (question.factor and session.board.is_run))
 
 
-add_dock_tab(DockTab("Why", 55, shown=_is_asked, on_network=True))
+add_dock_tab(DockTab("Why", 55, "circle-help", shown=_is_asked, on_network=True))
 
 
 @fills("dock.Why")
