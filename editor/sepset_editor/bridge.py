@@ -15,7 +15,6 @@ from typing import Any, Protocol
 import numpy as np
 import param
 from bokeh.core.properties import String
-from bokeh.core.property.validation import validate
 from bokeh.core.serialization import Buffer, Serializer
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent
@@ -112,7 +111,6 @@ class Bridge:
     """Posts the application's document once, and then a frame for each change."""
 
     def __init__(self, application: Application, post: Post, report: Callable[[str], None]) -> None:
-        validate(False)  # The headless tests, which have no bridge, check every property.
         self._application = application
         self._post = post
         self._document = Document()
