@@ -12,6 +12,7 @@ import { startRegions } from "./regions.js";
 import { startStepping } from "./stepping.js";
 import { Turns } from "./turns.js";
 import { startWaiting } from "./waiting.js";
+import { startWholeNames } from "./whole-names.js";
 
 /** @param {import("../boot/editor.js").Editor} editor */
 export function start(editor) {
@@ -28,5 +29,6 @@ export function start(editor) {
   startKeyboard(link, turns);
   startGrid(link, turns);
   startStepping(link, camera);
+  startWholeNames();
   startKeeping(link);
 }

@@ -205,7 +205,7 @@ def test_a_guess_is_marked_and_then_revealed(typed, said):
     number = editor.session.trace.latest("fb", "x2")
     editor.do("seek", number - 1)
     editor.do("guess")
-    assert "What does fb send to x2?" in editor.html("dock")
+    assert "What does f<sub>b</sub> send to x<sub>2</sub>?" in editor.html("dock")
     editor.do("mark-guess", number, {"0": "4", "1": "five", "2": "7"})
     assert "At x2 = 1: 'five' is not a number" in editor.notice
     assert editor.session.trace.cursor == number - 1

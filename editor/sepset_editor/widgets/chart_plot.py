@@ -7,9 +7,11 @@ from sepset_editor.canvas.plot import text_runs
 from sepset_editor.canvas.plotting import bare_plot, models, pane_of
 from sepset_editor.canvas.theme import Ink, css_colour
 from sepset_editor.layout.lettering import INDEX_DROP, INDEX_SIZE
-from sepset_editor.widgets.charts import Axis, Chart, fitted_axis
+from sepset_editor.widgets.charts import Axis, Chart, fitted_axis, stacked
 
 _SIZE, _ASIDE, _ABOVE = 11, 3, 8
+_LINE = 0.125
+"""The share of a chart's height that a label takes."""
 _TEXT = {"text_font": "Inter", "text_font_size": f"{_SIZE}px", "text_font_style": "normal"}
 _COLUMNS = ("x", "y", "ink", "text", "align", "size", "right", "down")
 
@@ -67,13 +69,18 @@ class ChartPlot:
         ys = _scale(self._axes[1], self._plot.y_range, chart.y, [s.y for s in series], muted)
         middle = (self._plot.x_range.start + self._plot.x_range.end) / 2
         rows: dict[str, list[tuple[Any, ...]]] = {style: [] for style in self._sources}
+        labels = []
         for entry, x, y in zip(series, xs, ys, strict=True):
             ink, align = css_colour(entry.ink, dark=dark), "right" if x[-1] > middle else "left"
             points = zip(x.tolist(), y.tolist(), strict=True) if entry.style == "dots" else [(x, y)]
             rows[entry.style] += [(*point, ink, "", "", "", 0, 0) for point in points]
             if entry.label:
-                end = float(x[-1]), float(y[-1]), ink
-                rows["label"] += [(*end, *run) for run in _lettered(entry.label, align)]
+                labels.append(((float(x[-1]), float(y[-1])), ink, _lettered(entry.label, align)))
+        foot, top = self._plot.y_range.start, self._plot.y_range.end
+        line = _LINE * (top - foot)
+        heights = stacked([end for end, *_ in labels], line, top - 1.2 * line)
+        for ((across, _), ink, runs), up in zip(labels, heights, strict=True):
+            rows["label"] += [(across, up, ink, *run) for run in runs]
         for style, source in self._sources.items():
             source.data = {k: [row[i] for row in rows[style]] for i, k in enumerate(source.data)}
 

@@ -8,7 +8,7 @@ import htpy as h
 import numpy as np
 from htpy import Element
 
-from sepset.model import Array
+from sepset.model import Array, Point
 from sepset_editor.canvas.theme import Ink
 
 CHART_SLOTS = 2
@@ -58,6 +58,25 @@ def chart_slot(slot: int, description: str, action: str | None = None) -> Elemen
     return h.div(
         ".chart", data_plot=f"chart{slot}", role="img", aria_label=description, data_scrub=action
     )
+
+
+def stacked(ends: Sequence[Point], gap: float, top: float) -> list[float]:
+    """Heights for labels at these ends of curves: a `gap` apart where they end together.
+
+    >>> stacked([(9, 0.5), (9, 0.5), (9, 1.0), (2, 0.5)], gap=0.25, top=0.875)
+    [0.375, 0.625, 0.875, 0.5]
+    """
+    heights = [y for _, y in ends]
+    for x in {x for x, _ in ends}:
+        upwards = sorted((n for n, end in enumerate(ends) if end[0] == x), key=heights.__getitem__)
+        floor, ceiling = -math.inf, top
+        for n in upwards:
+            heights[n] = max(heights[n], floor)
+            floor = heights[n] + gap
+        for n in reversed(upwards):
+            heights[n] = min(heights[n], ceiling)
+            ceiling = heights[n] - gap
+    return heights
 
 
 class FittedAxis(NamedTuple):

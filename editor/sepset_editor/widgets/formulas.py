@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from sepset_editor.layout.lettering import Lettering, lettering, runs
 from sepset_editor.widgets.latex import GREEK, MATH, escaped
+from sepset_editor.widgets.names import is_long, wrapping
 
 
 class Letter(NamedTuple):
@@ -77,6 +78,12 @@ def applied(function: Formula, arguments: Sequence[Formula]) -> Formula:
     return [function, "(", *joined(arguments), ")"] if arguments else function
 
 
+def has_long_name(formula: "Formula | None") -> bool:
+    if isinstance(formula, Words):
+        return is_long(formula.text)
+    return isinstance(formula, list | tuple) and any(map(has_long_name, formula))
+
+
 def mathml(formula: Formula) -> Markup:
     """One unbreakable piece. Browsers wrap a line only between such pieces."""
     return Markup(f'<math displaystyle="true">{_element(formula)}</math>')
@@ -96,6 +103,8 @@ def _element(formula: "Formula | None") -> str:
             return f"<mrow>{''.join(map(_element, formula))}</mrow>"
         case Letter():
             return f"<mi>{escape(formula.text)}</mi>"
+        case Words(text) if is_long(text):
+            return f"<mtext><span>{wrapping(text)}</span></mtext>"
         case Words():
             return f"<mtext>{escape(_OUTER_SPACE.sub(_FIXED_SPACE, formula.text))}</mtext>"
         case Script(base, below, above):
@@ -141,7 +150,7 @@ def html_label(text: str) -> Markup:
     >>> print(html_label("φC → x1 <2>"))
     φ<sub>C</sub> → x<sub>1</sub> &lt;2&gt;
     """
-    parts = enumerate(map(escape, runs(text)))
+    parts = enumerate(map(wrapping, runs(text)))
     return Markup("".join(f"<sub>{run}</sub>" if place % 2 else run for place, run in parts))
 
 

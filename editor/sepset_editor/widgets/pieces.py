@@ -1,6 +1,6 @@
 """The pieces that derivations and exercises are set in: formulas and small tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import repeat
 
@@ -8,7 +8,8 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from sepset_editor.widgets.formulas import Formula, Words, mathml
+from sepset_editor.widgets.formulas import Formula, Words, has_long_name, mathml
+from sepset_editor.widgets.names import shrinking, wrapping
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 
@@ -18,7 +19,7 @@ def formula_line(line: Sequence[Formula], look: str = "") -> Node:
 
 def table_row(heads: Iterable[str], cells: Iterable[str] = (), look: str = "") -> Markup:
     """Written directly, as an element for each of hundreds of cells would slow every step."""
-    parts = [f"<th>{escape(head)}</th>" if head else "<td></td>" for head in heads]
+    parts = [f"<th>{wrapping(head)}</th>" if head else "<td></td>" for head in heads]
     parts += [f"<td>{escape(cell)}</td>" for cell in cells]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
 
@@ -30,33 +31,59 @@ def inline(parts: Iterable[Formula]) -> Markup:
 
 def _cell(part: Formula) -> str:
     match part:
-        case str(text) | Words(text) | list([str(text)]):
+        case str(text) | list([str(text)]):
             return escape(text)
+        case Words(text):
+            return wrapping(text)
     return mathml(part)
 
 
 def table_heading(cell: Formula) -> Markup:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
-    content = str.replace(_cell(cell), "<math ", '<math role="none" ', 1)
+    parts = _listed(cell) if has_long_name(cell) else [cell]
+    content = str.replace(inline(parts), "<math ", '<math role="none" ')
     return Markup(f"<th>{content}</th>")
 
 
-def grid_row(cells: Sequence[Formula], labels: int, look: str = "") -> Markup:
-    parts = [
-        table_heading(cell)
-        if place < labels and cell not in ("", [], Words(""))
-        else f"<td>{_cell(cell)}</td>"
-        for place, cell in enumerate(cells)
-    ]
+def _listed(cell: Formula) -> Iterator[Formula]:
+    """The pieces of a list of names, between which a line can break."""
+    if isinstance(cell, list):
+        for part in cell:
+            yield from _listed(part)
+    else:
+        yield {",": ", ", "∖": " ∖ "}.get(cell, cell) if isinstance(cell, str) else cell
+
+
+def grid_row(
+    cells: Sequence[Formula], labels: int, look: str = "", among: Sequence[Sequence[str]] = ()
+) -> Markup:
+    """Given what each column's labels stand `among`, the row keeps to one line."""
+
+    def written(place: int, cell: Formula) -> str:
+        if place >= labels or cell in ("", [], Words("")):
+            return f"<td>{_cell(cell)}</td>"
+        if among and isinstance(cell, Words):
+            return f"<th>{shrinking(cell.text, among[place])}</th>"
+        return table_heading(cell)
+
+    parts = [written(place, cell) for place, cell in enumerate(cells)]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')
 
 
-def grid_table(grid: NumberGrid, looks: Iterable[str] = repeat(""), **attributes: str) -> Node:
+def grid_table(
+    grid: NumberGrid,
+    looks: Iterable[str] = repeat(""),
+    among: Sequence[Sequence[str]] = (),
+    **attributes: str,
+) -> Node:
     """Without its caption. `looks` are the classes of its rows."""
     width = len(grid.head)
     return h.table(attributes, class_=f"numbers {grid.role}")[
         grid_row(grid.head, width, "head") if width else None,
-        [grid_row(row, grid.labels, look) for row, look in zip(grid.rows, looks, strict=False)],
+        [
+            grid_row(row, grid.labels, look, among)
+            for row, look in zip(grid.rows, looks, strict=False)
+        ],
         h.tr(".log-scale")[h.td(colspan=width)[inline([grid.foot])]] if grid.foot else None,
     ]
 

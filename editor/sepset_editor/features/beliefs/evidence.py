@@ -26,6 +26,7 @@ from sepset_editor.widgets.controls import (
     section,
     text_field,
 )
+from sepset_editor.widgets.names import shrinking
 from sepset_editor.widgets.slots import inspects
 
 from .at_once import answer_at_once
@@ -139,7 +140,7 @@ def _states(
     def weight_row(position: int) -> Node:
         state, weight = states[position], f"{weights[position]:.10g}"
         field = text_field(f"Likelihood of {state}", weight, call("set-weight", name, state))
-        return h.div(".setting")[h.span(".label")[state], field]
+        return h.div(".setting")[h.span(".label")[shrinking(state, states)], field]
 
     rest = len(states) - len(shown)
     likelihood = h.details(".more", open=isinstance(seen, Likelihood))

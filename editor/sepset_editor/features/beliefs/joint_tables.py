@@ -10,6 +10,7 @@ from sepset.model import Gaussian, Model, Table
 from sepset.model.rows import Rows
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.exhibits import Listing, Quantity
+from sepset_editor.widgets.names import shrinking, wrapping
 
 from .rows import bar
 
@@ -54,16 +55,21 @@ def share_cell(length: float, text: str, standing: str = "exact") -> Node:
 def joint_table(listing: Listing, standing: str, barred: int | None, fullest: float = 1) -> Node:
     """The column `barred` has bars, which are full at `fullest`. Those before it are states."""
     labels = 1 if barred is None else barred
+    among = [sorted({str(cells[column]) for cells in listing.rows}) for column in range(labels)]
 
     def line(cells: Iterable[str | Quantity]) -> Iterable[Node]:
         for column, cell in enumerate(cells):
             text = cell if isinstance(cell, str) else cell.text
             if column == barred and isinstance(cell, Quantity):
                 yield share_cell(cell.value / fullest, text, standing)
+            elif column < labels:
+                yield h.td(".text")[shrinking(text, among[column])]
             else:
-                yield h.td(class_={"text": column < labels})[text]
+                yield h.td[text]
 
-    titles = (h.th(class_={"text": n < labels})[title] for n, title in enumerate(listing.head))
+    titles = (
+        h.th(class_={"text": n < labels})[wrapping(title)] for n, title in enumerate(listing.head)
+    )
     return h.div(".joint", tabindex="0")[
         h.table(".figures")[
             h.thead[h.tr[titles]], h.tbody[(h.tr[line(cells)] for cells in listing.rows)]

@@ -16,6 +16,7 @@ from sepset_editor.core.session import Session, lasting
 from sepset_editor.features.debugger import Belief, Readout, ShownMarginal
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import call, flag, icon, leading_to, rendered
+from sepset_editor.widgets.names import is_long, wrapping
 
 MOST_ROWS = 10
 
@@ -47,6 +48,10 @@ class BeliefColumns(NamedTuple):
     former: bool
     exact: bool
 
+    @property
+    def numbers(self) -> int:
+        return 1 + self.former + 2 * self.exact
+
 
 def weights_of(variable: Variable, seen: Observation | None) -> list[float]:
     return list(state_weights(variable, RuledOut(()) if seen is None else seen))
@@ -70,7 +75,7 @@ def state_button(name: str, state: str, seen: Observation | None, *content: Node
         aria_pressed=flag(observed),
         title=f"Click to {'clear' if observed else 'observe'} {state}",
         data_click=call("click", Item("state", name, state).key),
-    )[content, h.span(".name")[state], icon("eye") if observed else None]
+    )[content, h.span(".name")[wrapping(state)], icon("eye") if observed else None]
 
 
 def in_a_line(marginal: ShownMarginal, decimals: int) -> str:
@@ -93,7 +98,7 @@ def table_head(columns: BeliefColumns, title: str) -> Node:
 @lru_cache(maxsize=128)
 def variable_rows(entry: BeliefEntry, columns: BeliefColumns) -> Node:
     name, item = entry.variable.name, Item("variable", entry.variable.name)
-    width = 2 + columns.former + 2 * columns.exact
+    width = columns.numbers + _state_columns(entry)
     cells = [*(_moments if entry.variable.continuous else _states)(entry, columns)]
     if len(entry.variable.states) > MOST_ROWS:
         cells.append(h.td(".aside", colspan=width)[_rest(entry, columns.decimals)])
@@ -103,13 +108,21 @@ def variable_rows(entry: BeliefEntry, columns: BeliefColumns) -> Node:
         ]
         for clusters, view in entry.views
     ]
-    label = h.th(scope="rowgroup", rowspan=len(cells))[
-        h.button(leading_to(item), title=name)[name],
+    label = [
+        h.button(leading_to(item))[wrapping(name)],
         h.small(".standing")[entry.belief.standing],
         h.small["clusters differ"] if entry.views else None,
     ]
-    lines = (h.tr[None if position else label, line] for position, line in enumerate(cells))
-    return rendered(h.tbody(data_variable=name)[lines])
+    if _state_columns(entry) > 1:
+        cells.insert(0, h.th(".above", scope="rowgroup", colspan=width)[label])
+    else:
+        cells[0] = [h.th(scope="rowgroup", rowspan=len(cells))[label], cells[0]]
+    return rendered(h.tbody(data_variable=name)[(h.tr[line] for line in cells)])
+
+
+def _state_columns(entry: BeliefEntry) -> int:
+    """Where names are long, the variable's goes above, and leaves its column to the states."""
+    return 1 + any(map(is_long, (entry.variable.name, *entry.variable.states)))
 
 
 def _heights(entry: BeliefEntry) -> list[float]:
@@ -142,7 +155,9 @@ def _states(entry: BeliefEntry, columns: BeliefColumns) -> Iterator[Node]:
         forced = share == 0 and entry.seen is None
         why = call("why", variable.name, state) if forced and "why" in COMMANDS else None
         yield [
-            h.td[state_button(variable.name, state, entry.seen, bar(share, standing), best)],
+            h.td(colspan=_state_columns(entry))[
+                state_button(variable.name, state, entry.seen, bar(share, standing), best)
+            ],
             _numbers(share, former, exact, columns, figures.probability, why),
         ]
 
@@ -154,12 +169,15 @@ def _moments(entry: BeliefEntry, columns: BeliefColumns) -> Iterator[Node]:
     if entry.belief.marginal is None:
         lack = entry.belief.lack(entry.variable.name)
         words = f"{lack} so far." if entry.belief.standing == "partial" else f"Improper. {lack}."
-        yield h.td(".aside", colspan=2 + columns.former + 2 * columns.exact)[words]
+        yield h.td(".aside", colspan=columns.numbers + _state_columns(entry))[words]
         return
     series = map(moments, (entry.belief.marginal, entry.former, entry.exact))
     write = partial(figures.on_scale_of, math.sqrt(entry.belief.marginal[1]))
     for title, value, former, exact in zip(("mean", "deviation"), *series, strict=True):
-        yield [h.td(".aside")[title], _numbers(value, former, exact, columns, write)]
+        yield [
+            h.td(".aside", colspan=_state_columns(entry))[title],
+            _numbers(value, former, exact, columns, write),
+        ]
 
 
 def _numbers(

@@ -14,6 +14,7 @@ from sepset_editor.core.items import named
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.controls import call, choice, hint, rendered, section
+from sepset_editor.widgets.names import wrapping
 from sepset_editor.widgets.slots import fills
 
 from .commands import TAB, Results
@@ -48,7 +49,7 @@ def _beliefs(model: Model, rows: Sequence["Row"], name: str) -> Node:
     head = h.tr[
         h.th(scope="col")["Graph"],
         h.th(".text", scope="col")["Belief"],
-        (h.th(scope="col")[column] for column in columns),
+        (h.th(".of-state", scope="col")[wrapping(column)] for column in columns),
     ]
     body = (
         h.tr[

@@ -15,6 +15,7 @@ from sepset_editor.widgets.controls import blank, button, call, hint, icon, rend
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.exhibits import Exhibit, Listing, Quantity, exhibits, export_button
 from sepset_editor.widgets.figures import quantity
+from sepset_editor.widgets.names import wrapping
 from sepset_editor.widgets.slots import fills
 
 from .commands import JOB, TAB, Results, Settings
@@ -142,10 +143,10 @@ def _table(rows: Sequence["Row"], tab: str | None) -> Node:
 
 def row_heading(number: int, row: "Row") -> Node:
     """The number stands for the graph in the chart. A drawn graph's name leads to its tab."""
-    name: Node = h.span(title=row.label)[row.label]
+    name: Node = h.span[wrapping(row.label)]
     if row.drawn:
         name = h.button(type="button", title=f"Open {row.name}", data_click=call("tab", row.name))[
-            row.label
+            wrapping(row.label)
         ]
     return h.th(scope="row")[h.div[h.small(aria_hidden="true")[number], name]]
 

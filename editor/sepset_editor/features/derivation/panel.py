@@ -16,6 +16,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import direction, ends_of, lit_arrow
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, flag, heading, hint, rendered
+from sepset_editor.widgets.formulas import html_label
 from sepset_editor.widgets.notation import Notation, way_of
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
@@ -71,7 +72,7 @@ def _heading(
     back = focus.trail and f"Return to message {focus.trail[-1]:,}"
     return heading(
         f"Message {focus.number:,}" if focus.read_at else kind,
-        h.h2[way_of(rule)],
+        h.h2[html_label(way_of(rule))],
         button(back, call("leave-input"), symbol="corner-up-left", look="icon") if back else None,
         send_again,
         None if as_update else [tool("nest-message", flag(style.nested)), tool("copy-latex")],

@@ -6,6 +6,7 @@ from htpy import Node
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
+from sepset_editor.widgets.formulas import Formula, Words, has_long_name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
 from sepset_editor.widgets.paging import page_from, page_holding, pager
 from sepset_editor.widgets.pieces import (
@@ -16,6 +17,7 @@ from sepset_editor.widgets.pieces import (
     inline,
     table_heading,
 )
+from sepset_editor.widgets.worksheet import NumberGrid
 
 from .operands import Caption, cards
 from .pages import Pages
@@ -65,15 +67,28 @@ def _product(work: Calculation, pages: Pages) -> Node:
         opens_group = term == page.start or (term == run.start and rule.cells(rule.removed) > 1)
         return " ".join(["chosen"] * (term in chosen) + ["first"] * opens_group)
 
-    table = grid_table(work.product(page), map(look, page), id="terms", **{"aria-label": "Product"})
+    grid, key = _with_key(work.product(page))
+    states = [rule.model.variable(name).states for name in rule.scope]
+    table = grid_table(grid, map(look, page), states, id="terms", **{"aria-label": "Product"})
     return section(
         work.product_title,
         h.div(".wide", tabindex="0")[table],
+        formula_line(key, "general") if key else None,
         hint("Only the sparse table's rows are listed. All other terms are 0.")
         if work.terms.is_rows
         else None,
         actions=pager("terms", page, _TERMS_PER_PAGE, total, "page-terms", about=pages.about),
     )
+
+
+def _with_key(grid: NumberGrid) -> tuple[NumberGrid, list[Formula]]:
+    """A symbol with a long name in it would crowd the numbers out, so its column is numbered."""
+    head, key = list(grid.head), list[Formula]()
+    for place, symbol in enumerate(head[grid.labels : -1], grid.labels):
+        if has_long_name(symbol):
+            head[place] = Words(f"({len(key) + 1})")
+            key.append([head[place], " ", " ", symbol, " ", " "])
+    return grid._replace(head=head), key
 
 
 def _result(work: Calculation, pages: Pages) -> Node:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import htpy as h
 import numpy as np
 from htpy import Node
+from markupsafe import Markup
 
 from sepset.coursework.answers import MOST_TYPED
 from sepset.explain.derivation import Rule
@@ -37,6 +38,7 @@ from sepset_editor.widgets.controls import (
     section,
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.formulas import html_label
 from sepset_editor.widgets.marked import beside_expected
 from sepset_editor.widgets.notation import Notation, way_of
 from sepset_editor.widgets.pieces import formula_line
@@ -90,15 +92,16 @@ def guessing(session: Session) -> Node:
     if quiz.marking and is_answered(quiz, trace):
         again = button("Guess the next", call("guess"), look="primary", id="guess-again")
         rule = quiz.marking.rule
-        title = way_of(rule)
+        title = html_label(way_of(rule))
         return section(title, _marked(quiz.marking), row(again), actions=actions)
     moment = upcoming(trace)
     if moment is None:
         ended = hint("The run has ended. Reset it to guess again.")
         return section("Guess", ended, actions=actions)
     rule, _ = hidden(moment)
-    question = _question(moment)
-    return section(f"What does {rule.source} send to {rule.target}?", question, actions=actions)
+    source, target = (html_label(rule.model.title(end)) for end in (rule.source, rule.target))
+    title = Markup("What does {} send to {}?").format(source, target)
+    return section(title, _question(moment), actions=actions)
 
 
 @memo
@@ -110,7 +113,7 @@ def _question(moment: Moment) -> Node:
         return [hint(f"It has {count:,} values, which is too many to type."), row(skip)]
     fields = [
         h.label[
-            h.span(".label")[label_of(rule, message, cell)],
+            h.span(".label")[html_label(label_of(rule, message, cell))],
             h.input(".field", name=str(cell), autocomplete="off", spellcheck="false"),
         ]
         for cell in range(count)
@@ -136,7 +139,7 @@ def question_inputs(session: Session) -> Node:
 @memo
 def _given(board: TabBoard, moment: Moment, scale: str) -> Node:
     rule, _ = hidden(moment)
-    title = heading(f"Message {moment.number:,}, to guess", h.h2[way_of(rule)])
+    title = heading(f"Message {moment.number:,}, to guess", h.h2[html_label(way_of(rule))])
     return rendered([title, section("Incoming", _working(board, rule, scale))])
 
 
@@ -184,7 +187,7 @@ def checking(session: Session) -> Node:
     assert marking
     rule = marking.rule
     return section(
-        f"Message {agreed + 1:,} differs: {way_of(rule)}",
+        html_label(f"Message {agreed + 1:,} differs: {way_of(rule)}"),
         hint(f"Line {checked.line:,} of {checked.filename}."),
         _marked(marking),
         reading,

@@ -7,7 +7,7 @@ from sepset_editor.canvas.marks import Box, Layer, Line, Text
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Place
 from sepset_editor.layout.sizes import text_width
-from sepset_editor.widgets.charts import Chart, ChartKey, SeriesStyle, fitted_axis
+from sepset_editor.widgets.charts import Chart, ChartKey, SeriesStyle, fitted_axis, stacked
 
 from .figure import Curve, Figure, PaperMark, framed
 
@@ -55,12 +55,9 @@ def _drawn(points: Sequence[Point], style: SeriesStyle, ink: Ink) -> list[PaperM
 
 
 def _apart(labels: Sequence[Text]) -> Iterator[Text]:
-    """The labels of curves that end together are stacked."""
-    last: dict[float, float] = {}
-    for label in sorted(labels, key=lambda label: label.at.y):
-        x, y, *_ = label.at
-        last[x] = max(y, last[x] + 0.75 * _LINE) if x in last else y
-        yield label._replace(at=Place(x, last[x]))
+    depths = stacked([label.at[:2] for label in labels], 0.75 * _LINE, _HEIGHT)
+    for label, y in zip(labels, depths, strict=True):
+        yield label._replace(at=Place(label.at.x, y))
 
 
 def _keys(keys: Sequence[ChartKey]) -> Iterator[PaperMark]:

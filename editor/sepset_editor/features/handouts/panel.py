@@ -103,7 +103,10 @@ def _setting(session: Session, exercise: Exercise, grades: Sequence[Grade], trou
         key = hint(_key(exercise, grades[place])) if grades else None
         return _task(exercise, place, key, aside=remove)
 
-    adders = [button(o.label, call("add-tasks", o.key), symbol="plus") for o in offers(session)]
+    adders = [
+        button(html_label(o.label), call("add-tasks", o.key), symbol="plus")
+        for o in offers(session)
+    ]
     remove = button("Remove the exercise", call("remove-exercise"), symbol="trash-2", look="icon")
     return [
         section(

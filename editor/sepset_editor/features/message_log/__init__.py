@@ -21,6 +21,7 @@ from sepset_editor.features.derivation import message_values, rounds_of
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.controls import blank, button, call, flag, hint, pointing_at, rendered
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.names import wrapping
 from sepset_editor.widgets.paging import filter_field, page_holding, pager
 from sepset_editor.widgets.slots import fills
 
@@ -93,7 +94,7 @@ def log(session: Session) -> Node:
 @lru_cache(maxsize=2 * _PAGE)
 def _row(board: TabBoard, sent: Sent, turn: int, values: str, when: int) -> Node:
     """`turn` is its sweep or round. `when` is −1 for the past, 0 for now and 1 for the future."""
-    name = message_name(board, sent.source, sent.target)
+    name = wrapping(message_name(board, sent.source, sent.target))
     entry = h.button(
         pointing_at(board.neighbours[sent.source][sent.target].item),
         type="button",

@@ -15,6 +15,7 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.layout.sizes import scope_label
 from sepset_editor.widgets.controls import call, flag, icon, pointing_at, rendered
+from sepset_editor.widgets.names import shrinking
 from sepset_editor.widgets.slots import fills
 
 OUTLINE = ("variable", "factor", "cluster", "edge")
@@ -117,7 +118,7 @@ def _detail(session: Session, item: Item) -> str:
     if item.kind == "cluster":
         return ", ".join(session.board.graph.cluster(item.name).scope)
     if item.kind == "edge":
-        return scope_label(session.board.links_by_item[item].sepset)
+        return scope_label(session.board.links_by_item[item].sepset, session.board.names)
     seen = session.model.evidence.get(item.name)
     if seen is None:
         return session.model.variable(item.name).label
@@ -130,8 +131,10 @@ def _add_group(kind: str) -> None:
     @memo
     def listed(session: Session, outline: Outline, *_: object) -> tuple[int, Rows]:
         items = _matching(_items(session, kind), session, outline.search.strip().casefold())
+        titles = {item: _title(session, item) for item in items[: outline.rows]}
+        among = sorted(titles.values())
         return len(items), [
-            (i, _title(session, i), _detail(session, i)) for i in items[: outline.rows]
+            (i, shrinking(t, among), _detail(session, i)) for i, t in titles.items()
         ]
 
     @memo
@@ -166,5 +169,5 @@ def _row(item: Item, title: str, detail: str, selected: bool) -> Node:
         data_click=call("pick", item.key),
         data_extends="",
         data_carry=None if item.kind == "edge" else item.key,
-    )[h.i(class_=f"shape {item.kind}"), h.span[title], " ", h.small[detail]]
+    )[h.i(class_=f"shape {item.kind}"), title, " ", h.small[detail]]
     return rendered([row])

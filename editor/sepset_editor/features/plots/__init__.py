@@ -212,10 +212,10 @@ def _beliefs(trace: Trace, samples: Samples, exact: Mapping[str, ShownMarginal])
 def _curves(trace: Trace, samples: Samples) -> Iterator[tuple[str, int, str]]:
     """Each curve's variable, the part of its belief to plot, and its label."""
     for name, course in samples.courses.items():
-        states = trace.model.variable(name).states
+        states, short = trace.model.variable(name).states, shown(name, [*trace.model.sizes])
         if not states:
-            yield name, 0, f"mean of {shown(name)}"
+            yield name, 0, f"mean of {short}"
             continue
         likeliest = sorted(range(len(states)), key=[-share for share in course[-1]].__getitem__)
         for state in [1] if len(states) == 2 else likeliest[: MOST_WATCHED // len(samples.courses)]:
-            yield name, state, f"{shown(name)}={shown(states[state])}"
+            yield name, state, f"{short}={shown(states[state], states)}"

@@ -18,6 +18,7 @@ from sepset_editor.features.beliefs import (
 )
 from sepset_editor.widgets.controls import hint, leading_to
 from sepset_editor.widgets.exhibits import Listing
+from sepset_editor.widgets.names import wrapping
 
 from .replies import BUDGETS, left_open, ranked_table
 
@@ -41,7 +42,7 @@ class Advice:
         head, _, notes = self.listing(range(0), decimals)
         lines = [
             h.tr[
-                h.th(scope="row")[h.button(leading_to(Item("variable", name)), title=name)[name]],
+                h.th(scope="row")[h.button(leading_to(Item("variable", name)))[wrapping(name)]],
                 share_cell(bits / self.telling[0][1], amount(bits, decimals).text),
             ]
             for name, bits in self.telling[page.start : page.stop]

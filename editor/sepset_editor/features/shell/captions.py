@@ -1,7 +1,10 @@
 """Names as on a map: when zoomed out, as many as fit, at a size that can still be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from htpy import Node
+
+from sepset import Cluster
 from sepset_editor.canvas.marks import Box, Layer, Mark, Text
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
@@ -10,10 +13,15 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Viewport
 from sepset_editor.layout import sizes
+from sepset_editor.widgets.controls import canvas_tip
+from sepset_editor.widgets.slots import fills
 
 _LEAST_SCALE = 0.16
 _MOST_CAPTIONS = 150
 _FONT = Layer.CAPTION.value.size
+_LINE = _FONT + 2
+_WIDEST = 220
+_MOST_SPELT = 12
 
 
 @painter(20)
@@ -33,35 +41,60 @@ def _captions(drawing: Drawing, viewport: Viewport) -> list[Mark]:
     ]
     if len(nodes) > _MOST_CAPTIONS:
         return []
-    if board.shows_variables:
-        return _under_variables(drawing, nodes, scale)
-    if not board.is_drawn:
-        return [_on_card(drawing, node, scale) for node in nodes]
-    labels = {node: sizes.cluster_label(board.clusters[node]) for node in nodes}
-    return [
-        Text(Layer.CAPTION, drawing.at(node), _cut(label, board.sizes[node][0] * scale - 6))
-        for node, label in labels.items()
-    ]
-
-
-def _on_card(drawing: Drawing, node: int, scale: float) -> Mark:
-    (width, height), name = drawing.board.sizes[node], drawing.board.items[node].name
-    top = drawing.at(node).shifted(0, min((_FONT + 3) / scale - height, 0) / 2)
-    return Text(Layer.CAPTION, top, _cut(sizes.shown(name), width * scale - 2))
-
-
-def _under_variables(drawing: Drawing, nodes: Sequence[int], scale: float) -> list[Mark]:
-    """Each goes where the belief would be, and reaches at most halfway to the next one."""
-    height, marks = (_FONT + 2) / scale, list[Mark]()
-    points = [drawing.points[node] for node in nodes]
-    for node, (x, y) in zip(nodes, points, strict=True):
-        gaps = [abs(u - x) for u, v in points if abs(v - y) < height and u != x]
-        text = _cut(sizes.shown(drawing.board.items[node].name), min([*gaps, 1e3]) * scale - 3)
-        at = drawing.at(node).shifted(0, (sizes.VARIABLE_DIAMETER + height) / 2 + 4)
-        width = sizes.text_width(text, _FONT) / scale
-        marks += [Box(Layer.BAR, at, width, height, Ink.CANVAS), Text(Layer.CAPTION, at, text)]
+    scopes = (name for node in nodes if board.is_drawn for name in board.clusters[node].scope)
+    among, marks = sorted({*scopes, *(board.items[node].name for node in nodes)}), list[Mark]()
+    for node, room in zip(nodes, _rooms(drawing, nodes, scale), strict=True):
+        at, name, (width, height) = drawing.at(node), board.items[node].name, board.sizes[node]
+        if board.is_drawn:
+            text = _of_cluster(board.clusters[node], room, among)
+            if (wanted := (sizes.text_width(text, _FONT) + 6) / scale) > width:
+                # The cluster grows to hold its caption.
+                marks.append(Box(Layer.CHIP, at, wanted, height, Ink.SURFACE, Ink.SOLID))
+        elif board.shows_variables:
+            text = sizes.clipped(name, room, _FONT, among)
+            at = at.shifted(0, (height + _LINE / scale) / 2 + 4)
+            wanted = sizes.text_width(text, _FONT) / scale
+            marks.append(Box(Layer.BAR, at, wanted, _LINE / scale, Ink.CANVAS))
+        else:
+            text = sizes.clipped(name, width * scale - 2, _FONT, among)
+            at = at.shifted(0, min((_LINE + 1) / scale - height, 0) / 2)
+        marks.append(Text(Layer.CAPTION, at, text))
     return marks
 
 
-def _cut(text: str, width: float) -> str:
-    return sizes.clipped(text, width, _FONT)
+def _rooms(drawing: Drawing, nodes: Sequence[int], scale: float) -> Iterator[float]:
+    """On the screen. A caption reaches at most halfway to the next node on its line."""
+    points = [drawing.points[node] for node in nodes]
+    for node, (x, y) in zip(nodes, points, strict=True):
+        width, height = drawing.board.sizes[node]
+        line = max(_LINE / scale, height * drawing.board.is_drawn)
+        gaps = [abs(u - x) * scale - 10 for u, v in points if abs(v - y) < line and u != x]
+        yield max(min([*gaps, _WIDEST]), width * scale - 4)
+
+
+def _of_cluster(cluster: Cluster, room: float, among: Sequence[str]) -> str:
+    """Its scope says more than its name, and its name more than a part of its scope."""
+    scope, share = cluster.scope, room / max(len(cluster.scope), 1) - _FONT / 3
+    forms = [sizes.cluster_label(cluster, among), ", ".join(scope), ",".join(scope)]
+    if share > 3 * _FONT:
+        forms.append(",".join(sizes.clipped(name, share, _FONT, among) for name in scope))
+    fitting = (form for form in forms if sizes.text_width(form, _FONT) <= room)
+    return next(fitting, None) or sizes.clipped(cluster.name, room, _FONT, among)
+
+
+@fills("overlay", 60)
+def whole_name(session: Session) -> Node:
+    """Of the node that is pointed at, on the canvas or in a list, if it is not drawn in full."""
+    board, item = session.board, session.view.hover
+    if item is None or session.view.stage or (node := board.index.get(item)) is None:
+        return None
+    whole = session.model.title(item.name) if item.kind == "factor" else item.name
+    drawn = sizes.shown(whole)
+    if item.kind == "cluster":
+        cluster = board.clusters[node]
+        spelt = [*cluster.scope[:_MOST_SPELT], *["…"] * (len(cluster.scope) > _MOST_SPELT)]
+        whole, drawn = f"{whole}: {', '.join(spelt) or '∅'}", sizes.cluster_label(cluster)
+    if drawn == whole and session.view.viewport.scale >= DETAIL_SCALE:
+        return None
+    x, y = session.drawing.points[node]
+    return canvas_tip(session, x, y + board.sizes[node][1] / 2, whole)

@@ -9,7 +9,9 @@ from sepset_editor.core.awaited import Awaited
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import NODE_KINDS, Item
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.controls import call, command_button, heading, text_field
+from sepset_editor.layout.sizes import LONGEST_NAME
+from sepset_editor.widgets.controls import call, command_button, heading, hint, text_field
+from sepset_editor.widgets.names import wrapping
 from sepset_editor.widgets.slots import filled, fills
 
 
@@ -50,7 +52,10 @@ def _heading(session: Session, item: Item) -> Node:
         return heading("Edge", h.h2[f"{item.name} – {item.other}"], delete)
     label = f"{item.kind.capitalize()} name"
     title = session.model.title(item.name) if item.kind == "factor" else item.name
-    name = text_field(label, title, call("rename", item.key), class_="field title-field")
+    name = [
+        text_field(label, title, call("rename", item.key), class_="field title-field"),
+        hint(wrapping(title)) if len(title) > LONGEST_NAME else None,
+    ]
     if item.kind != "variable":
         return heading(item.kind.capitalize(), name, delete)
     words = text_field(

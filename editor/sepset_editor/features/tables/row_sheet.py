@@ -10,6 +10,7 @@ from sepset.text import write_real
 from sepset.text.wording import listed
 from sepset_editor.core.memo import memo
 from sepset_editor.widgets.controls import button, call, hint, option
+from sepset_editor.widgets.names import shrinking, wrapping
 from sepset_editor.widgets.paging import pager
 
 from .cursor import ROWS_SHOWN, TableCursor
@@ -42,12 +43,15 @@ def _sheet(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) -
     def cell(line: int, column: int) -> Node:
         if column == len(scope) and line < count:
             return number_cell(grid, line, column, float(factor.weights[line]), _largest(factor))
-        look = "of-state" * (column < len(scope))
-        return grid_cell(grid, line, column, _text(factor, scope, grid, line, column), look)
+        text = _text(factor, scope, grid, line, column)
+        if column == len(scope):
+            return grid_cell(grid, line, column, text, "")
+        state = shrinking(text, scope[column].states) if text else ""
+        return grid_cell(grid, line, column, state, "of-state")
 
     def title(column: int) -> Node:
         look = "of-state" if column < len(scope) else "column"
-        return h.th(class_=look, scope="col", title=titles[column])[h.span[titles[column]]]
+        return h.th(class_=look, scope="col")[shrinking(titles[column], titles)]
 
     sheet = h.table(
         class_=["listed", "crowded" * (len(scope) > _MOST_LEVEL_TITLES)],
@@ -96,7 +100,7 @@ def _states(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) 
     key = "Tab" if line == len(factor.rows) else ""
     buttons = (
         option(
-            state,
+            wrapping(state),
             state == current,
             call("grid-key", factor.name, state, key, False, False),
             data_repeats=True,
@@ -104,7 +108,7 @@ def _states(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) 
         for state in variable.states
     )
     offer = h.div(".segments", role="group", aria_label=f"State of {variable.name}")[buttons]
-    return h.div(".row.row-states")[h.span(".label")[variable.name], offer]
+    return h.div(".row.row-states")[h.span(".label")[wrapping(variable.name)], offer]
 
 
 def _advice(factor: SparseFactor, grid: TableCursor) -> Node:

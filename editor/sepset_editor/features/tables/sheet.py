@@ -18,12 +18,14 @@ from sepset_editor.widgets.controls import (
     call,
     hint,
     icon,
+    rendered,
     row,
     section,
     text_field,
     tick,
 )
 from sepset_editor.widgets.menus import menu, menu_button, menu_entry
+from sepset_editor.widgets.names import is_long, shrinking, wrapping
 from sepset_editor.widgets.slots import fills
 
 from .commands import Complements, Seed, has_complements
@@ -52,7 +54,7 @@ def table(session: Session) -> Node:
         listing = call("set-sparse", name, "rows")
         other_form = button("List as rows", listing, symbol="list", look="icon")
     return section(
-        _title(factor),
+        wrapping(_title(factor)),
         sheet,
         pages,
         _row_warning(factor, scope),
@@ -126,12 +128,14 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
     )[
         h.thead[
             h.tr[
-                (h.th(rowspan=2, scope="col", title=v.name)[v.name] for v in leading),
-                h.th(".across", colspan=len(grid.columns), scope="colgroup")[last.name],
+                (h.th(rowspan=2, scope="col")[shrinking(v.name, factor.scope)] for v in leading),
+                h.th(".across", colspan=len(grid.columns), scope="colgroup")[
+                    shrinking(last.name, factor.scope)
+                ],
             ],
             h.tr[
                 (
-                    h.th(".column", scope="col", title=last.states[c])[last.states[c]]
+                    h.th(".column", scope="col")[shrinking(last.states[c], last.states)]
                     for c in grid.columns
                 )
             ],
@@ -139,14 +143,19 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
         h.tbody[
             (
                 h.tr(aria_rowindex=row + 3)[
-                    (h.th(scope="row", title=state)[state] for state in states_at(leading, row)),
+                    (
+                        h.th(scope="row")[shrinking(state, v.states)]
+                        for v, state in zip(leading, states_at(leading, row), strict=True)
+                    ),
                     (cell(row, column) for column in grid.columns),
                 ]
                 for row in grid.rows
             )
         ],
     ]
-    return framed(grid, sheet, where or factor.name, exact)
+    is_crowded = len(leading) > 2 or any(is_long(n) for v in scope for n in (v.name, *v.states))
+    in_full = rendered(h.p(".hint.in-full")[wrapping(where)]) if is_crowded else None
+    return [framed(grid, sheet, where or factor.name, exact), in_full]
 
 
 def _column_pages(grid: TableCursor, noun: str, whose: str = "") -> Node:

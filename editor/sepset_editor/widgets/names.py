@@ -1,0 +1,41 @@
+"""Users' names in panels. They wrap where there is height to spare, and otherwise shrink."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+
+from markupsafe import Markup
+
+from sepset_editor.layout.shortening import stretches
+
+SHORT_NAME = 12
+"""A word of up to this many letters is never broken."""
+
+_LONG_WORD = re.compile(rf"\S{{{SHORT_NAME + 1},}}")
+_SYLLABLE = re.compile(rf".{{1,{SHORT_NAME}}}?(?:[_/→]|(?<=[a-z])(?=[A-Z])|$)|.{{8}}")
+
+
+def is_long(text: str) -> bool:
+    return len(text) > SHORT_NAME
+
+
+@lru_cache(maxsize=1 << 12)
+def wrapping(text: str) -> Markup:
+    """Whole, and free to break between the words of a name.
+
+    >>> print(wrapping("wet_grass, <customer_lifetimeValue>"))
+    wet_grass, &lt;customer_<wbr>lifetime<wbr>Value&gt;
+    """
+    marked = _LONG_WORD.sub(lambda word: "\0".join(_SYLLABLE.findall(word[0])), text)
+    return Markup(escape(marked).replace("\0", "<wbr>"))
+
+
+def shrinking(text: str, among: Sequence[str]) -> Markup:
+    """On one line of any width, keeping what tells it from those that it stands `among`.
+
+    The page shows the whole of it to a pointer, a finger or the focus.
+    """
+    parts = stretches(text, among) if len(text) > SHORT_NAME // 2 else [text]
+    spans = "".join(f"<span>{escape(part)}</span>" for part in parts)
+    return Markup(f'<span class="shrinking">{spans}</span>')
