@@ -92,10 +92,11 @@ export function startControls(link, turns) {
     send(event.target, "submit", Object.fromEntries(new FormData(event.target)));
   });
 
-  document.addEventListener("keydown", ({ target: field, key }) => {
+  document.addEventListener("keydown", ({ target: field, key, ctrlKey, metaKey }) => {
     if (!isTextField(field) || !field.dataset.change) return;
-    if (key === "Escape") field.value = field.defaultValue;
-    else if (key !== "Enter" || field instanceof HTMLTextAreaElement) return;
+    const enters = key === "Enter" && (ctrlKey || metaKey || !(field instanceof HTMLTextAreaElement));
+    if (!enters && key !== "Escape") return;
+    if (!enters && !("keeps" in field.dataset)) field.value = field.defaultValue;
     commit(field);
     if (key === "Escape" || field.dataset.done) byId("surface").focus();
   });

@@ -79,7 +79,7 @@ export function moving(stage, grabbed, from) {
       const at = { x: column?.x ?? free.x, y: row?.y ?? free.y };
       lift.move((offset = { x: at.x - grabbed.x, y: at.y - grabbed.y }));
       preview.show(...[column, row].flatMap((node) => (node ? [preview.line("guide", node, at)] : [])));
-      if (nodes.size === 1) target.set(marks.node(to, 0, grabbed.node));
+      if (nodes.size === 1 && grabbed.grip === Grip.NODE) target.set(marks.node(to, 0, grabbed.node));
     },
     finish() {
       Object.assign(stage, { lifted: undefined, landing: lift });

@@ -45,7 +45,7 @@ export function startGestures(link, turns, camera) {
     if (press?.drag) return;
     const hit = resting && marks.at(camera.toDrawing(resting));
     preview.show(...(hit?.grip === Grip.NODE ? preview.rim(hit) : []));
-    const grabs = hit?.grip === Grip.NODE || hit?.grip === Grip.CARRY;
+    const grabs = hit && hit.grip !== Grip.NONE;
     surface.style.cursor = hit?.rim ? "crosshair" : grabs ? "grab" : hit ? "pointer" : "";
     if ((hit?.key ?? null) !== hovered) link.sendLatest("hover", (hovered = hit?.key ?? null));
   }
@@ -68,7 +68,7 @@ export function startGestures(link, turns, camera) {
     if (event.button === 2) return { event, begin: pan, menu: () => turns.ask("context-menu", key, at.x, at.y) };
     if (event.button === 1 || space.held) return (space.used = true), { event, begin: pan };
     if (hit?.rim) return { event, key, begin: () => connecting(stage, hit, at) };
-    if (hit?.grip === Grip.NODE) return { event, key, begin: () => moving(stage, hit, at) };
+    if (hit?.grip === Grip.NODE || hit?.grip === Grip.LOOSE) return { event, key, begin: () => moving(stage, hit, at) };
     if (hit?.grip === Grip.CARRY) {
       const square = Object.assign(document.createElement("i"), { className: "shape factor" });
       return { event, key, begin: () => carrying(stage, hit.key, [square]) };
@@ -152,7 +152,7 @@ export function startGestures(link, turns, camera) {
 
   // The right button's menu opens on release, since that button also pans. A long touch has no release.
   byId("stage").addEventListener("contextmenu", (event) => {
-    if (around(event.target, "input")) return;
+    if (around(event.target, "input, textarea")) return;
     event.preventDefault();
     if (!press || press.event.button !== 0 || press.drag) return;
     const at = camera.toDrawing(press.event);

@@ -1,7 +1,7 @@
 // Finds what is under the pointer, from the columns that the Bokeh plot draws.
 
-/** As `Grip` in scene/marks.py. */
-export const Grip = { NONE: 0, NODE: 1, SELECTED: 2, CARRY: 3 };
+/** As `Grip` in canvas/marks.py. */
+export const Grip = { NONE: 0, NODE: 1, SELECTED: 2, CARRY: 3, LOOSE: 4 };
 
 // Reaches, in screen pixels.
 const RIM = 13;

@@ -60,6 +60,8 @@ class Grip(IntEnum):
     NODE = 1
     SELECTED = 2
     CARRY = 3
+    LOOSE = 4
+    """It moves as a node does, but nothing connects to it."""
 
 
 class Line(NamedTuple):

@@ -24,23 +24,22 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.run import MOVING, Position
 from sepset_editor.core.session import Session
 from sepset_editor.core.stages import unframe
-from sepset_editor.core.viewport import Bounds
+from sepset_editor.core.viewport import Bounds, is_coordinate
 
 Seen: TypeAlias = Observation | Mapping[str, float]
 """A likelihood is held by its states' names, so that it follows them when they move."""
-_FARTHEST = 1e9
 
 
 class ScenePart(NamedTuple):
     """A feature's part that scenes hold. `read` gives the default for what makes no sense.
 
-    A stage enters its cursor under the stage's own name.
+    A stage enters its part under its own name, and says which field is the `cursor`.
     """
 
     kind: type
     write: Callable[[Any], object]
     read: Callable[[Any], object]
-    is_stage: bool = False
+    cursor: str = ""
 
     def remembered(self) -> Remembered:
         """The same share of a bookmark."""
@@ -71,6 +70,23 @@ class Scene(NamedTuple):
     dock: str = ""
     stage: str = ""
     parts: Mapping[str, Any] = {}
+
+    @property
+    def step(self) -> int:
+        """Of the stage if there is one, or else of the run."""
+        if not self.stage:
+            return self.position.step
+        return int(getattr(self._staged, IN_SCENES[self.stage].cursor))
+
+    def at_step(self, step: int) -> "Scene":
+        if not self.stage:
+            return self._replace(position=self.position._replace(step=step, finished=False))
+        moved = self._staged._replace(**{IN_SCENES[self.stage].cursor: step})
+        return self._replace(parts={**self.parts, self.stage: moved})
+
+    @property
+    def _staged(self) -> Any:
+        return self.parts.get(self.stage, IN_SCENES[self.stage].kind())
 
     def after(self, change: Change) -> "Scene":
         return self._replace(
@@ -171,13 +187,9 @@ def read(value: object) -> Scene:
         _read_items(value.get("focus")),
         _read_items(value.get("selection")),
         dock if isinstance(dock, str) else "",
-        next((key for key, share in IN_SCENES.items() if key == stage and share.is_stage), ""),
+        next((key for key, share in IN_SCENES.items() if key == stage and share.cursor), ""),
         {key: part for key, part in parts.items() if part != type(part)()},
     )
-
-
-def is_coordinate(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) < _FARTHEST
 
 
 def _by_name(variable: Variable, seen: Observation) -> Seen:

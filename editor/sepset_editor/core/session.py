@@ -1,6 +1,6 @@
 """One open editor: the history of its document, the view of it, and the run being debugged."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias, TypeVar, cast
 
@@ -16,8 +16,9 @@ from sepset_editor.core.history import Entry, History
 from sepset_editor.core.items import Item
 from sepset_editor.core.jobs import Clock, Jobs, Steps
 from sepset_editor.core.run import Runner, TabRun, fitted_options
+from sepset_editor.core.texts import CanvasText, texts_on
 from sepset_editor.core.view import Notice, NoticeTone, View
-from sepset_editor.core.viewport import Bounds, Viewport
+from sepset_editor.core.viewport import Bounds, Viewport, around
 
 Part = TypeVar("Part")
 Amendment: TypeAlias = Callable[["Session", Document], Document]
@@ -77,6 +78,11 @@ class Session:
     @property
     def drawing(self) -> Drawing:
         return drawing_of(self.board, self.document.positions, self.view.focus)
+
+    @property
+    def texts(self) -> Mapping[Item, CanvasText]:
+        """Those on the open tab's canvas."""
+        return texts_on(self.document, self.view.tab)
 
     @property
     def sight(self) -> Sight:
@@ -212,7 +218,7 @@ class Session:
             return item.name in self.model.variables_by_name
         if item.kind == "factor":
             return item.name in self.model.factors_by_name
-        return item in self.board.index or item in self.board.links_by_item
+        return item in self.board.index or item in self.board.links_by_item or item in self.texts
 
     def open_tab(self, tab: str | None) -> None:
         """Show a tab, or the factor graph if there is none of that name."""
@@ -234,7 +240,8 @@ class Session:
 
     def extent(self) -> Bounds | None:
         """The box around all that the open tab shows."""
-        return self.drawing.bounds(self.drawing.nodes)
+        texts = () if self.view.focus else self.texts.values()
+        return around([self.drawing.bounds(self.drawing.nodes), *(text.bounds for text in texts)])
 
     def _fitted(self) -> Viewport:
         box, viewport = self.extent(), self.view.viewport
@@ -256,7 +263,15 @@ class Session:
 
     def reveal(self, nodes: Iterable[int]) -> None:
         """Bring nodes into view at a readable size, unless they are there already."""
-        box, viewport = self.drawing.bounds(nodes), self.view.viewport
+        self._reveal(self.drawing.bounds(nodes))
+
+    def reveal_items(self, items: Sequence[Item]) -> None:
+        nodes = [node for item in items for node in self.board.nodes_of(item)]
+        texts = [self.texts[item].bounds for item in items if item in self.texts]
+        self._reveal(around([self.drawing.bounds(nodes), *texts]))
+
+    def _reveal(self, box: Bounds | None) -> None:
+        viewport = self.view.viewport
         if box is None:
             return
         fitted = viewport.fitting(box)

@@ -11,9 +11,9 @@ from sepset_editor.core.viewport import Bounds, Viewport
 
 
 class Popup(NamedTuple):
-    """The one thing that Escape or a click elsewhere closes: a menu, a dialog or a name's field."""
+    """The one thing that Escape or a click elsewhere closes: a menu, a dialog or a field."""
 
-    kind: Literal["menu", "context", "dialog", "rename"]
+    kind: Literal["menu", "context", "dialog", "rename", "text"]
     name: str = ""
     at: Point = (0, 0)
 

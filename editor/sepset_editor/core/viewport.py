@@ -1,12 +1,18 @@
 """What part of the drawing is on screen."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeGuard
 
 from sepset.model import Point
 
 MIN_SCALE, MAX_SCALE = 0.01, 4.0
 # Room for the notes that float over the canvas's top and bottom edges.
 _FIT_MARGIN_X, _FIT_MARGIN_Y = 28, 72
+_FARTHEST = 1e9
+
+
+def is_coordinate(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and abs(value) < _FARTHEST
 
 
 class Bounds(NamedTuple):
@@ -20,6 +26,13 @@ class Bounds(NamedTuple):
 
     def contains(self, box: "Bounds") -> bool:
         return self.holds((box.left, box.top)) and self.holds((box.right, box.bottom))
+
+
+def around(boxes: Iterable[Bounds | None]) -> Bounds | None:
+    if not (present := [box for box in boxes if box]):
+        return None
+    lefts, tops, rights, bottoms = zip(*present, strict=True)
+    return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 class Viewport(NamedTuple):

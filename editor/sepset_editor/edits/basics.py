@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from sepset import ModelError
-from sepset.model import Document, Point
+from sepset.model import Document, Json, Point
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import Item
 
@@ -18,6 +18,12 @@ def with_model(document: Document, **changes: Any) -> Document:
 
 def with_positions(document: Document, **changes: Any) -> Document:
     return replace(document, positions=replace(document.positions, **changes))
+
+
+def with_extra(document: Document, key: str, value: Json) -> Document:
+    """An empty one is left out."""
+    extras = without(document.extras, [key])
+    return replace(document, extras={**extras, key: value} if value else extras)
 
 
 def place(document: Document, tab: str | None, points: Mapping[Item, Point]) -> Document:

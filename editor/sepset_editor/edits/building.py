@@ -1,14 +1,13 @@
 """Edits that put a graph from the engine in the document: one built, or one reshaped."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
 from sepset.model import ClusterGraph, Document, Json, Point
 from sepset_editor.core.board import structure_of
 from sepset_editor.edits import recipes
-from sepset_editor.edits.basics import with_positions, without
+from sepset_editor.edits.basics import with_extra, with_positions
 from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.edits.recipes import BuildRecipe
 from sepset_editor.layout.diagram import graph_diagram
@@ -20,8 +19,7 @@ from sepset_editor.layout.spreading import spread
 def with_recipes(document: Document, entries: Mapping[str, Json]) -> Document:
     if entries == recipes.entries(document):
         return document
-    extras = without(document.extras, [recipes.KEY])
-    return replace(document, extras={**extras, recipes.KEY: dict(entries)} if entries else extras)
+    return with_extra(document, recipes.KEY, dict(entries))
 
 
 def put_reshaped(document: Document, graph: ClusterGraph) -> Document:

@@ -8,10 +8,12 @@ from sepset.model.names import free_name, numbered_name
 from sepset.network import child_of
 from sepset_editor.core.board import NETWORK, TabBoard
 from sepset_editor.core.items import Item, named
+from sepset_editor.core.texts import texts_on
 from sepset_editor.edits.basics import kept, place, renamed, with_model
 from sepset_editor.edits.graphs import add_graph, put_graph
 from sepset_editor.edits.renaming import with_variables
 from sepset_editor.edits.terms import name_with
+from sepset_editor.edits.texts import add_copies
 from sepset_editor.layout import complete_cards
 
 _BORROWED = "borrowed"
@@ -41,13 +43,29 @@ def clip(document: Document, board: TabBoard, items: tuple[Item, ...]) -> Docume
     if board.tab == NETWORK:
         cards = zip(model.sizes, board.points(positions), strict=True)
         positions = replace(positions, cards=dict(cards))
-    return Document(part, "Clip", positions=positions, extras={_BORROWED: borrowed})
+    clipped = Document(part, "Clip", positions=positions, extras={_BORROWED: borrowed})
+    texts = [text for item, text in texts_on(document, board.tab).items() if item in items]
+    return add_copies(clipped, texts, _tab_of(clipped))[0]
+
+
+def _tab_of(clip: Document) -> str | None:
+    return clip.model.graphs[0].name if clip.model.graphs else None
 
 
 def paste(
     document: Document, tab: str | None, clip: Document, offset: Point
 ) -> tuple[Document, str | None, list[Item]]:
-    """The document with a clip in it, the tab on which to see that, and the new nodes there."""
+    """The document with a clip in it, the tab on which to see that, and the new items there."""
+    model, nodes = clip.model, list[Item]()
+    if model.variables or model.factors or model.graphs:
+        document, tab, nodes = _paste_nodes(document, tab, clip, offset)
+    document, texts = add_copies(document, texts_on(clip, _tab_of(clip)).values(), tab, offset)
+    return document, tab, nodes + texts
+
+
+def _paste_nodes(
+    document: Document, tab: str | None, clip: Document, offset: Point
+) -> tuple[Document, str | None, list[Item]]:
     before = document.model
     variables = _variable_names(before, clip)
     factors = _factor_names(before, clip, variables)
@@ -77,7 +95,11 @@ def paste(
 
 
 def clip_points(clip: Document, tab: str | None) -> list[Point]:
-    """Where the nodes that a paste would show were."""
+    """Where the nodes and texts that a paste would show were."""
+    return [*_node_points(clip, tab), *(text.at for text in texts_on(clip, _tab_of(clip)).values())]
+
+
+def _node_points(clip: Document, tab: str | None) -> list[Point]:
     model, spots = clip.model, clip.positions
     if model.graphs:
         return [spots.clusters[model.graphs[0].name][name] for name in model.graphs[0].index]

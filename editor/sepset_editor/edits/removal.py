@@ -13,13 +13,15 @@ from sepset_editor.edits.factors import put_carried
 from sepset_editor.edits.graphs import put_graph
 from sepset_editor.edits.rescoping import is_constraint, numbers_lost, rescoped
 from sepset_editor.edits.terms import head_of
+from sepset_editor.edits.texts import without_texts
 
 
 def remove(document: Document, tab: str | None, items: tuple[Item, ...]) -> Document:
     """Clusters and edges are those of the graph named `tab`."""
+    document = without_texts(document, items)
     if any(item.kind in ("cluster", "edge") for item in items):
         document = put_graph(document, _without_items(document.model.graph(tab), set(items)))
-    if all(item.kind in ("cluster", "edge") for item in items):
+    if all(item.kind in ("cluster", "edge", "text") for item in items):
         return document
     model, chosen, variables = document.model, set(items), set(named(items, "variable"))
     explained = {f.scope[-1] for f in model.factors if f.scope and variables.isdisjoint(f.scope)}

@@ -33,4 +33,5 @@ FEATURES = (
     "questions",
     "results",
     "merging",
+    "lectures",
 )

@@ -74,6 +74,11 @@ def text_width(text: str, font_size: float) -> float:
     return _ems(text) * font_size
 
 
+def literal_width(text: str, font_size: float) -> float:
+    """The same for a line in which nothing is a subscript."""
+    return sum(map(_advance, text)) / 100 * font_size
+
+
 def clipped(text: str, room: float, font_size: float, among: Sequence[str] = ()) -> str:
     """As much as fits, keeping what tells the text from those that it stands `among`.
 

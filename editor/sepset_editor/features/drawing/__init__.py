@@ -10,5 +10,6 @@ from . import (
     previews,
     scopes,
     tabs,
+    texts,
     variables,
 )

@@ -13,6 +13,7 @@ from sepset_editor.core.commands import command, needs_drawing
 from sepset_editor.core.items import Item, named
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
+from sepset_editor.core.texts import LINE_HEIGHT
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.factors import add_factor
 from sepset_editor.edits.graphs import add_graph
@@ -21,12 +22,14 @@ from sepset_editor.widgets.menus import menu_entry
 from sepset_editor.widgets.slots import fills
 
 from .gestures import gestures_of, with_new_cluster
+from .texts import edit_text, start_text
 
 PALETTE = {
     "variable": ("Variable", "V"),
     "continuous": ("Continuous", "G"),
     "factor": ("Factor", "F"),
     "cluster": ("Cluster", "C"),
+    "text": ("Text", "A"),
 }
 _CLEARANCE = (130, 110)
 _CORNERS = ((-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3))
@@ -36,7 +39,7 @@ _CORNERS = ((-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3))
 def add_here_entries(session: Session) -> Iterator[Node]:
     assert session.view.popup
     for kind, (title, _) in PALETTE.items():
-        if (kind == "cluster") == session.board.is_drawn:
+        if kind == "text" or (kind == "cluster") == session.board.is_drawn:
             yield menu_entry(
                 f"Add {title.lower()} here", call("add", kind, session.view.popup.at), "plus"
             )
@@ -44,10 +47,12 @@ def add_here_entries(session: Session) -> Iterator[Node]:
 
 @command("add", blocked=needs_drawing)
 def add(session: Session, kind: str, at: Point | None = None, onto: Item | None = None) -> None:
-    """Add a node of a `PALETTE` kind. With no point, a factor or cluster takes the selection."""
+    """Add something of a `PALETTE` kind. With no point, a factor or cluster takes the selection."""
     session.show(popup=None)
     scope = named(session.view.selection, "variable") if at is None else []
-    if kind == "cluster":
+    if kind == "text":
+        start_text(session, at or _spot_for_text(session))
+    elif kind == "cluster":
         _add_cluster(session, scope, at)
     elif kind == "factor":
         _add_factor(session, scope, at, onto)
@@ -70,6 +75,8 @@ def double_click(session: Session, key: str | None, x: float, y: float) -> None:
         return
     if key is None:
         add(session, session.board.node_kind, (x, y))
+    elif Item.parse(key) in session.texts:
+        edit_text(session, Item.parse(key))
     elif session.subject == Item.parse(key) and session.subject in session.board.index:
         session.show(popup=Popup("rename"))
 
@@ -109,13 +116,19 @@ def _add_cluster(session: Session, scope: list[str], at: Point | None) -> None:
         session.show(popup=Popup("rename"))
 
 
+def _spot_for_text(session: Session) -> Point:
+    """Below all else if that is on the screen, since it will grow to the right and downwards."""
+    box, seen = session.extent(), session.view.viewport.bounds(margin=-16)
+    below = box and (box.left, box.bottom + LINE_HEIGHT)
+    return below if below and seen.holds(below) else _free_spot(session)
+
+
 def _free_spot(session: Session) -> Point:
     """The clear point nearest to the middle of the screen."""
     viewport, (across, down) = session.view.viewport, _CLEARANCE
     across += 50 * (not session.board.shows_variables)
-    cells = [
-        ((x - viewport.x) / across, (y - viewport.y) / down) for x, y in session.drawing.points
-    ]
+    points = [*session.drawing.points, *(text.at for text in session.texts.values())]
+    cells = [((x - viewport.x) / across, (y - viewport.y) / down) for x, y in points]
     taken = {(round(i + di), round(j + dj)) for i, j in cells for di, dj in _CORNERS}
     spots = [(i, j) for i in range(-8, 9) for j in range(-8, 9) if (i, j) not in taken]
     i, j = min(spots, key=lambda s: (s[0] ** 2 + 3 * s[1] ** 2, -s[0], -s[1]), default=(0.5, 0.5))

@@ -12,6 +12,7 @@ from sepset_editor.edits import clips
 from sepset_editor.edits.removal import remove
 
 _STEP = 70
+_COPIED = (*NODE_KINDS, "text")
 
 
 @transient
@@ -20,7 +21,7 @@ class _Cutting(NamedTuple):
 
 
 def _needs_nodes(session: Session) -> str | None:
-    has_nodes = any(item.kind in NODE_KINDS for item in session.view.selection)
+    has_nodes = any(item.kind in _COPIED for item in session.view.selection)
     return None if has_nodes else "Select some nodes first."
 
 
@@ -28,7 +29,7 @@ def _clip(session: Session) -> Document:
     return clips.clip(session.document, session.board, session.view.selection)
 
 
-_DETAILS = {"menu": "Edit", "context": (*NODE_KINDS, "many"), "blocked": _needs_nodes}
+_DETAILS = {"menu": "Edit", "context": (*_COPIED, "many"), "blocked": _needs_nodes}
 
 
 @command("cut", "Cut", order=10, keys=("Mod+X",), icon="scissors", **_DETAILS)
@@ -84,14 +85,15 @@ def duplicate(session: Session) -> None:
 
 def _insert(session: Session, clip: Document, label: str) -> None:
     offset = _clear_offset(session, clips.clip_points(clip, session.view.tab))
-    document, tab, nodes = clips.paste(session.document, session.view.tab, clip, offset)
-    session.edit(document, label, tab=tab, select=nodes)
-    session.reveal(session.board.index[item] for item in nodes)
+    document, tab, items = clips.paste(session.document, session.view.tab, clip, offset)
+    session.edit(document, label, tab=tab, select=items)
+    session.reveal_items(items)
 
 
 def _clear_offset(session: Session, points: list[Point]) -> Point:
     """The least shift down and to the right that puts no node onto another."""
-    taken = {(round(x / _STEP), round(y / _STEP)) for x, y in session.drawing.points}
+    present = [*session.drawing.points, *(text.at for text in session.texts.values())]
+    taken = {(round(x / _STEP), round(y / _STEP)) for x, y in present}
     crowded = {(i + di, j + dj) for i, j in taken for di in (-1, 0, 1) for dj in (-1, 0, 1)}
     cells = [(round(x / _STEP), round(y / _STEP)) for x, y in points]
     steps = 0

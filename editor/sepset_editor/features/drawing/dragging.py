@@ -8,6 +8,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.edits.basics import place
 from sepset_editor.edits.graphs import assign_factor, set_cluster_scope
+from sepset_editor.edits.texts import shift_texts
 
 from .adding import add
 from .gestures import gestures_of, with_new_cluster
@@ -19,7 +20,7 @@ def move(session: Session, key: str, right: float, down: float, onto: str | None
     item = Item.parse(key)
     session.emit("landed")
     session.show(drag=None)
-    if not _on_board(session, key, onto):
+    if item not in session.texts and not _on_board(session, key, onto):
         return
     if onto and item.kind == "cluster":
         perform(session, "merge-into", key, onto)
@@ -43,8 +44,9 @@ def shift_selection(session: Session, right: float, down: float, gesture: str = 
         for item in session.view.selection
         if item in index
     }
-    if moved:
-        session.edit(place(session.document, session.view.tab, moved), "Move", gesture=gesture)
+    document = shift_texts(session.document, session.view.selection, (right, down))
+    document = place(document, session.view.tab, moved) if moved else document
+    session.edit(document, "Move", gesture=gesture)
 
 
 @command("connect")

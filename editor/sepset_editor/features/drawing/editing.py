@@ -14,6 +14,8 @@ from sepset_editor.edits.basics import toggled
 from sepset_editor.edits.notes import with_notes
 from sepset_editor.edits.removal import remove
 
+from .texts import edit_text
+
 
 @command(
     "delete",
@@ -22,7 +24,7 @@ from sepset_editor.edits.removal import remove
     order=22,
     keys=("Delete", "Backspace"),
     icon="trash-2",
-    context=(*NODE_KINDS, "link", "edge", "many"),
+    context=(*NODE_KINDS, "link", "edge", "text", "many"),
     blocked=needs_selection,
 )
 def delete(session: Session) -> None:
@@ -38,11 +40,13 @@ def delete(session: Session) -> None:
     icon="pencil",
     context=NODE_KINDS,
     blocked=lambda s: (
-        None if s.subject and s.subject.kind in NODE_KINDS else "Select one node first."
+        None if s.subject and s.subject.kind in (*NODE_KINDS, "text") else "Select one node first."
     ),
 )
 def start_renaming(session: Session) -> None:
-    if session.subject and session.subject in session.board.index:
+    if session.subject and session.subject in session.texts:
+        edit_text(session, session.subject)
+    elif session.subject and session.subject in session.board.index:
         session.reveal([session.board.index[session.subject]])
         session.show(popup=Popup("rename"))
     else:

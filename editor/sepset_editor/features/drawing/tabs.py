@@ -7,6 +7,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.edits import graphs, recipes
 from sepset_editor.edits.basics import rekeyed, with_positions, without
 from sepset_editor.edits.building import with_recipes
+from sepset_editor.edits.texts import add_copies
 
 
 @command("new-graph", "Empty cluster graph", menu="Build", icon="plus")
@@ -32,6 +33,7 @@ def duplicate_graph(session: Session) -> None:
     document = with_positions(graphs.add_graph(session.document, copy), clusters=places)
     if graph.name in (built := recipes.entries(document)):
         document = with_recipes(document, {**built, copy.name: built[graph.name]})
+    document, _ = add_copies(document, session.texts.values(), copy.name)
     session.edit(document, "Duplicate graph", tab=copy.name)
 
 

@@ -57,7 +57,7 @@ def selected_tree(session: Session) -> str:
 def _drawing(session: Session) -> "Figure":
     from .figure import figure_of
 
-    if not session.board.items:
+    if not (session.board.items or session.texts):
         raise SepsetError("Nothing is drawn on this tab yet.")
     plain, lit = session.part(Detail)
     return figure_of(session, plain=plain, tree=selected_tree(session) if lit else "")

@@ -11,11 +11,12 @@ from sepset_editor.canvas import graph
 from sepset_editor.canvas.highlights import variable_tree
 from sepset_editor.canvas.marks import ALIGNMENTS, Arrow, Box, Layer, Line, Mark, Text
 from sepset_editor.canvas.painters import scene_of
+from sepset_editor.canvas.texts import text_marks
 from sepset_editor.canvas.theme import Ink, rgba
 from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Bounds, Viewport
 from sepset_editor.features.debugger import sent_arrows
-from sepset_editor.layout.sizes import text_width
+from sepset_editor.layout.sizes import literal_width, text_width
 
 HEIGHTS = {layer: height for height, layer in enumerate(Layer)}
 BAND_OPACITY = 0.18
@@ -50,9 +51,9 @@ class Figure(NamedTuple):
 def figure_of(session: Session, *, plain: bool = False, tree: str = "") -> Figure:
     """A plain figure has no beliefs, messages or problems. `tree` names a variable to light up."""
     whole = copy(session)
-    whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None)
+    whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None, popup=None)
     if plain and not session.view.stage:
-        marks = graph.bare_graph(whole)
+        marks = [*graph.bare_graph(whole), *text_marks(whole)]
     else:
         scene = scene_of(whole, passing=False)
         marks = [mark for layer in scene.values() for mark in layer]
@@ -84,7 +85,7 @@ def _extremes(mark: PaperMark) -> Iterator[Point]:
             yield from (at.shifted(side * width, side * height)[:2] for side in (-0.5, 0.5))
         case Text(at=at):
             size = mark.layer.value.size
-            width = text_width(mark.text, size)
+            width = (literal_width if mark.literal else text_width)(mark.text, size)
             left = at.x - width * ALIGNMENTS[mark.align]
             yield from ((left, at.y - size / 2), (left + width, at.y + size / 2))
 

@@ -17,6 +17,7 @@ from sepset_editor.core.run import verdict_at_cursor
 from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Bounds
 from sepset_editor.edits.notes import own_notes
+from sepset_editor.edits.texts import with_texts
 from sepset_editor.features.debugger import reading_of
 from sepset_editor.widgets.arithmetic import side_by_side, table_grid
 from sepset_editor.widgets.figures import significant
@@ -154,7 +155,8 @@ def _widened(session: Session) -> Session:
     known, widened = document.positions, copy(session)
     clusters = {graph: wide(points) for graph, points in known.clusters.items()}
     positions = Positions(wide(known.variables), wide(known.factors), clusters)
-    widened.history = History(Entry(replace(document, positions=positions)))
+    # Text on the canvas would no longer lie beside what it is about.
+    widened.history = History(Entry(with_texts(replace(document, positions=positions), {})))
     return widened
 
 

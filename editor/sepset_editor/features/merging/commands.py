@@ -158,4 +158,4 @@ def _read_cursor(step: object) -> MergeCursor:
 
 
 REMEMBERED[STAGE] = Remembered(_written, _read)
-IN_SCENES[STAGE] = ScenePart(MergeCursor, lambda cursor: cursor.step, _read_cursor, is_stage=True)
+IN_SCENES[STAGE] = ScenePart(MergeCursor, lambda cursor: cursor.step, _read_cursor, cursor="step")

@@ -220,7 +220,7 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if isinstance(name, str)))
 
 
-IN_SCENES[STAGE] = ScenePart(Timeline, _written, _read, is_stage=True)
+IN_SCENES[STAGE] = ScenePart(Timeline, _written, _read, cursor="cursor")
 REMEMBERED[STAGE] = IN_SCENES[STAGE].remembered()
 
 

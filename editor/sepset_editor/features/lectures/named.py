@@ -1,0 +1,91 @@
+"""The scenes that a document keeps, in their order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sepset import Document
+from sepset.model import Json
+from sepset.model.names import numbered_name
+from sepset_editor.core import scene as scenes
+from sepset_editor.core import trail
+from sepset_editor.core.bookmark import as_list
+from sepset_editor.core.changes import Change, is_gone
+from sepset_editor.core.memo import memo
+from sepset_editor.core.scene import Scene
+from sepset_editor.core.session import Session, amendment
+from sepset_editor.edits.basics import with_extra
+
+KEY = "scenes"
+
+
+class NamedScene(NamedTuple):
+    """Its `id` outlasts a new name or place.
+
+    `stepped_to` is whether a clicker shows each step on the way to it, if the teacher has said.
+    """
+
+    id: str
+    name: str
+    scene: Scene
+    stepped_to: bool | None = None
+
+
+def scenes_of(document: Document) -> Sequence[NamedScene]:
+    return _read(document.extras.get(KEY))
+
+
+def new_scene(known: Sequence[NamedScene], scene: Scene) -> NamedScene:
+    ids, names = {entry.id for entry in known}, {entry.name for entry in known}
+    return NamedScene(numbered_name("s", ids), numbered_name("Scene ", names), scene)
+
+
+def with_scenes(document: Document, entries: Sequence[NamedScene]) -> Document:
+    written: list[Json] = [
+        {"id": entry.id, "name": entry.name, **scenes.written(entry.scene)}
+        | ({} if entry.stepped_to is None else {"stepped_to": entry.stepped_to})
+        for entry in entries
+    ]
+    is_same = written == document.extras.get(KEY, [])
+    return document if is_same else with_extra(document, KEY, written)
+
+
+@memo
+def _read(stored: Json) -> list[NamedScene]:
+    """A program that writes scenes need not name or number them."""
+    entries: list[NamedScene] = []
+    for fields in (entry for entry in as_list(stored) if isinstance(entry, dict)):
+        blank = new_scene(entries, scenes.read(fields))
+        key, name, stepped_to = map(fields.get, ("id", "name", "stepped_to"))
+        is_free = isinstance(key, str) and key and all(key != entry.id for entry in entries)
+        entries.append(
+            NamedScene(
+                str(key) if is_free else blank.id,
+                name if isinstance(name, str) and name.strip() else blank.name,
+                blank.scene,
+                stepped_to if isinstance(stepped_to, bool) else None,
+            )
+        )
+    return entries
+
+
+@amendment
+def follow_the_model(session: Session, edited: Document) -> Document:
+    """A scene goes with its tab. Undo brings it back, as it is part of the document."""
+    entries = scenes_of(edited)
+    if not entries or edited.model is session.model:
+        return edited
+    change = Change(session.model, edited.model, trail.renamings(edited), 0)
+    kept, lost = [], []
+    for entry in entries:
+        scene = entry.scene.after(change)
+        if is_gone(scene.tab):
+            lost.append(trail.Loss("the scene", f"“{entry.name}”"))
+            continue
+        kept.append(entry._replace(scene=scene))
+        if scene.evidence != entry.scene.evidence and _loses_evidence(entry.scene, scene, change):
+            lost.append(trail.Loss("evidence in", f"“{entry.name}”"))
+    return edited if kept == entries else trail.note_losses(with_scenes(edited, kept), lost)
+
+
+def _loses_evidence(old: Scene, new: Scene, change: Change) -> bool:
+    return len(scenes.evidence_in(new, change.after)) < len(scenes.evidence_in(old, change.before))

@@ -1,0 +1,88 @@
+"""Text on the canvas: written, moved, copied, saved and exported."""
+
+from dataclasses import replace
+
+import pytest
+
+from sepset.formats import native
+from tests.editor.debugging import chain
+from tests.editor.sessions import Editor, key
+from tests.editor.test_exports import exported, words
+
+FIRST = key("text", "t1")
+
+
+def stored(editor):
+    saved = native.loads(native.dumps(editor.session.document)).extras.get("texts", {})
+    return [(text["tab"], text["at"], text["text"]) for text in saved.values()]
+
+
+def written(source, tab=None, text="One\ntwo"):
+    editor = Editor(source, tab)
+    editor.do("write-text", "t1", tab, [900, -700], text)
+    return editor
+
+
+@pytest.mark.parametrize("tab", ["", None, "legal"], ids=["network", "factors", "clusters"])
+def test_text_is_moved_copied_and_deleted_on_its_own_tab_and_each_is_undone(tab):
+    editor = written("five-clusters", tab)
+    model = editor.model
+    editor.do("move", FIRST, 5, 10, None)
+    editor.do("nudge-left")
+    assert stored(editor) == [(tab, [895, -690], "One\ntwo")]
+    editor.do("copy")
+    [clip] = [effect[1] for effect in editor.effects if effect[0] == "copy"]
+    editor.do("duplicate")
+    assert len({tuple(at) for _, at, _ in stored(editor)}) == 2
+    editor.do("tab", "no-path")
+    assert "One" not in words(exported(editor, "SVG"))
+    editor.do("paste", clip)
+    assert [text[0] for text in stored(editor)] == [tab, tab, "no-path"]
+    editor.do("delete")
+    assert len(stored(editor)) == 2 and editor.model is model
+    for count in (3, 2, 1, 1, 1, 0):
+        editor.do("undo")
+        assert len(stored(editor)) == count
+
+
+def test_text_that_says_nothing_is_no_edit_and_emptying_one_deletes_it():
+    editor = Editor(chain(2))
+    editor.do("add-text")
+    assert "Text on the canvas" in editor.html("overlay")
+    editor.do("write-text", "t1", None, [0, 0], " \n")
+    editor.do("finish-text", "t1")
+    assert not editor.session.history.past and "textarea" not in editor.html("overlay")
+    editor = written(chain(2))
+    editor.do("start-renaming")
+    assert "One\ntwo</textarea>" in editor.html("overlay")
+    editor.do("write-text", "t1", None, [0, 0], "")
+    assert not editor.session.document.extras
+
+
+def test_text_goes_with_its_tab():
+    editor = written("five-clusters", "legal")
+    editor.do("rename-graph", "legal", "good")
+    editor.do("duplicate-graph")
+    copy = editor.session.view.tab
+    assert [text[0] for text in stored(editor)] == ["good", copy]
+    editor.do("delete-graph")
+    assert [text[0] for text in stored(editor)] == ["good"]
+
+
+def test_text_is_fitted_and_exported_as_it_was_typed():
+    editor = written(chain(2), text="x_1 <b> & 50% \\end\n\n  last")
+    editor.do("fit")
+    seen = editor.session.view.viewport.bounds()
+    assert seen.holds((900, -700)) and seen.holds((1020, -640))
+    for _ in ("in full", "plain"):
+        assert {"x_1 <b> & 50% \\end", "last"} <= set(words(exported(editor, "SVG")))
+        tikz = exported(editor, "TikZ")
+        assert r"\& 50\%" in tikz and "{last}" in tikz
+        editor.do("export-detail", "plain")
+
+
+def test_garbled_text_in_a_file_is_passed_over():
+    good = {"tab": None, "at": [0, 0], "text": "kept"}
+    texts = {"a": good, "b": {**good, "at": ["x", 0]}, "c": {**good, "text": 3}, "d": []}
+    editor = Editor(replace(chain(2), extras={"texts": texts}))
+    assert words(exported(editor, "SVG")).count("kept") == 1
