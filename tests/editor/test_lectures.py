@@ -23,7 +23,7 @@ def screen(editor):
 
 def downloaded(editor, command):
     editor.do(command)
-    [data] = [effect[2] for effect in editor.effects if effect[0].startswith("download")]
+    [data] = [effect[2] for effect in editor.effects if effect[0] == "download"]
     return base64.b64decode(data).decode()
 
 

@@ -18,7 +18,7 @@ def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mar
         if item == written:
             continue
         left, top, right, bottom = text.bounds
-        middle = Place((left + right) / 2, (top + bottom) / 2, number, number)
+        middle = Place(*text.bounds.centre, number, number)
         box = Box(Layer.HALO, middle, right - left, bottom - top, Ink.NONE)
         yield box._replace(target=item.key, grip=Grip.LOOSE)
         if item in selected:

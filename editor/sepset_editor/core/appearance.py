@@ -69,7 +69,7 @@ def _add_toggle(field: str, label: str, order: int, chord: str, icon: str) -> No
     def toggle(session: Session) -> None:
         appearance(session, {field: _OPPOSITES[current(session)]})
         if field == "presentation":
-            session.fit()
+            session.frame(session.view.held_window())
 
 
 _add_toggle("sidebar", "Outline", 30, "O", "panel-left")

@@ -21,6 +21,10 @@ class Bounds(NamedTuple):
     right: float
     bottom: float
 
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
@@ -63,7 +67,8 @@ class Viewport(NamedTuple):
         """With all of a window in view, as large as it will go."""
         left, top, right, bottom = window
         scale = min(self.width / (right - left), self.height / (bottom - top))
-        return self._replace(x=(left + right) / 2, y=(top + bottom) / 2, scale=scale).zoomed(1)
+        x, y = window.centre
+        return self._replace(x=x, y=y, scale=scale).zoomed(1)
 
     def fitting(self, box: Bounds) -> "Viewport":
         scale = min(
@@ -71,5 +76,5 @@ class Viewport(NamedTuple):
             (self.height - 2 * _FIT_MARGIN_Y) / max(box.bottom - box.top, 1),
             self.largest_fit,
         )
-        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        x, y = box.centre
         return self._replace(x=x, y=y, scale=max(scale, MIN_SCALE))

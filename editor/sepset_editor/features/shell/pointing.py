@@ -36,7 +36,7 @@ def pick(session: Session, key: str, extend: bool = False) -> None:
     click(session, key, extend)
     if not set(session.board.nodes_of(item)) <= set(session.drawing.nodes):
         session.show(focus=())
-    session.reveal(session.board.nodes_of(item))
+    session.reveal_items([item])
 
 
 @command("select-box")
@@ -45,6 +45,7 @@ def select_box(
 ) -> None:
     drawing, box = session.drawing, Bounds(left, top, right, bottom)
     inside = [drawing.board.items[n] for n in drawing.nodes if box.holds(drawing.points[n])]
+    inside += [item for item, text in session.texts.items() if box.holds(text.bounds.centre)]
     session.select([*(session.view.selection if extend else ()), *inside])
 
 
@@ -58,7 +59,7 @@ def select_box(
     blocked=needs_drawing,
 )
 def select_all(session: Session) -> None:
-    session.select(session.board.items[node] for node in session.drawing.nodes)
+    session.select([*(session.board.items[node] for node in session.drawing.nodes), *session.texts])
 
 
 @command("hover")
