@@ -1,6 +1,7 @@
 // Starts the page's services. They preview and carry messages; Python decides.
 
 import { Camera } from "./camera.js";
+import { startClicker } from "./clicker.js";
 import { startControls } from "./controls.js";
 import { startGestures } from "./gestures.js";
 import { startGrid } from "./grid.js";
@@ -27,6 +28,7 @@ export function start(editor) {
   // A drag has the first claim on keys.
   startGestures(link, turns, camera);
   startKeyboard(link, turns);
+  startClicker();
   startGrid(link, turns);
   startStepping(link, camera);
   startWholeNames();

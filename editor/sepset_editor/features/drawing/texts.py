@@ -18,7 +18,7 @@ from sepset_editor.core.trail import followed
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.texts import free_item, with_texts
 from sepset_editor.layout.sizes import NAME_FONT
-from sepset_editor.widgets.controls import call, command_button, heading, section
+from sepset_editor.widgets.controls import call, section
 from sepset_editor.widgets.slots import fills, inspects
 
 
@@ -88,11 +88,7 @@ def field_on_the_canvas(session: Session) -> Node:
 
 @inspects("text", 10)
 def field_in_the_inspector(session: Session, item: Item) -> Node:
-    buttons = [command_button(session, name, "icon") for name in ("duplicate", "delete")]
-    return [
-        heading("On the canvas", h.h2["Text"], buttons),
-        section("Words", _field(item, session.texts[item], class_="field", aria_label="Words")),
-    ]
+    return section("Words", _field(item, session.texts[item], class_="field", aria_label="Words"))
 
 
 def _field(item: Item, text: CanvasText, **attributes: str) -> Node:

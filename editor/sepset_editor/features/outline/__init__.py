@@ -18,7 +18,7 @@ from sepset_editor.widgets.controls import call, flag, icon, pointing_at, render
 from sepset_editor.widgets.names import shrinking
 from sepset_editor.widgets.slots import fills
 
-OUTLINE = ("variable", "factor", "cluster", "edge")
+OUTLINE = ("variable", "factor", "cluster", "edge", "text")
 _ROWS_AT_A_TIME = 40
 
 
@@ -59,7 +59,7 @@ def jump(session: Session, fields: Mapping[str, str]) -> None:
     session.emit("focus", "#surface")
     session.show(focus=())
     session.select([best])
-    session.reveal(session.board.nodes_of(best))
+    session.reveal_items([best])
 
 
 @fills("tools")
@@ -89,6 +89,8 @@ def _items(session: Session, kind: str) -> Sequence[Item]:
     if kind in ("variable", "factor"):
         names = model.variables_by_name if kind == "variable" else model.factors_by_name
         return [Item(kind, name) for name in names]
+    if kind == "text":
+        return list(session.texts)
     if not board.is_drawn:
         return ()
     return board.items if kind == "cluster" else list(board.links_by_item)
@@ -106,12 +108,16 @@ def _matching(items: Sequence[Item], session: Session, wanted: str) -> Sequence[
 
 
 def _title(session: Session, item: Item) -> str:
+    if item.kind == "text":
+        return " ".join(session.texts[item].words.split())
     if item.kind == "factor":
         return session.model.title(item.name)
     return f"{item.name} – {item.other}" if item.kind == "edge" else item.name
 
 
 def _detail(session: Session, item: Item) -> str:
+    if item.kind == "text":
+        return ""
     if item.kind == "factor":
         factor = session.model.factor(item.name)
         return "" if factor.title != factor.name or named_term(factor) else ", ".join(factor.scope)
@@ -126,7 +132,7 @@ def _detail(session: Session, item: Item) -> str:
 
 
 def _add_group(kind: str) -> None:
-    """Each kind is a region, so that a change to one leaves the others' HTML alone."""
+    """Each kind but text is a region, so that a change to one leaves the others' HTML alone."""
 
     @memo
     def listed(session: Session, outline: Outline, *_: object) -> tuple[int, Rows]:
@@ -148,10 +154,10 @@ def _add_group(kind: str) -> None:
             ]
         )
 
-    @fills(f"{kind}s")
+    @fills("edges" if kind == "text" else f"{kind}s")
     def fragment(session: Session) -> Node:
-        evidence = session.model.evidence if kind == "variable" else None
-        count, rows = listed(session, session.part(Outline), session.board, evidence)
+        shown = {"variable": session.model.evidence, "text": session.texts}.get(kind)
+        count, rows = listed(session, session.part(Outline), session.board, shown)
         selected = {item for item in session.view.selection if item.kind == kind}
         return group(count, rows, selected) if count else None
 
@@ -168,6 +174,6 @@ def _row(item: Item, title: str, detail: str, selected: bool) -> Node:
         aria_pressed=flag(selected),
         data_click=call("pick", item.key),
         data_extends="",
-        data_carry=None if item.kind == "edge" else item.key,
+        data_carry=None if item.kind in ("edge", "text") else item.key,
     )[h.i(class_=f"shape {item.kind}"), title, " ", h.small[detail]]
     return rendered([row])

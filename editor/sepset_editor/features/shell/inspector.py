@@ -48,6 +48,8 @@ def _heading(session: Session, item: Item) -> Node:
     delete = command_button(session, "delete", "icon")
     if item.kind == "link" and session.view.tab == NETWORK:
         return heading("Arrow", h.h2[" → ".join(session.board.links_by_item[item].sepset)], delete)
+    if item.kind == "text":
+        return heading("On the canvas", h.h2["Text"], delete)
     if item.kind not in NODE_KINDS:
         return heading("Edge", h.h2[f"{item.name} – {item.other}"], delete)
     label = f"{item.kind.capitalize()} name"
