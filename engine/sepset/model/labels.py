@@ -44,7 +44,7 @@ def placed_by_labels(
     by_name = {level.name: level for level in levels}
     if by_name.keys() == {variable.name for variable in variables}:
         levels = [by_name[variable.name] for variable in variables]
-    if (fill := levels[0].fill) is not None:
+    if levels and (fill := levels[0].fill) is not None:
         return _placed_by_axes(values, levels, variables, fill, owner)
     if not any(v.state_meant(level.labels[0]) for level in levels for v in variables):
         return values
