@@ -1,11 +1,13 @@
 """Putting the page together, as one HTML file."""
 
 import base64
+import gzip
 import json
 from pathlib import Path
 
 from sepset_editor.page.cache import fingerprint, write_whole
 from sepset_editor.page.licences import licences_html
+from sepset_editor.page.manual import CONTENTS, manual_json, manual_pages
 from sepset_editor.page.parts import BUILDER, EDITOR, ENGINE, STATIC, files_under, npm_packages
 from sepset_editor.page.runtime import pack_sepset, third_party
 from sepset_editor.page.styles import style_sheet
@@ -22,7 +24,8 @@ DOCUMENT_SLOT = '<script type="application/json" id="embedded-document">{}</scri
 
 def sources() -> list[Path]:
     """Every file that the page depends on."""
-    return sorted({file for folder in (ENGINE, EDITOR, STATIC) for file in files_under(folder)})
+    code = {file for folder in (ENGINE, EDITOR, STATIC) for file in files_under(folder)}
+    return sorted({*code, CONTENTS, *manual_pages()})
 
 
 def build_page(target: Path) -> Path:
@@ -64,6 +67,7 @@ def _page(stamp: str) -> str:
         _archive("libraries", (runtime / "libraries").read_bytes()),
         _archive("sepset", pack_sepset()),
         _archive("bokehjs", (runtime / "bokehjs").read_bytes()),
+        _archive("manual", gzip.compress(manual_json().encode(), mtime=0)),
     ]
     before, _, after = (STATIC / "index.html").read_text("utf-8").partition("<!--scripts-->")
     return before.replace("<!--head-->", "\n".join(head)) + "\n".join(body) + after
