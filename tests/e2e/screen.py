@@ -58,7 +58,12 @@ _FAULTS = r"""async () => {
     }
   }
 
-  const CONTROLS = "button, input, select, textarea, summary, .pill, #legend, #overlay .card";
+  for (const e of elements.filter((e) => e.matches("input.field") && /^[-\d.,]+$/.test(e.value))) {
+    if (e.scrollWidth > e.clientWidth + 1) faults.push(`${e.value} is clipped in ${name(e)}`);
+  }
+
+  const CONTROLS = `button, input, select, textarea, summary, .pill, #legend, #overlay .card,
+    #transport :is(strong, span)`;
   const controls = elements.filter((e) => e.matches(CONTROLS)).flatMap((e) => {
     const { box, cut } = seen(e.getBoundingClientRect(), e.parentElement);
     if (cut) faults.push(`${name(e)} is cut off`);
