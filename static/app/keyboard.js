@@ -65,8 +65,8 @@ export function startKeyboard(link, turns) {
 }
 
 /**
- * Text goes on until Enter, Escape, a Ctrl shortcut or a click ends it. So if Tab leads to a button,
- * or the field vanishes, the rest of the text is not taken for shortcuts.
+ * Text goes on until Enter, Escape, a Ctrl shortcut, a clicker or a click ends it. So if Tab leads
+ * to a button, or the field vanishes, the rest of the text is not taken for shortcuts.
  * @param {import("./turns.js").Turns} turns
  */
 function watchTyping(turns) {
@@ -75,7 +75,7 @@ function watchTyping(turns) {
     window.addEventListener(type, (event) => (midText &&= !ends(event)), true);
   window.addEventListener("input", ({ target }) => (midText = isTextField(target)));
   window.addEventListener("pointerdown", () => turns.pointer(() => (midText = false)), true);
-  listen("keydown", (event) => /^(Mod\+.$|Enter|Escape)/.test(chordOf(event)));
+  listen("keydown", (event) => /^(Mod\+.$|Enter|Escape|Page)/.test(chordOf(event)));
   listen("keyup", ({ key, target }) => key === "Tab" && target.id === "surface");
   return () => midText;
 }
@@ -96,7 +96,7 @@ function belongsToControl({ target, ctrlKey }, chord) {
   if (chord === "Mod+C" && !getSelection()?.isCollapsed) return true;
   if (around(target, "select")) return !chord.startsWith("Mod");
   if (around(target, "[type=range], [role=separator]")) return /^(Arrow|Home|End)/.test(chord);
-  return ["Enter", "Space"].includes(chord) && around(target, "button, input, summary") !== null;
+  return ["Enter", "Space"].includes(chord) && around(target, "a, button, input, summary") !== null;
 }
 
 /**

@@ -41,10 +41,10 @@ def test_a_lecture_is_written_and_given(user, tmp_path):
     # The clicker finds a half-typed name with the focus, and then a slider.
     user.type("Three sent")
     user.press("PageDown")
-    expect(page.locator("#scene-bar")).to_contain_text("1/2 · The start")
+    expect(page.locator("#scenes")).to_contain_text("1/2 · The start")
     page.locator("#scrubber").focus()
     user.press("PageDown", "PageDown", "PageDown")
-    expect(page.locator("#scene-bar")).to_contain_text("2/2 · Three sent")
+    expect(page.locator("#scenes")).to_contain_text("2/2 · Three sent")
     user.press("PageUp")
     expect(status).to_contain_text("Message 2")
 

@@ -41,7 +41,7 @@ def test_scenes_are_added_renamed_updated_moved_and_deleted_and_each_is_undone()
     for action, names in edits:
         seen.append(editor.session.document.extras)
         editor.do(*action)
-        assert stored(editor) == names and "<u>" not in editor.html("overlay")
+        assert stored(editor) == names and "<u>" not in editor.html("tabs")
         editor.do("step")
     assert stored(editor, "step") == [5]
     for extras in reversed(seen):
@@ -88,7 +88,7 @@ def test_without_scenes_the_clicker_steps():
     for name in ("go-on", "go-on", "go-back"):
         editor.do(name)
     assert editor.session.trace.cursor == 1
-    assert "Scenes" not in editor.html("overlay")
+    assert "Scenes" not in editor.html("tabs")
 
 
 def test_scenes_follow_renames_and_deletions():
@@ -140,13 +140,13 @@ def test_the_teacher_s_own_work_waits_through_a_lecture_a_rename_and_a_reload():
         page.do(name)
     page.do("rename", key("variable", "C"), "was C")
     page = page.reloaded()
-    assert "2/2" in page.html("overlay")
+    assert "2/2" in page.html("tabs")
     page.do("rename", key("variable", "was C"), "C")
     page.do("end-lecture")
     assert screen(page) == own
     page.do("tab", "no-path")
     assert screen(page) == other
-    assert text(page.html("overlay")).count("A and D") == 1
+    assert text(page.html("tabs")).count("A and D") == 1
     page.do("take-up-work", 0)
     assert screen(page) == aside
 
@@ -169,7 +169,7 @@ def test_a_handout_has_neither_scenes_nor_text_and_plays_none_that_are_put_in():
     for action in (["go-on"], ["play-scene", 0]):
         student.do(*action)
         assert student.session.trace.cursor == 0
-    assert "secret" not in student.html("overlay")
+    assert "secret" not in student.html("tabs")
 
 
 def test_scenes_that_a_program_wrote_need_no_names_and_junk_is_passed_over():

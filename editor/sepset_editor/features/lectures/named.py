@@ -1,6 +1,7 @@
 """The scenes that a document keeps, in their order."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from sepset import Document
@@ -36,7 +37,8 @@ def scenes_of(document: Document) -> Sequence[NamedScene]:
 
 def new_scene(known: Sequence[NamedScene], scene: Scene) -> NamedScene:
     ids, names = {entry.id for entry in known}, {entry.name for entry in known}
-    return NamedScene(numbered_name("s", ids), numbered_name("Scene ", names), scene)
+    name = next(name for n in count(len(known) + 1) if (name := f"Scene {n}") not in names)
+    return NamedScene(numbered_name("s", ids), name, scene)
 
 
 def with_scenes(document: Document, entries: Sequence[NamedScene]) -> Document:

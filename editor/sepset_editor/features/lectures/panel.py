@@ -1,4 +1,4 @@
-"""The bar in the canvas's corner, and the list in which scenes are arranged."""
+"""The bar beside the tabs, and the list in which scenes are arranged."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -101,7 +101,7 @@ def list_scenes(session: Session) -> None:
     session.keep(SceneList(not session.part(SceneList).is_open))
 
 
-@fills("canvas.corner", 90)
+@fills("tabs", 80)
 def scene_bar(session: Session) -> Node:
     entries, lecture, place = scenes_of(session.document), session.part(Lecture), place_of(session)
     if not entries and lecture == Lecture():
@@ -118,16 +118,11 @@ def scene_bar(session: Session) -> Node:
         title=title,
         aria_expanded=flag(is_open),
     )
-    return h.div("#scenes.card", role="group", aria_label="Scenes")[
-        _list(entries, place, lecture.aside, command_button(session, "add-scene"))
-        if is_open
-        else None,
-        h.div("#scene-bar")[
-            opener,
-            command_button(session, "go-back", "icon") if place is not None else None,
-            command_button(session, "go-on", "icon") if entries else None,
-            command_button(session, "end-lecture", "icon") if lecture.before else None,
-        ],
+    adder = command_button(session, "add-scene")
+    return h.div("#scenes", role="group", aria_label="Scenes")[
+        opener,
+        _list(entries, place, lecture.aside, adder) if is_open else None,
+        [command_button(session, name, "icon") for name in ("go-back", "go-on", "end-lecture")],
     ]
 
 
@@ -143,7 +138,7 @@ def _list(
         if aside
         else None,
     ]
-    return rendered(h.div("#scene-list")[content])
+    return rendered(h.div("#scene-list.card")[content])
 
 
 def _row(entries: Sequence[NamedScene], place: int, is_current: bool) -> Node:
