@@ -1,6 +1,7 @@
 """Undo: a stack of documents that share their arrays."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -52,6 +53,8 @@ class History(NamedTuple):
         renames = entry.renamings or self.present.renamings
         continued = entry.gesture and entry.gesture == self.present.gesture and not renames
         past = self.past if continued else (*self.past[-DEPTH + 1 :], self.present)
+        if len(past) > 1:
+            _forget_lookups(past[-2].source, entry.document)
         totals = accumulate(earlier.weight for earlier in reversed(past))
         affordable = max(sum(total <= BYTES for total in totals), 1)
         weight = _added_bytes(past[-1].document, entry.document)
@@ -71,6 +74,17 @@ class History(NamedTuple):
 
     def redo(self) -> "History":
         return History(self.future[0], (*self.past, self.present), self.future[1:]).opened()
+
+
+def _forget_lookups(old: Source, present: Document) -> None:
+    """A model's tables of names outweigh most edits, and are made again if undo needs them."""
+    if isinstance(old, Document):
+        in_use = {id(part) for part in (present.model, *present.model.graphs)}
+        for part in (old.model, *old.model.graphs):
+            if id(part) not in in_use:
+                for name, member in vars(type(part)).items():
+                    if isinstance(member, cached_property):
+                        vars(part).pop(name, None)
 
 
 def _added_bytes(before: Document, after: Document) -> int:
