@@ -1,5 +1,7 @@
 // The canvas's Bokeh view, spared the work for looks that it never shows.
 
+import { byId } from "./dom.js";
+
 const UNUSED_LOOKS = ["selection_glyph", "nonselection_glyph", "muted_glyph", "decimated_glyph"];
 const IDLE = Object.fromEntries(
   ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"].map((step) => [step, () => {}]),
@@ -13,6 +15,7 @@ const IDLE = Object.fromEntries(
 export function onPaint(editor, listener) {
   const watch = () => {
     const view = editor.plotView("canvas");
+    for (const part of [view, view.canvas_view]) measureUnmoved(part);
     view.repainted.connect(() => {
       spare(view);
       listener(view);
@@ -20,6 +23,23 @@ export function onPaint(editor, listener) {
   };
   editor.ready.then(watch);
   editor.onRestart(watch);
+}
+
+/**
+ * Bokeh takes its size from its box on the screen. While the camera has the last picture scaled,
+ * it would take a wrong one, which the camera would then have to stretch for ever.
+ * @param {any} view
+ */
+function measureUnmoved(view) {
+  const { style } = byId("plot-canvas");
+  const measure = view._update_bbox.bind(view);
+  view._update_bbox = () => {
+    const { transform } = style;
+    style.transform = "";
+    const changed = measure();
+    style.transform = transform;
+    return changed;
+  };
 }
 
 /**
