@@ -25,6 +25,7 @@ from sepset.passing.result import Result
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
 from sepset.passing.verdict import Verdict
+from sepset.text.reprs import brief, tabled
 from sepset.text.wording import listed
 
 _ROUNDING = 1e-12
@@ -41,6 +42,7 @@ class Shape(NamedTuple):
     cells: int
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class Row:
     """One graph, as far as it is known. It ends with a `verdict`, or the reason for a `refusal`.
@@ -108,6 +110,8 @@ class Row:
         return f"{error:.4f}" if 1e-4 <= error < 100 else f"{error:.0e}"
 
 
+@tabled
+@brief
 class Comparison(NamedTuple):
     """The table so far, and the name and progress of the graph that is `running`, if one is."""
 

@@ -17,6 +17,7 @@ from sepset.model.arguments import plain_arguments
 from sepset.model.search import path_back, search
 from sepset.model.variable import state_weights
 from sepset.network import bayesian_parents
+from sepset.text.reprs import brief
 from sepset.text.wording import listed
 
 OneOrMore: TypeAlias = Any
@@ -29,6 +30,7 @@ _MOST_TRIES = 4000
 """There can be exponentially many trails, and as many dead ends."""
 
 
+@brief
 class Trail(NamedTuple):
     """A way from X to Y. `links` has "→", "←" or "–" for each step.
 
@@ -64,6 +66,7 @@ class Trail(NamedTuple):
         return " ".join(opened) or plainly
 
 
+@brief
 class Judgement(NamedTuple):
     """Whether X ⊥ Y | Z, and why. `given` includes the variables that have evidence.
 

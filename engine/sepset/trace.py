@@ -29,6 +29,7 @@ from sepset.passing.rounding import imprecise_variables, may_be_imprecise
 from sepset.passing.schedules import Wave, by_hand
 from sepset.passing.slices import finished
 from sepset.passing.verdict import Verdict
+from sepset.text.reprs import brief
 
 DEFAULT_BUDGET = 128_000_000
 
@@ -61,6 +62,7 @@ class Incoming(NamedTuple):
     number: int | None
 
 
+@brief
 class Inputs(NamedTuple):
     """The product of the first three, reduced onto the sepset, is the message.
 
@@ -73,6 +75,7 @@ class Inputs(NamedTuple):
     previous: Incoming
 
 
+@brief
 class Holdings(NamedTuple):
     """All that a cluster holds at some moment. The product is its belief."""
 

@@ -9,8 +9,10 @@ from sepset.builders.junction_tree import clique_tree, numbered
 from sepset.model import ClusterGraph, Model, plain
 from sepset.model.arguments import plain_arguments
 from sepset.model.cost import cell_count
+from sepset.text.reprs import brief
 
 
+@brief
 @dataclass(frozen=True)
 class Triangulation:
     """The eliminations so far. Every move returns a new one, so going back is keeping the old.

@@ -75,7 +75,7 @@ def test_a_derivation_prints_the_same_names(tmp_path):
 
 
 def test_the_letters_of_latin_and_greek_and_every_listed_sign_compile(tmp_path):
-    from sepset_editor.widgets.latex import MATH, escaped
+    from sepset.text.latex import MATH, escaped
 
     blocks = [(0x21, 0x17F), (0x218, 0x21B), (0x386, 0x3CE), (0x1EA0, 0x1EF9), (0x1F00, 0x1FFC)]
     letters = [chr(code) for low, high in blocks for code in range(low, high + 1)]

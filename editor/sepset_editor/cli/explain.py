@@ -52,9 +52,9 @@ def run(arguments: Namespace) -> int:
             f"{target.name} must end in .tex or .html. Either can then be made a PDF."
         )
     # The editor's own modules write it, and no other command should wait for them to load.
+    from sepset.text.latex import OTHER_SCRIPTS
     from sepset_editor.cli.working import worked_session
     from sepset_editor.features.exports import EXPORTS
-    from sepset_editor.widgets.latex import OTHER_SCRIPTS
     from sepset_editor.widgets.worksheet import WORKINGS
 
     session = worked_session(arguments)

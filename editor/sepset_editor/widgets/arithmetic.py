@@ -7,17 +7,17 @@ from functools import cached_property, partial
 from itertools import product
 
 from sepset.explain.derivation import MOST_CELLS, Derivation, Rule, as_table, compact_cover
+from sepset.explain.notation import BELIEFS, FormulaLine, Notation, arg_max
 from sepset.explain.ratios import is_parity_message
 from sepset.explain.terms import ScopeCells, Working, cells_of, products, terms_of, working
 from sepset.explain.traceback import backpointer
 from sepset.model import Gaussian, Model, ParityTable, Potential, SparseTable, Table
 from sepset.model.factors import MOST_TWIN_CELLS
+from sepset.text.formulas import Formula, Words, joined, name
 from sepset.text.wording import counted
 from sepset_editor.widgets.figures import numeral, quantity, significant
-from sepset_editor.widgets.formulas import Formula, Words, joined, name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections, matrix
 from sepset_editor.widgets.log_ratios import log_ratio_blocks
-from sepset_editor.widgets.notation import BELIEFS, FormulaLine, Notation, arg_max
 from sepset_editor.widgets.worksheet import (
     Beside,
     Equation,

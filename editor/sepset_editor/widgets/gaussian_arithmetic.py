@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from sepset.explain.derivation import Rule, as_table, product_of
+from sepset.explain.notation import FormulaLine
 from sepset.explain.schur import schur
 from sepset.model import Gaussian, Potential
+from sepset.text.formulas import Formula, Letter, Script, Words, joined, name
 from sepset.text.wording import braced, listed
 from sepset_editor.widgets.figures import lack_of, mean, numeral, significant
-from sepset_editor.widgets.formulas import Formula, Letter, Script, Words, joined, name
-from sepset_editor.widgets.notation import FormulaLine
 from sepset_editor.widgets.worksheet import (
     Beside,
     Equation,

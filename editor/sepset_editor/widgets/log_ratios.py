@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sepset.explain.derivation import Rule
+from sepset.explain.notation import FormulaLine, Notation
 from sepset.explain.ratios import LogRatios, log_ratio, log_ratios
 from sepset.model import Potential
+from sepset.text.formulas import Formula, Letter, Operator, Script, Words, applied, name
 from sepset_editor.widgets.figures import significant
-from sepset_editor.widgets.formulas import Formula, Letter, Operator, Script, Words, applied, name
-from sepset_editor.widgets.notation import FormulaLine, Notation
 from sepset_editor.widgets.worksheet import Equation, NumberGrid, WorkedBlock, remark
 
 _L, _Y = Letter("L"), Letter("y")

@@ -8,7 +8,8 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from sepset_editor.widgets.formulas import Formula, Words, has_long_name, mathml
+from sepset.text.formulas import Formula, Words
+from sepset_editor.widgets.formulas import has_long_name, mathml
 from sepset_editor.widgets.names import shrinking, wrapping
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 

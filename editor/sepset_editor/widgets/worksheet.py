@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from sepset.text.formulas import Formula
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.formulas import Formula
 
 
 class Equation(NamedTuple):

@@ -17,6 +17,7 @@ from sepset.checks.findings import (
 from sepset.model import AnyFactor, ClusterGraph, Model
 from sepset.model.arguments import plain_arguments
 from sepset.model.search import Partition, spanning_trees
+from sepset.text.reprs import ShownList
 
 __all__ = [
     "Cycle",
@@ -42,12 +43,13 @@ def check(model: Model, graph: ClusterGraph) -> list[Finding]:
     """Every rule that the graph breaks, leaving out what only follows from another finding."""
     model.require_known_names(graph)
     scopes = _scopes(graph)
-    return [
+    findings = [
         *_mixed_clusters(model, graph),
         *_family_preservation(model, graph, scopes),
         *_uncovered_variables(model, graph),
         *_running_intersection(graph, scopes),
     ]
+    return ShownList(findings)
 
 
 def assign_factors(model: Model, graph: ClusterGraph) -> list[list[AnyFactor]]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, fields
 from typing import ClassVar
 
 from sepset.model import Json
+from sepset.text.reprs import brief
 from sepset.text.wording import braced, listed, route
 
 
-@dataclass(frozen=True)
+@brief
+@dataclass(frozen=True, repr=False)
 class Finding(ABC):
     """One broken rule. A `fatal` one stops a run, which would answer for another model."""
 
@@ -24,7 +26,7 @@ class Finding(ABC):
         return {"kind": self.kind, **details}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Disconnected(Finding):
     """No path: these groups of clusters hold the variable, and never hear each other about it."""
 
@@ -38,7 +40,7 @@ class Disconnected(Finding):
         return f"{self.variable} breaks running intersection: no path carries it between {islands}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Cycle(Finding):
     """Two paths: the variable goes round these clusters, in this order, and returns."""
 
@@ -52,7 +54,7 @@ class Cycle(Finding):
         return f"{self.variable} breaks running intersection: it loops {loop}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class UncoveredFactor(Finding):
     kind = "uncovered-factor"
     factor: str
@@ -61,7 +63,7 @@ class UncoveredFactor(Finding):
         return f"{self.factor} breaks family preservation: no cluster holds all of its variables."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class UncoveredVariable(Finding):
     """A variable in no factor and no cluster. It still counts towards Z, and has a marginal."""
 
@@ -72,7 +74,7 @@ class UncoveredVariable(Finding):
         return f"{self.variable} is in the model, but no cluster holds it."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class StraySepset(Finding):
     kind = "stray-sepset"
     variable: str
@@ -85,7 +87,7 @@ class StraySepset(Finding):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MisplacedFactor(Finding):
     kind = "misplaced-factor"
     factor: str
@@ -95,7 +97,7 @@ class MisplacedFactor(Finding):
         return f"{self.factor} is assigned to {self.cluster}, which lacks some of its variables."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RepeatedFactor(Finding):
     kind = "repeated-factor"
     factor: str
@@ -105,7 +107,7 @@ class RepeatedFactor(Finding):
         return f"{self.factor} is counted more than once: it is in {listed(self.clusters)}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MixedCluster(Finding):
     kind = "mixed-cluster"
     cluster: str

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from sepset.model.potentials import unit
 from sepset.passing.options import Reduction
 from sepset.passing.problem import on_graph
 from sepset.passing.rule import belief, message
+from sepset.text.reprs import brief, tabled
 from sepset.trace import Holdings, Incoming, Trace
 
 MOST_CELLS = 1 << 20
@@ -53,6 +55,7 @@ class Operand(NamedTuple):
 _NOTHING_SENT = Operand("message", "", unit(()))
 
 
+@brief
 class Rule(NamedTuple):
     """The product of the operands, which is over `variables`, reduced onto `kept`.
 
@@ -95,12 +98,17 @@ class Rule(NamedTuple):
         return math.prod([self.model.sizes[name] for name in scope])
 
 
+@tabled
+@brief
 class Derivation(NamedTuple):
     """A rule and its unnormalised result. If `is_whole`, the result's total is the model's Z."""
 
     rule: Rule
     result: Potential
     is_whole: bool = False
+
+    def _repr_latex_(self) -> str:
+        return str(import_module("sepset.display").latex_of(self))
 
 
 def free_scope(model: Model, scope: Iterable[str]) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from sepset.explain.derivation import (
     worked_out,
 )
 from sepset.model import Gaussian, Model
+from sepset.text.reprs import brief
 from sepset.text.wording import impropriety
 from sepset.triangulation import Triangulation
 
@@ -31,6 +32,7 @@ def known_values(model: Model, *, states: bool = True) -> dict[str, str | float]
     return {name: seen for name, seen in model.evidence.items() if isinstance(seen, kinds)}
 
 
+@brief
 @dataclass(frozen=True)
 class VariableElimination:
     """The `steps` so far, and the `tables` that they have left. Every move returns a new one.

@@ -40,6 +40,7 @@ from sepset.model.document import Positions
 from sepset.model.parity import is_parity
 from sepset.templates import Parameter
 from sepset.text import read_list, read_matrix
+from sepset.text.reprs import brief
 
 CHANNELS = ("binary symmetric", "Gaussian")
 _MOST_BITS = 2**16
@@ -178,6 +179,7 @@ def _tanner_layout(
     return Positions({name: (x, 0.0) for name, x in across.items()}, factors)
 
 
+@brief
 class Decoding(NamedTuple):
     """Words are text, with ? for a tie. `ratios` are ln P(0)/P(1): infinite if certain.
 

@@ -21,6 +21,7 @@ from sepset.model import AnyFactor, Array, Document, Json, Model, Variable, plai
 from sepset.model.arguments import plain_arguments
 from sepset.model.model import Evidence
 from sepset.templates import TEMPLATES
+from sepset.text.reprs import brief
 
 
 @plain_arguments
@@ -84,6 +85,7 @@ def _read_borders(text: str) -> dict[str, list[str]]:
     return borders
 
 
+@brief
 class Colouring(NamedTuple):
     """A map's colours.
 

@@ -14,6 +14,7 @@ from sepset.model.variable import state_weights
 from sepset.passing.options import DEFAULT_MEMORY, Options
 from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
+from sepset.text.reprs import brief
 from sepset.trace import Trace, TracePlan
 
 
@@ -24,6 +25,7 @@ class _Plans(NamedTuple):
     viterbi: Solver | None
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class Curves:
     """A curve is (steps, states), or (steps, 2) of mean and variance if there are no `states`.

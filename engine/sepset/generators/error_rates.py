@@ -17,6 +17,7 @@ from sepset.passing.answers import Answers
 from sepset.passing.cases import Cases
 from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
+from sepset.text.reprs import brief
 
 ENOUGH_ERRORS, SWEEPS = 100, 50
 _FIRST_WORDS, _MOST_BITS_AT_ONCE = 16, 2**21
@@ -36,6 +37,7 @@ class ErrorRate(NamedTuple):
         return self.errors / self.words if self.words else float("nan")
 
 
+@brief
 class ErrorCurve(NamedTuple):
     """One graph's points so far. A graph that is too large to run has a `refusal` instead."""
 

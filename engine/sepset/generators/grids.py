@@ -26,6 +26,7 @@ from sepset.model.arguments import plain_arguments
 from sepset.model.document import Positions
 from sepset.templates import TEMPLATES, Parameter
 from sepset.text import is_number, read_real
+from sepset.text.reprs import brief
 
 _PITCH = 0.9 * PITCH
 _FIELD = Parameter("field", "The field", 0, domain="exponent")
@@ -163,6 +164,7 @@ def _lattice(
     return Document(model, title, "", Positions(sites, points), {"job": job})
 
 
+@brief
 class Image(NamedTuple):
     """A discrete grid. `probabilities` is (rows, columns, states), with NaN for no belief.
 
@@ -180,6 +182,7 @@ class Image(NamedTuple):
         return self.probabilities @ np.linspace(0, 1, len(self.states))
 
 
+@brief
 class Surface(NamedTuple):
     """A Gaussian grid. Each array is (rows, columns), with NaN where there is no belief yet."""
 

@@ -13,6 +13,7 @@ from sepset.model import Cluster, ClusterGraph, Document, Json, Model, Point, Va
 from sepset.model.arguments import plain_arguments
 from sepset.model.document import Positions
 from sepset.templates import TEMPLATES
+from sepset.text.reprs import brief
 
 SURE = 0.99
 """Sum-product only approaches certainty, so a candidate this likely counts as the answer."""
@@ -148,6 +149,7 @@ class Square(NamedTuple):
         return next((digit for digit, p in self.candidates.items() if p >= SURE), None)
 
 
+@brief
 class Board(NamedTuple):
     size: int
     squares: Sequence[Square]

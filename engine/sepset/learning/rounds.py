@@ -29,6 +29,7 @@ from sepset.passing.cases import Cases
 from sepset.passing.options import Options
 from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
+from sepset.text.reprs import clipped, tabled
 from sepset.text.wording import counted, listed
 
 _NEGLIGIBLE = 1e-12
@@ -85,6 +86,7 @@ class LearningProgress(NamedTuple):
         return f"Round {len(logs):,}: log-likelihood {logs[-1]:,.2f}"
 
 
+@tabled
 @dataclass(frozen=True, eq=False, repr=False)
 class Learnt:
     """The `model` with its new `tables`, which are listed by name.
@@ -117,7 +119,9 @@ class Learnt:
     def __repr__(self) -> str:
         first, last = self.log_likelihoods[0], self.log_likelihoods[-1]
         rise = f"The log-likelihood went from {first:.6g} to {last:.6g}."
-        return "\n".join([self.describe(), rise, *self.remarks])
+        return "\n".join(
+            [self.describe(), rise, *(clipped(line, 300) for line in self.remarks[:5])]
+        )
 
 
 def learn(

@@ -8,6 +8,7 @@ from sepset import limits
 from sepset.errors import ModelError
 from sepset.model import plain
 from sepset.model.model import Model
+from sepset.text.reprs import brief, tabled
 
 Point: TypeAlias = tuple[float, float]
 """A node's centre in pixels at full zoom. y points down."""
@@ -15,6 +16,7 @@ Point: TypeAlias = tuple[float, float]
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 
 
+@brief
 @dataclass(frozen=True)
 class Positions:
     """Where nodes are drawn, by name; clusters by their graph's name first. Any may be missing.
@@ -32,6 +34,8 @@ class Positions:
         return (self.cards or self.variables).get(variable)
 
 
+@tabled
+@brief
 @dataclass(frozen=True, eq=False)
 class Document:
     """A model, with its name, notes and positions.

@@ -15,6 +15,7 @@ from sepset.model.names import require_distinct
 from sepset.model.plain import Array
 from sepset.model.potentials import Table
 from sepset.model.variable import Variable
+from sepset.text.reprs import brief, tabled
 
 if TYPE_CHECKING:
     from sepset.model.tables import Factor
@@ -24,6 +25,8 @@ MOST_TWIN_CELLS = 4096
 NO_VALUES: Array = np.empty(0)
 
 
+@tabled
+@brief
 @dataclass(frozen=True, init=False, eq=False)
 class AnyFactor(ABC):
     """A function of the variables in its scope. The model is the product of them all.
@@ -37,6 +40,9 @@ class AnyFactor(ABC):
     recipe: Recipe | None
     child: str | None = field(default=None, init=False)
     shared: str | None = field(default=None, init=False)
+
+    states: ClassVar[tuple[tuple[str, ...], ...] | None] = None
+    """Only for showing it: each variable's states, if the models that have had it agree on them."""
 
     described: ClassVar[str]
     """As in "Factor 'f' is a table"."""
@@ -131,10 +137,11 @@ class AnyFactor(ABC):
         vars(self).update(child=child, shared=shared)
 
     def _with(self, **checked: object) -> Self:
-        """A copy with other fields, which need no checking. A cached `table` is left behind."""
+        """A copy with other fields, which are not checked. Its `table` and `states` stay behind."""
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), **checked)
         vars(copy).pop("table", None)
+        vars(copy).pop("states", None)
         return copy
 
 

@@ -18,11 +18,13 @@ from sepset.model.quadratic import Quadratic, from_canonical, packed
 from sepset.model.relations import Relation, relation_of
 from sepset.model.squares import EPSILON
 from sepset.model.tables import Factor
+from sepset.text.reprs import brief
 
 _ASYMMETRY = 1e-5
 """Inverting a covariance may leave K this lopsided, in units of its variables' own precisions."""
 
 
+@brief
 @dataclass(frozen=True, init=False, eq=False)
 class GaussianFactor(AnyFactor):
     """exp(−½ xᵀKx + hᵀx + g): K is the `precision`, h the `shift`, g the `log_scale`.

@@ -9,8 +9,11 @@ from typing import Any, NamedTuple
 from sepset.errors import ModelError
 from sepset.model import plain
 from sepset.model.names import require_distinct
+from sepset.text.reprs import abridged, brief, tabled
+from sepset.text.wording import counted
 
 
+@brief
 class Cluster(NamedTuple):
     """A set of variables, and the names of the factors listed for it."""
 
@@ -19,6 +22,7 @@ class Cluster(NamedTuple):
     factors: tuple[str, ...] = ()
 
 
+@brief
 class Edge(NamedTuple):
     """Two clusters' names, and the variables that their messages are about."""
 
@@ -26,6 +30,7 @@ class Edge(NamedTuple):
     sepset: tuple[str, ...]
 
 
+@tabled
 @dataclass(frozen=True, init=False)
 class ClusterGraph:
     """Named clusters, with at most one edge between any two."""
@@ -42,6 +47,10 @@ class ClusterGraph:
         object.__setattr__(self, "name", plain.text(name, "A graph's name"))
         object.__setattr__(self, "clusters", plain_clusters(clusters))
         object.__setattr__(self, "edges", _plain_edges(edges))
+
+    def __repr__(self) -> str:
+        sizes = counted(len(self.clusters), "cluster"), counted(len(self.edges), "edge")
+        return f"ClusterGraph({abridged(self.name)}, {', '.join(sizes)})"
 
     def vouched_for(self, outline: object) -> "ClusterGraph":
         """A builder's word that its new graph is legal for models with this `outline`."""

@@ -12,12 +12,15 @@ from sepset.model.graph import ClusterGraph
 from sepset.model.names import require_distinct
 from sepset.model.tables import Factor, FactorProduct
 from sepset.model.variable import Likelihood, Observation, Variable, observation_of
+from sepset.text.reprs import abridged, tabled
+from sepset.text.wording import counted
 
 Evidence: TypeAlias = Mapping[Any, Any]
 """Observations by their variables' names, in a mapping or a Series. None and NaN are none."""
 Member = TypeVar("Member")
 
 
+@tabled
 @dataclass(frozen=True, init=False, eq=False)
 class Model:
     """An immutable, validated model. Derive another with `observe` or `dataclasses.replace`.
@@ -55,6 +58,14 @@ class Model:
         require_distinct([graph.name for graph in self.graphs], "The model", "graph")
         for graph in self.graphs:
             self.require_known_names(graph)
+
+    def __repr__(self) -> str:
+        parts = [counted(len(self.variables), "variable"), counted(len(self.factors), "factor")]
+        if self.evidence:
+            parts.append(f"evidence={abridged(self.evidence)}")
+        if self.graphs:
+            parts.append(f"graphs={abridged([graph.name for graph in self.graphs])}")
+        return f"Model({', '.join(parts)})"
 
     @cached_property
     def variables_by_name(self) -> Mapping[str, Variable]:
@@ -156,8 +167,9 @@ class Model:
         """The factor, checked against its variables, and with a flat table folded into shape."""
         if not isinstance(factor, AnyFactor):
             plain.instance(factor, Factor, "Each of a model's factors")
+        variables = self.variables_by_name
         try:
-            shape = tuple([self.sizes[name] for name in factor.scope])
+            states = tuple([variables[name].states for name in factor.scope])
         except KeyError as unknown:
             word = "".join(factor.scope)
             hint = f" {letter_by_letter(word)}" if word in self.sizes else ""
@@ -166,7 +178,10 @@ class Model:
             ) from None
         if factor.continuous or self.continuous:
             self._require_unmixed(factor)
-        return factor.fitted(shape, self.variables_by_name)
+        factor = factor.fitted(tuple(map(len, states)), variables)
+        if vars(factor).setdefault("states", states) != states:
+            vars(factor)["states"] = None
+        return factor
 
     def _require_unmixed(self, factor: AnyFactor) -> None:
         for name in factor.scope:

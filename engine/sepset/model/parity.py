@@ -17,6 +17,7 @@ from sepset.model.potentials import States, Table
 from sepset.model.search import Node, Partition
 from sepset.model.tables import Factor
 from sepset.model.variable import Variable
+from sepset.text.reprs import abridged, brief
 
 
 def parities(width: int) -> NDArray[np.uint8]:
@@ -76,7 +77,7 @@ class ParityTable(Table):
         )
 
     def __repr__(self) -> str:
-        return f"ParityTable({self.bits}, times {len(self.others)} others)"
+        return f"ParityTable({abridged(self.bits)}, times {len(self.others)} others)"
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -190,6 +191,7 @@ class ParityTable(Table):
         return frozenset(self.bits)
 
 
+@brief
 @dataclass(frozen=True, init=False, eq=False)
 class ParityFactor(AnyFactor):
     """A check on any number of variables of two states.

@@ -20,6 +20,7 @@ from sepset.model.quadratic import (
 )
 from sepset.model.rows import Rows, rows_at
 from sepset.model.variable import Variable
+from sepset.text.reprs import brief, tabled
 from sepset.text.wording import impropriety
 
 States: TypeAlias = Mapping[str, Any]
@@ -37,6 +38,17 @@ class Normal(NamedTuple):
         return math.sqrt(self.variance)
 
 
+class Legend(NamedTuple):
+    """What a potential is, for showing it: its variables' states, and what its numbers are."""
+
+    states: Sequence[Sequence[str]]
+    caption: str = ""
+    noun: str = "value"
+    is_exact: bool = True
+
+
+@tabled
+@brief
 @dataclass(frozen=True, eq=False)
 class Table:
     """exp(logs + log_scale), with one axis per variable of the scope. A zero is −inf.
@@ -51,6 +63,8 @@ class Table:
 
     is_dense: ClassVar[bool] = True
     """A `SparseTable` or a `ParityTable` is not. It may be too large for its `logs` to be read."""
+    legend: ClassVar[Legend | None] = None
+    """An answer has one, from `with_legend`. What is worked out from it has none."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -154,6 +168,8 @@ class Table:
         return Table(tuple(kept), np.asarray(plus.reduce(terms)), self.log_scale)
 
 
+@tabled
+@brief
 @dataclass(frozen=True, eq=False)
 class Gaussian:
     """exp(−½ xᵀKx + hᵀx + g): K is the `precision`, h the `shift`, g the `log_scale`.
@@ -170,6 +186,8 @@ class Gaussian:
     shift: Array
     log_scale: float = 0.0
     source: Quadratic | None = field(default=None, repr=False, kw_only=True)
+
+    legend: ClassVar[Legend | None] = None
 
     @staticmethod
     def of(quadratic: Quadratic) -> "Gaussian":
@@ -260,6 +278,7 @@ class Gaussian:
         return Gaussian.of(rest.scaled(math.fsum(widths) if reduction == "sum" else 0.0))
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class PointMass(Gaussian):
     """The belief about an observed continuous variable. Read only its mean and covariance."""
@@ -289,6 +308,12 @@ class PointMass(Gaussian):
 
 Potential: TypeAlias = Table | Gaussian
 Marginal: TypeAlias = Array | Normal
+
+
+def with_legend(belief: Potential, legend: Legend) -> Potential:
+    shown = object.__new__(type(belief))
+    vars(shown).update(vars(belief), legend=legend)
+    return shown
 
 
 def unit(variables: Sequence[Variable]) -> Potential:

@@ -20,6 +20,7 @@ from sepset.model.rows import Keys, Rows
 from sepset.model.sharing import once_per_array
 from sepset.model.tables import Factor, centred, misses_one
 from sepset.model.variable import Variable
+from sepset.text.reprs import abridged, brief
 
 _CELLS_AT_A_GLANCE = 64
 
@@ -59,7 +60,7 @@ class SparseTable(Table):
         return SparseTable(table.scope, table.shape, *table.nonzero(), table.log_scale)
 
     def __repr__(self) -> str:
-        return f"SparseTable({self.scope}, {self.row_count:,} rows)"
+        return f"SparseTable({abridged(self.scope)}, {self.row_count:,} rows)"
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -209,6 +210,7 @@ def scattered(rows: Rows, values: Array, sizes: Sequence[int], elsewhere: float)
     return cells.reshape(sizes)
 
 
+@brief
 @dataclass(frozen=True, init=False, eq=False)
 class SparseFactor(AnyFactor):
     """A table that is zero but at its `rows`, which give a state's position for each variable.

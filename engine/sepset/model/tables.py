@@ -16,6 +16,7 @@ from sepset.model.labels import Level, levels_of, placed_by_labels
 from sepset.model.plain import Array
 from sepset.model.sharing import interned
 from sepset.model.variable import Variable
+from sepset.text.reprs import abridged, brief, tabled
 
 _LARGEST_LOG = 700
 """A double holds e to this power, and its reciprocal."""
@@ -24,6 +25,7 @@ _ROUNDING_PER_STATE, _MOST_ROUNDING = 0.0005, 0.005
 """Files give probabilities to about three decimals."""
 
 
+@brief
 @dataclass(frozen=True, init=False, eq=False)
 class Factor(AnyFactor):
     """A table of non-negative numbers, with one axis per variable of the scope.
@@ -145,8 +147,12 @@ class Factor(AnyFactor):
         return np.argwhere(astray), totals[astray]
 
 
+@tabled
 class FactorProduct(tuple[Factor, ...]):
     """One function as several factors, since no table could hold it. A model takes them all."""
+
+    def __repr__(self) -> str:
+        return f"FactorProduct({abridged([factor.name for factor in self])})"
 
 
 def _exponential(blank: Factor, logs: Array, levels: tuple[Level, ...]) -> Factor | FactorProduct:

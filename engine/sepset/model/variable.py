@@ -14,8 +14,10 @@ from sepset.errors import ModelError
 from sepset.model import plain
 from sepset.model.labels import Level, levels_of, placed_by_labels
 from sepset.model.names import require_distinct
+from sepset.text.reprs import brief
 
 
+@brief
 @dataclass(frozen=True, slots=True, init=False)
 class Variable:
     """A variable with named states, or a scalar continuous one, which has none.
@@ -92,6 +94,7 @@ def _value_spelt(state: str) -> float | None:
         return None
 
 
+@brief
 @dataclass(frozen=True, slots=True)
 class RuledOut:
     """Evidence that a variable is in none of these states. One state needs no list."""
@@ -104,6 +107,7 @@ class RuledOut:
         object.__setattr__(self, "states", plain.listing(plain.one_or_more(states), "RuledOut"))
 
 
+@brief
 @dataclass(frozen=True, slots=True, init=False)
 class Likelihood:
     """Soft evidence: a weight per state, in their declared order, multiplied into the model."""

@@ -11,8 +11,11 @@ from sepset.model import Array, Model
 from sepset.optional import imported
 from sepset.passing.options import Options
 from sepset.passing.result import Result
+from sepset.text.reprs import brief, tabled
 
 
+@tabled
+@brief
 @dataclass(frozen=True, eq=False)
 class Answers:
     """What `Result` has, for many cases.
@@ -105,6 +108,8 @@ def carried_headings(given: Iterable[Any], answers: Collection[str]) -> list[Any
     return [f"{heading} (given)" if heading in answers else heading for heading in given]
 
 
+@tabled
+@brief
 class ExpectedCounts(NamedTuple):
     """Σ over cases of weight · P(a factor's variables | the case), in the shape of its table.
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sepset.errors import ModelError
 from sepset.model import Array, Likelihood, Model, RuledOut, Variable, plain
 from sepset.model.variable import Observation, observation_of, state_weights
+from sepset.text.reprs import brief
 
 UNOBSERVED = -1
 _DOUBLE = np.dtype(np.float64)
@@ -21,6 +22,7 @@ likelihoods for each case. A continuous variable's is each case's value, or NaN.
 """
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class Cases:
     """`count` cases, coded as numbers. `of` makes them from a table of states.

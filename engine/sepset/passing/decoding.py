@@ -11,8 +11,11 @@ from sepset.model.quadratic import eliminate, peak_of, unpacked
 from sepset.passing.kernel.network import Network
 from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, cluster_tables, log_ratio
+from sepset.text.reprs import brief, tabled
 
 
+@tabled
+@brief
 class Assignment(NamedTuple):
     """Each variable's state or value, and log₁₀ of the product of the factors and evidence."""
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from sepset.errors import SepsetError
 from sepset.model import Model, plain
+from sepset.text.reprs import brief
 
 Reduction: TypeAlias = Literal["sum", "max"]
 ScheduleName: TypeAlias = Literal[
@@ -19,6 +20,7 @@ DEFAULT_MEMORY = 10**9 if sys.platform == "emscripten" else 4 * 10**9
 DEFAULT_SECONDS = 120.0 if sys.platform == "emscripten" else 600.0
 
 
+@brief
 @dataclass(frozen=True)
 class Options:
     """The settings of a run.

@@ -1,6 +1,5 @@
 """The answer to `solve`, and how it prints."""
 
-import html
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,19 +12,21 @@ from sepset.errors import ModelError
 from sepset.model import Model, Normal, Potential, Table
 from sepset.model.arguments import plain_arguments
 from sepset.model.names import require_distinct
-from sepset.model.potentials import Marginal
+from sepset.model.potentials import Legend, Marginal, with_legend
 from sepset.passing.kernel.network import Network, Site
 from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, calibration, cluster_belief
 from sepset.passing.slices import Progress
 from sepset.passing.verdict import Status, Verdict
-from sepset.text.wording import listed, written_mean, written_probability
+from sepset.text.reprs import clipped, tabled
+from sepset.text.wording import counted, listed, written_mean, written_probability
 
-_ROWS_SHOWN = 40
-_STATES_SHOWN = 8
+_ROWS_SHOWN, _STATES_SHOWN, _FINDINGS_SHOWN = 16, 6, 3
+_LONGEST_NAME, _LONGEST_STATE, _LONGEST_HEADLINE = 32, 16, 300
 MIXED_JOINT = "A joint can't mix discrete and continuous variables."
 
 
+@tabled
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The answers of a finished run.
@@ -81,14 +82,16 @@ class Result:
         position = self._network.problem.position(cluster)
         scope = self._network.problem.scopes[position]
         if position in self._network.storage.checks:
-            return cluster_belief(self._network, self._state, position, scope).normalised()
-        return self._belief(self._network.clusters[position], scope)
+            belief = cluster_belief(self._network, self._state, position, scope).normalised()
+        else:
+            belief = self._belief(self._network.clusters[position], scope)
+        return self._labelled(belief)
 
     @plain_arguments
     def sepset_belief(self, one: str, other: str) -> Potential:
         edge = self._network.problem.message(one, other) >> 1
         [site] = self._network.sepset_sites([edge])
-        return self._belief(site, self._network.problem.sepsets[edge])
+        return self._labelled(self._belief(site, self._network.problem.sepsets[edge]))
 
     def joint(self, *variables: Hashable) -> Potential:
         """The belief about variables that share a cluster, as those of any one factor do.
@@ -108,7 +111,7 @@ class Result:
             if name in problem.fixed:
                 logs[int(problem.fixed[name])] = 0.0
             belief = Table((*belief.scope, name), belief.logs[..., None] + logs)
-        return belief.reordered([name for name in names if name in belief.scope])
+        return self._labelled(belief.reordered([name for name in names if name in belief.scope]))
 
     def joining(self, *scopes: Sequence[Hashable]) -> Generator[Progress, None, list[Potential]]:
         """Several joints, in slices. After conditioning, they take no longer than one does."""
@@ -120,6 +123,9 @@ class Result:
         ends = [self._network.problem.names[source] for source in self._network.wiring.sources]
         edges = zip(ends[::2], ends[1::2], strict=True)
         return dict(zip(edges, calibration(self._network, self._state), strict=True))
+
+    def _labelled(self, belief: Potential) -> Potential:
+        return labelled(belief, self.model, self.verdict, is_max=self.map is not None)
 
     def _joint_names(self, variables: Sequence[Hashable]) -> list[str]:
         names = [self.model.variable(name).name for name in variables]
@@ -142,18 +148,10 @@ class Result:
     def __repr__(self) -> str:
         rows = self._rows()
         width = max((len(name) for name, _ in rows), default=0)
-        return "\n".join([*self._headlines(), *(f"{name:<{width}}  {text}" for name, text in rows)])
+        return "\n".join([*self.headlines(), *(f"{name:<{width}}  {text}" for name, text in rows)])
 
-    def _repr_html_(self) -> str:
-        lines = "".join(f"<p>{html.escape(line)}</p>" for line in self._headlines())
-        rows = "".join(
-            f"<tr><th>{html.escape(name)}</th>"
-            f'<td style="text-align: left; white-space: pre">{html.escape(text)}</td></tr>'
-            for name, text in self._rows()
-        )
-        return f"{lines}<table>{rows}</table>"
-
-    def _headlines(self) -> list[str]:
+    def headlines(self) -> list[str]:
+        """How the run ended, and the first findings."""
         headline, sign = self.verdict.describe(), "=" if self.status == "exact" else "≈"
         if self.map is not None:
             noun = "The most probable assignment" if self.status == "exact" else "The best guess"
@@ -161,24 +159,28 @@ class Result:
                 headline += f" {noun} has log10 value {self.log10_map:.6g}."
         elif self.log10_z is not None and np.isfinite(self.log10_z):
             headline += f" log10 Z {sign} {round(self.log10_z, 12) + 0.0:.6g}"
-        return [headline, *(finding.describe() for finding in self.findings[:_ROWS_SHOWN])]
+        lines = [headline, *(finding.describe() for finding in self.findings[:_FINDINGS_SHOWN])]
+        if hidden := len(self.findings[_FINDINGS_SHOWN:]):
+            lines.append(f"And {counted(hidden, 'more finding')}.")
+        return [clipped(line, _LONGEST_HEADLINE) for line in lines]
 
     def _rows(self) -> list[tuple[str, str]]:
         names = list(islice(self.marginals, _ROWS_SHOWN))
-        rows = [(name, self._summary(name)) for name in names]
+        rows = [(clipped(name, _LONGEST_NAME), self._summary(name)) for name in names]
         hidden = len(self.marginals) - len(names)
         return [*rows, ("…", f"{hidden:,} more")] if hidden else rows
 
     def _summary(self, name: str) -> str:
         marginal = self.marginals[name]
         if self.map is not None:
-            return written_choice(self.map[name], marginal)
+            return clipped(written_choice(self.map[name], marginal))
         if isinstance(marginal, Normal):
             mean = written_mean(marginal.mean, marginal.deviation)
             return f"mean {mean}, variance {marginal.variance:.6g}"
         states = self.model.variable(name).states[:_STATES_SHOWN]
         cells = [
-            f"{state}: {written_probability(p)}" for state, p in zip(states, marginal, strict=False)
+            f"{clipped(state, _LONGEST_STATE)}: {written_probability(p)}"
+            for state, p in zip(states, marginal, strict=False)
         ]
         return "  ".join(cells + ["…"] * (len(marginal) > len(states)))
 
@@ -211,6 +213,14 @@ class TargetedResult(Result):
 
     def calibration(self) -> dict[tuple[str, str], float]:
         return self._in_full.calibration()
+
+
+def labelled(belief: Potential, model: Model, verdict: Verdict, *, is_max: bool) -> Potential:
+    """A normalised belief that can say, when it is shown, what it is and what it is worth."""
+    states = [model.variables_by_name[name].states for name in belief.scope]
+    noun = "max-marginal" if is_max else "probability"
+    caption = f"{'A max-marginal, up to scale' if is_max else 'A belief'}. {verdict.describe()}"
+    return with_legend(belief, Legend(states, caption, noun, verdict.status == "exact"))
 
 
 def written_choice(best: str | float, marginal: Marginal | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from sepset.text.reprs import brief
 from sepset.text.wording import impropriety, listed
 
 Status: TypeAlias = Literal[
@@ -40,6 +41,7 @@ SEARCH_ENDS = {
 }
 
 
+@brief
 @dataclass(frozen=True)
 class Verdict:
     """How a run ended.

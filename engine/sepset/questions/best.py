@@ -41,6 +41,7 @@ from sepset.questions.choices import (
     shares_of,
 )
 from sepset.questions.joints import joint_and_log_z, unused_name
+from sepset.text.reprs import ShownList
 from sepset.text.wording import counted, listed
 
 _VARIABLE_BYTES, _ASSIGNMENT_BYTES = 64, 1000
@@ -77,7 +78,7 @@ def ranking(
     if count == 1:
         states, log10_value = yield from _best(rest, budgets)
         states, log10_value = {**states, **modes}, log10_value + log_scale / math.log(10)
-        return [Assignment({name: states[name] for name in names}, log10_value)]
+        return ShownList([Assignment({name: states[name] for name in names}, log10_value)])
     result = yield from solved(rest, reduction="max", **budgets)
     best, logs = yield from _searching(result, count, memory_of(budgets))
     rows = (
@@ -85,10 +86,10 @@ def ranking(
         if names
         else [()]
     )
-    return [
+    return ShownList(
         Assignment(dict(zip(names, row, strict=True)), (log + log_scale) / math.log(10))
         for row, log in zip(rows, logs.tolist(), strict=True)
-    ]
+    )
 
 
 most_probable = at_once("most_probable", ranking)

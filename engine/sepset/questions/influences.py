@@ -25,11 +25,13 @@ from sepset.passing.cases import Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
 from sepset.questions.asking import Asking, at_once, bearing_on, posed, solved
+from sepset.text.reprs import ShownList, brief, tabled
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
 
 
+@brief
 class Influence(NamedTuple):
     """One entry of a table, and how the probability moves with it.
 
@@ -45,6 +47,8 @@ class Influence(NamedTuple):
     derivative: float
 
 
+@tabled
+@brief
 @dataclass(frozen=True, eq=False)
 class Sensitivity:
     """p(target = state), and the `effects` of each table's entries, in the table's shape.
@@ -66,7 +70,8 @@ class Sensitivity:
             for place, name in enumerate(self.effects)
             for cell in self._tables[name].strongest(self.effects[name], count)
         ]
-        return [self._influence(name, cell) for _, _, cell, name in heapq.nsmallest(count, found)]
+        strongest = heapq.nsmallest(count, found)
+        return ShownList(self._influence(name, cell) for _, _, cell, name in strongest)
 
     def _influence(self, name: str, cell: int) -> Influence:
         tunable = self._tables[name]

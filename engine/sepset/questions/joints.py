@@ -13,6 +13,8 @@ from sepset.model import AnyFactor, Factor, GaussianFactor, Model, Potential
 from sepset.model.cost import cell_count
 from sepset.model.model import Evidence
 from sepset.passing.barren import without_barren
+from sepset.passing.result import labelled
+from sepset.passing.verdict import Verdict
 from sepset.questions.asking import (
     Asking,
     Budgets,
@@ -46,7 +48,7 @@ def joining(
     names = names_in(model, variables)
     model = bearing_on(without_barren(model, names), names)
     belief, _ = yield from joint_and_log_z(model, names, budgets)
-    return belief
+    return labelled(belief, model, Verdict("exact"), is_max=False)
 
 
 joint = at_once("joint", joining)

@@ -17,11 +17,14 @@ from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
 from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, known, posed, solved
+from sepset.text.reprs import brief, tabled
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
 
 
+@tabled
+@brief
 class Information(NamedTuple):
     """What seeing each unobserved variable would tell about the target, in bits, most first.
 

@@ -28,6 +28,7 @@ from sepset.questions.choices import (
     share_logs,
     shares_of,
 )
+from sepset.text.reprs import tabled
 from sepset.text.wording import counted
 
 _BLOCK = 1 << 14
@@ -36,6 +37,7 @@ _WORKING_BYTES = 64
 """For each sample, beside its states: its row, its option, and what it takes to find them."""
 
 
+@tabled
 @dataclass(frozen=True, eq=False, repr=False)
 class Draws(Mapping[str, NDArray[Any]]):
     """A column for each variable: its states' names, or its values. So they can serve as cases.

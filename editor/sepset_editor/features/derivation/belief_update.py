@@ -11,7 +11,9 @@ from sepset import LimitError, Table, Trace
 from sepset.explain.belief_update import Invariant, Update, invariants, update_of
 from sepset.explain.derivation import Operand, Rule
 from sepset.explain.elimination import known_values
+from sepset.explain.notation import Notation, written
 from sepset.explain.terms import states_at
+from sepset.text.formulas import Formula, Letter, Operator, Script, Words, joined, name
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
@@ -20,8 +22,6 @@ from sepset_editor.core.session import Session
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import call, hint, section, segments
 from sepset_editor.widgets.figures import numeral
-from sepset_editor.widgets.formulas import Formula, Letter, Operator, Script, Words, joined, name
-from sepset_editor.widgets.notation import Notation, written
 from sepset_editor.widgets.paging import page_from, pager
 from sepset_editor.widgets.pieces import block_html
 from sepset_editor.widgets.worksheet import Equation, NumberGrid, WorkedBlock, remark

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from sepset.explain.derivation import Derivation, message_derivation
 from sepset.explain.nesting import nested
+from sepset.explain.notation import FormulaLine, Notation
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import Moment, moment_of
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import needs_run
-from sepset_editor.widgets.notation import FormulaLine, Notation
 
 from .style import DerivationStyle, scale_of
 

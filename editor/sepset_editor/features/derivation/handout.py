@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sepset.explain.figures import write_exp
+from sepset.explain.notation import FormulaLine
 from sepset.explain.terms import shares
 from sepset.model import Gaussian, Potential
-from sepset_editor.widgets.formulas import Formula, latex
-from sepset_editor.widgets.notation import FormulaLine
+from sepset.text.formulas import Formula, latex
 
 _MOST_CELLS = 32
 

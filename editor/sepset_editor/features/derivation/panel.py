@@ -6,6 +6,7 @@ import htpy as h
 from htpy import Node
 
 from sepset.explain.derivation import Rule
+from sepset.explain.notation import Notation, way_of
 from sepset_editor.canvas.marks import Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.core.board import TabBoard
@@ -17,7 +18,6 @@ from sepset_editor.features.debugger import direction, ends_of, lit_arrow
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, flag, heading, hint, rendered
 from sepset_editor.widgets.formulas import html_label
-from sepset_editor.widgets.notation import Notation, way_of
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 

@@ -7,14 +7,14 @@ from sepset import LimitError, Trace
 from sepset.explain.belief_update import update_of
 from sepset.explain.beliefs import belief_rule
 from sepset.explain.derivation import Rule, message_derivation, worked_out
+from sepset.explain.notation import Notation
 from sepset.explain.traceback import Choice
+from sepset.text.formulas import Formula, joined, name
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import Readout, reading_of
 from sepset_editor.widgets.arithmetic import Calculation
-from sepset_editor.widgets.formulas import Formula, joined, name
-from sepset_editor.widgets.notation import Notation
 from sepset_editor.widgets.worksheet import (
     WORKINGS,
     Equation,

@@ -12,6 +12,7 @@ from sepset.coursework.answers import MOST_TYPED
 from sepset.explain.derivation import Rule
 from sepset.explain.ending import checked_count
 from sepset.explain.mistakes import Marking, label_of, numbers_of
+from sepset.explain.notation import Notation, way_of
 from sepset.explain.terms import scaled_tables
 from sepset.model import Potential
 from sepset_editor.canvas.highlights import strokes_along
@@ -40,7 +41,6 @@ from sepset_editor.widgets.controls import (
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.formulas import html_label
 from sepset_editor.widgets.marked import beside_expected
-from sepset_editor.widgets.notation import Notation, way_of
 from sepset_editor.widgets.pieces import formula_line
 from sepset_editor.widgets.slots import fills
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar, cast
 
-from sepset_editor.layout.lettering import lettering
+from sepset.text.formulas import Words
+from sepset.text.lettering import lettering
 from sepset_editor.layout.sizes import shown
-from sepset_editor.widgets.formulas import Words
 from sepset_editor.widgets.worksheet import NumberGrid, WorkedBlock
 
 Written = TypeVar("Written")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from sepset_editor.widgets.formulas import Formula, Words, latex
-from sepset_editor.widgets.latex import OTHER_SCRIPTS, escaped
+from sepset.text.formulas import Formula, Words, latex
+from sepset.text.latex import OTHER_SCRIPTS, escaped
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark
 
 from .figure import printable

@@ -1,9 +1,9 @@
 """A feature's table, for a spreadsheet, a paper or a browser."""
 
 from sepset.text import write_real
+from sepset.text.formulas import Formula, Words, name
 from sepset.text.sheets import MARK_FOR_EXCEL, csv_lines, text_cell
 from sepset_editor.widgets.exhibits import Listing, Quantity
-from sepset_editor.widgets.formulas import Formula, Words, name
 from sepset_editor.widgets.worksheet import NumberGrid, WorkedBlock, remark
 
 from .as_html import html_page

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple, TypeAlias
 
-from sepset_editor.widgets.formulas import Formula
+from sepset.text.formulas import Formula
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 from .figure import Figure

@@ -7,9 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from sepset import Likelihood, Model, RuledOut, SepsetError
+from sepset.explain.notation import term_formula
 from sepset.factorisation import term_of
 from sepset.model import AnyFactor, Gaussian, GaussianFactor, Observation, Point
 from sepset.model.document import Positions
+from sepset.text.formulas import Formula, Letter, Words, joined, name
 from sepset.text.wording import listed, written_mean
 from sepset_editor.core.commands import perform
 from sepset_editor.core.history import Entry, History
@@ -21,8 +23,6 @@ from sepset_editor.edits.texts import with_texts
 from sepset_editor.features.debugger import reading_of
 from sepset_editor.widgets.arithmetic import side_by_side, table_grid
 from sepset_editor.widgets.figures import significant
-from sepset_editor.widgets.formulas import Formula, Letter, Words, joined, name
-from sepset_editor.widgets.notation import term_formula
 from sepset_editor.widgets.worksheet import (
     WORKINGS,
     Equation,

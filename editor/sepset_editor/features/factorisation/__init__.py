@@ -6,7 +6,9 @@ import htpy as h
 from htpy import Node
 
 from sepset import SepsetError, factorisation
+from sepset.explain.notation import MOST_VARIABLES, term_formula
 from sepset.model import AnyFactor, Model
+from sepset.text.formulas import Letter
 from sepset.text.wording import counted
 from sepset_editor.core.board import Structure, structure_of
 from sepset_editor.core.commands import command
@@ -14,7 +16,6 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
-from sepset_editor.widgets import formulas
 from sepset_editor.widgets.controls import (
     button,
     call,
@@ -24,7 +25,7 @@ from sepset_editor.widgets.controls import (
     rendered,
     text_field,
 )
-from sepset_editor.widgets.notation import MOST_VARIABLES, term_formula
+from sepset_editor.widgets.formulas import mathml
 from sepset_editor.widgets.slots import fills
 
 TYPING = Popup("dialog", "factorisation")
@@ -102,7 +103,7 @@ def _field(session: Session) -> Node:
     text, reason = session.part(Refused) if typing else Refused()
     leave = call("leave-factorisation")
     return h.form("#factorisation-form.card", data_submit=leave, data_done=leave)[
-        formulas.mathml([formulas.Letter("p"), "∝"]),
+        mathml([Letter("p"), "∝"]),
         text_field(
             "Factorisation",
             text if reason else _written(session.model),
@@ -120,10 +121,10 @@ def _field(session: Session) -> Node:
 def _product(structure: Structure, selected: str | None, letters: float) -> Node:
     model = structure.model
     factors, shown = model.factors, _fitting(model, selected, letters)
-    pieces: list[Node] = [formulas.mathml([formulas.Letter("p"), "∝", *([] if factors else ["1"])])]
+    pieces: list[Node] = [mathml([Letter("p"), "∝", *([] if factors else ["1"])])]
     for before, position in zip([-1, *shown], [*shown, len(factors)], strict=True):
         if position > before + 1:
-            pieces.append(formulas.mathml("⋯"))
+            pieces.append(mathml("⋯"))
         if position < len(factors):
             pieces.append(_term_button(factors[position], selected))
     if len(shown) < len(factors):
@@ -160,4 +161,4 @@ def _term_button(factor: AnyFactor, selected: str | None) -> Node:
         aria_label=term.text,
         aria_pressed=flag(factor.name == selected),
         data_click=call("pick", item.key),
-    )[formulas.mathml(term_formula(term))]
+    )[mathml(term_formula(term))]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from sepset import Model, SepsetError
 from sepset.explain.derivation import Derivation, Operand, as_table
 from sepset.explain.elimination import Passage, VariableElimination
+from sepset.explain.notation import Notation, assigned, step_symbol
+from sepset.text.formulas import Formula, Words, joined, name
 from sepset.text.wording import braced
 from sepset_editor.core.background import Background
 from sepset_editor.core.commands import reaction
@@ -13,8 +15,6 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.features.derivation import DerivationStyle
 from sepset_editor.widgets.arithmetic import side_by_side, table_grid
-from sepset_editor.widgets.formulas import Formula, Words, joined, name
-from sepset_editor.widgets.notation import Notation, assigned, step_symbol
 from sepset_editor.widgets.worksheet import NumberGrid, WorkedBlock, remark
 
 from .commands import STAGE, Progression, Timeline, passages_of, progress_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from sepset.text.formulas import name
 from sepset_editor.core.session import Session
 from sepset_editor.widgets.arithmetic import Calculation
-from sepset_editor.widgets.formulas import name
 from sepset_editor.widgets.worksheet import WORKINGS, WorkedMethod, WorkedStep, remark
 
 from .commands import STAGE, progress_of, seek

@@ -52,15 +52,17 @@ class RoutedResult(Result):
     @plain_arguments
     def cluster_belief(self, cluster: str) -> Potential:
         scope = self.tree.scopes[self.tree.position(cluster)]
-        return finished(self._gathering([scope], lambda part, _: part.cluster_belief(cluster)))[0]
+        [belief] = finished(self._gathering([scope], lambda part, _: part.cluster_belief(cluster)))
+        return self._labelled(belief)
 
     @plain_arguments
     def sepset_belief(self, one: str, other: str) -> Potential:
         scope = self.tree.sepsets[self.tree.message(one, other) >> 1]
-        return finished(self._gathering([scope], lambda part, _: part.sepset_belief(one, other)))[0]
+        work = self._gathering([scope], lambda part, _: part.sepset_belief(one, other))
+        return self._labelled(finished(work)[0])
 
     def joint(self, *variables: Hashable) -> Potential:
-        return finished(self.joining(variables))[0]
+        return self._labelled(finished(self.joining(variables))[0])
 
     def joining(self, *scopes: Sequence[Hashable]) -> Generator[Progress, None, list[Potential]]:
         def joint(part: Result, names: Sequence[str]) -> Potential:
