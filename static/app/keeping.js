@@ -3,7 +3,8 @@
 import { holdBusy } from "./busy.js";
 import { byId } from "./dom.js";
 import { download, startFiles } from "./files.js";
-import { isGuest } from "./guest.js";
+import { isGuest, isHosted } from "./guest.js";
+import { Host } from "./host.js";
 import { TabDocuments } from "./tab-documents.js";
 import { startTyping } from "./typing.js";
 
@@ -49,8 +50,12 @@ export function startKeeping(link) {
   window.addEventListener("beforeunload", (event) => documents.atRisk && event.preventDefault());
   failed.then(() => offerDownload(documents.current ?? documents.opening));
   startFiles(link);
-  startTyping(link, (calls) => documents.keepTyping(calls));
-  holdBusy(link, documents.begin());
+  const host = isHosted ? new Host(link, documents) : undefined;
+  startTyping(link, (calls) => {
+    documents.keepTyping(calls);
+    host?.tellOfTyping();
+  });
+  if (!host) holdBusy(link, documents.begin());
 }
 
 /** @param {Promise<unknown> | undefined} stored Until then, the header must not say "Autosaved". */

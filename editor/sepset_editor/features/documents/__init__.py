@@ -1,6 +1,6 @@
 """Opening, saving and autosaving documents."""
 
-from . import keeping, opening, panels, recents, reopening, starting
+from . import hosting, keeping, opening, panels, recents, reopening, starting
 from .starting import open_document
 
 __all__ = ["open_document"]

@@ -26,11 +26,15 @@ class Cautions(NamedTuple):
 
 def open_document(session: Session, document: Document) -> None:
     """Open a document where its `extras["view"]` says. The last one stays among the recents."""
-    if NETWORK in (names := [graph.name for graph in document.model.graphs]):
-        # A program may leave a graph nameless, and that tab is taken.
-        document = finished(rename_graph(document, NETWORK, free_name("Graph", names)))
-    _open_at(session, document, document.extras.get("view"))
+    _open_at(session, with_named_graphs(document), document.extras.get("view"))
     autosave(session)
+
+
+def with_named_graphs(document: Document) -> Document:
+    """A program may leave a graph nameless, and that tab is taken."""
+    if NETWORK in (names := [graph.name for graph in document.model.graphs]):
+        return finished(rename_graph(document, NETWORK, free_name("Graph", names)))
+    return document
 
 
 def _open_at(session: Session, document: Document, view: Json) -> None:
@@ -40,7 +44,7 @@ def _open_at(session: Session, document: Document, view: Json) -> None:
     resume(session, view)
 
 
-def _announce_ready(session: Session) -> None:
+def announce_ready(session: Session) -> None:
     if not session.part(Storage).started:
         session.keep(session.part(Storage)._replace(started=True))
         session.emit("file-limit", limits.MAX_FILE_BYTES)
@@ -63,7 +67,7 @@ def start(
         perform(session, "first-visit")
         if recents:
             _add_caution(session, "Documents that could not be opened are set aside.")
-    _announce_ready(session)
+    announce_ready(session)
 
 
 @command("reopen")
@@ -100,11 +104,11 @@ def reopen(
     place = place_of(session)
     session.keep(Kept(session.history, text.split("\n"), place, copy_name))
     session.emit("reopened", key, place)
-    _announce_ready(session)
-    _enter_typing(session, typing)
+    announce_ready(session)
+    enter_typing(session, typing)
 
 
-def _enter_typing(session: Session, calls: Sequence[Sequence[Any]]) -> None:
+def enter_typing(session: Session, calls: Sequence[Sequence[Any]]) -> None:
     """A reload counts as leaving the field, so its text becomes an edit that can be undone."""
     before, notice = session.document, session.view.notice
     for name, *arguments in calls:
@@ -119,7 +123,7 @@ def _enter_typing(session: Session, calls: Sequence[Sequence[Any]]) -> None:
 def set_aside(session: Session, name: str, trouble: str) -> None:
     session.show(popup=None)
     _add_caution(session, f"“{name}” is set aside, not deleted. {trouble}")
-    _announce_ready(session)
+    announce_ready(session)
 
 
 @command("restarted")
