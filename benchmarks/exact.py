@@ -6,7 +6,7 @@ The folder has bnlearn's BIF files. Both sides start from a loaded model, and or
 solve on one thread. Without pyAgrum, as in the page, only our times are printed.
 """
 
-from benchmarks.timing import best_seconds, summary  # isort: skip
+from benchmarks.timing import best_seconds, print_against_pyagrum  # isort: skip
 
 import sys
 from collections.abc import Callable, Mapping
@@ -60,31 +60,24 @@ def peer_solvers(model: Any, evidence: Mapping[str, str]) -> list[Callable[[], l
     return [partial(marginals, kind) for kind in kinds]
 
 
-def compare(model: sepset.Model, evidence: Mapping[str, str]) -> tuple[float, float | None]:
-    """Our time, and the faster peer's."""
+def compare(model: sepset.Model, evidence: Mapping[str, str]) -> list[float]:
+    """Our time, and then the peers'."""
     ours = partial(sepset.solve, model, evidence=evidence)
     peers = peer_solvers(model, evidence) if find_spec("pyagrum") else []
     for peer in peers[:1]:
         for found, expected in zip(ours().marginals.values(), peer(), strict=True):
             np.testing.assert_allclose(found, expected, atol=1e-5)
-    times = best_seconds(ours, *peers)
-    return times[0], min(times[1:], default=None)
+    return best_seconds(ours, *peers)
 
 
 def main(folder: Path, names: list[str]) -> None:
-    ratios = []
-    print(f"{'network':<12}{'variables':>9}{'observed':>9}{'ms':>10}{'pyAgrum':>10}{'ratio':>7}")
-    for name in names:
-        model = sepset.load(next(folder.glob(f"{name}.bif*")))
-        for evidence in ({}, sampled_evidence(model)):
-            ours, theirs = compare(model, evidence)
-            line = f"{name:<12}{len(model.variables):>9}{len(evidence):>9}{1000 * ours:>10.2f}"
-            if theirs:
-                ratios.append(theirs / ours)
-                line += f"{1000 * theirs:>10.2f}{ratios[-1]:>7.2f}"
-            print(line, flush=True)
-    if ratios:
-        print(summary(ratios))
+    models = ((name, sepset.load(next(folder.glob(f"{name}.bif*")))) for name in names)
+    rows = (
+        (f"{name}, {len(evidence)} observed", compare(model, evidence))
+        for name, model in models
+        for evidence in ({}, sampled_evidence(model))
+    )
+    print_against_pyagrum("A first solve", rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ one variable's marginal, averaged over three variables. Both sides take evidence
 Without pyAgrum, as in the page, only our times are printed.
 """
 
-from benchmarks.timing import best_seconds, seconds, summary  # isort: skip
+from benchmarks.timing import best_seconds, print_against_pyagrum, seconds  # isort: skip
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -109,17 +109,7 @@ def main(folder: Path, words: list[str]) -> None:
     names = [word for word in words if word not in JOBS] or NETWORKS
     models = {name: sepset.load(next(folder.glob(f"{name}.bif*"))) for name in names}
     for job in [word for word in words if word in JOBS] or JOBS:
-        print(f"{job:<12}{'ms a case':>10}{'pyAgrum':>10}{'ratio':>8}")
-        ratios = []
-        for name, model in models.items():
-            ours, *theirs = JOBS[job](model)
-            line = f"{name:<12}{1000 * ours:>10.4f}"
-            if theirs:
-                ratios.append(min(theirs) / ours)
-                line += f"{1000 * min(theirs):>10.3f}{ratios[-1]:>8.2f}"
-            print(line, flush=True)
-        if ratios:
-            print(summary(ratios))
+        print_against_pyagrum(job, ((name, JOBS[job](model)) for name, model in models.items()))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import geometric_mean, median
 
 # Importing this module first is what makes these take effect.
@@ -46,3 +46,17 @@ def best_seconds(*jobs: Callable[[], object], patience: float = 1.0) -> list[flo
 def summary(ratios: Sequence[float]) -> str:
     mean, middle = geometric_mean(ratios), median(ratios)
     return f"Geometric mean {mean:.2f}, median {middle:.2f}, least {min(ratios):.2f}"
+
+
+def print_against_pyagrum(title: str, rows: Iterable[tuple[str, Sequence[float]]]) -> None:
+    """Each row is a name, with our seconds and then those of any of pyAgrum's engines."""
+    print(f"{title:<24}{'ms':>10}{'pyAgrum':>10}{'ratio':>8}")
+    ratios = []
+    for name, (ours, *theirs) in rows:
+        line = f"{name:<24}{1000 * ours:>10.4f}"
+        if theirs:
+            ratios.append(min(theirs) / ours)
+            line += f"{1000 * min(theirs):>10.3f}{ratios[-1]:>8.2f}"
+        print(line, flush=True)
+    if ratios:
+        print(summary(ratios))

@@ -1,11 +1,21 @@
 """Drawing with a real mouse and keyboard."""
 
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from sepset_editor.canvas.theme import Ink, rgba
 
 X1, X2 = ("variable", "x1"), ("variable", "x2")
+
+
+def is_painted_dark(user, item):
+    """By the screen's own pixels, as the marks can be right while nothing is drawn."""
+    user.page.evaluate("new Promise(requestAnimationFrame)")
+    screen = Image.open(io.BytesIO(user.page.screenshot())).convert("L")
+    return screen.getpixel(tuple(map(round, user.point(item)))) < 100
 
 
 def test_gestures_on_the_canvas(user):
@@ -17,6 +27,7 @@ def test_gestures_on_the_canvas(user):
     assert user.point(X2) == pytest.approx(user.spot(0.6, 0.5), abs=1)
     user.connect(X1, X2)
     assert user.items("link") == [("f1", "x1"), ("f1", "x2")]
+    assert is_painted_dark(user, ("factor", "f1"))
 
     before = user.point(X1)
     for start in (X1, user.rim(X1), user.spot(0.1, 0.1)):

@@ -11,8 +11,9 @@ from sepset.checks import is_forest
 from sepset.coursework.answers import require_askable, scope_asked, typed_figures
 from sepset.coursework.exercise import Exercise, Task, graph_named
 from sepset.coursework.graph_tasks import judged, mended
-from sepset.coursework.ledger import Grade, Known, Ledger, plain_grade, product_rule, tally
+from sepset.coursework.ledger import Grade, Known, Ledger, plain_grade, tally
 from sepset.errors import FormatError, ModelError
+from sepset.explain.beliefs import product_rule
 from sepset.explain.derivation import Operand, free_scope
 from sepset.explain.ending import is_close
 from sepset.explain.figures import Figures
@@ -165,7 +166,8 @@ class Examiner:
         if not self._marginals:
             self._marginals = yield from _exact_marginals(self.model, self._options)
         exact, routes = self._marginals[variable], ledger.routes
-        rule = product_rule(routes, (variable,), [Operand("factor", "", exact)])
+        operands = [Operand("factor", "", exact)]
+        rule = product_rule(self.model, routes.options.reduction, (variable,), operands)
         grade = plain_grade(rule, exact, given)
         holders = routes.graph.holders[variable] if is_forest(routes.graph) else ()
         if grade.outcome == "wrong" and any(

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from sepset.explain.derivation import Operand, Rule, free_scope, message_of
+from sepset.explain.beliefs import product_rule
+from sepset.explain.derivation import Rule, free_scope, message_of
 from sepset.explain.drift import TableDrift
 from sepset.explain.ending import Ending, ending_of
 from sepset.explain.figures import Figures
@@ -74,10 +76,9 @@ class Ledger:
         else:
             ways, own = [(k, first) for k in routes.neighbours[first]], routes.own[first]
             scope = free_scope(routes.model, routes.graph.clusters[first].scope)
+        rule_of = partial(product_rule, routes.model, routes.options.reduction, scope)
         ours, theirs = (
-            product_rule(routes, scope, [*own, *(inboxes.held[way] for way in ways)])._replace(
-                kept=tuple(kept or scope)
-            )
+            rule_of([*own, *(inboxes.held[way] for way in ways)], tuple(kept) or None)
             for inboxes in (self._ours, self._theirs)
         )
         return self._grade(ours, message_of(ours), theirs, ways, given)
@@ -158,14 +159,6 @@ class Ledger:
         if len(self._known) < _MOST_KNOWN:
             self._known[key] = message
         return message
-
-
-def product_rule(routes: Routes, scope: tuple[str, ...], operands: Iterable[Operand]) -> Rule:
-    """A belief sums nothing out."""
-    reduction = routes.options.reduction
-    return Rule(
-        routes.model, "", "", scope, scope, (*operands,), reduction=reduction, kind="belief"
-    )
 
 
 def plain_grade(rule: Rule, expected: Potential, given: Figures | None) -> Grade:

@@ -1,6 +1,6 @@
 """How a belief comes about: it is the product of all that a cluster or an edge holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sepset.explain.derivation import (
     Derivation,
@@ -10,7 +10,9 @@ from sepset.explain.derivation import (
     operands_of,
     worked_out,
 )
+from sepset.model import Model
 from sepset.model.search import Partition
+from sepset.passing.options import Reduction
 from sepset.trace import Trace
 
 
@@ -22,12 +24,22 @@ def belief_rule(
     On the factor graph, a variable or a factor is the cluster of its name.
     """
     scope = free_scope(trace.model, trace.graph.cluster(cluster).scope)
-    kept = scope if variables is None else free_scope(trace.model, variables)
-    operands, reduction = (
-        operands_of(trace, trace.holdings(cluster, count)),
-        trace.options.reduction,
-    )
-    return Rule(trace.model, cluster, "", scope, kept, operands, reduction=reduction, kind="belief")
+    kept = None if variables is None else free_scope(trace.model, variables)
+    operands = operands_of(trace, trace.holdings(cluster, count))
+    return product_rule(trace.model, trace.options.reduction, scope, operands, kept, cluster)
+
+
+def product_rule(
+    model: Model,
+    reduction: Reduction,
+    scope: tuple[str, ...],
+    operands: Iterable[Operand],
+    kept: tuple[str, ...] | None = None,
+    cluster: str = "",
+) -> Rule:
+    """A belief, which sums nothing out unless only some variables are `kept`."""
+    kept = scope if kept is None else kept
+    return Rule(model, cluster, "", scope, kept, (*operands,), reduction=reduction, kind="belief")
 
 
 def sepset_rule(trace: Trace, one: str, other: str, count: int) -> Rule:
