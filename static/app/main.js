@@ -8,6 +8,7 @@ import { startGrid } from "./grid.js";
 import { startKeeping } from "./keeping.js";
 import { startKeyboard } from "./keyboard.js";
 import { Link } from "./link.js";
+import { startManual } from "./manual.js";
 import { startPanels } from "./panels.js";
 import { startRegions } from "./regions.js";
 import { startStepping } from "./stepping.js";
@@ -32,5 +33,6 @@ export function start(editor) {
   startGrid(link, turns);
   startStepping(link, camera);
   startWholeNames();
+  startManual(link);
   startKeeping(link);
 }

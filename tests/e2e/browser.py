@@ -16,6 +16,14 @@ from sepset_editor.page import build_page
 ROOT = Path(__file__).resolve().parents[2]
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 START_TIMEOUT_MS = 90_000
+_LEAVE_THE_FIRST_EXAMPLE = """(key) => {
+  if (document.querySelector(".document-name")?.dataset.value !== "Start here") return false;
+  const button = document.body.appendChild(document.createElement("button"));
+  button.dataset.click = JSON.stringify(["open-example", key]);
+  button.click();
+  button.remove();
+  return true;
+}"""
 
 
 def built_page():
@@ -67,16 +75,19 @@ def offline_context(browser, problems=None, **options):
 
 
 @contextmanager
-def editor_page(browser, file=None, **options):
+def editor_page(browser, file=None, example="five-clusters", **options):
     """The editor, ready, in an `offline_context`."""
     with offline_context(browser, **options) as context:
-        yield open_page(context, file or built_page())
+        yield open_page(context, file or built_page(), example)
 
 
-def open_page(context, file):
+def open_page(context, file, example="five-clusters"):
+    """A first visit goes on to this example, which has more to test on than its own."""
     page = context.new_page()
     page.goto(file.as_uri(), wait_until="commit")
     wait_until_ready(page)
+    if example and page.evaluate(_LEAVE_THE_FIRST_EXAMPLE, example):
+        wait_until_idle(page)
     return page
 
 

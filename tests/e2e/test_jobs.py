@@ -1,4 +1,4 @@
-"""Real jobs in the page: the examples, a typed model, the generators and the tour."""
+"""Real jobs in the page: the examples, a typed model and the generators."""
 
 import numpy as np
 import pytest
@@ -27,7 +27,7 @@ def column(user, title):
 def test_every_example_opens_and_steps(user):
     for example in EXAMPLES.values():
         open_example(user, example.title)
-        expect(user.inspector.get_by_label("Notes")).to_have_value(example.build().notes)
+        expect(user.page.locator("#guide")).to_contain_text("1 of")
         debug(user, "Step")
         expect(user.page.locator("#run-status strong")).to_have_text("Message 1")
 
@@ -90,16 +90,7 @@ def test_a_thousand_steps_from_a_form(user):
     assert column(user, "This run")[-1] == column(user, "Filtered")[-1] == f"{belief[0]:.3f}"
 
 
-def test_the_tour_and_a_typed_model(user):
-    user.menu("Help", "Tour")
-    tour = user.page.get_by_role("region", name="Tour")
-    user.press("Enter", "Enter")
-    expect(tour).to_contain_text("3 of 5")
-    debug(user, "Step")
-    expect(user.page.locator("#run-status strong")).to_have_text("Message 1")
-    user.button("Skip", tour)
-    expect(tour).to_have_count(0)
-
+def test_a_typed_model(user):
     user.menu("File", "New")
     field = user.page.get_by_role("textbox", name="Factorisation")
     field.click()

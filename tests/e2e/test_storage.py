@@ -94,8 +94,10 @@ def saved(user):
 
 
 def recents(user):
+    """All but the first visit's, which `open_page` leaves at once."""
     user.menu("File", "Recent documents…")
-    return sorted(user.page.locator(".recents strong").all_text_contents())
+    names = user.page.locator(".recents strong").all_text_contents()
+    return sorted(name for name in names if name != "Start here")
 
 
 def reopen(user, name):

@@ -17,7 +17,10 @@ def as_file(name, data):
 
 
 class Page(Editor):
-    """`stored` holds the lines of each document that has been open, and `cards` their cards."""
+    """`stored` holds the lines of each document that has been open, and `cards` their cards.
+
+    Given no command to `start` with, it is as if a first visit had opened on Five clusters.
+    """
 
     def __init__(self, *start):
         super().__init__()
@@ -26,6 +29,9 @@ class Page(Editor):
             self.cards.append(dict(start[2]))
             self.stored.append(start[3].split("\n"))
         self.do(*start or ["start"])
+        if not start:
+            self.do("open-example", "five-clusters")
+            del self.stored[0], self.cards[0], self.facts[0]
 
     def paint(self):
         effects = super().paint()

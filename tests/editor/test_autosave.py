@@ -160,7 +160,7 @@ def test_debugger_work_leaves_for_the_page_before_a_command_that_may_be_cancelle
     assert app.save()
     assert [
         "keep-work",
-        {"view": {"tab": "legal", "breakpoints": [{"every": True}]}},
+        {"view": {"tab": None, "breakpoints": [{"every": True}]}},
     ] in app.paint()
 
 

@@ -27,14 +27,6 @@ def test_changes_rebuild_any_text_from_any_other():
         assert applied(old, changes(old, new)) == new
 
 
-def test_the_first_visit_opens_the_legal_graph_with_a_hint_that_can_be_dismissed():
-    page = Page()
-    assert page.session.view.tab == "legal"
-    assert 'id="welcome"' in page.html("overlay")
-    page.do("dismiss-welcome")
-    assert 'id="welcome"' not in page.html("overlay")
-
-
 def test_only_an_untouched_document_has_a_fingerprint():
     page = Page()
     for name in ("chain", "hamming", "chain"):

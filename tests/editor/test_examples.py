@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sepset import Model, Options, solve
+from sepset import Edge, Model, Options, solve
 from sepset.builders import bethe
 from sepset.checks import check, is_forest
 from sepset.examples import EXAMPLES
@@ -19,6 +19,7 @@ from sepset.formats import native
 from sepset.generators import denoising, marginal, read_job
 from sepset.templates import TEMPLATES
 from sepset.trace import Trace
+from sepset_editor.edits import markup
 from sepset_editor.layout import complete, sizes
 from tests import oracle
 from tests.generated import brute_force, dense_gaussian, flood, flood_gaussian, plain
@@ -26,7 +27,8 @@ from tests.generated import brute_force, dense_gaussian, flood, flood_gaussian, 
 
 @cache
 def example(key):
-    return EXAMPLES[key].build()
+    document = EXAMPLES[key].build()
+    return replace(document, notes=markup.plain(document.notes))
 
 
 def exact(model, variable, state, **evidence):
@@ -133,7 +135,7 @@ def plain_names(model):
 def test_the_first_visit_loads_no_more_than_it_needs():
     script = (
         "import sys; from sepset.examples import EXAMPLES;"
-        "EXAMPLES['five-clusters'].build(); print(*sys.modules)"
+        "EXAMPLES['start-here'].build(); print(*sys.modules)"
     )
     roots = [str(oracle.CASES.parents[1] / root) for root in ("engine", "editor")]
     command = [sys.executable, "-c", f"import sys; sys.path[:0] = {roots}; {script}"]
@@ -152,6 +154,17 @@ def test_examples_that_are_also_shared_cases(key):
         if graph.name != "missing-family":
             assert model.graph(graph.name).clusters == graph.clusters
             assert {*model.graph(graph.name).edges} == {*graph.edges}
+
+
+def test_start_here():
+    model = example("start-here").model
+    wet, cut = model.observe({"Grass": "wet"}), (0.1 + 0.7) / 2
+    rain, many = exact(wet, "Rain", "yes"), exact(wet, "Umbrellas", "many")
+    tree = model.graph("Clusters")
+    ring = replace(tree, edges=(*tree.edges, Edge(("2", "3"), ("Rain",))))
+    looped = settled(replace(wet, graphs=(ring,)), "Clusters")("Rain")[1]
+    assert_figures("start-here", exact(model, "Rain", "yes"), rain, many, cut, many, looped, rain)
+    assert f"It takes {2 * len(bethe(model).edges)}." in example("start-here").notes
 
 
 def test_three_factors():

@@ -286,30 +286,3 @@ def test_pyagrum_opens_the_xmlbif_export_by_its_name(tmp_path):
     file = tmp_path / f"asia{EXPORTS['XMLBIF'].ending}"
     file.write_text(exported(opened("asia"), "XMLBIF"), "utf-8")
     assert gum.getPosterior(gum.loadBN(str(file)), evs={}, target="lung")[0] == pytest.approx(0.055)
-
-
-@pytest.mark.parametrize("key", EXAMPLES)
-def test_an_examples_notes_say_how_to_start_it(key):
-    assert re.search(r"\b(Run|Step|Play|Sweep)\b", EXAMPLES[key].build().notes)
-
-
-@pytest.mark.parametrize(
-    ("key", "variable", "state", "steps"),
-    [
-        ("asia", "lung", 0, [("xray", "yes"), ("asia", "yes")]),
-        ("student", "Intelligence", 1, [("Grade", "C"), ("Difficulty", "hard")]),
-    ],
-)
-def test_following_the_notes_shows_their_numbers(key, variable, state, steps):
-    editor = opened(key, "run")
-    for step in steps:
-        assert table(editor)[variable][state] in editor.session.document.notes
-        observed(editor, *step)
-    assert table(editor)[variable][state] in editor.session.document.notes
-
-
-def test_the_notes_name_what_the_screen_shows():
-    editor = opened("gaussian-grid", "run")
-    deviations = table(editor)["x2_2"][1], table(editor, "exact")["x2_2"][1]
-    assert all(figure in editor.session.document.notes for figure in deviations)
-    assert "in the inspector" in EXAMPLES["kalman"].build().notes

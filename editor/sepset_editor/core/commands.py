@@ -74,22 +74,24 @@ def last_reaction(react: Reaction) -> Reaction:
     return react
 
 
-def perform(session: Session, name: str, *arguments: object) -> None:
-    """Run a command. What the user got wrong becomes a notice, and changes nothing.
+def perform(session: Session, name: str, *arguments: object) -> bool:
+    """Run a command, and say whether it ran. One that no feature provides does nothing.
 
-    A command that no feature provides does nothing.
+    What the user got wrong becomes a notice, and changes nothing.
     """
     if (chosen := COMMANDS.get(name)) is None:
-        return
+        return False
     if chosen.label:
         session.show(popup=None)
     try:
         if reason := chosen.blocked(session):
             session.tell(reason)
-        else:
-            chosen.run(session, *arguments)
+            return False
+        chosen.run(session, *arguments)
     except SepsetError as error:
         session.tell(str(error), "error")
+        return False
+    return True
 
 
 def offered() -> list[Command]:

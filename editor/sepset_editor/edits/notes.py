@@ -6,6 +6,7 @@ from sepset import Document
 from sepset.examples import TOUR
 
 from .basics import without
+from .markup import plain
 
 _CREDIT = "The numbers are "
 
@@ -17,6 +18,6 @@ def with_notes(document: Document, notes: str) -> Document:
 
 
 def own_notes(document: Document) -> str:
-    """Of a tour, only the credit for its numbers, with which it ends."""
-    notes = document.notes
+    """As plain text. Of a tour, only the credit for its numbers, with which it ends."""
+    notes = plain(document.notes)
     return "".join(notes.partition(_CREDIT)[1:]) if document.extras.get(TOUR) else notes

@@ -18,6 +18,7 @@ from sepset_editor.core.appearance import Keyboard
 from sepset_editor.core.commands import COMMANDS
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
+from sepset_editor.widgets.glossary import term
 
 Tone = Literal["plain", "accent", "good", "caution", "danger"]
 Look = Literal["plain", "quiet", "primary", "icon"]
@@ -145,11 +146,11 @@ def tick(label: Node, checked: bool, action: str, **attributes: Any) -> Element:
 
 
 def pill(text: str, tone: Tone = "plain", symbol: str = "", title: str | None = None) -> Element:
-    return h.span(class_=f"pill {tone}", title=title)[icon(symbol) if symbol else None, text]
+    return h.span(class_=f"pill {tone}", title=title)[icon(symbol) if symbol else None, term(text)]
 
 
 def section(title: str, *content: Node, actions: Node = None) -> Element:
-    return h.section(".section")[h.header[h.h3[title], actions], content]
+    return h.section(".section")[h.header[h.h3[term(title)], actions], content]
 
 
 def row(*content: Node) -> Element:
@@ -183,7 +184,7 @@ def rendered(content: Node) -> Node:
 
 
 def heading(kind: str, title: Node, *actions: Node) -> Node:
-    return h.header(".heading")[h.div[h.span(".kind")[kind], title], actions]
+    return h.header(".heading")[h.div[h.span(".kind")[term(kind)], title], actions]
 
 
 def chips(model: Model, items: Iterable[Item]) -> Node:

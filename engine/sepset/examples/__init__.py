@@ -36,6 +36,7 @@ class Example(NamedTuple):
 EXAMPLES: Mapping[str, Example] = {
     example.key: example
     for example in (
+        Example("start-here", "Start here", "What Sepset is, in two minutes", "networks:rain"),
         Example(
             "three-factors",
             "Three factors",
@@ -131,7 +132,7 @@ EXAMPLES: Mapping[str, Example] = {
 
 GROUPS: Mapping[str, tuple[str, ...]] = {
     "Exact answers": (
-        *("three-factors", "four-variable-chain", "markov-chain"),
+        *("start-here", "three-factors", "four-variable-chain", "markov-chain"),
         *("student", "asia", "umbrella", "kalman"),
     ),
     "Loops and cluster graphs": (

@@ -14,3 +14,8 @@ def annotated(document: Document, notes: str, tab: str | None = None, **run: Jso
     view: dict[str, Json] = {"run": run, "others": others}
     view = {"tab": tab} | {key: value for key, value in view.items() if value}
     return replace(document, notes=notes, extras={**document.extras, "view": view})
+
+
+def numbered(*steps: str) -> str:
+    """Notes that the editor shows a step at a time. A button shows the numbers that follow it."""
+    return "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))

@@ -7,6 +7,8 @@ from sepset.builders import bethe
 from sepset.model import Cluster, ClusterGraph, Document, Edge, Factor, Model, Point, Variable
 from sepset.model.document import Positions
 
+from .annotation import numbered
+
 
 def five_clusters() -> Document:
     model = Model(
@@ -58,13 +60,21 @@ def five_clusters() -> Document:
     places: dict[str, Mapping[str, Point]] = {graph.name: textbook for graph in drawn}
     return Document(
         Model(model.variables, model.factors, graphs=[*drawn, automatic]),
-        notes=(
-            "One model, and five ways to pass its messages. The exact P(B=1) is 0.195. Run each"
-            f" tab and watch B: legal gives 0.234, joint-sepset 0.231 and {automatic.name} 0.211."
-            " The other two break running intersection. In no-path, cluster 2 is cut off from the"
-            " others that hold B, and cluster 4 ends at 0.429. In two-paths, news of B circles"
-            " through clusters 1, 2 and 4 and is counted again on every lap, until P(B=1) is"
-            " 0.000. Try repairing both."
+        notes=numbered(
+            "One model, and five ways to pass its messages. [Run the legal graph](do: tab"
+            " legal; run; show Beliefs). The exact P(B=1) is 0.195, but this graph has loops,"
+            " and gives 0.234.",
+            "Other [legal](see: legal) graphs give other answers. [Run joint-sepset](do: tab"
+            " joint-sepset; run; show Beliefs) for 0.231, and [run Bethe](do: tab Bethe; run;"
+            " show Beliefs) for 0.211.",
+            "The other two break [running intersection](see: running intersection). [Run"
+            " no-path](do: tab no-path; run; show Beliefs). Cluster 2 is cut off from the"
+            " others that hold B, and cluster 4 ends at 0.429.",
+            "[Run two-paths](do: tab two-paths; run; show Beliefs). News of B circles through"
+            " clusters 1, 2 and 4, and is counted again on every lap, until P(B=1) is 0.000.",
+            "[Mend two-paths](do: tab two-paths; repair; run; show Beliefs) and [mend"
+            " no-path](do: tab no-path; repair; run; show Beliefs). Undo breaks them again,"
+            " and Problems lists other fixes.",
         ),
         positions=Positions(variables, factors, {**places, automatic.name: spread}),
         extras={"view": {"tab": "legal"}},
@@ -90,13 +100,15 @@ def five_factors() -> Document:
     below = {small[name].name: (160 * place, 340) for place, name in enumerate("ACBFDE")}
     return Document(
         Model(model.variables, model.factors, graphs=[graph]),
-        notes=(
-            "Each of five factors has a large cluster, and each of six variables a small one. An"
-            " edge joins the two wherever the factor has the variable. Select D: its clusters and"
-            " sepsets form a star, and so do those of every variable, so such a graph is always"
-            " legal. It is the factor graph by another name. The price is that each message is"
-            " about one variable, so cluster 1 can't tell cluster 2 how B and C go together. The"
-            " exact P(B=1) is 0.266. Press Run, and it ends at 0.306."
+        notes=numbered(
+            "In a [Bethe graph](see: bethe graph) each factor has a large cluster, and each"
+            " variable a small one. It is [the factor graph](do: factor-graph) by another"
+            " name.",
+            "[Select D](do: tab Bethe; select D). Its clusters and sepsets form a star. So do"
+            " those of every variable, so such a graph is always [legal](see: legal).",
+            "The price is that each message is about one variable, so cluster 1 can't tell"
+            " cluster 2 how B and C go together. [Run it](do: tab Bethe; run; show Beliefs):"
+            " the exact P(B=1) is 0.266, and it ends at 0.306.",
         ),
         positions=Positions(
             {name: below[cluster.name] for name, cluster in small.items()},
@@ -128,12 +140,15 @@ def feedback() -> Document:
     triangle = {"1": (0, 110), "2": (260, 0), "3": (260, 220)}
     return Document(
         Model(model.variables, model.factors, graphs=graphs),
-        notes=(
-            "Two factors each say that X and Y agree, and one weak hint says that P(X=1) is 0.600,"
-            " which is also the exact answer. The separate graph is legal: neither X nor Y has a"
-            " loop of its own. But news of X turns into news of Y, travels on, and comes back as"
-            " news of X. Run it, and the hint grows to 0.859. The together graph sends X and Y in"
-            " one sepset, and is exact."
+        notes=numbered(
+            "Two factors each say that X and Y agree. [One weak hint](do: factor-graph;"
+            " select hint) favours X=1, by six to four.",
+            "The separate graph is [legal](see: legal): neither X nor Y has a loop of its"
+            " own. But news of X turns into news of Y, and comes back as news of X. [Run"
+            " it](do: tab separate; run; show Beliefs), and the hint grows from 0.600 to"
+            " 0.859.",
+            "[Run the together graph](do: tab together; run; show Beliefs). It sends X and Y"
+            " in one [sepset](see: sepset), and is exact.",
         ),
         positions=Positions(
             {"X": (140, 100), "Y": (460, 100)},
@@ -162,12 +177,16 @@ def misconception() -> Document:
     ]
     return Document(
         Model(model.variables, model.factors, graphs=graphs),
-        notes=(
-            "Four students study in pairs, and each may hold a misconception. Three pairs tend to"
-            " agree, but C and D tend to differ, so no assignment suits all four factors. Run the"
-            " loop: the beliefs swing for a long time, and settle at P(A=1) = 0.434. The"
-            " clique-tree needs two messages to give the exact 0.181. Converged does not mean"
-            " right. The numbers are from Koller and Friedman's Probabilistic Graphical Models."
+        notes=numbered(
+            "Four students study in pairs, and each may hold a misconception. Three pairs"
+            " tend to agree, but [C and D](do: factor-graph; select φ3) tend to differ, so no"
+            " assignment suits all four factors.",
+            "[Run the loop](do: tab loop; run; show Beliefs). The beliefs swing for a long"
+            " time, and settle at P(A=1) = 0.434.",
+            "[Run the clique tree](do: tab clique-tree; run; show Beliefs), which needs two"
+            " messages to give the exact 0.181. [Converged](see: converged) does not mean"
+            " right. The numbers are from Koller and Friedman's Probabilistic Graphical"
+            " Models.",
         ),
         positions=Positions(
             {"A": (200, 0), "B": (400, 180), "C": (200, 360), "D": (0, 180)},

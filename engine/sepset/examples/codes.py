@@ -5,16 +5,23 @@ import numpy as np
 from sepset.generators import parity_code
 from sepset.model import Document
 
-from .annotation import annotated
+from .annotation import annotated, numbered
 
 
 def hamming() -> Document:
     return annotated(
         parity_code("1110100\n0111010\n1011001", received="1100101", noise=0.1),
-        "The word 1100101 came through a channel that flips one bit in ten. Sweep once: it fails"
-        " checks 1 and 2, and b2 is the only bit in both of them and not in check 3. Run, and"
-        " they outvote its channel: the word decodes to 1000101. The graph has short loops, so the"
-        " confidence is off: P(b2=1) ends at 0.387, where the exact answer is 0.276.",
+        numbered(
+            "The word 1100101 came through a channel that flips one bit in ten. [Sweep"
+            " once](do: factor-graph; reset; sweep; show Result). It fails [checks](see:"
+            " parity check) 1 and 2, and b2 is the only bit in both of them and not in check"
+            " 3.",
+            "[Run](do: factor-graph; run; show Result), and the checks outvote b2's channel:"
+            " the word decodes to 1000101.",
+            "The graph has short loops, so the confidence is off. [Compare the beliefs](do:"
+            " factor-graph; run; show Beliefs): P(b2=1) ends at 0.387, where the exact answer"
+            " is 0.276.",
+        ),
         schedule="flooding",
     )
 
@@ -28,10 +35,14 @@ def ldpc() -> Document:
     ]
     return annotated(
         parity_code(checks, voltages, "Gaussian", noise=0.8),
-        "Twenty zeros were sent as +1 volt, and noise pushed four of them below zero: b2, b8, b11"
-        " and b19. Each bit is in three checks, and no two bits share more than one, so the loops"
-        " are longer than in the Hamming code. Sweep, and watch the failed checks clear. A wrong"
-        " bit was received faintly, so confident neighbours overrule it, and all twenty come back"
-        " as zeros.",
+        numbered(
+            "Twenty zeros were sent as +1 volt, and noise pushed four of them below zero."
+            " [Select them](do: factor-graph; select b2 b8 b11 b19): b2, b8, b11 and b19.",
+            "Each bit is in three checks, and no two bits share more than one, so the loops"
+            " are longer than in the Hamming code. [Sweep](do: factor-graph; sweep; show"
+            " Result) a few times, and watch the failed checks clear.",
+            "[Run to the end](do: factor-graph; run; show Result). A wrong bit was received"
+            " faintly, so confident neighbours overrule it, and all twenty come back as zeros.",
+        ),
         schedule="flooding",
     )

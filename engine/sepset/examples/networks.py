@@ -1,4 +1,4 @@
-"""Two well-known Bayesian networks, with their published numbers."""
+"""Bayesian networks: the one of a first visit, and two with published numbers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,7 +7,59 @@ from sepset.factorisation.products import WrittenTerm
 from sepset.model import Cluster, ClusterGraph, Document, Edge, Factor, Model, Point, Variable
 from sepset.model.document import Positions
 
-from .annotation import NETWORK_TAB, annotated
+from .annotation import NETWORK_TAB, annotated, numbered
+
+
+def rain() -> Document:
+    network = _network(
+        [
+            Variable("Rain", ["no", "yes"]),
+            Variable("Grass", ["dry", "wet"]),
+            Variable("Umbrellas", ["few", "many"]),
+        ],
+        {
+            ("Rain",): [0.8, 0.2],
+            ("Rain", "Grass"): [0.9, 0.1, 0.2, 0.8],
+            ("Rain", "Umbrellas"): [0.9, 0.1, 0.3, 0.7],
+        },
+        {"Rain": (1, 0), "Grass": (0, 1), "Umbrellas": (2, 1)},
+    )
+    clusters = [Cluster(str(n), f.scope, (f.name,)) for n, f in enumerate(network.model.factors, 1)]
+    graph = ClusterGraph("Clusters", clusters, [Edge(("1", end), ("Rain",)) for end in "23"])
+    places = {"1": (190, 0), "2": (0, 220), "3": (380, 220)}
+    return annotated(
+        Document(
+            replace(network.model, graphs=(graph,)),
+            positions=replace(network.positions, clusters={graph.name: places}),
+        ),
+        numbered(
+            "Sepset works out probabilities, and shows you every step. Here rain, with a"
+            " chance of 0.200, wets the grass and brings out umbrellas. [See wet grass](do:"
+            " factor-graph; observe Grass=wet; run; show Beliefs) and the chance of rain rises"
+            " to 0.667.",
+            "How did it know? Circles are [variables](see: variable), squares are tables, and"
+            " they pass each other [messages](see: message). [Go back to the start](do:"
+            " factor-graph; observe Grass=wet; reset) and [send one](do: factor-graph; step)"
+            " at a time, to read its arithmetic. It takes 10.",
+            "Tables can also sit in [clusters](see: cluster), and each edge then names what"
+            " it carries. [Run the clusters](do: tab Clusters; observe Grass=wet; repair; run;"
+            " show Beliefs). News of the grass travels by way of Rain, and the chance of many"
+            " umbrellas is 0.500.",
+            "Now break it. Clusters that share a variable need exactly one path for it, a"
+            " rule called [running intersection](see: running intersection). [Cut an edge](do:"
+            " tab Clusters; observe Grass=wet; sepset 1 2 Rain; sepset 1 3; sepset 2 3; run;"
+            " show Beliefs) and the umbrellas miss the news: 0.400. [Mend it](do: tab"
+            " Clusters; observe Grass=wet; repair; run; show Beliefs) for 0.500 again.",
+            "Two paths are as bad as none. [Close a loop](do: tab Clusters; observe"
+            " Grass=wet; sepset 1 2 Rain; sepset 1 3 Rain; sepset 2 3 Rain; run; show Beliefs)"
+            " and the same news is counted on every lap, until rain looks certain: 1.000."
+            " [Mend it](do: tab Clusters; observe Grass=wet; repair; run; show Beliefs) for"
+            " the true 0.667.",
+            "That is the idea. [Open another example](do: examples), such as Five clusters,"
+            " or choose File > New to draw your own. Help has the manual, and Ctrl+K finds"
+            " whatever you type.",
+        ),
+    )
 
 
 def asia() -> Document:
@@ -66,11 +118,17 @@ def asia() -> Document:
             replace(network.model, graphs=(tree,)),
             positions=replace(network.positions, clusters={tree.name: places}),
         ),
-        "A patient comes to a chest clinic. Lung cancer starts at 0.055. Observe xray=yes, and it"
-        " rises to 0.489. Add asia=yes: tuberculosis now explains the X-ray too, and lung cancer"
-        " falls to 0.371. The factor graph has a loop, so these exact answers come from the"
-        " junction tree. Press Step to see how. The numbers are Lauritzen and Spiegelhalter's"
-        " (1988).",
+        numbered(
+            "A patient comes to a chest clinic. [With nothing known](do: network; observe),"
+            " lung cancer has a chance of 0.055.",
+            "[Observe an abnormal X-ray](do: network; observe xray=yes) and lung cancer rises"
+            " to 0.489.",
+            "[Add a visit to Asia](do: network; observe xray=yes asia=yes). Tuberculosis now"
+            " explains the X-ray too, and lung cancer falls to 0.371.",
+            "The factor graph has a loop, so these exact answers come from a [junction"
+            ' tree](see: junction tree). [Step through it](do: tab "Junction tree"; step) to'
+            " see how. The numbers are Lauritzen and Spiegelhalter's (1988).",
+        ),
         tab=NETWORK_TAB,
     )
 
@@ -99,11 +157,18 @@ def student() -> Document:
     )
     return annotated(
         network,
-        "This factor graph is a tree, so its beliefs are exact. Press Run: with nothing observed, a"
-        " strong letter has probability 0.502. Observe Grade=C, and high intelligence falls from"
-        " 0.300 to 0.079. Add Difficulty=hard, which partly explains the grade, and it recovers to"
-        " 0.109. Without the grade, the difficulty says nothing about intelligence. The numbers are"
-        " from Koller and Friedman's Probabilistic Graphical Models.",
+        numbered(
+            "This factor graph is a tree, so its [beliefs](see: belief) are exact. [Run"
+            " it](do: factor-graph; observe; run; show Beliefs): a strong letter has"
+            " probability 0.502, and high intelligence 0.300.",
+            "[Observe a grade of C](do: factor-graph; observe Grade=C; run; show Beliefs) and"
+            " high intelligence falls to 0.079.",
+            "[Add a hard course](do: factor-graph; observe Grade=C Difficulty=hard; run; show"
+            " Beliefs), which partly explains the grade, and it recovers to 0.109.",
+            "[Forget the grade](do: factor-graph; observe Difficulty=hard; run; show"
+            " Beliefs), and the difficulty says nothing about intelligence. The numbers are"
+            " from Koller and Friedman's Probabilistic Graphical Models.",
+        ),
     )
 
 

@@ -7,7 +7,7 @@ from sepset.generators import map_colouring, sudoku
 from sepset.model import Cluster, Document
 from sepset.model.document import Positions
 
-from .annotation import annotated
+from .annotation import annotated, numbered
 
 _PUZZLE = """
 ..2 ..1 ...
@@ -45,21 +45,32 @@ def australia() -> Document:
     positions = Positions(regions, between, {graph.name: places | {"island": (520, 520)}})
     return annotated(
         replace(document, model=replace(document.model, graphs=(graph,)), positions=positions),
-        "Neighbours must differ, and WA is red. NT and SA then take green and blue between them,"
-        " so Q has to be red. The factor graph can't see that, because its messages speak of one"
-        " region at a time: press Run, and it gives Q only 0.632. Run the triangles tab, where a"
-        " message covers NT and SA together, and Q is certain. Observe NT=green, and the whole"
-        " mainland follows.",
+        numbered(
+            "Neighbours must differ, and WA is red. NT and SA then take green and blue"
+            " between them, so Q has to be red. [Run the factor graph](do: factor-graph;"
+            " observe WA=red; run; show Beliefs). Its messages speak of one region at a time,"
+            " and give Q only 0.632.",
+            "[Run the triangles](do: tab triangles; observe WA=red; run; show Beliefs), where"
+            " a message covers NT and SA together, and Q is certain.",
+            "[Make NT green](do: tab triangles; observe WA=red NT=green; run; show Result),"
+            " and the whole mainland follows.",
+        ),
     )
 
 
 def small_sudoku() -> Document:
     return annotated(
         sudoku("1... ..2. .3.. ...4"),
-        "Each empty cell is a variable, whose states are the digits that the givens leave it."
-        " Each row, column and box is an all-different factor. Under max-product, a message just"
-        " says which digits are still possible. Play, and watch the candidates go, until one is"
-        " left in each of the 12 cells.",
+        numbered(
+            "[See the board](do: factor-graph; reset; show Result). Each empty cell is a"
+            " variable, whose states are the digits that the givens leave it. Each row, column"
+            " and box is an all-different factor.",
+            "Under [max-product](see: max-product), a message just says which digits are"
+            " still possible. [Play](do: factor-graph; play; show Result), and watch the"
+            " candidates go.",
+            "[Run to the end](do: factor-graph; run; show Result), and one is left in each of"
+            " the 12 cells.",
+        ),
         reduction="max",
     )
 
@@ -67,10 +78,13 @@ def small_sudoku() -> Document:
 def large_sudoku() -> Document:
     return annotated(
         sudoku(_PUZZLE),
-        "Run, and this puzzle is solved with no guessing. The LTRIP graph joins its 27 factors by"
-        " sepsets of up to three cells, so that a box can tell a row which digits go together."
-        " Now run the factor graph, whose messages speak of one cell at a time: it stalls with"
-        " 30 of its 49 empty cells undecided.",
+        numbered(
+            "[Run](do: tab LTRIP; run; show Result), and this puzzle is solved with no"
+            " guessing. The [LTRIP](see: ltrip) graph joins its 27 factors by sepsets of up to"
+            " three cells, so that a box can tell a row which digits go together.",
+            "[Run the factor graph](do: factor-graph; run; show Result), whose messages speak"
+            " of one cell at a time. It stalls with 30 of its 49 empty cells undecided.",
+        ),
         tab="LTRIP",
         reduction="max",
     )

@@ -4,7 +4,7 @@ from sepset.generators import hidden_markov, kalman_chain, markov_chain
 from sepset.model import Document, Factor, Model, Variable
 from sepset.model.document import Positions
 
-from .annotation import annotated
+from .annotation import annotated, numbered
 
 
 def three_factors() -> Document:
@@ -22,11 +22,16 @@ def three_factors() -> Document:
     )
     return annotated(
         Document(model, positions=positions),
-        "Press Step, and read each message's formula. A variable passes on the product of what"
-        " its other factors told it. A factor multiplies in its table, and sums out its other"
-        " variables. This graph is a tree, so 14 messages, one each way along every edge, give"
-        " every marginal exactly: P(x1=1) is 0.547. Now observe x5=1, and see the news travel to"
-        " x1, which moves to 0.587.",
+        numbered(
+            "[Send a message](do: factor-graph; step) or two, and read each formula. A"
+            " variable passes on the product of what its other factors told it. A factor"
+            " multiplies in its table, and sums out its other variables.",
+            "This graph is a tree, so 14 messages, one each way along every edge, give every"
+            " [marginal](see: marginal) exactly. [Send them all](do: factor-graph; observe;"
+            " run; show Beliefs): P(x1=1) is 0.547.",
+            "[Observe x5=1](do: factor-graph; observe x5=1; run; show Beliefs). The news"
+            " travels to x1, which moves to 0.587.",
+        ),
         schedule="two-pass",
     )
 
@@ -47,10 +52,16 @@ def chain() -> Document:
     )
     return annotated(
         Document(model, positions=positions),
-        "What is the marginal of X2? Press Step. From the left, fb sends (7, 7). From the right,"
-        " fd sends (3, 5), which fc turns into (14, 13). Select X2 to see their product, (98, 91)."
-        " It adds up to Z = 189, so P(X2=1) is 0.481. Nest a message to see it as sums of the"
-        " factors themselves. The messages that then go outwards give the other three marginals.",
+        numbered(
+            "What is the [marginal](see: marginal) of X2? [Hear from the left](do:"
+            " factor-graph; message 6): fb sends (7, 7).",
+            "[Hear from the right](do: factor-graph; message 4): fd sends (3, 5). [Pass it"
+            " on](do: factor-graph; message 7), and fc turns it into (14, 13).",
+            "[Select X2](do: factor-graph; message 7; select X2; derive) to see their product, (98,"
+            " 91). It adds up to Z = 189, so P(X2=1) is 0.481.",
+            "[Send the rest](do: factor-graph; run; show Beliefs). The messages that go"
+            " outwards give the other three marginals.",
+        ),
         schedule="two-pass",
         root="X2",
     )
@@ -59,10 +70,17 @@ def chain() -> Document:
 def weather() -> Document:
     return annotated(
         markov_chain(5, [[0.5, 0.5], [0.1, 0.9]], [0, 1], ["rain", "sun"], name="Day"),
-        "Day 1 is sunny, and each day depends only on the one before. Press Step: the chance of"
-        " rain goes 0.100, 0.140, 0.156, 0.162, on its way to 1/6. The messages that come back are"
-        " flat, because an unobserved future says nothing. Observe rain on day 5 and they are"
-        " not: day 4 rises to 0.480. The steps share one table, so editing it changes them all.",
+        numbered(
+            "Day 1 is sunny, and each day depends only on the one before. [Pass forwards](do:"
+            " factor-graph; observe; message 9; show Beliefs): the chance of rain goes 0.100,"
+            " 0.140, 0.156, 0.162, on its way to 1/6.",
+            "[Step on](do: factor-graph; step). The messages that come back are flat, because"
+            " an unobserved future says nothing.",
+            "[Observe rain on day 5](do: factor-graph; observe Day5=rain; run; show Beliefs)"
+            " and they are not: day 4 rises to 0.480.",
+            "The days share one table, so editing it changes them all. [Open the table](do:"
+            " select T2).",
+        ),
         schedule="two-pass",
         root="Day5",
     )
@@ -79,12 +97,16 @@ def umbrella() -> Document:
     )
     return annotated(
         document,
-        "You can't see the sky, only whether a visitor carries an umbrella: yes, yes, then no."
-        " The forward pass filters: given the days so far, the chance of rain is 0.818, 0.883,"
-        " 0.191. The backward pass smooths: day 3 casts doubt on day 2, which drops to 0.799."
-        " Step, and the run's dots land on one curve and then on the other. The likeliest story,"
-        " the Viterbi path, is rain, rain, dry. The numbers are from"
-        " Russell and Norvig's Artificial Intelligence: A Modern Approach.",
+        numbered(
+            "You can't see the sky, only whether a visitor carries an umbrella: yes, yes,"
+            " then no. [Pass forwards](do: factor-graph; message 11; show Beliefs) to filter:"
+            " given the days so far, the chance of rain is 0.818, 0.883, 0.191.",
+            "[Pass backwards](do: factor-graph; run; show Beliefs) to smooth. Day 3 casts"
+            " doubt on day 2, which drops to 0.799.",
+            "[Show both curves](do: factor-graph; show Result). The shading is the likeliest"
+            " story, the Viterbi path: rain, rain, dry. The numbers are from Russell and"
+            " Norvig's Artificial Intelligence: A Modern Approach.",
+        ),
         schedule="two-pass",
         root="Sky3",
     )
@@ -93,12 +115,17 @@ def umbrella() -> Document:
 def kalman() -> Document:
     return annotated(
         kalman_chain([0.4, 1.6, 1.3, None, None, 4.9, 4.4, 5.6], process_noise=0.8),
-        "A quantity wanders, and is measured at every step but the fourth and fifth. Press Play."
-        " The forward pass is the Kalman filter: across the gap its mean stays at 1.23, while its"
-        " standard deviation grows to 1.36. The backward pass is the smoother, which also knows"
-        " what came later: it moves x5 to 3.44, and narrows it to 0.85. Click a measurement in the"
-        " chart, and drag the slider of its value in the inspector. The means follow it, and the"
-        " deviations don't change at all.",
+        numbered(
+            "A quantity wanders, and is measured at every step but the fourth and fifth."
+            " [Pass forwards](do: factor-graph; message 21; show Beliefs), as the Kalman"
+            " filter does. Across the gap the mean stays at 1.23, while the standard deviation"
+            " grows to 1.36.",
+            "[Pass backwards](do: factor-graph; run; show Beliefs), as the smoother does. It"
+            " also knows what came later, so it moves x5 to 3.44, and narrows it to 0.85.",
+            "[Select a measurement](do: factor-graph; run; select y6; show Result), and drag"
+            " the slider of its value in the inspector. The means follow it, and the"
+            " deviations don't change at all.",
+        ),
         schedule="two-pass",
         root="x8",
     )

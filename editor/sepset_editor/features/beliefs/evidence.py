@@ -40,6 +40,12 @@ def _observe(session: Session, name: str, seen: Observation | None, gesture: str
     session.edit(variables.observe(session.document, name, seen), label, gesture=gesture)
 
 
+@command("observe")
+def observe(session: Session, name: str, state: str) -> None:
+    """A continuous variable's `state` is its value, as typed."""
+    _observe(session, name, read_real(state) if session.model.variable(name).continuous else state)
+
+
 @command("clear-evidence")
 def clear_evidence(session: Session, name: str) -> None:
     _observe(session, name, None)

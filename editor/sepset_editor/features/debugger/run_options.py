@@ -18,6 +18,7 @@ from sepset_editor.widgets.controls import (
     segments,
     text_field,
 )
+from sepset_editor.widgets.glossary import term
 from sepset_editor.widgets.slots import filled, fills
 
 from .breakpoints import Vanishing, breakpoints_of
@@ -61,7 +62,7 @@ def _popover(
     )[icon(symbol), h.span[note] if note else None]
     card = h.div(".menu.popover", role="dialog", aria_label=title, tabindex="-1", data_autofocus="")
     return h.div(".menu-anchor", data_popup="")[
-        opener, card[h.h3[title], content(session)] if is_open else None
+        opener, card[h.h3[term(title)], content(session)] if is_open else None
     ]
 
 
@@ -91,7 +92,7 @@ def _options(session: Session) -> Node:
         "Play speed": segments("Messages a second", pace, _PACES, "set-pace"),
     }
     return [
-        [h.div(".setting")[h.span(".label")[name], f] for name, f in settings.items() if f],
+        [h.div(".setting")[h.span(".label")[term(name)], f] for name, f in settings.items() if f],
         filled(session, "run-options"),
         hint("Two passes over a tree are exact, so they are not damped.")
         if trace and options.damping and not trace.damping

@@ -38,8 +38,9 @@ class Unfolded(NamedTuple):
 
 
 @command("derive-belief")
-def derive_belief(session: Session) -> None:
-    session.keep(Unfolded(not session.part(Unfolded).is_open))
+def derive_belief(session: Session, wanted: bool = False) -> None:
+    """Fold or unfold it, or leave it open if it is `wanted`."""
+    session.keep(Unfolded(wanted or not session.part(Unfolded).is_open))
 
 
 def belief_of(board: TabBoard, trace: Trace, item: Item) -> Derivation:

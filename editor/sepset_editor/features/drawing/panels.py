@@ -60,16 +60,3 @@ def graph_heading(session: Session) -> Node:
         command_button(session, "duplicate-graph", "icon"),
         command_button(session, "delete-graph", "icon"),
     )
-
-
-@fills("inspector.graph", 20)
-def notes(session: Session) -> Node:
-    return section(
-        "Notes",
-        h.textarea(
-            ".field.notes",
-            aria_label="Notes",
-            placeholder="What is this model about?",
-            data_change=call("set-notes"),
-        )[session.document.notes],
-    )

@@ -15,30 +15,9 @@ from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
 from sepset_editor.features.documents import open_document
 from sepset_editor.widgets.controls import button, call, command_button, dialog, icon, rendered
-from sepset_editor.widgets.slots import filled, fills
+from sepset_editor.widgets.slots import fills
 
 from .thumbnails import thumbnail
-
-
-class Welcome(NamedTuple):
-    shown: bool = False
-
-
-@command("dismiss-welcome")
-def dismiss_welcome(session: Session) -> None:
-    session.keep(Welcome())
-
-
-@fills("canvas.bottom", 10)
-def welcome(session: Session) -> Node:
-    if not session.part(Welcome).shown or session.history.past or session.view.tab != "legal":
-        return None
-    return h.div("#welcome.card.note")[
-        icon("lightbulb"),
-        h.span["Press Step to send a message, or try another tab."],
-        filled(session, "welcome"),
-        button("Dismiss hint", call("dismiss-welcome"), symbol="x", look="icon"),
-    ]
 
 
 @lasting
@@ -55,16 +34,6 @@ def examples_button(session: Session) -> Node:
 def invitation(session: Session) -> Node:
     offer = command_button(session, "examples", label="Open an example")
     return None if session.board.is_drawn else offer
-
-
-@fills("canvas.corner", 20)
-def reminder(session: Session) -> Node:
-    """The notes say what to try next, so they stay to hand once the inspector has moved on."""
-    view, notes = session.view, session.document.notes
-    moved_on = view.selection or session.runner.position(view.tab).step
-    if not notes or not moved_on or view.stage:
-        return None
-    return h.details("#reminder.card")[h.summary["Notes"], h.p(tabindex="0")[notes]]
 
 
 @reaction
@@ -119,5 +88,4 @@ def open_example(session: Session, key: str) -> None:
 
 @command("first-visit")
 def first_visit(session: Session) -> None:
-    session.open(EXAMPLES["five-clusters"].build(), "legal")
-    session.keep(Welcome(shown=True))
+    session.open(EXAMPLES["start-here"].build())

@@ -21,6 +21,7 @@ from sepset.model import Likelihood, Observation, RuledOut
 from sepset.text.wording import listed
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
+from sepset_editor.features.notes import prose
 from sepset_editor.widgets.controls import (
     Tone,
     button,
@@ -83,7 +84,10 @@ add_dock_tab(
 def exercise_tab(session: Session) -> Node:
     """The id starts each stage at its top."""
     exercise = current(session)
-    return h.div(".exercise", id=f"exercise-{exercise.stage}")[_stage(session, exercise)]
+    text = "" if exercise.stage == "setting" else exercise.instructions
+    return h.div(".exercise", id=f"exercise-{exercise.stage}")[
+        h.p(".instructions")[prose(session, text)] if text else None, _stage(session, exercise)
+    ]
 
 
 def _stage(session: Session, exercise: Exercise) -> Node:
@@ -158,7 +162,6 @@ def _handout(model: Model, exercise: Exercise) -> Node:
     )
     return rendered(
         h.div(".section")[
-            h.p(".instructions")[exercise.instructions] if exercise.instructions else None,
             _method(model, exercise),
             _evidence(model, exercise),
             _order_of_sending(model, exercise),

@@ -8,6 +8,7 @@ from sepset_editor.core.commands import reaction
 from sepset_editor.core.cover import Cover
 from sepset_editor.core.run import Position
 from sepset_editor.core.session import Session, amendment
+from sepset_editor.features.notes import with_renamings
 from sepset_editor.widgets.dock import open_dock
 
 from .state import TAB, exercise_of
@@ -16,7 +17,7 @@ _UNANSWERED = Cover(
     "It would give the answers away. Finish the exercise first.",
     {
         *("shell", "outline", "drawing", "tables", "templates", "help"),
-        *("documents", "examples", "factorisation", "handouts"),
+        *("documents", "examples", "factorisation", "handouts", "notes"),
     },
 )
 
@@ -42,7 +43,10 @@ def keep_in_step(session: Session, edited: Document) -> Document:
     change = Change(session.model, edited.model, trail.renamings(edited), 0)
     if exercise.stage != "setting":
         _require_same_questions(exercise, change)
-    followed = exercise._replace(tasks=tuple(_followed(task, change) for task in exercise.tasks))
+    followed = exercise._replace(
+        tasks=tuple(_followed(task, change) for task in exercise.tasks),
+        instructions=with_renamings(session, edited, exercise.instructions),
+    )
     kept = followed.within(edited.model)
     pairs = zip(exercise.tasks, followed.tasks, strict=True)
     lost = [trail.Loss("the task", old.title) for old, new in pairs if new not in kept.tasks]

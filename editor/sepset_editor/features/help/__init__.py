@@ -1,18 +1,17 @@
-"""The command palette, the sheet of shortcuts, and the licences."""
+"""The command palette, the manual, the sheet of shortcuts, and the licences."""
 
-from collections.abc import Mapping
 from itertools import groupby
-from typing import NamedTuple
 
 import htpy as h
 from htpy import Node
 
-from sepset_editor.core.commands import Command, command, offered, perform
+from sepset_editor.core.commands import command, offered
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
-from sepset_editor.widgets.controls import call, chord_text, dialog, hint, icon
-from sepset_editor.widgets.menus import command_entry
+from sepset_editor.widgets.controls import chord_text, dialog
 from sepset_editor.widgets.slots import fills
+
+from . import manual, palette
 
 _GESTURES = {
     "Add a node": "Double-click",
@@ -32,64 +31,6 @@ _TABLE_KEYS = {
     "Set to zero": "Delete",
     "Leave the table": "Esc",
 }
-
-
-class Query(NamedTuple):
-    text: str = ""
-
-
-@command("palette", "Command palette", menu="Help", keys=("Mod+K",), icon="command")
-def open_palette(session: Session) -> None:
-    session.keep(Query())
-    session.show(popup=Popup("dialog", "palette"))
-
-
-@command("query")
-def query(session: Session, text: str) -> None:
-    session.keep(Query(text))
-
-
-@command("run-first")
-def run_first(session: Session, fields: Mapping[str, str]) -> None:
-    if found := _matching(session, fields["query"]):
-        perform(session, found[0].name)
-
-
-def _matching(session: Session, text: str) -> list[Command]:
-    wanted = text.casefold().strip()
-    found = [
-        entry
-        for entry in offered()
-        if all(word in f"{entry.menu} {entry.label}".casefold() for word in wanted.split())
-    ]
-    return sorted(
-        found, key=lambda c: (bool(c.blocked(session)), not c.label.casefold().startswith(wanted))
-    )
-
-
-@fills("dialog.palette")
-def palette(session: Session) -> Node:
-    found = _matching(session, session.part(Query).text)
-    return h.dialog(".dialog.commands", aria_label="Command palette")[
-        h.form(data_submit=call("run-first"), data_arrows="")[
-            h.div(".query")[
-                icon("search"),
-                h.input(
-                    name="query",
-                    aria_label="Command",
-                    placeholder="Type a command",
-                    autocomplete="off",
-                    data_input=call("query"),
-                    data_autofocus="",
-                ),
-            ],
-            h.div(".entries", role="menu", aria_label="Commands", tabindex="0")[
-                (command_entry(session, entry) for entry in found)
-            ]
-            if found
-            else hint("No command matches."),
-        ]
-    ]
 
 
 @command("shortcuts", "Shortcuts", menu="Help", order=1, keys=("?",), icon="keyboard")

@@ -1,0 +1,213 @@
+"""What people come to do, in their own words, and the commands that do it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from sepset_editor.core.commands import Command
+from sepset_editor.core.items import NODE_KINDS, Item
+from sepset_editor.core.session import Session
+
+Call: TypeAlias = tuple[object, ...]
+
+OTHER_WORDS = {
+    "add-cluster": "new create clique",
+    "add-continuous": "new create gaussian normal real",
+    "add-factor": "new create potential table cpt",
+    "add-variable": "new create node",
+    "ask-advice": "value information entropy",
+    "ask-explanations": "map mpe best likeliest top",
+    "back": "previous message",
+    "breakpoint": "stop pause",
+    "build-junction-tree": "clique exact",
+    "check-log": "code log replay",
+    "clear-all-evidence": "unobserve remove findings observations",
+    "compare": "error accuracy cost",
+    "connect-selection": "edge link join arrow",
+    "delete": "remove erase",
+    "edit-factorisation": "formula product",
+    "edit-table": "cpt probabilities numbers values potential",
+    "examples": "samples demos gallery",
+    "export": "download png svg image picture pdf tikz latex csv bif print solution",
+    "generators": "hmm kalman ising grid sudoku ldpc code chain",
+    "glossary": "terms definitions",
+    "manual": "documentation docs tutorial",
+    "new": "blank empty document",
+    "open": "import load bif uai",
+    "open-cases": "data csv learn fit train em",
+    "repair-all": "fix mend running intersection rip legal",
+    "reset": "restart rewind",
+    "run": "solve infer inference propagate converge calibrate",
+    "set-exercise": "handout homework quiz",
+    "shortcuts": "keys keyboard",
+    "step": "next message send",
+    "tidy": "arrange auto",
+    "toggle-presentation": "lecture projector",
+    "toggle-theme": "light night",
+    "triangulate": "variable elimination eliminate moralise fill chordal",
+}
+"""For commands that a menu has under another name."""
+
+
+class Prompt(NamedTuple):
+    """`options` takes the session and the answers so far. With None, a number is to be typed."""
+
+    question: str
+    options: Callable[..., Sequence[str] | None]
+
+
+class Errand(NamedTuple):
+    """`calls` takes the session and the answers. The errand is offered if `command` exists."""
+
+    label: str
+    words: str
+    icon: str
+    command: str
+    calls: Callable[..., Sequence[Call]]
+    asks: tuple[Prompt, ...] = ()
+
+
+def _variables(session: Session, *chosen: str) -> list[str]:
+    return [name for name in session.model.variables_by_name if name not in chosen]
+
+
+def _discrete(session: Session) -> list[str]:
+    return [variable.name for variable in session.model.variables if not variable.continuous]
+
+
+def _unobserved(session: Session) -> list[str]:
+    return _variables(session, *session.model.evidence)
+
+
+def _states(session: Session, name: str) -> Sequence[str] | None:
+    return session.model.variable(name).states or None
+
+
+def _tables(session: Session) -> list[str]:
+    return [factor.name for factor in session.model.factors if factor.has_table]
+
+
+def _ways_to_normalise(session: Session, factor: str) -> list[str]:
+    return [_WHOLE, *session.model.factor(factor).scope]
+
+
+_WHOLE = "The whole table"
+_VARIABLE, _ANOTHER = Prompt("Which variable?", _variables), Prompt("And which other?", _variables)
+_DISCRETE, _TABLE = Prompt("Which variable?", _discrete), Prompt("Which factor?", _tables)
+_STATE = Prompt("Which state or value?", _states)
+
+
+def _picks(kind: str, *names: str) -> list[Call]:
+    return [("pick", Item(kind, name).key, place > 0) for place, name in enumerate(names)]
+
+
+def _to_a_run(session: Session) -> list[Call]:
+    return [] if session.board.is_run and not session.view.stage else [("tab", None)]
+
+
+def _option(label: str, words: str, command: str, *value: str, ask: Prompt | None = None) -> Errand:
+    def calls(session: Session, *typed: str) -> list[Call]:
+        return [*_to_a_run(session), (command, *value, *typed)]
+
+    return Errand(label, words, "sliders-horizontal", command, calls, (ask,) if ask else ())
+
+
+def _on(kind: str, label: str, words: str, icon: str, command: str, *asks: Prompt) -> Errand:
+    """The command takes the answers, of which the first is selected so that the change shows."""
+
+    def calls(session: Session, name: str, *rest: str) -> list[Call]:
+        return [*_picks(kind, name), (command, name, *(a for a in rest if a != _WHOLE))]
+
+    return Errand(label, words, icon, command, calls, asks)
+
+
+def _question(label: str, words: str, command: str, *asks: Prompt) -> Errand:
+    def calls(session: Session, *names: str) -> list[Call]:
+        return [*_picks("variable", *names), (command,)]
+
+    return Errand(label, words, "circle-help", command, calls, asks)
+
+
+def _dock(name: str, words: str, command: str) -> Errand:
+    def calls(session: Session) -> list[Call]:
+        return [*_to_a_run(session), ("dock", name)]
+
+    return Errand(f"Show {name}", words, "panel-right", command, calls)
+
+
+def _independence(session: Session, *names: str) -> list[Call]:
+    return [*[("tab", None)] * session.board.is_drawn, *_picks("variable", *names)]
+
+
+ERRANDS = (
+    _on(
+        "variable",
+        "Observe",
+        "set add evidence finding condition clamp",
+        "eye",
+        "observe",
+        _VARIABLE,
+        _STATE,
+    ),
+    _on("variable", "Rule out", "state exclude", "ban", "rule-out", _DISCRETE, _STATE),
+    _on("variable", "Add a state", "new value outcome", "plus", "add-state", _DISCRETE),
+    _on("variable", "Remove a state", "delete value", "x", "remove-state", _DISCRETE, _STATE),
+    _on("variable", "Plot a belief", "watch chart", "chart-line", "watch", _VARIABLE),
+    _on(
+        "factor",
+        "Normalise",
+        "table factor",
+        "sigma",
+        "normalise",
+        _TABLE,
+        Prompt("Over what?", _ways_to_normalise),
+    ),
+    _on("factor", "Make uniform", "table factor flat", "equal", "uniform", _TABLE),
+    _on("factor", "Randomise", "table factor", "dices", "randomise", _TABLE),
+    Errand(
+        "Eliminate",
+        "variable elimination sum out",
+        "triangle",
+        "eliminate",
+        lambda session, name: [("triangulate",), ("eliminate", name)],
+        (Prompt("Which variable first?", _unobserved),),
+    ),
+    Errand(
+        "Independence",
+        "independent d-separation conditional markov blanket",
+        "circle-help",
+        "set-role",
+        _independence,
+        (_VARIABLE, _ANOTHER),
+    ),
+    _question("Joint table", "ask distribution query", "ask-joint", _VARIABLE, _ANOTHER),
+    _question("Sensitivity", "ask which numbers belief hangs on", "ask-leverage", _DISCRETE),
+    _option("Max-product", "maximum map mpe viterbi min-sum", "set-reduction", "max"),
+    _option("Sum-product", "belief propagation", "set-reduction", "sum"),
+    _option("Flooding schedule", "parallel synchronous", "set-schedule", "flooding"),
+    _option("Sequential schedule", "serial asynchronous", "set-schedule", "sequential"),
+    _option("Two-pass schedule", "root forward backward collect", "set-schedule", "two-pass"),
+    _option("Residual schedule", "largest change first", "set-schedule", "residual"),
+    _option("Random schedule", "order", "set-schedule", "random"),
+    _option("Automatic schedule", "default", "set-schedule", "auto"),
+    _option(
+        "Damping", "set damp", "set-damping", ask=Prompt("How much? Such as 0.5", lambda _: None)
+    ),
+    _dock("Beliefs", "marginals posteriors probabilities results", "filter-beliefs"),
+    _dock("Messages", "log history", "filter-log"),
+    _dock("Plots", "convergence chart", "watch"),
+    _dock("Problems", "check violations running intersection rip legal", "repair"),
+)
+
+
+def with_a_node(entry: Command) -> Errand | None:
+    """A command for the selected node, as an errand that asks for one."""
+    kinds = [kind for kind in entry.context if kind in NODE_KINDS]
+
+    def nodes(session: Session) -> dict[str, Item]:
+        return {item.name: item for item in session.board.items if item.kind in kinds}
+
+    def calls(session: Session, name: str) -> list[Call]:
+        return [("pick", nodes(session)[name].key), (entry.name,)]
+
+    ask = Prompt("Which one?", lambda session: list(nodes(session)))
+    return Errand(entry.label, "", entry.icon, entry.name, calls, (ask,)) if kinds else None
