@@ -14,10 +14,9 @@ from sepset_editor.cli import arguments as shared
 from sepset_editor.cli.terminal import warn
 from sepset_editor.core.commands import COMMANDS
 from sepset_editor.core.jobs import REAL_CLOCK
-from sepset_editor.core.run import Position
 from sepset_editor.core.session import Session
-from sepset_editor.features.debugger import awaits_check, request_exact
 from sepset_editor.features.exports import SLIDES, SOLUTION
+from sepset_editor.headless import await_check, run_through
 from sepset_editor.widgets.stepper import STEPPERS
 
 _NOT_FOR_ELIMINATION = ("root", "and_back", "max", "belief_update", "rounds", "graph", "bound")
@@ -112,19 +111,14 @@ def _pass_messages(session: Session, document: Document, arguments: Namespace) -
         if not holders:
             raise SepsetError(f"This graph has no node {root!r}.")
         root = session.board.graph.clusters[holders[0]].name
-    session.runner.place(session.view.tab, Position(replace(options, root=root), finished=True))
-    while session.run.pending:
-        session.runner.catch_up()
-    if (trace := session.trace) is None:
+    if (trace := run_through(session, replace(options, root=root))) is None:
         raise SepsetError(session.run.refusal)
     for finding in session.findings:
         warn(f"Warning: {finding.describe()}")
     goes_back = arguments.and_back or arguments.belief_update or session.board.has_loops
     if root and not goes_back:
         trace.seek(int(min(trace.final_since(root), trace.cursor)))
-    while awaits_check(session):
-        request_exact(session)
-        session.jobs.work()
+    await_check(session)
     if arguments.rounds:
         _do(session, "group-rounds")
     if arguments.belief_update:

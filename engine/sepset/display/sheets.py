@@ -43,7 +43,7 @@ ShownPart: TypeAlias = str | ShownTable | ShownFormula | ShownAbreast
 @singledispatch
 def parts_of(value: object) -> Iterator[ShownPart]:
     """The other modules of this folder register each type."""
-    yield repr(value)
+    yield str(value)
 
 
 def html_of(value: object) -> str:

@@ -2,6 +2,6 @@
 
 from . import commands, dialog
 from .capacity import SLIDES, SOLUTION
-from .catalogue import EXPORTS
+from .catalogue import EXPORTS, Detail
 
-__all__ = ["EXPORTS", "SLIDES", "SOLUTION"]
+__all__ = ["EXPORTS", "SLIDES", "SOLUTION", "Detail"]
