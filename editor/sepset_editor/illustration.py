@@ -19,6 +19,7 @@ from sepset.model import plain
 from sepset.model.model import Evidence
 from sepset.text.reprs import ShownList, abridged
 from sepset_editor.core.board import NETWORK, home_tab
+from sepset_editor.core.commands import perform
 from sepset_editor.core.jobs import REAL_CLOCK
 from sepset_editor.core.session import Session
 from sepset_editor.features import FEATURES
@@ -69,13 +70,14 @@ def draw(
     *,
     evidence: Evidence | None = None,
     beliefs: bool = True,
+    messages: bool = False,
     **options: Any,
 ) -> Illustration:
     """The "network", the "factor-graph", or a cluster graph as `solve` takes it.
 
     By default, that is the tab on which the editor would open. A graph is run to its end, under
-    `solve`'s options. Without `beliefs`, it is drawn before the first message. A document brings
-    its own positions.
+    `solve`'s options. With `messages`, its arrows have their numbers. Without `beliefs`, it is
+    drawn before the first message. A document brings its own positions.
     """
     if not isinstance(model, Document):
         model = Document(plain.instance(model, Model, "What is drawn"))
@@ -90,6 +92,7 @@ def draw(
         caption = _answer(session) if beliefs else ""
     elif beliefs:
         caption = _run(session, settings)
+        perform(session, "label-arrows", "order" if messages else "none")
     else:
         caption = ""
         session.show(beliefs=False)

@@ -13,6 +13,7 @@ from tests.oracle import CASES
         ("hard-models.md", 8),
         ("network.md", 5),
         ("sparse.md", 8),
+        ("other-libraries.md", 5),
     ],
 )
 def test_the_examples_in_the_manual_run(name, least):

@@ -1,7 +1,7 @@
 """Check cluster graphs for family preservation and running intersection.
 
 examples:
-  sepset check five-clusters.sepset.json
+  sepset check five-clusters
   sepset check alarm.bif --graph ltrip --json
 """
 

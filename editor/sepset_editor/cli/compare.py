@@ -1,7 +1,7 @@
 """Compare the cost and error of Bethe, LTRIP, the junction tree and every graph in a file.
 
 examples:
-  sepset compare five-clusters.sepset.json --exponent 2
+  sepset compare five-clusters --exponent 2
   sepset compare alarm.bif --bound 3 --bound 4 --bound 5
 
 A variable's error is the largest difference from its exact probabilities. A continuous one's

@@ -1,10 +1,10 @@
 """Write a worked solution: the tables, the figure, every step's arithmetic, and the answer.
 
 examples:
-  sepset explain tree.sepset.json solution.tex --root x1 --rounds
-  sepset explain tree.sepset.json slides.html --root x1 --max --slides
-  sepset explain asia.bif solution.html --query lung -e smoke=yes
-  sepset explain misconception.sepset.json solution.tex --belief-update
+  sepset explain three-factors solution.tex --root x1 --rounds
+  sepset explain three-factors slides.html --root x1 --max --slides
+  sepset explain asia solution.html --query lung -e smoke=yes
+  sepset explain misconception solution.tex --belief-update
 """
 
 from argparse import ArgumentParser, Namespace

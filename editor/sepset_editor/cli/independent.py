@@ -1,8 +1,8 @@
 """Say whether X is independent of Y, by d-separation in a Bayesian network and else by separation.
 
 examples:
-  sepset independent asia.bif lung bronc --given smoke
-  sepset independent asia.bif xray,tub bronc --given lung --json
+  sepset independent asia lung bronc --given smoke
+  sepset independent asia xray,tub bronc --given lung --json
 """
 
 from argparse import ArgumentParser, Namespace

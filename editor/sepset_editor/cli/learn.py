@@ -1,7 +1,7 @@
 """Learn a model's tables from a CSV file of cases, and write the model with them.
 
 examples:
-  sepset learn asia.bif patients.csv learnt.bif --prior 1
+  sepset learn asia patients.csv learnt.bif --prior 1
   sepset learn hmm.sepset.json sequences.csv trained.sepset.json --start random --seed 3
 """
 

@@ -1,8 +1,8 @@
 """Find the first wrong message in a log, or say what the log achieved.
 
 examples:
-  sepset replay chain.sepset.json messages.csv
-  sepset replay five-clusters.sepset.json messages.csv --graph legal --damping 0.5 --json
+  sepset replay four-variable-chain messages.csv
+  sepset replay five-clusters messages.csv --graph legal --damping 0.5 --json
 """
 
 from argparse import ArgumentParser, Namespace

@@ -1,11 +1,11 @@
 """Find every marginal and log Z, or the most probable assignment.
 
 examples:
-  sepset solve asia.bif -e smoke=yes -e xray=no
-  sepset solve grid.uai --graph bethe --damping 0.5 --json
-  sepset solve hamming.sepset.json --max
-  sepset solve asia.bif -e dysp=yes --joint lung,bronc --top 3
-  sepset solve asia.bif --cases patients.csv > answers.csv
+  sepset solve asia -e smoke=yes -e xray=no
+  sepset solve frustrated-grid --graph bethe --damping 0.5 --json
+  sepset solve hamming --max
+  sepset solve asia -e dysp=yes --joint lung,bronc --top 3
+  sepset solve asia --cases patients.csv > answers.csv
 """
 
 from argparse import ArgumentParser, Namespace

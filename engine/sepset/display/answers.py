@@ -50,7 +50,7 @@ def _result(result: Result) -> Iterator[ShownPart]:
         rows = ([name, written_choice(best[name], marginals.get(name))] for name in best)
         yield ShownTable(["variable", "best" if is_exact else "guess"], rows, len(best), 2)
     elif marginals:
-        yield ShownTable([], map(row, marginals), len(marginals))
+        yield ShownTable([], map(row, marginals), len(marginals), MOST_COLUMNS + 2)
 
 
 @parts_of.register

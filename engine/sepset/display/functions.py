@@ -98,7 +98,8 @@ def _potential(potential: Potential) -> Iterator[ShownPart]:
 def numbers_of(potential: Potential, legend: Legend | None) -> Iterator[ShownPart]:
     is_exact, noun = (legend.is_exact, legend.noun) if legend else (True, "value")
     if isinstance(potential, Gaussian):
-        yield from _gaussian(potential, is_exact)
+        # In a derivation it is K and h that add up.
+        yield from (_canonical if legend and noun == "value" else _gaussian)(potential, is_exact)
         return
     table, scope = potential, potential.scope
     names: _Names = legend.states if legend else [*map(range, table.shape)]

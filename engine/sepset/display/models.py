@@ -16,8 +16,11 @@ def _model(model: Model) -> Iterator[ShownPart]:
 
     head = ["variable", "states", *["evidence"] * bool(model.evidence)]
     variables = ShownTable(head, map(row, model.variables), len(model.variables), 3)
-    rows = ([factor.name, braced(factor.scope), factor.described] for factor in model.factors)
-    factors = ShownTable(["factor", "scope", "is"], rows, len(model.factors), 3)
+    rows = (
+        [factor.name, braced(factor.scope), factor.described.removeprefix("a ")]
+        for factor in model.factors
+    )
+    factors = ShownTable(["factor", "scope", "kind"], rows, len(model.factors), 3)
     yield ShownAbreast([[variables], [factors]])
     if model.graphs:
         yield f"Its cluster graphs: {listed([graph.name for graph in model.graphs])}."
