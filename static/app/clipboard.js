@@ -5,7 +5,7 @@ import { holdBusy } from "./busy.js";
 import { chordOf } from "./chords.js";
 import { around, isTextField } from "./dom.js";
 
-const COPYING_COMMANDS = ["cut", "copy", "copy-latex", "grid-copy"];
+const COPYING_COMMANDS = ["cut", "copy", "copy-latex", "copy-link", "copy-embed", "grid-copy"];
 
 /** The last text that was copied, and when it reached the clipboard. */
 let copied = { text: "", time: 0 };

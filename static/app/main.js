@@ -8,6 +8,7 @@ import { startGrid } from "./grid.js";
 import { startKeeping } from "./keeping.js";
 import { startKeyboard } from "./keyboard.js";
 import { Link } from "./link.js";
+import { startLinks } from "./links.js";
 import { startManual } from "./manual.js";
 import { startPanels } from "./panels.js";
 import { startRegions } from "./regions.js";
@@ -33,6 +34,7 @@ export function start(editor) {
   startGrid(link, turns);
   startStepping(link, camera);
   startWholeNames();
+  startLinks(link);
   startManual(link);
   startKeeping(link);
 }

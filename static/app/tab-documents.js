@@ -1,8 +1,10 @@
 // This tab's documents: which one it starts with, which is open, and which it can't let go of.
 
 import { askToPersist, cards, forget, keyOf, readCard } from "./browser-storage.js";
-import { isBusy } from "./busy.js";
+import { holdBusy, isBusy } from "./busy.js";
+import { isTextField } from "./dom.js";
 import { Draft } from "./draft.js";
+import { linked } from "./fragment.js";
 import { isGuest } from "./guest.js";
 import { unlessShown } from "./locks.js";
 
@@ -25,6 +27,7 @@ export class TabDocuments {
   #reportedFailure = "";
   #settling = 0;
   #editsDue = 0;
+  #triedLink = false;
 
   /**
    * @param {import("./link.js").Link} link
@@ -33,20 +36,39 @@ export class TabDocuments {
   constructor(link, pythonTried) {
     this.#link = link;
     this.#pythonTried = pythonTried;
+    link.serve("link-refused", () => this.current ?? holdBusy(link, this.begin()));
+    window.addEventListener("popstate", () => holdBusy(link, this.#followAddress()));
   }
 
   get atRisk() {
     return [...this.#drafts.values()].some((draft) => draft.atRisk);
   }
 
-  /** Opens what this tab had before a reload, or else the page's own file, or else the newest. */
+  /** Opens what this tab had before a reload, or else its link, or the page's own file, or the newest. */
   async begin() {
     const { embedded } = this.#link.editor;
     const stored = cards();
     const before = stored.find(({ id }) => id === history.state?.sepset);
+    if (!before && !this.#triedLink && this.#openLink()) return;
     const first = before ?? (embedded ? null : stored.find(({ trouble }) => !trouble));
     if (first) this.#restore(await this.#claim(first.id));
     else this.#link.send("start", embedded, stored);
+  }
+
+  /** Only the fragment has changed: to a new link, or back to what an earlier entry showed. */
+  async #followAddress() {
+    // Text in mid-typing belongs to the document that is being left.
+    if (isTextField(document.activeElement)) document.activeElement.blur();
+    const before = this.list().find(({ id }) => id === history.state?.sepset);
+    if (before && before.id !== this.current?.id) await this.fetch(before.id);
+    else if (!before && !this.#openLink() && this.current) this.#label();
+  }
+
+  #openLink() {
+    const link = linked();
+    this.#triedLink = true;
+    if (link) this.#link.send("open-link", link.packed, this.list());
+    return Boolean(link);
   }
 
   /**

@@ -19,6 +19,7 @@ FEATURES = (
     "why",
     "exercises",
     "handouts",
+    "links",
     "marking",
     "cases",
     "factorisation",

@@ -60,13 +60,19 @@ def start(
     """Start with the file inside the page, or else as on a first visit."""
     if embedded:
         perform(session, "receive-files", None, [(embedded["name"], 0, embedded["base64"])])
-        name = session.document.name
-        if any(card["name"] == name and not card["original"] for card in recents):
-            _add_caution(session, f"This is the original. Your edited “{name}” is kept too.")
+        finish_starting(session, recents)
     else:
         perform(session, "first-visit")
         if recents:
             _add_caution(session, "Documents that could not be opened are set aside.")
+        announce_ready(session)
+
+
+def finish_starting(session: Session, recents: Sequence[Mapping[str, Any]] = ()) -> None:
+    """With a document that came with the page or its address, and may have come before."""
+    name = session.document.name
+    if any(card["name"] == name and not card["original"] for card in recents):
+        _add_caution(session, f"This is the original. Your edited “{name}” is kept too.")
     announce_ready(session)
 
 

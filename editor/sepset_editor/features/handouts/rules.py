@@ -17,7 +17,7 @@ _UNANSWERED = Cover(
     "It would give the answers away. Finish the exercise first.",
     {
         *("shell", "outline", "drawing", "tables", "templates", "help"),
-        *("documents", "examples", "factorisation", "handouts", "notes"),
+        *("documents", "examples", "factorisation", "handouts", "links", "notes"),
     },
 )
 

@@ -1,0 +1,3 @@
+"""Links that carry a document, and the figures that they make in other pages."""
+
+from . import following, sharing

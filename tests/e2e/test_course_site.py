@@ -1,0 +1,79 @@
+"""A teacher makes a link and a figure, and a reader with work of their own follows them."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.e2e.browser import built_page, chromium, offline_context, wait_until_ready
+from tests.e2e.driver import User
+from tests.oracle import CASES
+
+pytestmark = pytest.mark.slow
+
+STORED = "Object.fromEntries(Object.entries(localStorage))"
+
+
+@pytest.fixture
+def site(tmp_path):
+    (tmp_path / "sepset.html").write_bytes(built_page().read_bytes())
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def copied(user, what):
+    user.menu("File", "Share a link…")
+    user.button(what)
+    user.press("Escape")
+    return user.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_links_and_figures_leave_the_readers_work_alone(site, tmp_path):
+    requests = []
+    with chromium() as browser, offline_context(browser, requests, offline=False) as context:
+        page = context.new_page()
+        page.goto(f"{site}/sepset.html?token=secret", wait_until="commit")
+        wait_until_ready(page)
+        user, name = User(page), page.get_by_label("Document name")
+        user.open(CASES / "five-clusters.sepset.json")
+        user.tab("legal")
+        user.button("Step")
+        user.button("Step")
+        link, html = copied(user, "Copy link"), copied(user, "Copy HTML to embed")
+        assert link.startswith(f"{site}/sepset.html#open=")
+        shared = name.input_value()
+        name.fill("My own work")
+
+        # The fragment changes in the open page, with the name still being typed.
+        fragment = link.partition("#")[2]
+        page.evaluate("fragment => location.hash = fragment", fragment[:-40])
+        assert "cut short" in page.locator("#link-trouble").inner_text()
+        page.evaluate("fragment => location.hash = fragment", fragment)
+        page.wait_for_function("name => document.title.startsWith(name)", arg=shared)
+        name.fill("Edited from the link")
+        user.press("Enter")
+        user.reload()
+        assert name.input_value() == "Edited from the link"
+        page.go_back(wait_until="commit")
+        page.wait_for_function("document.title.startsWith('My own work')")
+
+        (tmp_path / "notes.html").write_text(f'<link rel="icon" href="data:,"><p>Notes</p>{html}')
+        page.goto(f"{site}/notes.html")
+        before, figure = page.evaluate(STORED), page.frame_locator("iframe")
+        figure.get_by_text("Message 2").wait_for()
+        figure.get_by_role("button", name="Step", exact=True).click()
+        figure.get_by_text("Message 3").wait_for()
+        assert not any(figure.locator(part).is_visible() for part in ("#top", "#panel", "#tabs"))
+        assert page.evaluate(STORED) == before
+
+        with context.expect_page() as opened:
+            figure.get_by_role("button", name="Open in the editor").click()
+        opened.value.locator("#transport").get_by_text("Message 3").wait_for()
+        User(opened.value).menu("File", "Recent documents…")
+        recents = opened.value.locator(".recents strong").all_inner_texts()
+        assert {"My own work", "Edited from the link", shared} <= set(recents)
+    assert all(request.startswith(f"request for {site}/") for request in requests)
