@@ -2,15 +2,16 @@
 
 import { all, around } from "./dom.js";
 
-const HOLDERS = "button, th, td, h2, h3, .label, .message-name, .refusal, .stop-reason";
+const CELLS = "button, th, td";
 const MARGIN = 6;
 
 export function startWholeNames() {
   const tip = Object.assign(document.createElement("div"), { id: "whole-name", popover: "manual", ariaHidden: "true" });
   document.body.append(tip);
 
-  /** @param {HTMLElement | null} holder */
-  function offer(holder) {
+  /** @param {EventTarget | null} target */
+  function offer(target) {
+    const holder = around(target, CELLS) ?? around(target, ".shrinking") ?? around(target, "*");
     const names = holder ? cutTexts(holder) : [];
     tip.togglePopover(names.length > 0);
     if (!holder || !names.length) return;
@@ -22,15 +23,16 @@ export function startWholeNames() {
   }
 
   // A finger is over what it taps, and the name stays until the next tap.
-  window.addEventListener("pointerover", ({ target }) => offer(around(target, HOLDERS)));
-  window.addEventListener("keyup", ({ key, target }) => offer(key === "Escape" ? null : around(target, HOLDERS)));
+  window.addEventListener("pointerover", ({ target }) => offer(target));
+  window.addEventListener("keyup", ({ key, target }) => offer(key === "Escape" ? null : target));
   window.addEventListener("scroll", () => offer(null), true);
 }
 
 /** @param {HTMLElement} holder */
 function cutTexts(holder) {
-  const cut = [holder, ...all(holder, "*")].filter(
+  const parts = holder.matches(`${CELLS}, .shrinking`) ? all(holder, "*") : [];
+  const cut = [holder, ...parts].filter(
     (part) => part.scrollWidth > part.clientWidth && getComputedStyle(part).textOverflow === "ellipsis",
   );
-  return [...new Set(cut.map((part) => (around(part, ".shrinking") ?? part).textContent))];
+  return [...new Set(cut.map((part) => (around(part, ".shrinking") ?? part).textContent))].filter(Boolean);
 }

@@ -43,6 +43,11 @@ def _forks(name: str, others: Sequence[str]) -> Iterator[int]:
             yield position
 
 
+def start_is_shared(parts: Sequence[str], among: Iterable[str]) -> bool:
+    """Whether the first of a name's stretches tells nothing, and so is the first to go."""
+    return len(parts) > 1 and all(other.startswith(parts[0][:TELLING]) for other in among)
+
+
 def shorter_forms(name: str, among: Iterable[str], most: int) -> Iterator[str]:
     """Ever shorter, with at most `most` letters in a stretch.
 
@@ -53,9 +58,9 @@ def shorter_forms(name: str, among: Iterable[str], most: int) -> Iterator[str]:
     parts = stretches(name, others)
     for letters in range(min(max(map(len, parts)), most), TELLING - 1, -1):
         yield _cut(parts, letters)
-    # The start goes next, if all the names have it. After that, only the forks are sure to stay.
-    if parts[1:] and all(other.startswith(parts[0][:TELLING]) for other in others):
+    if start_is_shared(parts, others):
         yield "…" + _cut(parts[1:], TELLING)
+    # From here on, only the very letters that differ are sure to stay.
     parts = stretches(name, others, telling=1)
     for letters in range(TELLING - 1, 0, -1):
         yield _cut(parts, letters)

@@ -55,6 +55,9 @@ class ChartPlot:
         }
         glyphs["label"].update(x_offset="right", y_offset="down", text_baseline="alphabetic")
         glyphs["label"].update(text_font={"value": "Inter"}, text_font_size={"field": "size"})
+        # A patch behind each label keeps the curves from striking it through.
+        self._labels = glyphs["label"]
+        self._labels.background_fill_alpha = 0.75
         empty: dict[str, Any] = {name: [] for name in _COLUMNS}
         self._sources = {style: models.ColumnDataSource(dict(empty)) for style in glyphs}
         for style, glyph in glyphs.items():
@@ -64,6 +67,7 @@ class ChartPlot:
         muted = css_colour(Ink.MUTED, dark=dark)
         self._grid.grid_line_color = css_colour(Ink.BORDER, dark=dark)
         self._cursor.line_color = muted
+        self._labels.background_fill_color = css_colour(Ink.SURFACE, dark=dark)
         series = [entry for entry in chart.series if len(entry.x)]
         xs = _scale(self._axes[0], self._plot.x_range, chart.x, [s.x for s in series], muted)
         ys = _scale(self._axes[1], self._plot.y_range, chart.y, [s.y for s in series], muted)

@@ -7,7 +7,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from sepset_editor.layout.shortening import stretches
+from sepset_editor.layout.shortening import start_is_shared, stretches
 
 SHORT_NAME = 12
 """A word of up to this many letters is never broken."""
@@ -38,4 +38,5 @@ def shrinking(text: str, among: Sequence[str]) -> Markup:
     """
     parts = stretches(text, among) if len(text) > SHORT_NAME // 2 else [text]
     spans = "".join(f"<span>{escape(part)}</span>" for part in parts)
-    return Markup(f'<span class="shrinking">{spans}</span>')
+    look = "shrinking start-first" if start_is_shared(parts, among) else "shrinking"
+    return Markup(f'<span class="{look}">{spans}</span>')

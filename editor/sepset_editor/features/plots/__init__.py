@@ -26,7 +26,7 @@ from sepset_editor.features.debugger import (
     request_exact,
     verdict_in_full,
 )
-from sepset_editor.layout.sizes import shown
+from sepset_editor.layout.sizes import clipped
 from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_slot
 from sepset_editor.widgets.controls import blank, call, hint, row, section, text_field, tick
 from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
@@ -38,6 +38,7 @@ MOST_WATCHED = 6
 _RESIDUALS, _BELIEFS = "Residual per sweep", "Watched beliefs"
 _MOST_SAMPLES = 200
 _MOST_TICKS = 16
+_LABEL_EMS = 8
 
 
 class Watched(NamedTuple):
@@ -212,10 +213,11 @@ def _beliefs(trace: Trace, samples: Samples, exact: Mapping[str, ShownMarginal])
 def _curves(trace: Trace, samples: Samples) -> Iterator[tuple[str, int, str]]:
     """Each curve's variable, the part of its belief to plot, and its label."""
     for name, course in samples.courses.items():
-        states, short = trace.model.variable(name).states, shown(name, [*trace.model.sizes])
+        states = trace.model.variable(name).states
+        short = clipped(name, _LABEL_EMS, 1, [*samples.courses])
         if not states:
             yield name, 0, f"mean of {short}"
             continue
         likeliest = sorted(range(len(states)), key=[-share for share in course[-1]].__getitem__)
         for state in [1] if len(states) == 2 else likeliest[: MOST_WATCHED // len(samples.courses)]:
-            yield name, state, f"{short}={shown(states[state], states)}"
+            yield name, state, f"{short}={clipped(states[state], _LABEL_EMS, 1, states)}"

@@ -106,7 +106,7 @@ def answer(session: Session) -> Node:
     title = KINDS[asked.kind].title
     about = _about(session.model, asked)
     head = h.header(".list-tools.pinned.asked")[
-        h.div[h.strong[title], h.small(title=about)[about]],
+        h.div[h.strong[title], h.small(tabindex="0")[about]],
         [pill("Exact", "good"), export_button(title)] if found else None,
         closer("close-answer"),
     ]

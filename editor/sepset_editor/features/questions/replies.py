@@ -10,6 +10,7 @@ from sepset import Model, SepsetError
 from sepset.questions.asking import Asking, known
 from sepset_editor.core.run import PAGE_MEMORY
 from sepset_editor.widgets.exhibits import Listing
+from sepset_editor.widgets.names import wrapping
 
 BUDGETS: Mapping[str, Any] = {"memory": PAGE_MEMORY}
 
@@ -44,5 +45,5 @@ def left_open(model: Model, names: Sequence[str]) -> list[str]:
 
 
 def ranked_table(head: Sequence[str], lines: Iterable[Node], kind: str = "") -> Node:
-    titles = (h.th(class_={"text": title == "States"})[title] for title in head)
+    titles = (h.th(class_={"text": title == "States"})[wrapping(title)] for title in head)
     return h.table(f".figures.ranked{kind}")[h.thead[h.tr[titles]], h.tbody[lines]]

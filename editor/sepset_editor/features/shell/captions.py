@@ -1,6 +1,6 @@
 """Names as on a map: when zoomed out, as many as fit, at a size that can still be read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from htpy import Node
 
@@ -43,13 +43,17 @@ def _captions(drawing: Drawing, viewport: Viewport) -> list[Mark]:
         return []
     scopes = (name for node in nodes if board.is_drawn for name in board.clusters[node].scope)
     among, marks = sorted({*scopes, *(board.items[node].name for node in nodes)}), list[Mark]()
-    for node, room in zip(nodes, _rooms(drawing, nodes, scale), strict=True):
+    rooms = dict(zip(nodes, _rooms(drawing, nodes, scale), strict=True))
+    labels = _of_clusters(board.clusters, rooms, among) if board.is_drawn else {}
+    for node, room in rooms.items():
         at, name, (width, height) = drawing.at(node), board.items[node].name, board.sizes[node]
         if board.is_drawn:
-            text = _of_cluster(board.clusters[node], room, among)
+            text = labels[node]
             if (wanted := (sizes.text_width(text, _FONT) + 6) / scale) > width:
                 # The cluster grows to hold its caption.
-                marks.append(Box(Layer.CHIP, at, wanted, height, Ink.SURFACE, Ink.SOLID))
+                marks.append(
+                    Box(Layer.CHIP, at, wanted, max(height, _LINE / scale), Ink.SURFACE, Ink.SOLID)
+                )
         elif board.shows_variables:
             text = sizes.clipped(name, room, _FONT, among)
             at = at.shifted(0, (height + _LINE / scale) / 2 + 4)
@@ -72,14 +76,26 @@ def _rooms(drawing: Drawing, nodes: Sequence[int], scale: float) -> Iterator[flo
         yield max(min([*gaps, _WIDEST]), width * scale - 4)
 
 
-def _of_cluster(cluster: Cluster, room: float, among: Sequence[str]) -> str:
-    """Its scope says more than its name, and its name more than a part of its scope."""
+def _of_clusters(
+    clusters: Sequence[Cluster], rooms: Mapping[int, float], among: Sequence[str]
+) -> dict[int, str]:
+    """They read alike, so none takes a fuller form than most of them have room for."""
+    forms = {node: _forms(clusters[node], room, among) for node, room in rooms.items()}
+    firsts = sorted(min(fitting) for fitting in forms.values())
+    usual = firsts[len(firsts) * 3 // 4] if firsts else 0
+    return {
+        node: next(text for rank, text in fitting.items() if rank >= usual)
+        for node, fitting in forms.items()
+    }
+
+
+def _forms(cluster: Cluster, room: float, among: Sequence[str]) -> dict[int, str]:
+    """Those that fit, by rank. Its scope says more than its name, but only all of its scope."""
     scope, share = cluster.scope, room / max(len(cluster.scope), 1) - _FONT / 3
-    forms = [sizes.cluster_label(cluster, among), ", ".join(scope), ",".join(scope)]
-    if share > 3 * _FONT:
-        forms.append(",".join(sizes.clipped(name, share, _FONT, among) for name in scope))
-    fitting = (form for form in forms if sizes.text_width(form, _FONT) <= room)
-    return next(fitting, None) or sizes.clipped(cluster.name, room, _FONT, among)
+    briefly = [sizes.clipped(name, share, _FONT, among) for name in scope if share > 3 * _FONT]
+    scopes = [sizes.cluster_label(cluster, among), ", ".join(scope), ",".join(briefly or scope)]
+    fitting = {n: text for n, text in enumerate(scopes) if sizes.text_width(text, _FONT) <= room}
+    return fitting | {len(scopes): sizes.clipped(cluster.name, room, _FONT, among)}
 
 
 @fills("overlay", 60)

@@ -128,7 +128,10 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
     )[
         h.thead[
             h.tr[
-                (h.th(rowspan=2, scope="col")[shrinking(v.name, factor.scope)] for v in leading),
+                (
+                    h.th(rowspan=2, scope="col")[shrinking(v.name, factor.scope[:-1])]
+                    for v in leading
+                ),
                 h.th(".across", colspan=len(grid.columns), scope="colgroup")[
                     shrinking(last.name, factor.scope)
                 ],

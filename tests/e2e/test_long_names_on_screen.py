@@ -1,0 +1,35 @@
+"""Long names leave the numbers in view, and are spelt out for a finger and for the keyboard."""
+
+import pytest
+
+from sepset import formats
+from tests.e2e.driver import User
+from tests.editor.long_names import CHILD, GRADES, PARENTS, long_names
+
+pytestmark = pytest.mark.slow
+
+FITS = "box => box.scrollWidth <= box.clientWidth"
+
+
+def test_three_long_parents(page, tmp_path):
+    formats.save(long_names(), path := tmp_path / "long.sepset.json")
+    user, whole = User(page), page.locator("#whole-name")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    user.open(path)
+    user.tab("Factor graph")
+
+    user.outline.get_by_role("button").first.focus()
+    user.press("ArrowDown")
+    assert whole.inner_text() == PARENTS[1]
+
+    user.click(("factor", f"table_for_{CHILD}"))
+    assert page.locator(".sheet").evaluate(FITS)
+    heading = page.locator(".sheet tbody tr").nth(1).locator("th").last
+    heading.dispatch_event("pointerover", {"pointerType": "touch"})
+    assert whole.inner_text() == GRADES[1]
+
+    user.press("Escape")
+    user.button("Run")
+    user.tab("Beliefs")
+    assert page.locator(".dock-body").evaluate(FITS)
+    assert all(cell.evaluate(FITS) for cell in page.locator(".beliefs .name").all())

@@ -1,0 +1,83 @@
+"""Long names that are alike at both ends can be told apart, and are offered whole."""
+
+import random
+import re
+from html import unescape
+from itertools import product
+
+import pytest
+
+from sepset_editor.canvas.marks import Layer
+from sepset_editor.canvas.painters import scene_of
+from sepset_editor.core.board import NETWORK
+from sepset_editor.layout import sizes
+from sepset_editor.widgets.names import shrinking, wrapping
+from tests.editor.long_names import BANDS, CHILD, GRADES, PARENTS, long_names
+from tests.editor.sessions import Editor, key
+
+
+def text_of(html):
+    return unescape(re.sub("<[^>]*>", "", str(html)))
+
+
+def drawn(editor, layer):
+    return [mark.text for mark in scene_of(editor.session)[layer]]
+
+
+def stands_for(short, name):
+    return re.fullmatch(".+".join(map(re.escape, short.split("…"))), name)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_shortened_names_fit_and_each_can_stand_for_only_one(seed):
+    chance = random.Random(seed)
+    words = ["pump", "pressure", "premium", "low", "lower", "high", "7", "12", "120", "Außen"]
+    slots = [chance.sample(words, chance.choice([1, 1, 3])) for _ in range(5)]
+    names = ["_ "[seed % 2].join(parts) for parts in product(*slots)][:9]
+    for room in (110, 150):
+        short = [sizes.clipped(name, room, 12, names) for name in names]
+        assert len(set(short)) == len(names)
+        assert all(map(stands_for, short, names))
+        assert max(sizes.text_width(text, 12) for text in short) <= room
+
+
+def test_the_letters_that_differ_outlast_the_rest():
+    assert [sizes.clipped(band, 40, 11, BANDS) for band in BANDS] == ["…low", "…high"]
+
+
+@pytest.mark.parametrize("name", [*PARENTS, "<b>a&b</b>_" * 3, "x" * 40, "数据" * 12, "a  b"])
+def test_panels_hold_every_letter_as_text(name):
+    assert text_of(wrapping(name)) == text_of(shrinking(name, PARENTS)) == name
+    assert max(map(len, map(text_of, re.split("<wbr>| ", wrapping(name))))) <= 13
+
+
+@pytest.mark.parametrize(("tab", "layer"), [(NETWORK, Layer.TITLE), (None, Layer.NAME)])
+def test_the_canvas_tells_names_apart_at_any_zoom_and_spells_out_what_is_pointed_at(tab, layer):
+    editor = Editor(long_names(), tab)
+    editor.do("zoom-reset")
+    near = drawn(editor, layer)
+    editor.do("hover", key("variable", PARENTS[1]))
+    assert f">{PARENTS[1]}<" in editor.html("overlay").partition("click-tip")[2]
+    while not (far := drawn(editor, Layer.CAPTION)):
+        editor.do("zoom-out")
+    for texts, name in product((near, far), PARENTS):
+        assert sum(bool(stands_for(text, name)) for text in texts) == 1
+
+
+def test_clusters_seen_from_afar_show_their_scopes():
+    editor = Editor("five-clusters", "legal")
+    while not (captions := drawn(editor, Layer.CAPTION)):
+        editor.do("zoom-out")
+    scopes = [list(cluster.scope) for cluster in editor.model.graph("legal").clusters]
+    assert [re.findall("[A-Z]", caption) for caption in captions] == scopes
+
+
+def test_beliefs_and_the_table_editor_spell_names_out():
+    editor = Editor(long_names())
+    editor.do("run")
+    editor.do("dock", "Beliefs")
+    assert all(name in text_of(editor.html("dock")) for name in (*PARENTS, *GRADES, *BANDS))
+    editor.select(("factor", f"table_for_{CHILD}"))
+    editor.do("grid-point", f"table_for_{CHILD}", 5, 1)
+    cell = zip([*PARENTS, CHILD], [*GRADES, BANDS[1]], strict=True)
+    assert ", ".join(map(" = ".join, cell)) in text_of(editor.html("inspector"))
