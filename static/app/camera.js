@@ -1,6 +1,6 @@
 // Panning and zooming. The last picture is moved at once, and Python redraws behind it.
 
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 import { onPaint } from "./plot.js";
 
 const MIN_SCALE = 0.01;
@@ -8,6 +8,9 @@ const MAX_SCALE = 4;
 // A drawing with more marks than this is redrawn only when the gesture rests.
 const LIVE_MARKS = 500;
 const REST_MS = 120;
+const OVERLAYS = "#canvas-top, #canvas-bottom, #canvas-corner, #zoom";
+// What soon goes by itself, or was unfolded for a moment, is not worth moving the drawing for.
+const PASSING = "#notice, :has(> .spinner), details[open]";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -24,6 +27,7 @@ export class Camera {
   #box = this.#surface.getBoundingClientRect();
   #painted = { left: 0, top: 0, across: 1, down: 1 };
   #resting = 0;
+  #overlaid = "";
 
   /** @param {import("./link.js").Link} link */
   constructor(link) {
@@ -35,7 +39,13 @@ export class Camera {
     });
     this.#measure();
     new ResizeObserver(() => this.#measure()).observe(this.#surface);
-    link.editor.onRestart(() => this.#measure());
+    const overlays = new ResizeObserver(() => this.#measureOverlays());
+    link.editor.onFrame(() => all(document, OVERLAYS).forEach((overlay) => overlays.observe(overlay)));
+    link.editor.onRestart(() => {
+      this.#overlaid = "";
+      this.#measure();
+      this.#measureOverlays();
+    });
     onPaint(link.editor, (view) => this.#notePainted(view));
   }
 
@@ -95,6 +105,22 @@ export class Camera {
     this.#box = this.#surface.getBoundingClientRect();
     this.#link.sendLatest("resized", this.#box.width, this.#box.height);
     this.#follow();
+  }
+
+  /** Tells Python how far notes and controls reach in from the top and from the bottom. */
+  #measureOverlays() {
+    const { top, bottom } = this.#surface.getBoundingClientRect();
+    const insets = [0, 0];
+    for (const overlay of all(document, OVERLAYS)) {
+      const box = overlay.getBoundingClientRect();
+      const parts = [...overlay.children];
+      if (!box.height || parts.every((part) => part.matches(PASSING))) continue;
+      const passing = parts.reduce((sum, part) => sum + (part.matches(PASSING) ? part.clientHeight : 0), 0);
+      const [side, reach] = overlay.id === "canvas-top" ? [0, box.bottom - top] : [1, bottom - box.top];
+      insets[side] = Math.max(insets[side], Math.round(reach - passing));
+    }
+    if (`${insets}` !== this.#overlaid) this.#link.sendLatest("overlaid", ...insets);
+    this.#overlaid = `${insets}`;
   }
 
   /** @param {any} view */

@@ -16,10 +16,10 @@ export function startStepping(link, camera) {
   byId("surface").append(parcel);
   camera.listeners.push(() => journey?.cancel());
 
-  link.serve("travel", (/** @type {Point} */ from, /** @type {Point} */ to, /** @type {number} */ seconds) => {
+  link.serve("travel", (/** @type {Point[]} */ route, /** @type {number} */ seconds) => {
     journey?.cancel();
     if (stillness.matches) return;
-    const stops = [from, to].map((point) => camera.toCanvas(point));
+    const stops = route.map((point) => camera.toCanvas(point));
     const frames = stops.map(({ x, y }) => ({ translate: `${x}px ${y}px`, visibility: "visible" }));
     journey = parcel.animate(frames, { duration: seconds * 1000, easing: "ease-in-out" });
   });

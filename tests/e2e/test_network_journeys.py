@@ -85,5 +85,5 @@ def test_asias_independences_are_asked_by_selecting(user, tmp_path):
             user.button(role, user.inspector.get_by_role("group", name=f"Role of {name}"))
         verdict = "are independent" if independent else "may be dependent"
         expect(user.page.locator("#independence")).to_contain_text(verdict)
-        assert any(tag.endswith("blocks") for tag in user.texts("SMALL")) == independent
+        assert any(tag.endswith("blocks") for tag in user.texts("NOTE")) == independent
         assert bool(user.marks("STRONG")) != independent

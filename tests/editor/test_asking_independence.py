@@ -60,7 +60,7 @@ def test_what_blocks_each_trail_is_marked_and_roles_follow_a_rename():
     assert "bronc and lung are independent given pipe" in text(editor.html("inspector"))
     tags = {
         editor.model.variables[mark.at.one].name: mark.text
-        for mark in scene_of(editor.session)[Layer.SMALL]
+        for mark in scene_of(editor.session)[Layer.NOTE]
         if mark.text.endswith("blocks")
     }
     assert tags == {"pipe": "given: blocks", "dysp": "collider: blocks"}

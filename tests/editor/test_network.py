@@ -144,9 +144,10 @@ def test_an_arrow_bends_round_a_card_that_would_hide_it():
     cards = {"A": (0, 0), "B": (0, 150), "C": (0, 300)}
     editor = network(Document(parse("A -> B -> C, A -> C"), positions=Positions(cards=cards)))
     lines = scene_of(editor.session)[Layer.EDGE]
-    first, second = (line for line in lines if line.target == key("link", "p(C|B,A)", "A"))
-    assert (first.start[:2], first.end, second.end[:2]) == (cards["A"], second.start, cards["C"])
-    along = np.linspace([first.start[:2], second.start[:2]], [first.end[:2], second.end[:2]], 99)
+    bent = [line for line in lines if line.target == key("link", "p(C|B,A)", "A")]
+    starts, ends = [line.start[:2] for line in bent], [line.end[:2] for line in bent]
+    assert [*starts, cards["C"]] == [cards["A"], *ends]
+    along = np.linspace(starts, ends, 99)
     assert (2 * abs(along - cards["B"]) > editor.session.board.sizes[1]).any(axis=-1).all()
     assert len({head.at[:2] for head in scene_of(editor.session)[Layer.ARROW]}) == 3
 

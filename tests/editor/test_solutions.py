@@ -72,7 +72,7 @@ def test_the_editor_and_the_command_write_the_same_solution(explain):
     text = exported(editor, "Worked solution HTML")
     assert text == explain(TREE, "--root x1")
     labels = {label.text for label in page(text).select("svg text")}
-    assert {*map(str, range(1, 11)), "19920, 25920"} <= labels
+    assert {*map(str, range(1, 11)), "19920", "25920"} <= {*", ".join(labels).split(", ")}
     assert not page(text).select("script, link, [src], [href]")
 
 

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from sepset.model import AnyFactor, Variable
 from sepset.model.parity import is_parity
-from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text
+from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text, leader
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import FactorBoard, NetworkBoard
 from sepset_editor.core.drawing import Drawing, Place, Sight, shapes_of
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
+from sepset_editor.core.placing import Placing
 from sepset_editor.core.session import Session
 from sepset_editor.layout import cards, sizes
 
@@ -92,25 +93,26 @@ def bare_graph(session: Session) -> list[Mark]:
         circles = tuple(map(sizes.variable_size, session.model.variables))
         drawing = replace(drawing, board=replace(FactorBoard(**shared), sizes=circles))
     everything = Sight(drawing.nodes, drawing.links)
+    placing = Placing(replace(drawing, avoided=(), visited={}), everything)
     checks = _checks(session.model.factors)
-    return [*_shapes(drawing, everything, observed, checks), *_labels(drawing, everything)]
+    return [*_shapes(placing.drawing, everything, observed, checks), *_labels(placing, everything)]
 
 
 @painter(20)
 def labels(session: Session) -> Sequence[Mark]:
-    return _labels(session.drawing, session.sight)
+    return _labels(session.placing, session.sight)
 
 
 @memo
-def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
-    marks = [mark for node in sight.nodes for mark in _node_label(drawing, node)]
+def _labels(placing: Placing, sight: Sight) -> list[Mark]:
+    drawing = placing.drawing
+    marks = [mark for node in sight.nodes for mark in _node_label(placing, node)]
     for link in sight.links:
         if link in drawing.board.arrows:
             ink = Ink.SOLID if drawing.board.shows_variables else Ink.MUTED
             marks.append(Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), ink))
         if link.item.kind == "edge":
-            at = drawing.along(link.one, link.other)
-            width, height = sizes.sepset_size(link.sepset)
+            at, (width, height), _ = placing.sepsets[link]
             marks += [
                 Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE, key_of(link.item)),
                 Text(Layer.NOTE, at, sizes.scope_label(link.sepset, drawing.board.names)),
@@ -118,7 +120,8 @@ def _labels(drawing: Drawing, sight: Sight) -> list[Mark]:
     return marks
 
 
-def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
+def _node_label(placing: Placing, node: int) -> Iterator[Mark]:
+    drawing = placing.drawing
     item, at = drawing.board.items[node], drawing.at(node)
     if isinstance(drawing.board, NetworkBoard):
         yield from _card_heading(at, drawing.board.model.variables[node], drawing.board.names)
@@ -128,10 +131,11 @@ def _node_label(drawing: Drawing, node: int) -> Iterator[Mark]:
         yield from _cluster_label(drawing, node)
     else:
         text = sizes.shown(drawing.board.model.title(item.name), drawing.board.names)
-        above = at.shifted(0, -(sizes.FACTOR_SIDE + sizes.FACTOR_NAME_HEIGHT) / 2 - 1)
-        # A patch of canvas keeps an edge from striking the name through.
-        yield Box(Layer.BAR, above, sizes.text_width(text, sizes.FACTOR_FONT) + 4, 13, Ink.CANVAS)
-        yield Text(Layer.NOTE, above, text, Ink.MUTED)
+        spot = placing.companions[node]
+        yield from [leader(at, spot.at)] * spot.is_far
+        # A patch of canvas keeps a glow, or an edge with no way round, from striking it through.
+        yield Box(Layer.BAR, spot.at, *spot.size, Ink.CANVAS)
+        yield Text(Layer.NOTE, spot.at, text, Ink.MUTED)
 
 
 def _card_heading(centre: Place, variable: Variable, among: Sequence[str]) -> Iterator[Mark]:

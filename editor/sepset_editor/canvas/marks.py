@@ -29,6 +29,7 @@ class Layer(Enum):
     GLOW = Style("line", weight=11)
     HALO = Style("box", weight=1.5, size=15)
     ISLAND = Style("box", weight=1.5, size=19, dashed=True)
+    LEADER = Style("line", weight=1.4)
     EDGE = Style("line", weight=1.5)
     STRONG = Style("line", weight=2.5)
     DASHED = Style("line", weight=2, dashed=True)
@@ -97,7 +98,10 @@ class Arrow(NamedTuple):
 
 
 class Text(NamedTuple):
-    """Its symbols get their subscripts, as names do, unless it is `literal`, as a state is."""
+    """Its symbols get their subscripts, as names do, unless it is `literal`, as a state is.
+
+    It is `zoom` times its layer's size.
+    """
 
     layer: Layer
     at: Place
@@ -105,15 +109,58 @@ class Text(NamedTuple):
     ink: Ink = Ink.TEXT
     align: Literal["left", "center", "right"] = "center"
     literal: bool = False
+    zoom: float = 1
+
+    @property
+    def size(self) -> float:
+        return self.layer.value.size * self.zoom
 
 
 Mark: TypeAlias = Line | Box | Arrow | Text
+
+
+class Badge(NamedTuple):
+    """A few words about a node. The scene finds them a clear place by it, above if it can."""
+
+    node: int
+    text: str
+    fill: Ink
+    ink: Ink
+    target: str = ""
+
 
 ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
 """The share of a text that lies to the left of its place."""
 
 
+def badge_size(text: str) -> sizes.Size:
+    return sizes.text_width(text, sizes.FACTOR_FONT) + 14, 17
+
+
 def badge(at: Place, text: str, fill: Ink, ink: Ink, target: str = "") -> list[Mark]:
     """A few words on a chip."""
-    width = sizes.text_width(text, sizes.FACTOR_FONT) + 16
-    return [Box(Layer.CHIP, at, width, 20, fill, Ink.NONE, target), Text(Layer.NOTE, at, text, ink)]
+    chip = Box(Layer.CHIP, at, *badge_size(text), fill, Ink.NONE, target)
+    return [chip, Text(Layer.NOTE, at, text, ink)]
+
+
+def magnified(marks: list[Mark], centre: Place, zoom: float) -> list[Mark]:
+    def out(at: Place) -> Place:
+        return centre.shifted((at.x - centre.x) * zoom, (at.y - centre.y) * zoom)
+
+    def grown(mark: Mark) -> Mark:
+        match mark:
+            case Line():
+                return mark._replace(start=out(mark.start), end=out(mark.end))
+            case Box(width=width, height=height):
+                return mark._replace(at=out(mark.at), width=width * zoom, height=height * zoom)
+            case Text():
+                return mark._replace(at=out(mark.at), zoom=mark.zoom * zoom)
+            case Arrow():
+                return mark._replace(at=out(mark.at))
+
+    return marks if zoom == 1 else list(map(grown, marks))
+
+
+def leader(start: Place, end: Place) -> Line:
+    """Ties a label to what it is about. It runs under both."""
+    return Line(Layer.LEADER, start, end, Ink.ACCENT_GLOW)

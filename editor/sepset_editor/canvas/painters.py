@@ -1,14 +1,16 @@
 """The table of painters, and the scene that they make together."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from sepset_editor.canvas.marks import Layer, Mark
+from sepset_editor.canvas.marks import Badge, Layer, Mark, badge, badge_size, leader
 from sepset_editor.core.cover import covering
 from sepset_editor.core.memo import memo
+from sepset_editor.core.placing import Placing
 from sepset_editor.core.session import Session
 
-Paint: TypeAlias = Callable[[Session], Sequence[Mark]]
+Paint: TypeAlias = Callable[[Session], Sequence[Mark | Badge]]
+SomePaint = TypeVar("SomePaint", bound=Paint)
 MarksByLayer: TypeAlias = dict[Layer, list[Mark]]
 
 
@@ -17,16 +19,21 @@ class Painter(NamedTuple):
     stage: str
     passing: bool
     paint: Paint
-    layered: Callable[[Sequence[Mark]], MarksByLayer]
+    layered: Callable[[Sequence[Mark | Badge]], tuple[MarksByLayer, list[Badge]]]
 
 
 _PAINTERS: list[Painter] = []
 
 
-def painter(order: int, *, stage: str = "", passing: bool = False) -> Callable[[Paint], Paint]:
-    """Within a layer, a higher `order` is on top. `passing` marks are left out of exports."""
+def painter(
+    order: int, *, stage: str = "", passing: bool = False
+) -> Callable[[SomePaint], SomePaint]:
+    """Within a layer, a higher `order` is on top, and a lower has first choice for its badges.
 
-    def enter(paint: Paint) -> Paint:
+    `passing` marks are left out of exports.
+    """
+
+    def enter(paint: SomePaint) -> SomePaint:
         _PAINTERS.append(Painter(order, stage, passing, paint, memo(_by_layer)))
         _PAINTERS.sort(key=lambda entry: entry.order)
         return paint
@@ -36,16 +43,35 @@ def painter(order: int, *, stage: str = "", passing: bool = False) -> Callable[[
 
 def scene_of(session: Session, *, passing: bool = True) -> MarksByLayer:
     scene: MarksByLayer = {layer: [] for layer in Layer}
+    badges: list[Badge] = []
     for entry in _PAINTERS:
         is_wanted = entry.stage == session.view.stage and (passing or not entry.passing)
         if is_wanted and not covering(session, entry.paint):
-            for layer, marks in entry.layered(entry.paint(session)).items():
+            layers, own_badges = entry.layered(entry.paint(session))
+            badges += own_badges
+            for layer, marks in layers.items():
                 scene[layer] += marks
+    for mark in _pinned(session.placing, badges) if badges else ():
+        scene[mark.layer].append(mark)
     return scene
 
 
-def _by_layer(marks: Sequence[Mark]) -> MarksByLayer:
+def _by_layer(marks: Sequence[Mark | Badge]) -> tuple[MarksByLayer, list[Badge]]:
     scene: MarksByLayer = {}
+    badges = []
     for mark in marks:
-        scene.setdefault(mark.layer, []).append(mark)
-    return scene
+        if isinstance(mark, Badge):
+            badges.append(mark)
+        else:
+            scene.setdefault(mark.layer, []).append(mark)
+    return scene, badges
+
+
+@memo
+def _pinned(placing: Placing, badges: Sequence[Badge]) -> list[Mark]:
+    spots = placing.pinned([(entry.node, badge_size(entry.text)) for entry in badges])
+    marks: list[Mark] = []
+    for (node, text, fill, ink, target), spot in zip(badges, spots, strict=True):
+        marks += badge(spot.at, text, fill, ink, target)
+        marks += [leader(placing.drawing.at(node), spot.at)] * spot.is_far
+    return marks

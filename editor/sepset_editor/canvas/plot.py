@@ -142,16 +142,20 @@ class TextRun(NamedTuple):
 def _text_columns(marks: Sequence[Text], size: float, *, dark: bool) -> Columns:
     """Bokeh sets a row in one size, so each subscript is a row of its own."""
     rows = [(mark, run) for mark in marks for run in text_runs(mark.text, mark.align, mark.literal)]
-    sizes = f"{size:.2f}px", f"{size * INDEX_SIZE:.2f}px"
+    zooms = np.array([mark.zoom for mark, _ in rows], np.float32)
+    sizes = {
+        zoom: (f"{size * zoom:.2f}px", f"{size * zoom * INDEX_SIZE:.2f}px")
+        for zoom in {mark.zoom for mark in marks}
+    }
     # Bokeh centres a line of text, which leaves its capitals and digits a little low.
     drops = -0.06 * size, (INDEX_DROP + 0.04) * size
     return _places([mark.at for mark, _ in rows]) | {
         "ink": _PALETTES[dark][np.array([mark.ink for mark, _ in rows], np.int32)],
         "text": [run.text for _, run in rows],
         "align": [run.align for _, run in rows],
-        "size": [sizes[run.lowered] for _, run in rows],
-        "right": np.array([run.ems_right * size for _, run in rows], np.float32),
-        "down": np.array([drops[run.lowered] for _, run in rows], np.float32),
+        "size": [sizes[mark.zoom][run.lowered] for mark, run in rows],
+        "right": np.array([run.ems_right * size for _, run in rows], np.float32) * zooms,
+        "down": np.array([drops[run.lowered] for _, run in rows], np.float32) * zooms,
     }
 
 

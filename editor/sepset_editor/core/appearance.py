@@ -5,9 +5,7 @@ from typing import Literal, NamedTuple
 
 from sepset_editor.core.commands import command
 from sepset_editor.core.session import Session, lasting
-from sepset_editor.core.viewport import Viewport
 
-_PRESENTING_FIT = 2.2
 _OPPOSITES = {"light": "dark", "dark": "light", "open": "closed", "closed": "open"}
 
 
@@ -34,8 +32,8 @@ def appearance(session: Session, look: Mapping[str, str]) -> None:
     known = {k: v for k, v in look.items() if k in Appearance._fields and v in _OPPOSITES}
     changed = session.part(Appearance)._replace(**known)
     session.keep(changed)
-    largest_fit = _PRESENTING_FIT if changed.presentation == "open" else Viewport().largest_fit
-    session.show(viewport=session.view.viewport._replace(largest_fit=largest_fit))
+    viewport = session.view.viewport._replace(presenting=changed.presentation == "open")
+    session.show(viewport=viewport)
     session.emit("appearance", changed._asdict())
 
 

@@ -2,17 +2,17 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from sepset.model import Array, Point
 from sepset.model.document import Positions
-from sepset_editor.core.board import Link, NetworkBoard, TabBoard
+from sepset_editor.core.board import Link, TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.viewport import Bounds, Viewport
@@ -23,7 +23,8 @@ Shape = TypeVar("Shape")
 DETAIL_SCALE = 0.45
 """Below this zoom, text is too small to read, and captions take its place."""
 _ALWAYS_IN_SIGHT = 40
-_MOST_ROUTED = 200
+_MOST_ROUTED = 100_000
+"""Links times nodes."""
 MOST_SHAPES = 12_000
 """Of nodes, and of links. The page draws them on its own thread, where nothing can be cancelled."""
 
@@ -40,18 +41,25 @@ class Place(NamedTuple):
     def shifted(self, right: float, down: float) -> "Place":
         return Place(self.x + right, self.y + down, self.one, self.other, self.share)
 
+    def moved_to(self, point: Point) -> "Place":
+        return Place(*point, self.one, self.other, self.share)
+
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
     """A board with a point for each node.
 
-    `nodes` and `links` are those shown, which is all of them unless the view is focused.
+    `nodes` and `links` are those shown, which is all of them unless the view is focused. Links
+    go round the nodes, and round the boxes that are `avoided`. So they do round a box that is
+    `visited`, but for its own link, which goes through its middle.
     """
 
     board: TabBoard
     points: Sequence[Point]
     nodes: Sequence[int]
     links: Sequence[Link]
+    avoided: Sequence[Bounds] = ()
+    visited: Mapping[Link, Bounds] = field(default_factory=dict)
 
     def at(self, node: int) -> Place:
         if (place := self._places.get(node)) is None:
@@ -62,46 +70,71 @@ class Drawing:
     def _places(self) -> dict[int, Place]:
         return {}
 
-    def along(self, one: int, other: int, share: float = 0.5) -> Place:
-        (x0, y0), (x1, y1) = self.points[one], self.points[other]
-        return Place(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, one, other, share)
-
-    def angle(self, one: int, other: int) -> float:
-        (x0, y0), (x1, y1) = self.points[one], self.points[other]
-        return math.atan2(y1 - y0, x1 - x0)
-
-    def leaving(self, one: int, other: int, gap: float = 0) -> Place:
-        """The point `gap` beyond where the line to `other` leaves the outline of `one`."""
-        length = math.dist(self.points[one], self.points[other])
-        reach = self._reach(one, self.angle(one, other))
-        return self.along(one, other, (reach + gap) / max(length, 1))
-
     def route(self, one: int, other: int) -> tuple[Place, ...]:
-        """The ends of a link, and any bend that takes it round a card."""
-        if bend := self._bends.get((one, other)):
-            return self.at(one), bend, self.at(other)
-        return self.at(one), self.at(other)
+        """The ends of a link, and the bends that take it round whatever is between them."""
+        return self._detours.get((one, other)) or (self.at(one), self.at(other))
+
+    def length(self, one: int, other: int) -> float:
+        if route := self._detours.get((one, other)):
+            return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(route))
+        return math.dist(self.points[one], self.points[other])
+
+    def after(self, one: int, other: int, distance: float) -> tuple[Place, float]:
+        """The point that far along the route, and the route's angle there."""
+        route, share = self.route(one, other), distance / (self.length(one, other) or 1)
+        for start, end in pairwise(route):
+            if distance <= (stretch := math.dist(start[:2], end[:2])) or end is route[-1]:
+                break
+            distance -= stretch
+        across, down, part = end.x - start.x, end.y - start.y, distance / (stretch or 1)
+        at = Place(start.x + across * part, start.y + down * part, one, other, share)
+        return at, math.atan2(down, across)
+
+    def along(self, one: int, other: int, share: float = 0.5) -> Place:
+        return self.after(one, other, share * self.length(one, other))[0]
+
+    def hidden(self, one: int, other: int) -> float:
+        """How much of the route to `other` is behind `one`."""
+        start, end = self.route(one, other)[:2]
+        return self._reach(one, math.atan2(end.y - start.y, end.x - start.x))
+
+    def leaving(self, one: int, other: int) -> Place:
+        """Where the route to `other` leaves the outline of `one`."""
+        return self.after(one, other, self.hidden(one, other))[0]
 
     def arrowhead(self, tail: int, head: int) -> tuple[Place, float]:
         """Its place, just short of the node, and its angle."""
-        gap = 6
-        if not (bend := self._bends.get((tail, head))):
-            return self.leaving(head, tail, gap), self.angle(tail, head)
-        at = self.at(head)
-        angle = math.atan2(at.y - bend.y, at.x - bend.x)
-        back = self._reach(head, angle) + gap
-        return at.shifted(-back * math.cos(angle), -back * math.sin(angle)), angle
+        return self.after(tail, head, self.length(tail, head) - self.hidden(head, tail) - 6)
 
     @cached_property
-    def _bends(self) -> dict[tuple[int, int], Place]:
-        if not (isinstance(self.board, NetworkBoard) and 0 < len(self.links) <= _MOST_ROUTED):
+    def _detours(self) -> dict[tuple[int, int], tuple[Place, ...]]:
+        if not 0 < len(self.links) * len(self.nodes) <= _MOST_ROUTED:
             return {}
-        nodes, bends = list(self.nodes), {}
-        ends = np.searchsorted(nodes, [link[:2] for link in self.links])
-        boxes = np.array(self.points, float)[nodes], np.array(self.board.sizes)[nodes]
-        for position, (share, offset) in detours(*boxes, ends).items():
-            one, other = self.links[position][:2]
-            bends[one, other] = bends[other, one] = self.along(one, other, share).shifted(*offset)
+        routes = {}
+        for (one, other, *_), bends in self._bends().items():
+            path = [self.points[one], *bends, self.points[other]]
+            *gone, length = accumulate(math.dist(*stretch) for stretch in pairwise(path))
+            shares = (distance / (length or 1) for distance in gone)
+            places = (
+                Place(*at, one, other, share) for at, share in zip(bends, shares, strict=True)
+            )
+            routes[one, other] = (self.at(one), *places, self.at(other))
+            routes[other, one] = routes[one, other][::-1]
+        return routes
+
+    def _bends(self) -> dict[Link, list[Point]]:
+        """A link that visits a box is routed as two legs."""
+        row = {key: n for n, key in enumerate((*self.nodes, *self.visited))}
+        boxes = np.reshape([*self.visited.values(), *self.avoided], (-1, 2, 2))
+        centres = np.vstack([[self.points[node] for node in self.nodes], boxes.mean(axis=1)])
+        sizes = np.vstack([[self.board.sizes[n] for n in self.nodes], boxes[:, 1] - boxes[:, 0]])
+        firsts = [(row[link.one], row.get(link, row[link.other])) for link in self.links]
+        seconds = [(row[link], row[link.other]) for link in self.visited]
+        found = detours(centres, sizes, np.array(firsts + seconds))
+        bends = {self.links[leg]: found[leg] for leg in found if leg < len(firsts)}
+        for leg, link in enumerate(self.visited, len(firsts)):
+            x, y = centres[row[link]].tolist()
+            bends[link] = [*bends.get(link, ()), (x, y), *found.get(leg, ())]
         return bends
 
     def _reach(self, one: int, angle: float) -> float:

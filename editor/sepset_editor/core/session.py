@@ -15,6 +15,7 @@ from sepset_editor.core.findings import findings_of
 from sepset_editor.core.history import Entry, History
 from sepset_editor.core.items import Item
 from sepset_editor.core.jobs import Clock, Jobs, Steps
+from sepset_editor.core.placing import Placing, placing_of
 from sepset_editor.core.run import Runner, TabRun, fitted_options
 from sepset_editor.core.texts import CanvasText, texts_on
 from sepset_editor.core.view import Notice, NoticeTone, View
@@ -77,7 +78,13 @@ class Session:
 
     @property
     def drawing(self) -> Drawing:
-        return drawing_of(self.board, self.document.positions, self.view.focus)
+        return self.placing.drawing
+
+    @property
+    def placing(self) -> Placing:
+        view = self.view
+        drawing = drawing_of(self.board, self.document.positions, view.focus)
+        return placing_of(drawing, view.viewport, view.beliefs, {} if view.focus else self.texts)
 
     @property
     def texts(self) -> Mapping[Item, CanvasText]:
@@ -240,8 +247,7 @@ class Session:
 
     def extent(self) -> Bounds | None:
         """The box around all that the open tab shows."""
-        texts = () if self.view.focus else self.texts.values()
-        return around([self.drawing.bounds(self.drawing.nodes), *(text.bounds for text in texts)])
+        return self.placing.bounds
 
     def _fitted(self) -> Viewport:
         box, viewport = self.extent(), self.view.viewport

@@ -1,10 +1,10 @@
 """How the document is being looked at. None of this is undoable, or part of the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from sepset.model import Model, Point, Variable
+from sepset.model import Point
 from sepset_editor.core.changes import Change
 from sepset_editor.core.items import Item
 from sepset_editor.core.viewport import Bounds, Viewport
@@ -42,7 +42,7 @@ class View:
     `tab` is a drawn graph's name, None for the factor graph, or `NETWORK`. `stage` names a task
     that takes over the canvas, such as triangulation. `cameras` holds the viewport of each tab
     that the user has panned or zoomed. `window` is the part that a scene last asked for.
-    A worked solution's figure has no `beliefs` under its variables.
+    A worked solution's figure has no `beliefs` beside its variables.
     """
 
     tab: str | None = None
@@ -58,10 +58,6 @@ class View:
     popup: Popup | None = None
     notice: Notice | None = None
     beliefs: bool = True
-
-    def carded(self, model: Model) -> Sequence[Variable]:
-        """The variables, if each has a belief below it for arrows and labels to keep clear of."""
-        return model.variables if self.beliefs else ()
 
     def held_window(self) -> Bounds | None:
         """The `window`, unless the camera has moved since."""

@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeGuard
 from sepset.model import Point
 
 MIN_SCALE, MAX_SCALE = 0.01, 4.0
-# Room for the notes that float over the canvas's top and bottom edges.
-_FIT_MARGIN_X, _FIT_MARGIN_Y = 28, 72
+_LARGEST_FIT, _LARGEST_PRESENTED = 1.3, 2.2
+_FIT_MARGIN = 16
+_ONE_NOTE = 52
+"""Always left at the top and the bottom, so that a note of one line can come and go."""
 _FARTHEST = 1e9
 
 
@@ -40,14 +42,30 @@ def around(boxes: Iterable[Bounds | None]) -> Bounds | None:
 
 
 class Viewport(NamedTuple):
-    """The drawing's point (x, y) is at the centre of a canvas of `width` by `height` pixels."""
+    """The drawing's point (x, y) is at the centre of a canvas of `width` by `height` pixels.
+
+    `overlaid` are the pixels at its top and its bottom over which notes and controls float.
+    """
 
     x: float = 0
     y: float = 0
     scale: float = 1
     width: float = 840
     height: float = 740
-    largest_fit: float = 1.3
+    presenting: bool = False
+    overlaid: tuple[float, float] = (0, 0)
+
+    @property
+    def _insets(self) -> tuple[float, float]:
+        """At the top and the bottom. However much floats there, half the canvas is left."""
+        top, bottom = (max(inset, _ONE_NOTE) + _FIT_MARGIN / 2 for inset in self.overlaid)
+        share = min(self.height / 2 / (top + bottom), 1)
+        return top * share, bottom * share
+
+    @property
+    def room(self) -> tuple[float, float]:
+        """The pixels that a fitted drawing has."""
+        return max(self.width - 2 * _FIT_MARGIN, 1), max(self.height - sum(self._insets), 1)
 
     def bounds(self, margin: float = 0) -> Bounds:
         """The part of the drawing within `margin` screen pixels of the canvas."""
@@ -71,10 +89,11 @@ class Viewport(NamedTuple):
         return self._replace(x=x, y=y, scale=scale).zoomed(1)
 
     def fitting(self, box: Bounds) -> "Viewport":
+        (width, height), (top, bottom) = self.room, self._insets
         scale = min(
-            (self.width - 2 * _FIT_MARGIN_X) / max(box.right - box.left, 1),
-            (self.height - 2 * _FIT_MARGIN_Y) / max(box.bottom - box.top, 1),
-            self.largest_fit,
+            width / max(box.right - box.left, 1),
+            height / max(box.bottom - box.top, 1),
+            _LARGEST_PRESENTED if self.presenting else _LARGEST_FIT,
         )
-        x, y = box.centre
-        return self._replace(x=x, y=y, scale=max(scale, MIN_SCALE))
+        (x, y), scale = box.centre, max(scale, MIN_SCALE)
+        return self._replace(x=x, y=y + (bottom - top) / 2 / scale, scale=scale)

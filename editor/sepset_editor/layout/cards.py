@@ -150,7 +150,7 @@ def cards_after(model: Model, variables: Mapping[str, Point]) -> dict[str, Point
         return dict(variables)
     diagram = Diagram.of(list(map(card_box, model.variables)), [], [])
     points = np.array([variables[name] for name in model.sizes]) * (1, FLATTENING)
-    if len({*variables.values()}) < len(variables):
+    if len({*variables.values()}) < len(variables) or _is_strung_out(model, points):
         return arrange_cards(model)
     placed = rescaled(diagram.boxes, points)
     if _zoom(diagram, placed) < _READABLE:
@@ -158,6 +158,13 @@ def cards_after(model: Model, variables: Mapping[str, Point]) -> dict[str, Point
             return arrange_cards(model)
         placed = rescaled(diagram.boxes, points / 10)
     return dict(zip(model.sizes, as_points(placed.round()), strict=True))
+
+
+def _is_strung_out(model: Model, points: Array) -> bool:
+    """A code's bits stand in a row, along which all of their lines would run together."""
+    if np.ptp(points, axis=0).min() or len(points) >= _PACKED.stop:
+        return False
+    return sum(1 for _ in ties_of(model)) > 1.5 * len(points)
 
 
 def _zoom(diagram: Diagram, points: Array) -> float:

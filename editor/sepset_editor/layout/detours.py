@@ -1,4 +1,11 @@
-"""Bends for links that would pass behind a node, and so seem to end there."""
+"""Bends for links that would pass behind a box, and so seem to end there.
+
+A blocked stretch is bent at a corner of the box that it cuts deepest, on the side that it was
+already nearer to. That is repeated, for all links at once, until none is blocked. A link
+that gets caught between boxes starts again, and keeps to one side of them all.
+"""
+
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,48 +13,111 @@ from numpy.typing import NDArray
 from sepset.model import Array, Point
 from sepset_editor.layout.diagram import Indices
 
-_CLEARANCE = 9
-_BENDS = np.array(
-    [
-        (share, side * offset)
-        for offset in range(20, 220, 20)
-        for share in (0.5, 0.3, 0.7)
-        for side in (1, -1)
-    ]
-)
-"""How far along the link and how far aside, the slightest first."""
-_SHARPEST = 0.5
+_GRAZE = 2.0
+"""A line this near to a box counts as blocked."""
+_TIGHT, _ROOMY = 3.5, 11.0
+_LANE, _LANES = 4, 5
+"""Links that pass more boxes keep further out, so that they don't merge with shorter ones."""
+_MOST_ROUNDS = 8
 
 
-def detours(centres: Array, sizes: Array, ends: Indices) -> dict[int, tuple[float, Point]]:
-    """For each link that one bend gets clear: that bend's share of the way, and its offset."""
-    found = {}
+class _Course:
+    """Boxes, and for each link those that it may ignore: its own, and any that hide its ends."""
+
+    def __init__(self, centres: Array, sizes: Array, ends: Indices) -> None:
+        self.centres, self.halves = centres, sizes / 2
+        self._exempt = self._holding(centres)[ends].any(axis=1)
+
+    def _holding(self, points: Array) -> NDArray[np.bool_]:
+        """(points, boxes)"""
+        across, down = np.abs(points.T[:, :, None] - self.centres.T[:, None])
+        width, height = self.halves.T + _GRAZE
+        holds: NDArray[np.bool_] = (across < width) & (down < height)
+        return holds
+
+    def depths(self, links: Indices, starts: Array, stops: Array) -> Array:
+        """(stretches, boxes): how far each would have to move aside to miss each, or else 0."""
+        across, down = (stops - starts).T[:, :, None] / 2
+        x, y = self.centres.T[:, None] - (starts + stops).T[:, :, None] / 2
+        width, height = self.halves.T + _GRAZE
+        is_near = (np.abs(x) < np.abs(across) + width) & (np.abs(y) < np.abs(down) + height)
+        depths = width * np.abs(down) + height * np.abs(across) - np.abs(x * down - y * across)
+        found: Array = np.maximum(depths, 0) * (is_near & ~self._exempt[links])
+        return found
+
+    def corners(
+        self, boxes: Indices, starts: Array, stops: Array, rooms: Array, hand: int
+    ) -> Array:
+        """For each stretch, the best point off a corner of its box that no other box holds.
+
+        It is on the side of that `hand`, 1 or -1, or else on the nearer side.
+        """
+        ways = stops - starts
+        normals = ways[:, ::-1] * (1, -1)
+        is_beyond = ((self.centres[boxes] - starts) * normals).sum(axis=1) > 1e-6
+        normals *= hand or np.where(is_beyond, -1, 1)[:, None]
+        choices = np.array(
+            [
+                self.centres[boxes]
+                + np.sign(side * normals - 1e-6 * ways) * (self.halves[boxes] + room[:, None])
+                for side in (1, -1)
+                for room in (rooms, (rooms + _TIGHT) / 2, np.full(len(rooms), _TIGHT))
+            ]
+        )
+        is_held = self._holding(choices.reshape(-1, 2)).any(axis=1).reshape(len(choices), -1)
+        corners: Array = choices[is_held.argmin(axis=0), np.arange(len(boxes))]
+        return corners
+
+
+def detours(centres: Array, sizes: Array, ends: Indices) -> dict[int, list[Point]]:
+    """The bends of each blocked link. One that finds no way through is left straight."""
+    course, links = _Course(centres, sizes, ends), np.arange(len(ends))
     starts, stops = centres[ends].transpose(1, 0, 2)
-    hidden = _crossing(starts, stops, centres, sizes / 2)
-    hidden[np.arange(len(ends))[:, None], ends] = False
-    for link in np.flatnonzero(hidden.any(axis=1)).tolist():
-        start, way = starts[link], stops[link] - starts[link]
-        length = float(np.hypot(*way))
-        shares, asides = _BENDS[np.abs(_BENDS[:, 1]) < _SHARPEST * length].T
-        offsets = np.outer(asides / max(length, 1), (-way[1], way[0]))
-        bends = start + np.outer(shares, way) + offsets
-        others = np.delete(np.arange(len(centres)), ends[link])
-        boxes = centres[others], sizes[others] / 2 + _CLEARANCE / 2
-        blocked = _crossing(bends, start, *boxes) | _crossing(bends, stops[link], *boxes)
-        if len(clear := np.flatnonzero(~blocked.any(axis=1))):
-            right, down = offsets[clear[0]].tolist()
-            found[link] = float(shares[clear[0]]), (right, down)
-    return found
+    passed = np.count_nonzero(course.depths(links, starts, stops), axis=1)
+    rooms = _ROOMY + _LANE * (np.minimum(passed - 1, _LANES) + links % 3 * 2 / 3)
+    paths, blocked = dict[int, list[list[float]]](), links[passed > 0].tolist()
+    for hand in (0, 1, -1):
+        paths |= {link: [starts[link].tolist(), stops[link].tolist()] for link in blocked}
+        for _ in range(_MOST_ROUNDS):
+            blocked = blocked and _bend(course, paths, blocked, rooms, hand)
+    for link in blocked:
+        del paths[link]
+    crooked = [link for link, path in paths.items() if len(path) > 3]
+    while crooked:
+        crooked = _straighten(course, paths, crooked)
+    return {link: [(x, y) for x, y in path[1:-1]] for link, path in paths.items()}
 
 
-def _crossing(starts: Array, stops: Array, centres: Array, halves: Array) -> NDArray[np.bool_]:
-    """(segments, boxes): they meet unless an axis, or the segment's own line, parts them."""
-    across, down = (stops - starts).T[:, :, None] / 2
-    x, y = centres.T[:, None] - (starts + stops).T[:, :, None] / 2
-    width, height = halves.T
-    meet: NDArray[np.bool_] = (
-        (np.abs(x) < np.abs(across) + width)
-        & (np.abs(y) < np.abs(down) + height)
-        & (np.abs(x * down - y * across) < width * np.abs(down) + height * np.abs(across))
-    )
-    return meet
+def _bend(
+    course: _Course, paths: dict[int, list[list[float]]], links: list[int], rooms: Array, hand: int
+) -> list[int]:
+    """Bend each blocked stretch of these links once, and give the links that had any."""
+    rows = [(link, n, *a, *b) for link in links for n, (a, b) in enumerate(pairwise(paths[link]))]
+    table = np.array(rows)
+    owners, starts, stops = table[:, 0].astype(np.intp), table[:, 2:4], table[:, 4:]
+    depths = course.depths(owners, starts, stops)
+    if not len(cut := np.flatnonzero(depths.any(axis=1))):
+        return []
+    boxes = depths[cut].argmax(axis=1)
+    corners = course.corners(boxes, starts[cut], stops[cut], rooms[owners[cut]], hand)
+    for row, corner in zip(cut.tolist()[::-1], corners.tolist()[::-1], strict=True):
+        link, stretch = rows[row][:2]
+        paths[link].insert(stretch + 1, corner)
+    return list(dict.fromkeys(owners[cut].tolist()))
+
+
+def _straighten(
+    course: _Course, paths: dict[int, list[list[float]]], links: list[int]
+) -> list[int]:
+    """Drop a bend that later ones made needless from each of these links, and give those links."""
+    rows = [
+        (link, n, *paths[link][n - 1], *paths[link][n + 1])
+        for link in links
+        for n in range(1, len(paths[link]) - 1)
+    ]
+    table = np.array(rows)
+    is_needed = course.depths(table[:, 0].astype(np.intp), table[:, 2:4], table[:, 4:]).any(axis=1)
+    needless = dict(rows[row][:2] for row in np.flatnonzero(~is_needed).tolist())
+    for link, bend in needless.items():
+        del paths[link][bend]
+    return [link for link in needless if len(paths[link]) > 3]

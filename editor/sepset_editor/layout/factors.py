@@ -21,7 +21,7 @@ ASIDE = 42
 def variable_box(variable: Variable) -> Margins:
     """The variable with its belief."""
     width, height = sizes.variable_size(variable)
-    half = max(width, sizes.BELIEF_WIDTH) / 2
+    half = max(width, sizes.BELIEF_WIDTH, sizes.belief_width(variable)) / 2
     return -half, -height / 2, half, height / 2 + sizes.BELIEF_GAP + sizes.belief_height(variable)
 
 

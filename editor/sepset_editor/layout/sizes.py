@@ -32,6 +32,7 @@ BELIEF_GAP = 12
 BELIEF_ROW = 14
 MOST_BELIEF_ROWS = 4
 HISTOGRAM_HEIGHT = 28
+_BELIEF_FIGURE, _NARROWEST_BELIEF, _WIDEST_BELIEF, _CURVE_WIDTH = 54, 62, 148, 96
 
 LONGEST_NAME = 24
 LONGEST_SCOPE = 32
@@ -118,6 +119,15 @@ def belief_height(variable: Variable) -> float:
     """A row for each of a few states, or else one histogram or curve."""
     rows = len(variable.states)
     return rows * BELIEF_ROW if 0 < rows <= MOST_BELIEF_ROWS else HISTOGRAM_HEIGHT
+
+
+@lru_cache(maxsize=1 << 12)
+def belief_width(variable: Variable) -> float:
+    """Rows are as wide as their longest state and its figure."""
+    if not 0 < len(variable.states) <= MOST_BELIEF_ROWS:
+        return _CURVE_WIDTH if variable.continuous else BELIEF_WIDTH
+    longest = max(text_width(state, CHIP_FONT) for state in variable.states)
+    return min(max(round(longest) + _BELIEF_FIGURE, _NARROWEST_BELIEF), _WIDEST_BELIEF)
 
 
 def scope_label(scope: Sequence[str], among: Sequence[str] = ()) -> str:

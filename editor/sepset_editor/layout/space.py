@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import count, product
+from collections.abc import Iterable, Iterator
+from itertools import count, pairwise
+from typing import TypeAlias
 
 from sepset.model import Point
 from sepset_editor.layout.diagram import Margins
@@ -11,27 +12,85 @@ from sepset_editor.layout.diagram import Margins
 CELL = 160
 STEP = 14
 MARGIN = 2
+_LONGEST_LINE = 40 * CELL
+"""A longer one would take long to file, and is in nothing's way."""
+
+_Stretch: TypeAlias = tuple[float, float, float, float, float, float, float, float, object]
+"""A piece of a line: the box around it, its start, its direction and its owner."""
 
 
 class Space:
-    """The boxes placed so far, filed under the cells of a coarse grid."""
+    """The boxes and lines placed so far, filed under the cells of a coarse grid.
+
+    A box is given as its margins from a point. Lines are what a box should miss, if it can.
+    """
 
     def __init__(self) -> None:
         self._cells: defaultdict[tuple[int, int], list[Margins]] = defaultdict(list)
+        self._lines: defaultdict[tuple[int, int], list[_Stretch]] = defaultdict(list)
         self._full_rings: dict[tuple[int, int], int] = {}
 
     def take(self, box: Margins, point: Point) -> None:
-        placed = _moved(box, point)
-        for cell in _cells_under(placed):
+        placed = moved(box, point)
+        for cell in _cells_under(*placed):
             self._cells[cell].append(placed)
 
-    def is_free(self, box: Margins, point: Point) -> bool:
-        left, top, right, bottom = placed = _moved(box, point, MARGIN)
-        return not any(
-            left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
-            for cell in _cells_under(placed)
-            for other in self._cells.get(cell, ())
-        )
+    def release(self, box: Margins, point: Point) -> None:
+        placed = moved(box, point)
+        for cell in _cells_under(*placed):
+            self._cells[cell].remove(placed)
+
+    def take_line(self, start: Point, end: Point, owner: object = None) -> None:
+        (x, y), (u, v), length = start, end, math.dist(start, end)
+        if length > _LONGEST_LINE:
+            return
+        pieces = int(length // CELL) + 1
+        joints = [(x + (u - x) * n / pieces, y + (v - y) * n / pieces) for n in range(pieces + 1)]
+        for (x, y), (u, v) in pairwise(joints):
+            box = min(x, u), min(y, v), max(x, u), max(y, v)
+            for cell in _cells_under(*box):
+                self._lines[cell].append((*box, x, y, u - x, v - y, owner))
+
+    def is_free(self, box: Margins, point: Point, margin: float = MARGIN) -> bool:
+        left, top, right, bottom = moved(box, point, margin)
+        for cell in _cells_under(left, top, right, bottom):
+            for west, north, east, south in self._cells.get(cell, ()):
+                if left < east and west < right and top < south and north < bottom:
+                    return False
+        return True
+
+    def crossings(self, box: Margins, point: Point, berth: float = 1, own: object = ()) -> int:
+        """Roughly how many lines pass within `berth` of a box, besides those of its `own`."""
+        left, top, right, bottom = moved(box, point, berth)
+        found = 0
+        for cell in _cells_under(left, top, right, bottom):
+            for west, north, east, south, x, y, across, down, owner in self._lines.get(cell, ()):
+                if left < east and west < right and top < south and north < bottom and owner != own:
+                    aside = (left + right - 2 * x) * down - (top + bottom - 2 * y) * across
+                    found += abs(aside) < (right - left) * abs(down) + (bottom - top) * abs(across)
+        return found
+
+    def is_clear(self, box: Margins, point: Point) -> bool:
+        return self.is_free(box, point, 1) and not self.crossings(box, point)
+
+    def best(
+        self,
+        box: Margins,
+        points: Iterable[Point],
+        *,
+        margin: float = MARGIN,
+        berth: float = 1,
+        own: object = (),
+    ) -> Point | None:
+        """Of the points at which the box is free, the first of those that fewest lines cross."""
+        best, fewest = None, math.inf
+        for point in points:
+            if self.is_free(box, point, margin):
+                if not (crossings := self.crossings(box, point, berth, own)):
+                    return point
+                if crossings < fewest:
+                    best, fewest = point, crossings
+        return best
 
     def near(self, wish: Point) -> Iterator[Point]:
         """`wish`, and then points on ever wider rings around it, each starting from the top."""
@@ -58,13 +117,13 @@ class Space:
         return point
 
 
-def _moved(box: Margins, point: Point, margin: float = 0) -> Margins:
+def moved(box: Margins, point: Point, margin: float = 0) -> Margins:
     x, y = point
     return x + box[0] - margin, y + box[1] - margin, x + box[2] + margin, y + box[3] + margin
 
 
-def _cells_under(box: Margins) -> Iterator[tuple[int, int]]:
-    return product(
-        range(int(box[0] // CELL), int(box[2] // CELL) + 1),
-        range(int(box[1] // CELL), int(box[3] // CELL) + 1),
-    )
+def _cells_under(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
+    x, y, u, v = int(left // CELL), int(top // CELL), int(right // CELL), int(bottom // CELL)
+    if x == u and y == v:
+        return [(x, y)]
+    return [(column, row) for column in range(x, u + 1) for row in range(y, v + 1)]

@@ -168,7 +168,7 @@ def _tanner_layout(
     bits: Sequence[Variable], readings: Sequence[Factor], checks: Sequence[AnyFactor]
 ) -> Positions:
     """The channel, the bits and the checks in three rows, each check near its bits."""
-    step = 0.48 * PITCH
+    step = 0.6 * PITCH
     across = {bit.name: number * step for number, bit in enumerate(bits)}
     width = len(bits) * step
     ordered = sorted(checks, key=lambda check: np.mean([across[bit] for bit in check.scope]))

@@ -115,7 +115,7 @@ def _layout(size: int, variables: Mapping[int, Variable], graph: ClusterGraph) -
     side = math.isqrt(size)
 
     def at(row: float, column: float) -> Point:
-        return round(0.7 * PITCH * column), round(0.7 * PITCH * row)
+        return round(0.85 * PITCH * column), round(0.8 * PITCH * row)
 
     factors: dict[str, Point] = {}
     clusters: dict[str, Point] = {}

@@ -1,4 +1,4 @@
-"""The belief under each variable: a bar per state, a histogram, or a curve."""
+"""The belief beside each variable: a bar per state, a histogram, or a curve."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,12 +10,13 @@ from htpy import Node
 
 from sepset.model import Likelihood, Normal, Observation, Variable
 from sepset_editor.canvas.graph import key_of
-from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text
+from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text, leader, magnified
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.drawing import DETAIL_SCALE, Drawing, Place, Sight
+from sepset_editor.core.drawing import DETAIL_SCALE, Place, Sight
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
+from sepset_editor.core.placing import Placing, Spot
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import (
     QUALIFIED,
@@ -34,7 +35,6 @@ from sepset_editor.widgets.slots import fills
 from .rows import weights_of
 from .what_if import changes, former_reading
 
-_HALF = BELIEF_WIDTH / 2
 _PLOT_HEIGHT = sizes.HISTOGRAM_HEIGHT - BELIEF_ROW
 _MOST_COLUMNS = 28
 _BELL = [(z, math.exp(-z * z / 2)) for z in (-3, -2, -1.4, -0.7, -0.3, 0, 0.3, 0.7, 1.4, 2, 3)]
@@ -74,8 +74,8 @@ def state_tip(session: Session) -> Node:
         return None
     variable, (x, y) = session.model.variables[node], session.drawing.points[node]
     below = y + session.board.sizes[node][1] / 2
-    if session.board.shows_variables:
-        below += sizes.BELIEF_GAP + sizes.belief_height(variable)
+    if spot := session.placing.companions.get(node):
+        x, below = spot.at.x, spot.box.bottom
     elif has_rows(variable) and item.other == state_on_card(variable, item.other):
         # In the network it would hide other cards, so it is only for what a card can't spell out.
         return None
@@ -94,12 +94,12 @@ def beliefs(session: Session) -> Sequence[Mark]:
         return ()
     variables, evidence = session.model.variables, session.model.evidence
     reading, before = started_reading(session), former_reading(session)
-    return _beliefs(session.drawing, session.sight, variables, evidence, reading, before)
+    return _beliefs(session.placing, session.sight, variables, evidence, reading, before)
 
 
 @memo
 def _beliefs(
-    drawing: Drawing,
+    placing: Placing,
     sight: Sight,
     variables: Sequence[Variable],
     evidence: Mapping[str, Observation],
@@ -113,8 +113,11 @@ def _beliefs(
     axis = common_axis([b.marginal for b in found.values() if isinstance(b.marginal, Normal)])
     marks: list[Mark] = []
     for node, name in zip(nodes, names, strict=True):
-        card = BeliefCard(variables[node], evidence.get(name), found.get(name), former.get(name))
-        marks += _belief(drawing.at(node), card, axis if card.variable.continuous else (0, 0))
+        variable, spot = variables[node], placing.companions[node]
+        width = sizes.belief_width(variable)
+        card = BeliefCard(variable, evidence.get(name), found.get(name), former.get(name), width)
+        own = _belief(spot, placing.zoom, card, axis if variable.continuous else (0, 0))
+        marks += [*own, leader(placing.drawing.at(node), spot.at)] if own else ()
     return marks
 
 
@@ -129,16 +132,16 @@ def common_axis(normals: Sequence[Normal]) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1 << 10)
-def _belief(at: Place, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
-    top = at.shifted(0, sizes.VARIABLE_DIAMETER / 2 + sizes.BELIEF_GAP)
+def _belief(spot: Spot, zoom: float, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
     height = sizes.belief_height(card.variable)
+    top = spot.at.shifted(0, -height / 2)
     is_brief = 0 < len(card.variable.states) <= sizes.MOST_BELIEF_ROWS
     marks = list(_rows(top, card)) if is_brief else belief_plot(top, card, axis)
     captions = [m.text for m in marks if isinstance(m, Text) and m.align == "center"]
-    width = max([BELIEF_WIDTH, *(sizes.text_width(c, sizes.CHIP_FONT) + 4 for c in captions)])
+    width = max([card.width, *(sizes.text_width(c, sizes.CHIP_FONT) + 4 for c in captions)])
     outline = Ink.ACCENT if card.former else Ink.BORDER
-    patch = Box(Layer.CHIP, top.shifted(0, height / 2), width + 4, height + 4, Ink.SURFACE, outline)
-    return [patch, *marks] if marks else []
+    patch = Box(Layer.CHIP, spot.at, width + 4, height + 4, Ink.SURFACE, outline)
+    return magnified([patch, *marks], spot.at, zoom) if marks else []
 
 
 def belief_plot(top: Place, card: BeliefCard, axis: tuple[float, float]) -> list[Mark]:
@@ -160,29 +163,26 @@ def figure_beside(card: BeliefCard, row: int) -> str:
 
 
 def _rows(top: Place, card: BeliefCard) -> Iterator[Mark]:
-    variable, _, belief, former, _ = card
+    variable, seen, belief, former, full = card
     fill = Ink.BORDER if belief and not card.is_firm else Ink.ACCENT_GLOW
     for row, (state, share) in enumerate(zip(variable.states, card.shares, strict=True)):
         at = top.shifted(0, (row + 0.5) * BELIEF_ROW)
-        figure = figure_beside(card, row)
-        target, width = key_of(Item("state", variable.name, state)), share * BELIEF_WIDTH
-        yield Box(Layer.BAR, at, BELIEF_WIDTH, BELIEF_ROW, Ink.NONE, Ink.NONE, target)
-        yield Box(Layer.BAR, at.shifted(width / 2 - _HALF, 0), width, BELIEF_ROW - 2, fill)
+        left, figure = at.shifted(-full / 2, 0), figure_beside(card, row)
+        target, width = key_of(Item("state", variable.name, state)), share * full
+        yield Box(Layer.BAR, at, full, BELIEF_ROW, Ink.NONE, Ink.NONE, target)
+        if belief is None:
+            # An empty gauge, which the run will fill.
+            yield Box(Layer.BAR, at, full, BELIEF_ROW - 2, Ink.SUNKEN)
+            figure = "?" if seen is None else figure
+        yield Box(Layer.BAR, left.shifted(width / 2, 0), width, BELIEF_ROW - 2, fill)
         if former:
-            was = former[row] * BELIEF_WIDTH
-            yield Box(Layer.BAR, at.shifted(was / 2 - _HALF, BELIEF_ROW / 2 - 1), was, 1, Ink.SOLID)
-        room = BELIEF_WIDTH - 8 - sizes.text_width(figure, sizes.CHIP_FONT)
-        left = at.shifted(3 - _HALF, 0.5)
-        yield Text(
-            Layer.SMALL,
-            left,
-            sizes.clipped(state, room, sizes.CHIP_FONT, variable.states),
-            card.ink,
-            "left",
-            literal=True,
-        )
+            was = former[row] * full
+            yield Box(Layer.BAR, left.shifted(was / 2, BELIEF_ROW / 2 - 1), was, 1, Ink.SOLID)
+        room = full - 8 - sizes.text_width(figure, sizes.CHIP_FONT)
+        words = sizes.clipped(state, room, sizes.CHIP_FONT, variable.states)
+        yield Text(Layer.SMALL, left.shifted(3, 0.5), words, card.ink, "left", literal=True)
         if figure:
-            yield Text(Layer.SMALL, at.shifted(_HALF - 3, 0.5), figure, card.ink, "right")
+            yield Text(Layer.SMALL, left.shifted(full - 3, 0.5), figure, card.ink, "right")
 
 
 def _histogram(top: Place, card: BeliefCard) -> Iterator[Mark]:

@@ -15,6 +15,7 @@ from sepset_editor.core.commands import command, needs_cluster_graph, needs_vari
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.session import Session, transient
 from sepset_editor.edits.building import put_built
+from sepset_editor.edits.filling import filled_view, unplaced_tabs
 from sepset_editor.edits.recipes import METHODS, BuildRecipe, bounds_of, built, recipe_of
 
 LARGE_CELLS = 20_000_000
@@ -53,6 +54,8 @@ def build(session: Session, recipe: BuildRecipe, name: str = "", gesture: str = 
 def _accept(session: Session, proposal: Proposal, gesture: str = "") -> None:
     name, source = proposal.graph.name, session.view.tab
     document = put_built(session.document, proposal.graph, proposal.recipe, source or "")
+    if name in unplaced_tabs(document):
+        document = filled_view(document, session.view.viewport, [name])
     label = f"{'Rebuild' if name == source else 'Build'} {name}"
     session.keep(Costly())
     session.edit(document, label, select=(), tab=name, gesture=gesture)

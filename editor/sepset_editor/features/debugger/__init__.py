@@ -2,12 +2,10 @@
 
 from . import arrows, exact, run_options, sending, status, stepping, stopping, traffic, verdicts
 from .arrows import (
-    Perch,
     arrow_tip,
     describe_flow,
     judges_edges,
     lit_arrow,
-    markers,
     perches_of,
     sent_arrows,
     shows_arrows,
@@ -35,7 +33,6 @@ __all__ = [
     "Belief",
     "Exact",
     "Guess",
-    "Perch",
     "Readout",
     "Request",
     "ShownMarginal",
@@ -52,7 +49,6 @@ __all__ = [
     "judges_edges",
     "last_shown",
     "lit_arrow",
-    "markers",
     "message_name",
     "needs_run",
     "no_run",

@@ -94,8 +94,9 @@ def show_travel(session: Session, seconds: float = _TRAVEL_SECONDS) -> None:
     ends, drawing = last_ends(session), session.drawing
     if ends and not session.view.stage and all(end in drawing.nodes for end in ends):
         source, target = ends
-        places = drawing.leaving(source, target), drawing.leaving(target, source)
-        session.emit("travel", *({"x": at.x, "y": at.y} for at in places), seconds)
+        bends = drawing.route(source, target)[1:-1]
+        places = drawing.leaving(source, target), *bends, drawing.leaving(target, source)
+        session.emit("travel", [{"x": at.x, "y": at.y} for at in places], seconds)
 
 
 def announce(session: Session) -> None:

@@ -1,31 +1,32 @@
 """What a sent arrow says: its number or its round, and the values of a small message."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import product
-from typing import TypeAlias, TypeGuard
+from typing import TypeAlias
 
 from htpy import Node
 
-from sepset import Trace, Variable
+from sepset import Trace
 from sepset.explain.rounds import rounds
 from sepset.model.cost import SMALL
-from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text
+from sepset_editor.canvas.graph import key_of
+from sepset_editor.canvas.marks import Box, Layer, Mark, Text, leader, magnified
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.drawing import Drawing, Place, Sight
+from sepset_editor.core.board import TabBoard
+from sepset_editor.core.labelling import LINE, MOST_VALUES, SPACE, TAG_HEIGHT, Slot
 from sepset_editor.core.memo import memo
+from sepset_editor.core.perches import Ends, Perch
+from sepset_editor.core.placing import Placing
 from sepset_editor.core.run import Moment, last_recorded, moment_of
 from sepset_editor.core.session import Session
-from sepset_editor.core.viewport import Bounds
 from sepset_editor.features.debugger import (
-    Perch,
     Readout,
     arrow_tip,
     describe_flow,
+    direction,
     ends_of,
-    markers,
     message_name,
     perches_of,
     shows_arrows,
@@ -35,18 +36,13 @@ from sepset_editor.layout import sizes
 from sepset_editor.widgets.arithmetic import values_of
 from sepset_editor.widgets.slots import fills
 
-from .label_places import Room, Spot, beside, box_at, overlap
 from .style import Manner, scale_of
-from .traceback import path
 
 Lines: TypeAlias = tuple[str, ...]
 
-_MOST_VALUED_LINKS = 40
-_MOST_LED_LINKS = 16
-"""In a larger drawing, or one with loops, lines to far labels would be a thicket."""
-_MOST_VALUES, _MOST_IN_A_TIP = 4, 8
-_LINE = 12
-_SPACE = 4
+_MOST_IN_A_TIP = 8
+_SMALLEST = 0.78
+"""How far a text may shrink to fit its slot."""
 
 
 def rounds_of(session: Session) -> Sequence[int]:
@@ -92,120 +88,87 @@ def labels(session: Session) -> Sequence[Mark]:
     reading = started_reading(session)
     if reading is None or session.part(Manner).labels == "none" or not shows_arrows(session):
         return ()
-    perches, room = perches_of(session), None
-    if len(session.sight.links) <= _MOST_VALUED_LINKS:
-        room = _room(session.drawing, session.sight, session.view.carded(session.model), perches)
-    badges = [
-        box_at(m.at, (m.width, m.height))
-        for m in (*markers(session), *path(session))
-        if _is_badge(m)
-    ]
-    can_lead = len(session.sight.links) <= _MOST_LED_LINKS and not session.board.has_loops
-    return _labels(
-        perches, room, badges, reading, message_values(session), rounds_of(session), can_lead
-    )
-
-
-def _is_badge(mark: Mark) -> TypeGuard[Box]:
-    return isinstance(mark, Box) and mark.layer is Layer.CHIP
-
-
-@memo
-def _room(
-    drawing: Drawing,
-    sight: Sight,
-    variables: Sequence[Variable],
-    perches: Mapping[tuple[int, int], Perch],
-) -> Room:
-    return Room(drawing, sight, variables, [perch.at for perch in perches.values()])
+    values = message_values(session)
+    return _labels(session.placing, perches_of(session), reading, values, rounds_of(session))
 
 
 @memo
 def _labels(
-    perches: Mapping[tuple[int, int], Perch],
-    room: Room | None,
-    badges: Sequence[Bounds],
+    placing: Placing,
+    perches: Mapping[Ends, Perch],
     reading: Readout,
     values: MessageValues,
     in_rounds: Sequence[int],
-    can_lead: bool,
 ) -> list[Mark]:
-    """The earlier message has first choice of place, so that a step moves no label of a tree."""
-    flows = ((reading.flow(*ends).sent, perch) for ends, perch in perches.items())
-    marks, taken = list[Mark](), list(badges)
-
     def place_in_order(number: int) -> int:
         return in_rounds[number - 1] if in_rounds else number
 
-    for number, perch in sorted((sent.number, perch) for sent, perch in flows if sent):
-        tag = f"{place_in_order(number):,}"
-        is_current = place_in_order(number) == place_in_order(reading.cursor)
-        found = None
-        if room:
-            # The values in a row, or else in a column, or else not at all.
-            shown = values.of(number, _MOST_VALUES)
-            forms = [] if "…" in shown else [(", ".join(shown),), shown]
-            reaches = (False, True) if can_lead or is_current else (False,)
-            tries = [*product(reaches, forms), (False, ()), (True, ())]
-            found = next(_fitting(room, perch, tag, tries, taken), None)
-        if found:
-            taken.append(found[0].box)
-            marks += _label(perch, *found, tag, is_current)
-        else:
-            marks += _tag_alone(perch, tag, is_current)
+    marks: list[Mark] = []
+    for ends in perches:
+        if (sent := reading.flow(*ends).sent) and (slot := placing.slots.get(ends)):
+            shown = values.of(sent.number, MOST_VALUES) if slot.has_values else ()
+            number = place_in_order(sent.number)
+            is_current = number == place_in_order(reading.cursor)
+            lines = () if "…" in shown else shown
+            marks += _label(placing.drawing.board, slot, number, lines, is_current)
     return marks
 
 
-def _fitting(
-    room: Room, perch: Perch, tag: str, tries: Sequence[tuple[bool, Lines]], taken: Sequence[Bounds]
-) -> Iterator[tuple[Spot, Lines]]:
-    for far, lines in tries:
-        for spot in room.spots(perch.at, perch.angle, _size(tag, lines), far):
-            if not any(overlap(spot.box, other) for other in taken):
-                yield spot, lines
+def _width(text: str) -> float:
+    return sizes.text_width(text, sizes.CHIP_FONT)
 
 
-def _tag_width(tag: str) -> float:
-    return max(sizes.text_width(tag, sizes.CHIP_FONT) + 6, _LINE + 2)
+def _tag(number: int, room: float) -> str:
+    """Of a long number, the last digits tell which of two messages came first.
 
-
-@lru_cache(maxsize=1 << 10)
-def _size(tag: str, lines: Lines) -> sizes.Size:
-    widths = [sizes.text_width(line, sizes.CHIP_FONT) + _SPACE for line in lines]
-    return _tag_width(tag) + max(widths, default=0), max(len(lines), 1) * _LINE + 2
+    >>> _tag(1234, 28), _tag(12345, 28), _tag(123456, 28)
+    ('1234', '12345', '…456')
+    """
+    digits = str(number)
+    forms = [digits, *(f"…{digits[-count:]}" for count in (3, 2))]
+    return next((form for form in forms if _width(form) * _SMALLEST <= room), f"…{digits[-1]}")
 
 
 @lru_cache(maxsize=1 << 10)
-def _label(perch: Perch, spot: Spot, lines: Lines, tag: str, is_current: bool) -> list[Mark]:
-    """The tag is at the end that is nearer to the arrow."""
-    at, (width, height), chip = spot.at, _size(tag, lines), _tag_width(tag)
-    is_left = at.x < perch.at.x
-    middle = at.shifted((width - chip) / 2 * (1 if is_left else -1), 0)
-    left = at.shifted(-width / 2 + (0 if is_left else chip + _SPACE), 0)
-    leader = Line(Layer.CURVE, perch.at, _towards(middle, perch.at, chip / 2), Ink.ACCENT_GLOW)
+def _label(board: TabBoard, slot: Slot, number: int, lines: Lines, is_current: bool) -> list[Mark]:
+    """The tag is in the slot's corner by the arrow, and the values spread away from there."""
+    tag, at = _tag(number, slot.tag_width - 4), slot.at
+    chip = min(max(_width(tag) + 6, TAG_HEIGHT), slot.tag_width)
     fill, ink = (Ink.ACCENT, Ink.ON_ACCENT) if is_current else (Ink.ACCENT_SOFT, Ink.ACCENT)
-    downs = [(row - (len(lines) - 1) / 2) * _LINE + 0.5 for row in range(len(lines))]
+    target, zoom = key_of(direction(board, *slot.perch.ends)), min((chip - 4) / _width(tag), 1)
+    marks: list[Mark] = [
+        Box(Layer.CHIP, at, chip, TAG_HEIGHT, fill, Ink.NONE, target),
+        Text(Layer.SMALL, at.shifted(0, 0.5), tag, ink, zoom=round(zoom, 2)),
+        *(_values_in(slot, chip, lines, target) if lines else ()),
+    ]
+    return [*magnified(marks, at, slot.zoom), *[leader(slot.perch.at, at)] * slot.is_far]
+
+
+def _values_in(slot: Slot, chip: float, lines: Lines, target: str) -> list[Mark]:
+    """In a row or a column by the tag, or in a column past it: whichever can be largest."""
+    (width, height), (right, down) = slot.size, slot.way
+    beside, edge, half = chip / 2 + SPACE, -slot.tag_width / 2, TAG_HEIGHT / 2
+    forms = [((", ".join(lines),), beside, 0), (lines, beside, 0), (lines, edge, 1)]
+    fits = [
+        (min((width + edge - start) / max(map(_width, rows)), 1), rows, start, skipped)
+        for rows, start, skipped in forms
+        if (len(rows) + skipped) * LINE <= height
+    ]
+    zoom, rows, start, skipped = max(fits, key=lambda fit: fit[0])
+    if zoom < _SMALLEST:
+        return []
+    across, tall = max(map(_width, rows)) * zoom, len(rows) * LINE
+    middle = slot.at.shifted(
+        right * (start + across / 2), down * (skipped * (LINE + 1) + tall / 2 - half + 1)
+    )
+    first, zoom = middle.shifted(-across / 2, (LINE - tall) / 2 + 0.5), math.floor(zoom * 50) / 50
     return [
-        *[leader] * spot.is_far,
-        Box(Layer.BAR, at, width, height, Ink.NONE, Ink.NONE, perch.target),
-        Box(Layer.CHIP, middle, chip, _LINE + 2, fill),
-        Text(Layer.SMALL, middle.shifted(0, 0.5), tag, ink),
+        Box(Layer.BAR, middle, across, tall, Ink.NONE, Ink.NONE, target),
         *(
-            Text(Layer.SMALL, left.shifted(0, down), line, Ink.TEXT, "left", literal=True)
-            for down, line in zip(downs, lines, strict=True)
+            Text(Layer.SMALL, first.shifted(0, row * LINE), text, Ink.TEXT, "left", True, zoom)
+            for row, text in enumerate(rows)
         ),
     ]
-
-
-def _towards(start: Place, end: Place, distance: float) -> Place:
-    share = distance / max(math.dist(start[:2], end[:2]), distance)
-    return start.shifted((end.x - start.x) * share, (end.y - start.y) * share)
-
-
-@lru_cache(maxsize=1 << 10)
-def _tag_alone(perch: Perch, tag: str, is_current: bool) -> list[Mark]:
-    at = beside(perch.at, perch.angle, (sizes.text_width(tag, sizes.CHIP_FONT), _LINE - 2))
-    return [Text(Layer.SMALL, at, tag, Ink.ACCENT if is_current else Ink.MUTED)]
 
 
 @fills("overlay", 60)

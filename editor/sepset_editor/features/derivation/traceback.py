@@ -11,7 +11,7 @@ from sepset import Model, SepsetError, Trace
 from sepset.explain.derivation import worked_out
 from sepset.explain.traceback import Choice, log_value, roots_of, traceback
 from sepset_editor.canvas.highlights import halo, strokes_along
-from sepset_editor.canvas.marks import Mark, badge
+from sepset_editor.canvas.marks import Badge, Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.background import Background
@@ -205,14 +205,14 @@ def tab(session: Session) -> Node:
 
 
 @painter(35)
-def path(session: Session) -> Sequence[Mark]:
+def path(session: Session) -> Sequence[Mark | Badge]:
     """The edges followed so far, and the states chosen."""
     trace, drawing, board = session.trace, session.drawing, session.board
     if trace is None or session.view.dock != _TAB or not _is_offered(session):
         return ()
     made, index = _choices(session)[: session.part(Traced).made], board.graph.index
     edges = [(index[c.rule.source], index[c.rule.target]) for c in made if c.number]
-    marks = list(strokes_along(drawing, edges, Ink.GOOD_SOFT))
+    marks = list[Mark | Badge](strokes_along(drawing, edges, Ink.GOOD_SOFT))
     if made and (last := index[made[-1].rule.source]) in drawing.nodes:
         marks.append(halo(drawing, last, Ink.GOOD_SOFT, Ink.GOOD))
     in_sight = set(session.sight.nodes)
@@ -223,10 +223,7 @@ def path(session: Session) -> Sequence[Mark]:
             stated = (f"{name} = {written(value)}" for name, value in best.values.items())
             said = {index[rule.source]: ", ".join(stated)}
         for node in in_sight.intersection(said):
-            text, (width, height) = sizes.shown(said[node]), board.sizes[node]
-            beside = width / 2 + sizes.text_width(text, sizes.FACTOR_FONT) / 2 + 4
-            shift = (beside, 8) if board.shows_variables else (0, height / 2 + 12)
-            marks += badge(drawing.at(node).shifted(*shift), text, Ink.GOOD, Ink.SURFACE)
+            marks.append(Badge(node, sizes.shown(said[node]), Ink.GOOD, Ink.SURFACE))
     return marks
 
 

@@ -15,6 +15,7 @@ from sepset_editor.core.files import FILE_TAKERS, NATIVE_ENDING, File, download,
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.basics import with_model
+from sepset_editor.edits.filling import filled_view, unplaced_tabs
 
 from .starting import Cautions, open_document
 
@@ -138,7 +139,8 @@ def _open_model(session: Session, source: OpenedFiles) -> list[str]:
     session.jobs.doing(f"Reading {name}")
     reading = formats.examine(data, name, encoding=encoding, fastest_parent=fastest_parent)
     session.jobs.doing(f"Laying out and drawing {name}")
-    open_document(session, reading.document)
+    document = reading.document
+    open_document(session, filled_view(document, session.view.viewport, unplaced_tabs(document)))
     if reading.doubts_encoding or reading.fastest_parent or not data.isascii():
         session.keep(OpenedFiles(group, encoding, reading.doubts_encoding, reading.fastest_parent))
     # The editor has shown a native file's tables before.

@@ -9,6 +9,7 @@ from sepset_editor.core.commands import command, needs_drawing
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.edits.basics import place
+from sepset_editor.edits.filling import filled_view
 from sepset_editor.layout.align import Extent, align, distribute
 
 from .dragging import shift_selection
@@ -28,7 +29,8 @@ _NUDGE = 10
 )
 def tidy(session: Session) -> None:
     positions = session.board.tidied(session.document)
-    session.edit(replace(session.document, positions=positions), "Tidy layout")
+    tidied, view = replace(session.document, positions=positions), session.view
+    session.edit(filled_view(tidied, view.viewport, [view.tab]), "Tidy layout")
     session.fit()
 
 

@@ -13,6 +13,7 @@ from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
+from sepset_editor.edits.filling import filled_view
 from sepset_editor.features.documents import open_document
 from sepset_editor.widgets.controls import button, call, command_button, dialog, icon, rendered
 from sepset_editor.widgets.slots import fills
@@ -83,7 +84,7 @@ def examples(session: Session) -> None:
 
 @command("open-example")
 def open_example(session: Session, key: str) -> None:
-    open_document(session, EXAMPLES[key].build())
+    open_document(session, filled_view(EXAMPLES[key].build(), session.view.viewport))
 
 
 @command("first-visit")

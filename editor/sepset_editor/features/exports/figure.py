@@ -84,7 +84,7 @@ def _extremes(mark: PaperMark) -> Iterator[Point]:
         case Box(at=at, width=width, height=height):
             yield from (at.shifted(side * width, side * height)[:2] for side in (-0.5, 0.5))
         case Text(at=at):
-            size = mark.layer.value.size
+            size = mark.size
             width = (literal_width if mark.literal else text_width)(mark.text, size)
             left = at.x - width * ALIGNMENTS[mark.align]
             yield from ((left, at.y - size / 2), (left + width, at.y + size / 2))

@@ -62,14 +62,14 @@ def _element(mark: PaperMark) -> str:
             paints = _paint("fill", mark.fill) + _outline(style, mark.ink)
             return f"<polygon{_points(corners(mark))}{paints}/>"
         case Text(at=at):
-            place = _numbers(x=at.x, y=at.y + BASELINE * style.size, font_size=style.size)
+            place = _numbers(x=at.x, y=at.y + BASELINE * mark.size, font_size=mark.size)
             look = f' text-anchor="{_ANCHORS[mark.align]}"{_paint("fill", mark.ink)}'
             look += ' font-weight="bold"' * style.bold
             return f"<text{place}{look}>{_lettered(mark)}</text>"
 
 
 def _lettered(mark: Text) -> str:
-    text, size = printable(mark.text), mark.layer.value.size
+    text, size = printable(mark.text), mark.size
     first, *rest = map(escape, [text] if mark.literal else runs(text))
     down = _numbers(dy=INDEX_DROP * size, font_size=INDEX_SIZE * size)
     moves = cycle([down, _numbers(dy=-INDEX_DROP * size)])

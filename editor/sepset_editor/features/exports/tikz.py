@@ -228,7 +228,7 @@ class _Pen:
         return _Statement("node", styles | self._lettering(text), f"{where} {{{_words(text)}}}")
 
     def _lettering(self, text: Text) -> dict[str, TikzKeys]:
-        points = round(text.layer.value.size * _POINTS_PER_PIXEL)
+        points = round(text.size * _POINTS_PER_PIXEL)
         keys = {
             "font": rf"\fontsize{{{points}}}{{{points}}}\selectfont"
             + r"\bfseries\boldmath" * text.layer.value.bold,

@@ -11,6 +11,7 @@ from sepset import Document, SepsetError
 from sepset_editor.core.commands import command
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
+from sepset_editor.edits.filling import filled_view
 from sepset_editor.features.documents import open_document
 from sepset_editor.widgets.controls import call, dialog, flag, hint, option
 from sepset_editor.widgets.slots import fills
@@ -72,7 +73,7 @@ def generate(session: Session, form: str, entries: Mapping[str, str]) -> None:
         session.edit(document, "Add channel", tab=None)
         session.fit()
     else:
-        open_document(session, document)
+        open_document(session, filled_view(document, session.view.viewport))
     if session.view.viewport.scale < _SPECK_SCALE:
         session.reveal(range(3))
 

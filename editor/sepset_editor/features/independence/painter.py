@@ -6,7 +6,7 @@ from itertools import pairwise
 from sepset.independence import Judgement, Trail, markov_blanket
 from sepset.model.search import search
 from sepset_editor.canvas.highlights import halo, strokes_along
-from sepset_editor.canvas.marks import Box, Layer, Mark, Text
+from sepset_editor.canvas.marks import Badge, Box, Layer, Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import NETWORK, Structure, TabBoard, structure_of
@@ -14,7 +14,6 @@ from sepset_editor.core.drawing import Drawing, Sight, shapes_of
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.layout import sizes
 
 from .asking import asked_about, cut_off, judgement_of, roles_of
 
@@ -49,7 +48,7 @@ def _shaded(
 
 
 @painter(22, passing=True)
-def shade(session: Session) -> Sequence[Mark]:
+def shade(session: Session) -> Sequence[Mark | Badge]:
     if not (names := shaded(session)):
         return ()
     if session.view.tab == NETWORK:
@@ -65,7 +64,7 @@ def _veils(drawing: Drawing, shown: Sight, names: Sequence[str]) -> list[Mark]:
 
 
 @painter(22, passing=True)
-def blanket(session: Session) -> Sequence[Mark]:
+def blanket(session: Session) -> Sequence[Mark | Badge]:
     """The network shows it by itself: the parents, the children, and their parents."""
     item = session.subject
     if item is None or item.kind != "variable" or not session.board.shows_variables:
@@ -79,16 +78,16 @@ def blanket_of(structure: Structure, name: str) -> Sequence[str]:
     return markov_blanket(structure.model, name)
 
 
-def _ringed(drawing: Drawing, sight: Sight, names: Sequence[str], role: str) -> list[Mark]:
+def _ringed(drawing: Drawing, sight: Sight, names: Sequence[str], role: str) -> list[Mark | Badge]:
     _, fill, ink = _TAGS[role]
     nodes = {_node(drawing.board, name) for name in names}.intersection(sight.nodes)
     rim = ink if role == "blanket" else Ink.NONE
-    rings: list[Mark] = [halo(drawing, node, fill, rim, dashed=True) for node in nodes]
-    return rings + [mark for node in nodes for mark in _tag(drawing, node, role)]
+    rings = [halo(drawing, node, fill, rim, dashed=True) for node in nodes]
+    return [*rings, *(Badge(node, *_TAGS[role]) for node in sorted(nodes))]
 
 
 @painter(23, passing=True)
-def trails(session: Session) -> Sequence[Mark]:
+def trails(session: Session) -> Sequence[Mark | Badge]:
     if session.board.is_drawn or not (found := judgement_of(session)):
         return ()
     hover = session.view.hover
@@ -103,7 +102,7 @@ def _trails(
     roles: Mapping[str, str],
     found: Judgement,
     chosen: Sequence[Trail],
-) -> list[Mark]:
+) -> list[Mark | Badge]:
     """Pointing at one trail in the list shows it alone."""
     board, shown = drawing.board, chosen or found.trails
     tags = {**roles, **dict.fromkeys(() if chosen else found.blockers, "blocks")}
@@ -111,6 +110,7 @@ def _trails(
         tags |= {name: f"{reason}, blocks" for name, reason in trail.blockers.items()}
         tags |= dict.fromkeys(() if found.independent else trail.openers, "collider")
     steps = [step for trail in shown for step in _steps(board, trail.variables)]
+    marks: list[Mark | Badge]
     if found.independent:
         marks = [*strokes_along(drawing, steps, Ink.DANGER_GLOW)]
     else:
@@ -123,7 +123,7 @@ def _trails(
     for name, tag in tags.items():
         if (node := _node(board, name)) in drawing.nodes and tag.endswith("blocks"):
             marks.append(halo(drawing, node, Ink.DANGER_SOFT, Ink.DANGER))
-        marks += _tag(drawing, node, tag) if node in sight.nodes else ()
+        marks += [Badge(node, *_TAGS[tag])] * (node in sight.nodes)
     return marks
 
 
@@ -132,17 +132,6 @@ def _steps(board: TabBoard, names: Sequence[str]) -> Iterator[tuple[int, int]]:
     for one, other in pairwise(_node(board, name) for name in names):
         shared = board.neighbours[one].keys() & board.neighbours[other].keys()
         yield from pairwise((one, min(shared), other) if board.shows_variables else (one, other))
-
-
-def _tag(drawing: Drawing, node: int, role: str) -> list[Mark]:
-    """Clear of the arrows that arrive above a variable, and of a belief that hangs below it."""
-    (text, fill, ink), (across, down) = _TAGS[role], drawing.board.sizes[node]
-    width = sizes.text_width(text, sizes.CHIP_FONT) + 12
-    if drawing.board.shows_variables:
-        at = drawing.at(node).shifted((across + width) / 2 + 2, -down / 2 - 4)
-    else:
-        at = drawing.at(node).shifted((width - across) / 2, down / 2 + 6)
-    return [Box(Layer.CHIP, at, width, 15, fill), Text(Layer.SMALL, at, text, ink, literal=True)]
 
 
 def _node(board: TabBoard, variable: str) -> int:

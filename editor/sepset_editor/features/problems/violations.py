@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sepset.checks import Cycle, Disconnected, Finding, RepeatedFactor, StraySepset, UncoveredFactor
 from sepset_editor.canvas.highlights import halo, links_carrying, stroke
-from sepset_editor.canvas.marks import Layer, Mark, badge
+from sepset_editor.canvas.marks import Badge, Layer, Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing
@@ -22,34 +22,34 @@ _MOST_BADGES = 3
 
 
 @painter(30)
-def violations(session: Session) -> Sequence[Mark]:
+def violations(session: Session) -> Sequence[Mark | Badge]:
     focused = focused_finding(session)
     if isinstance(focused, UncoveredFactor):
         return _near_misses(session, focused)
     return _violations(session.drawing, [focused] if focused else session.findings[:_MOST_DRAWN])
 
 
-def _near_misses(session: Session, finding: UncoveredFactor) -> list[Mark]:
+def _near_misses(session: Session, finding: UncoveredFactor) -> list[Mark | Badge]:
     """What each cluster that holds part of a factor lacks of the rest."""
     drawing, scope = session.drawing, session.model.factor(finding.factor).scope
-    marks: list[Mark] = []
+    marks: list[Mark | Badge] = []
     for node in nodes_at_fault(session, finding)[:_MOST_DRAWN]:
         missing = scope_label(kept(scope, drawing.board.clusters[node].scope))
         marks.append(_outline(drawing, node))
-        marks += _badge(drawing, node, f"Lacks {missing}")
+        marks.append(_badge(node, f"Lacks {missing}"))
     return marks
 
 
 @memo
-def _violations(drawing: Drawing, findings: Sequence[Finding]) -> list[Mark]:
-    marks: list[Mark] = []
+def _violations(drawing: Drawing, findings: Sequence[Finding]) -> list[Mark | Badge]:
+    marks: list[Mark | Badge] = []
     stacked: Counter[int] = Counter()
     for finding in findings:
         for part in _parts(drawing, finding):
             if not isinstance(part, _Caption):
                 marks.append(part)
             elif stacked[part.node] < _MOST_BADGES:
-                marks += _badge(drawing, part.node, part.text, stacked[part.node])
+                marks.append(_badge(part.node, part.text))
                 stacked[part.node] += 1
     # Translucent marks would darken where findings overlap.
     return list(dict.fromkeys(marks))
@@ -104,6 +104,5 @@ def _outline(drawing: Drawing, node: int) -> Mark:
     return halo(drawing, node, Ink.DANGER_SOFT, Ink.DANGER, dashed=True)
 
 
-def _badge(drawing: Drawing, node: int, text: str, row: int = 0) -> list[Mark]:
-    rise = drawing.board.sizes[node][1] / 2 + 22 + 23 * row
-    return badge(drawing.at(node).shifted(0, -rise), text, Ink.DANGER, Ink.ON_ACCENT)
+def _badge(node: int, text: str) -> Badge:
+    return Badge(node, text, Ink.DANGER, Ink.ON_ACCENT)

@@ -11,12 +11,23 @@ _ZOOM_STEP = 1.25
 def resized(session: Session, width: float, height: float) -> None:
     """A drawing that was wholly in view stays so, and so does a scene's window."""
     before, box = session.view.viewport, session.extent()
-    window = session.view.held_window()
+    window, was_fitted = session.view.held_window(), session.window() is None
     after = before._replace(width=width, height=height)
     session.show(viewport=after)
     cropped = box and before.bounds().contains(box) and not after.bounds().contains(box)
-    if window or cropped or session.view.tab not in session.view.cameras:
+    if window or cropped or was_fitted:
         session.frame(window)
+
+
+@command("overlaid")
+def overlaid(session: Session, top: float, bottom: float) -> None:
+    """A fitted drawing gets out from under a note, but never in the middle of a run."""
+    view, box = session.view, session.extent()
+    session.show(viewport=view.viewport._replace(overlaid=(top, bottom)))
+    if box and view.tab not in view.cameras and not session.runner.position(view.tab).step:
+        highest, lowest = (view.viewport.on_screen(corner)[1] for corner in (box[:2], box[2:]))
+        if highest < top or lowest > view.viewport.height - bottom:
+            session.fit()
 
 
 @command("looked")

@@ -148,16 +148,13 @@ def _forming_tree(drawing: Drawing, progress: Progression, joined: int) -> list[
     board, marks = drawing.board, list[Mark]()
     steps = {p.source: number for number, p in enumerate(passages_of(progress), 1) if p.target}
     for link in board.links[:joined]:
-        at, angle = drawing.along(link.one, link.other), drawing.angle(link.one, link.other)
-        head, (width, height) = (
-            drawing.leaving(link.other, link.one, 7),
-            sizes.sepset_size(link.sepset),
-        )
+        at, angle = drawing.after(link.one, link.other, drawing.length(link.one, link.other) / 2)
+        width, height = sizes.sepset_size(link.sepset)
         aside = (
             at.shifted(0, -height) if abs(math.cos(angle)) > 0.7 else at.shifted(width / 2 + 14, 0)
         )
         marks += [
-            Arrow(Layer.ARROW, head, angle, Ink.ACCENT, Ink.ACCENT),
+            Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), Ink.ACCENT, Ink.ACCENT),
             Text(Layer.NAME, aside, f"τ{steps[board.items[link.one].name]}", Ink.ACCENT),
             *stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
             Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE),

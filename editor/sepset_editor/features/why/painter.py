@@ -6,7 +6,7 @@ from itertools import pairwise
 from sepset.explain.causes import Causes
 from sepset.explain.spread import Hop, Spread
 from sepset_editor.canvas.highlights import halo, strokes_along
-from sepset_editor.canvas.marks import Layer, Mark, badge
+from sepset_editor.canvas.marks import Badge, Layer, Mark
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing, Sight
@@ -19,7 +19,7 @@ from .commands import Question, spread_of
 
 
 @painter(32)
-def reasons(session: Session) -> Sequence[Mark]:
+def reasons(session: Session) -> Sequence[Mark | Badge]:
     if causes := session.part(Question).causes:
         return _causes(session.drawing, session.sight, causes)
     if spread := spread_of(session):
@@ -30,11 +30,11 @@ def reasons(session: Session) -> Sequence[Mark]:
 
 
 @memo
-def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark]:
+def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark | Badge]:
     board, in_sight = drawing.board, set(sight.nodes)
     index = board.graph.index
     path = [(index[zeros.operand.name], index[zeros.at]) for zeros in causes.messages]
-    marks = list(strokes_along(drawing, path, Ink.DANGER_GLOW))
+    marks = list[Mark | Badge](strokes_along(drawing, path, Ink.DANGER_GLOW))
     blamed: dict[int, list[str]] = {}
     for (kind, name, *_), at, _ in causes.origins:
         if not board.is_run:
@@ -50,15 +50,15 @@ def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark]:
         if node in drawing.nodes:
             marks.append(halo(drawing, node, Ink.DANGER_GLOW, Ink.DANGER))
         if names and node in in_sight:
-            marks += _caption(drawing, node, shown(", ".join(names)), Ink.DANGER)
+            marks.append(Badge(node, shown(", ".join(names)), Ink.DANGER, Ink.ON_ACCENT))
     return marks
 
 
 @memo
-def _spread(drawing: Drawing, spread: Spread, reached: int, back: Hop | None) -> list[Mark]:
+def _spread(drawing: Drawing, spread: Spread, reached: int, back: Hop | None) -> list[Mark | Badge]:
     hops, origin = spread.hops[:reached], spread.origin
     path = ((hop.source, hop.target) for hop in hops)
-    marks = list(strokes_along(drawing, path, Ink.CAUTION_GLOW))
+    marks = list[Mark | Badge](strokes_along(drawing, path, Ink.CAUTION_GLOW))
     nodes = {hop.target for hop in hops} - {origin}
     marks += [halo(drawing, node, Ink.CAUTION_GLOW) for node in nodes if node in drawing.nodes]
     text, ink = "starts here", Ink.CAUTION
@@ -69,12 +69,5 @@ def _spread(drawing: Drawing, spread: Spread, reached: int, back: Hop | None) ->
         marks += strokes_along(drawing, pairwise(back.route), ink, Layer.STRONG)
     if origin in drawing.nodes:
         marks.append(halo(drawing, origin, Ink.CAUTION_GLOW, ink))
-        marks += _caption(drawing, origin, text, ink)
+        marks.append(Badge(origin, text, ink, Ink.ON_ACCENT))
     return marks
-
-
-def _caption(drawing: Drawing, node: int, text: str, fill: Ink) -> list[Mark]:
-    """On the side that has no beliefs, name or problem."""
-    side = -1 if drawing.board.items[node].kind == "variable" else 1
-    at = drawing.at(node).shifted(0, side * (drawing.board.sizes[node][1] / 2 + 20))
-    return badge(at, text, fill, Ink.ON_ACCENT)

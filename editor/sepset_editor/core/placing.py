@@ -1,0 +1,356 @@
+"""Where everything that is not a node goes, so that nothing covers anything else.
+
+Things take their room in one `Space`, those with least choice first: names and beliefs, sepsets,
+arrows, labels and badges. None of it depends on a run, so no step moves or recomputes any of it.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from sepset.model import Point
+from sepset_editor.core.board import Link
+from sepset_editor.core.drawing import DETAIL_SCALE, Drawing, Place, Sight
+from sepset_editor.core.items import Item
+from sepset_editor.core.labelling import MOST_VALUED_LINKS, Slot, take_slots
+from sepset_editor.core.memo import memo
+from sepset_editor.core.perches import (
+    HEAD,
+    Ends,
+    Perch,
+    cramped_perches,
+    possible_perches,
+    take_perch,
+)
+from sepset_editor.core.texts import CanvasText
+from sepset_editor.core.viewport import Bounds, Viewport, around
+from sepset_editor.layout import sizes
+from sepset_editor.layout.diagram import Margins, centred
+from sepset_editor.layout.sizes import Size
+from sepset_editor.layout.space import Space, moved
+
+_MOST_PLACED_WHOLE = 160
+"""Of a drawing with more nodes, only the district around the view is placed."""
+_DISTRICT = 400
+_MOST_LINES = 1200
+_NAME_HEIGHT = 13
+_LEAST_BERTH = 3
+_FURTHER = (0, 16, 36, 60, 90, 125)
+_SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
+_FLAG = 13
+_PRESENTED_FIGURE, _ZOOMS = 16, (2, 1.75, 1.5, 1.25)
+"""The pixels that a number should have for a room to read it, and the ways to get there."""
+
+
+class _Habit(NamedTuple):
+    """How a kind of box stands by its node: below it (1) or above it (-1) if it can.
+
+    It is `gap` from the node, and likes to be `berth` from edges, which leaves room for arrows.
+    It keeps `margin` from other boxes, and goes `reach` rings further out to miss every edge.
+    """
+
+    side: int
+    gap: float
+    berth: float
+    margin: float
+    reach: int
+
+
+_NAME = _Habit(side=-1, gap=3, berth=6, margin=2, reach=0)
+_BELIEF = _Habit(side=1, gap=sizes.BELIEF_GAP - 2, berth=18, margin=7, reach=1)
+_BADGE = _Habit(side=-1, gap=11, berth=3, margin=1, reach=5)
+
+
+class Spot(NamedTuple):
+    """A placed box. One that `is_far` from its node needs a line to it."""
+
+    at: Place
+    size: Size
+    is_far: bool = False
+
+    @property
+    def box(self) -> Bounds:
+        return Bounds(*moved(centred(self.size), self.at[:2]))
+
+
+class _Fixtures(NamedTuple):
+    """`crossed` counts those that an edge has to go round, and `stuck` those with no room."""
+
+    companions: dict[int, Spot]
+    sepsets: dict[Link, Spot]
+    space: Space
+    crossed: int
+    stuck: int
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """Of a `district` of a drawing. Each kind of thing is placed when it is first asked for.
+
+    Variables have beliefs if it is `carded`. Those and messages' labels are magnified by `zoom`.
+    """
+
+    bare: Drawing
+    district: Sight
+    carded: bool = False
+    obstacles: Sequence[Bounds] = ()
+    zoom: float = 1
+
+    @property
+    def is_whole(self) -> bool:
+        return self.district.nodes is self.bare.nodes
+
+    @property
+    def companions(self) -> dict[int, Spot]:
+        """Each factor's name, and each variable's belief."""
+        return self._fixtures.companions if self.bare.board.shows_variables else {}
+
+    @property
+    def sepsets(self) -> dict[Link, Spot]:
+        return self._fixtures.sepsets if self.bare.board.is_drawn else {}
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        """With its edges led round any of those that could not keep clear of them."""
+        if not (self.is_whole and self.bare.board.is_run and self._fixtures.crossed):
+            return self.bare
+        avoided = [spot.box for spot in self.companions.values()]
+        visited = {link: spot.box for link, spot in self.sepsets.items()}
+        return replace(self.bare, avoided=avoided, visited=visited)
+
+    @cached_property
+    def _fixtures(self) -> _Fixtures:
+        bare, space, crossed, stuck = self.bare, self._space_of(self.bare), 0, 0
+
+        def take(spot: Spot, own: object = ()) -> Spot:
+            nonlocal crossed, stuck
+            box, point = centred(spot.size), spot.at[:2]
+            crossed += bool(space.crossings(box, point, own=own))
+            stuck += not space.is_free(box, point, 0)
+            space.take(box, point)
+            return spot
+
+        # The arrows of a short edge have nowhere else to go.
+        kept = [at for link in self.district.links for at in cramped_perches(bare, link)]
+        for at in kept:
+            space.take(HEAD, at)
+        companions = {
+            node: take(self._beside(space, node, size, habit))
+            for node, size, habit in self._companion_sizes()
+        }
+        for at in kept:
+            space.release(HEAD, at)
+        links = self.district.links if bare.board.is_drawn else ()
+        sepsets = {
+            link: take(self._on_edge(space, link), link[:2])
+            for link in sorted(links, key=lambda link: bare.length(link.one, link.other))
+        }
+        return _Fixtures(companions, sepsets, space, crossed, stuck)
+
+    def _on_edge(self, space: Space, link: Link) -> Spot:
+        """As near to the middle as it can be."""
+        size, tried = sizes.sepset_size(link.sepset), dict[Point, Place]()
+        places = (self.bare.along(link.one, link.other, share) for share in _SHARES)
+        points = (tried.setdefault(at[:2], at)[:2] for at in places)
+        point = space.best(centred(size), points, margin=7, own=link[:2])
+        return Spot(tried[point or space.best(centred(size), tried) or next(iter(tried))], size)
+
+    def _companion_sizes(self) -> Iterator[tuple[int, Size, _Habit]]:
+        board = self.bare.board
+        nodes = self.district.nodes if board.shows_variables else ()
+        variables = board.model.variables
+        for node in (node for node in nodes if node >= len(variables)):
+            title = sizes.shown(board.model.title(board.items[node].name))
+            yield node, (sizes.text_width(title, sizes.FACTOR_FONT) + 4, _NAME_HEIGHT), _NAME
+        for node in (node for node in nodes if node < len(variables) and self.carded):
+            variable = variables[node]
+            width, height = sizes.belief_width(variable), sizes.belief_height(variable)
+            yield node, ((width + 4) * self.zoom, (height + 4) * self.zoom), _BELIEF
+
+    def _beside(self, space: Space, node: int, size: Size, habit: _Habit) -> Spot:
+        """Next to a node and clear of edges; or else across as few as can be, and further off."""
+        at, own, box = self.bare.at(node), self.bare.board.sizes[node], centred(size)
+
+        def ring(further: float) -> list[Point]:
+            return [(at.x + x, at.y + y) for x, y in _ring(own, size, habit, further)]
+
+        wishes = [(0, habit.berth), *((further, _LEAST_BERTH) for further in _FURTHER)]
+        for further, berth in wishes[: habit.reach + 2]:
+            for point in ring(further):
+                if space.is_free(box, point, habit.margin) and not space.crossings(
+                    box, point, berth
+                ):
+                    return Spot(at.moved_to(point), size, further > 0)
+        for further in _FURTHER:
+            if found := space.best(box, ring(further), margin=habit.margin):
+                return Spot(at.moved_to(found), size, further > 0)
+        return Spot(at.moved_to(ring(0)[0]), size)
+
+    def _space_of(self, drawing: Drawing) -> Space:
+        """With the nodes, the edges and their arrowheads."""
+        space, board = Space(), drawing.board
+        for obstacle in self.obstacles:
+            space.take(obstacle, (0, 0))
+        for node in self.district.nodes:
+            is_round = board.shows_variables and board.items[node].kind == "variable"
+            for box in _outline(board.sizes[node], is_round):
+                space.take(box, drawing.points[node])
+        for link in self.district.links[:_MOST_LINES]:
+            for start, end in pairwise(drawing.route(link.one, link.other)):
+                space.take_line(start[:2], end[:2], link[:2])
+            if link in board.arrows:
+                space.take(HEAD, drawing.arrowhead(link.one, link.other)[0][:2])
+        return space
+
+    @cached_property
+    def _space(self) -> Space:
+        if self.drawing is self.bare:
+            return self._fixtures.space
+        space = self._space_of(self.drawing)
+        for spot in (*self.companions.values(), *self.sepsets.values()):
+            space.take(centred(spot.size), spot.at[:2])
+        return space
+
+    @cached_property
+    def flags(self) -> dict[Link, Place]:
+        """Where a small sign about an edge goes: on it, or on the corner of its sepset."""
+        if not self.bare.board.is_drawn:
+            return {link: self.drawing.along(*link[:2]) for link in self.district.links}
+        return {
+            link: at.shifted(width / 2, -height / 2)
+            for link, (at, (width, height), _) in self.sepsets.items()
+        }
+
+    @cached_property
+    def _perches(self) -> dict[Ends, Perch]:
+        for at in self.flags.values() if self.sepsets else ():
+            self._space.take(centred((_FLAG, _FLAG)), at[:2])
+        return {
+            ends: take_perch(self._space, self.drawing, *ends)
+            for one, other, *_ in (self.district.links if self.bare.board.is_run else ())
+            for ends in ((one, other), (other, one))
+        }
+
+    def perch(self, source: int, target: int) -> Perch:
+        placed = self._perches.get((source, target))
+        return placed or next(possible_perches(self.drawing, source, target))
+
+    @cached_property
+    def slots(self) -> dict[Ends, Slot]:
+        left, top, right, bottom = self._body or Bounds(0, 0, 0, 0)
+        # Values may make a drawing squarer, which costs a view of it little.
+        width, height = right - left, bottom - top
+        across, down = max(height - width, 0) / 2 + 40, max(0.6 * width - height, 0) / 2 + 24
+        frame = Bounds(left - across, top - down, right + across, bottom + down)
+        return take_slots(self._space, self.bare.board, self._perches, frame, self.zoom)
+
+    def pinned(self, badges: Sequence[tuple[int, Size]]) -> list[Spot]:
+        """Places by their nodes for boxes that come and go, and so move nothing else."""
+        space, spots, _ = self._space, [], self.slots
+        habit = _BADGE if self.bare.board.is_run else _BADGE._replace(gap=3)
+        for node, size in badges:
+            spots.append(spot := self._beside(space, node, size, habit))
+            space.take(centred(size), spot.at[:2])
+        for spot in spots:
+            space.release(centred(spot.size), spot.at[:2])
+        return spots
+
+    @cached_property
+    def _body(self) -> Bounds | None:
+        """The box around the nodes and the edges, with their names, beliefs and sepsets."""
+        drawing, board = self.drawing, self.bare.board
+        nodes = [Spot(drawing.at(node), board.sizes[node]) for node in self.district.nodes]
+        bends = (at for link in self.district.links for at in drawing.route(*link[:2])[1:-1])
+        spots = [
+            *nodes,
+            *self.companions.values(),
+            *self.sepsets.values(),
+            *(Spot(at, (0, 0)) for at in bends),
+        ]
+        return around(spot.box for spot in spots)
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        """The box around all of the drawing, and around what a run will add."""
+        if not self.is_whole:
+            return around([self.bare.bounds(self.bare.nodes), *self.obstacles])
+        has_values = self.bare.board.is_run and len(self.bare.links) <= MOST_VALUED_LINKS
+        slots = self.slots.values() if has_values else ()
+        return around([self._body, *self.obstacles, *(slot.box for slot in slots)])
+
+    def is_as_clear_as(self, other: "Placing") -> bool:
+        own, others = self._fixtures, other._fixtures
+        return own.stuck <= others.stuck and own.crossed <= others.crossed
+
+
+@lru_cache(maxsize=1 << 10)
+def _outline(size: Size, is_round: bool) -> list[Margins]:
+    """Boxes that cover a node, and little more."""
+    width, height = size
+    if not is_round:
+        return [centred(size)]
+    cuts = (0, 0.42), (0.18, 0.18), (0.42, 0)
+    return [centred((width - across * height, height - down * height)) for across, down in cuts]
+
+
+@lru_cache(maxsize=1 << 10)
+def _ring(own: Size, size: Size, habit: _Habit, further: float) -> list[Point]:
+    """Offsets from a node: square on, and then askew, just past a level or an upright edge."""
+    side, gap, past = habit.side, habit.gap + further, habit.berth + 2
+    across, down = (own[0] + size[0]) / 2 + gap, ((own[1] + size[1]) / 2 + gap) * side
+    past_level, past_upright = (size[1] / 2 + past) * side, size[0] / 2 + past
+    askew = [
+        (across, past_level),
+        (past_upright, down),
+        (across, down),
+        (size[0] / 4, down),
+        (across, size[1] / 2 * side + 5 * side),
+        (size[0] / 2 + 5, down),
+    ]
+    mirrors = (1, 1), (-1, 1), (1, -1), (-1, -1)
+    square_on = [(0, down), (0, -down), (across, 0), (-across, 0)]
+    return [*square_on, *((x * u, y * v) for x, y in askew for u, v in mirrors)]
+
+
+@memo
+def placing_of(
+    drawing: Drawing, viewport: Viewport, carded: bool, texts: Mapping[Item, CanvasText]
+) -> Placing:
+    obstacles = [text.bounds for text in texts.values()]
+    if len(drawing.nodes) > _MOST_PLACED_WHOLE:
+        return _district(drawing, _window(viewport), carded, obstacles)
+    return _whole(drawing, carded, obstacles, _wanted_zoom(drawing, viewport))
+
+
+def _window(viewport: Viewport) -> Bounds | None:
+    """More than is in sight, in round figures, so that most pans leave it as it is."""
+    if viewport.scale < DETAIL_SCALE:
+        return None
+    left, top, right, bottom = (side // _DISTRICT for side in viewport.bounds(margin=100))
+    return Bounds(*(side * _DISTRICT for side in (left, top, right + 1, bottom + 1)))
+
+
+@memo
+def _district(
+    drawing: Drawing, window: Bounds | None, carded: bool, obstacles: Sequence[Bounds]
+) -> Placing:
+    return Placing(drawing, drawing.within(window) if window else Sight(), carded, obstacles)
+
+
+def _wanted_zoom(drawing: Drawing, viewport: Viewport) -> float:
+    """What would make the numbers of the fitted drawing large enough to present."""
+    box = drawing.bounds(drawing.nodes) if viewport.presenting else None
+    scale = viewport.fitting(box).scale if box else math.inf
+    wanted = _PRESENTED_FIGURE / sizes.CHIP_FONT / scale
+    return min((zoom for zoom in (*_ZOOMS, 1) if zoom >= wanted), default=_ZOOMS[0])
+
+
+@memo
+def _whole(drawing: Drawing, carded: bool, obstacles: Sequence[Bounds], zoom: float) -> Placing:
+    """As near to that zoom as there is room for."""
+    plain = Placing(drawing, Sight(drawing.nodes, drawing.links), carded, obstacles)
+    larger = (replace(plain, zoom=less) for less in _ZOOMS if less <= zoom)
+    return next((placing for placing in larger if placing.is_as_clear_as(plain)), plain)
