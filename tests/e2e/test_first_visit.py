@@ -13,11 +13,11 @@ def follow(user, look):
     guide, dialog = page.locator("#guide"), page.get_by_role("dialog")
     expect(guide).to_contain_text("Sepset works out probabilities")
     look("first")
-    user.button("See wet grass")
-    expect(user.dock).to_contain_text("0.667")
+    user.button("Observe wet grass", guide)
+    expect(user.inspector).to_contain_text("0.667")
     for _ in range(3):
         user.button("Next", guide)
-    user.button("Cut an edge")
+    user.button("Cut an edge", guide)
     expect(page.locator("#tabs .danger")).to_have_count(1)
     look("broken")
 
@@ -42,7 +42,7 @@ def follow(user, look):
     page.set_viewport_size({"width": 390, "height": 844})
     page.emulate_media(color_scheme="dark")
     user.button("Notes")
-    user.button("Mend it")
+    user.button("Mend it", guide)
     expect(page.locator("#tabs .danger")).to_have_count(0)
     user.button("Back")
     assert is_in_full_view(guide.get_by_role("button", name="Next"))

@@ -194,11 +194,11 @@ def test_text_in_mid_typing_and_undo_survive_a_reload(user):
     assert not page.evaluate("window.asked")
     page.get_by_label("Document name").fill("Given up")
     user.press("Escape")
-    page.get_by_label("Notes").fill("")
+    page.get_by_role("textbox", name="Notes").fill("")
     user.type("Half a\n\nsent")
     assert page.evaluate("window.asked")
     user.reload()
-    expect(page.get_by_label("Notes")).to_have_value("Half a\n\nsent")
+    expect(page.get_by_role("textbox", name="Notes")).to_have_value("Half a\n\nsent")
     expect_name(user, "chain")
 
     user.click(("factor", "fd"))

@@ -52,6 +52,11 @@ def test_every_link_leads_to_a_heading(topics):
     assert {*between_pages, *ADDRESSES.values()} - headings == set()
 
 
+def test_notes_can_link_to_every_term_of_the_glossary(topics):
+    terms = [topic for topic in topics if topic.page == "glossary"][1:]
+    assert [ADDRESSES.get(t.title.casefold()) for t in terms] == [t.address for t in terms]
+
+
 def test_the_screen_links_to_it_only_through_that_table():
     linking = [f for f in EDITOR.rglob("*.py") if '"read-manual"' in f.read_text("utf-8")]
     assert {file.name for file in linking} <= {"glossary.py", "manual.py", "palette.py"}

@@ -122,7 +122,7 @@ def test_buttons_follow_renames_and_their_undoing():
         ("tab gone; run", "no graph “gone”"),
         ("sepset 1 2", "no cluster “1”"),
         ('set "p(Rain)" coupling 1', "no parameter “coupling”"),
-        ("message -1", "not a whole number"),
+        ("message -1", "not the number of a message"),
         ("run fast", "nothing more"),
         ("", "no action"),
     ],
@@ -136,7 +136,7 @@ def test_a_button_that_cannot_act_says_why_and_does_nothing(target, reason):
 
 
 @pytest.mark.parametrize(
-    "target", ["schedule sideways", "damping lots", "tab Clusters; sepset 1 1 Rain"]
+    "target", ["schedule sideways", "damping lots", "show Nothing", "tab Clusters; sepset 1 1 Rain"]
 )
 def test_a_value_that_makes_no_sense_is_refused_in_words(target):
     editor = with_notes(f"[Go](do: {target})")

@@ -91,7 +91,7 @@ def test_a_cover_keeps_errands_from_acting():
     ("text", "label"),
     [
         ("what is a sepset?", "Sepset"),
-        ("encodings", "Encodings"),
+        ("hard models", "Hard models"),
         ("png", "Export…"),
         ("marginals", "Show Beliefs"),
         ("tidy", "Tidy layout"),

@@ -8,12 +8,13 @@ from htpy import Node
 from sepset_editor.core.commands import COMMANDS
 
 _HEADWORDS = (
-    *("belief", "bethe graph", "cluster", "cluster graph", "contradiction", "converged"),
-    *("damping", "evidence", "exact", "factor", "factor graph", "family preservation"),
-    *("flooding", "improper", "independence", "join graph", "junction tree", "legal"),
-    *("likelihood", "ltrip", "marginal", "max-product", "message", "oscillating", "parity check"),
-    *("partial", "root", "running intersection", "schedule", "sepset", "sum-product", "sweep"),
-    *("triangulation", "variable"),
+    *("belief", "belief propagation", "bethe graph", "clique", "cluster", "cluster graph"),
+    *("contradiction", "converged", "damping", "evidence", "exact", "factor", "factor graph"),
+    *("family preservation", "flooding", "improper", "independence", "join graph"),
+    *("junction tree", "legal", "likelihood", "ltrip", "marginal", "max-product", "message"),
+    *("moral graph", "normalise", "oscillating", "parity check", "partial", "root"),
+    *("running intersection", "schedule", "scope", "sepset", "sum-product", "sweep"),
+    *("triangulation", "variable", "variable elimination", "verdict", "z"),
 )
 ADDRESSES = {word: f"glossary#{word.replace(' ', '-')}" for word in _HEADWORDS} | {
     "approximate": "glossary#exact",

@@ -16,8 +16,8 @@ def hamming() -> Document:
             " once](do: factor-graph; reset; sweep; show Result). It fails [checks](see:"
             " parity check) 1 and 2, and b2 is the only bit in both of them and not in check"
             " 3.",
-            "[Run](do: factor-graph; run; show Result), and the checks outvote b2's channel:"
-            " the word decodes to 1000101.",
+            "[Run it](do: factor-graph; run; show Result), and the checks outvote b2's"
+            " channel: the word decodes to 1000101.",
             "The graph has short loops, so the confidence is off. [Compare the beliefs](do:"
             " factor-graph; run; show Beliefs): P(b2=1) ends at 0.387, where the exact answer"
             " is 0.276.",
@@ -39,8 +39,8 @@ def ldpc() -> Document:
             "Twenty zeros were sent as +1 volt, and noise pushed four of them below zero."
             " [Select them](do: factor-graph; select b2 b8 b11 b19): b2, b8, b11 and b19.",
             "Each bit is in three checks, and no two bits share more than one, so the loops"
-            " are longer than in the Hamming code. [Sweep](do: factor-graph; sweep; show"
-            " Result) a few times, and watch the failed checks clear.",
+            " are longer than in the Hamming code. [Send a sweep](do: factor-graph; sweep;"
+            " show Result) a few times, and watch the failed checks clear.",
             "[Run to the end](do: factor-graph; run; show Result). A wrong bit was received"
             " faintly, so confident neighbours overrule it, and all twenty come back as zeros.",
         ),

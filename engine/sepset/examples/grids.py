@@ -26,7 +26,7 @@ def noisy_picture() -> Document:
             "[See the picture](do: factor-graph; reset; show Result): a letter T with 7 of"
             " its 100 pixels flipped. Each pixel has a factor that favours what was seen, and"
             " one with each neighbour that favours agreeing.",
-            "[Run](do: factor-graph; set h1_1 coupling 0.6; run; show Result), and the"
+            "[Run it](do: factor-graph; set h1_1 coupling 0.6; run; show Result), and the"
             " neighbours outvote every flipped pixel.",
             "The couplings share one table. [Weaken it to 0.1](do: factor-graph; set h1_1"
             " coupling 0.1; run; show Result), and all of the noise stays.",
@@ -57,9 +57,9 @@ def surface() -> Document:
     return annotated(
         gaussian_grid(heights, measurement_noise=2, roughness=0.7),
         numbered(
-            "Sixteen noisy measurements of a smooth surface. [Run](do: factor-graph; run;"
-            " show Beliefs). In spite of the loops, every mean converges to the exact one:"
-            " 2.20 for x2_2.",
+            "Sixteen noisy measurements of a smooth surface. [Run it](do: factor-graph; run;"
+            " select x2_2). In spite of the loops, every mean converges to the exact one: 2.20"
+            " for x2_2.",
             "[Look at the deviations](do: factor-graph; run; show Beliefs). Every one comes"
             " out too small: 0.448 for x2_2, where the truth is 0.624. The messages into a"
             " variable are treated as independent, but the loops make them overlap.",

@@ -34,27 +34,27 @@ def rain() -> Document:
         ),
         numbered(
             "Sepset works out probabilities, and shows you every step. Here rain, with a"
-            " chance of 0.200, wets the grass and brings out umbrellas. [See wet grass](do:"
-            " factor-graph; observe Grass=wet; run; show Beliefs) and the chance of rain rises"
-            " to 0.667.",
+            " chance of 0.200, wets the grass and brings out umbrellas. [Observe wet"
+            " grass](do: factor-graph; observe Grass=wet; run; select Rain) and the chance of"
+            " rain rises to 0.667.",
             "How did it know? Circles are [variables](see: variable), squares are tables, and"
             " they pass each other [messages](see: message). [Go back to the start](do:"
             " factor-graph; observe Grass=wet; reset) and [send one](do: factor-graph; step)"
             " at a time, to read its arithmetic. It takes 10.",
             "Tables can also sit in [clusters](see: cluster), and each edge then names what"
             " it carries. [Run the clusters](do: tab Clusters; observe Grass=wet; repair; run;"
-            " show Beliefs). News of the grass travels by way of Rain, and the chance of many"
-            " umbrellas is 0.500.",
+            " select Umbrellas). News of the grass travels by way of Rain, and the chance of"
+            " many umbrellas is 0.500.",
             "Now break it. Clusters that share a variable need exactly one path for it, a"
             " rule called [running intersection](see: running intersection). [Cut an edge](do:"
             " tab Clusters; observe Grass=wet; sepset 1 2 Rain; sepset 1 3; sepset 2 3; run;"
-            " show Beliefs) and the umbrellas miss the news: 0.400. [Mend it](do: tab"
-            " Clusters; observe Grass=wet; repair; run; show Beliefs) for 0.500 again.",
+            " select Umbrellas) and the umbrellas miss the news: 0.400. [Mend it](do: tab"
+            " Clusters; observe Grass=wet; repair; run; select Umbrellas) for 0.500 again.",
             "Two paths are as bad as none. [Close a loop](do: tab Clusters; observe"
-            " Grass=wet; sepset 1 2 Rain; sepset 1 3 Rain; sepset 2 3 Rain; run; show Beliefs)"
+            " Grass=wet; sepset 1 2 Rain; sepset 1 3 Rain; sepset 2 3 Rain; run; select Rain)"
             " and the same news is counted on every lap, until rain looks certain: 1.000."
-            " [Mend it](do: tab Clusters; observe Grass=wet; repair; run; show Beliefs) for"
-            " the true 0.667.",
+            " [Mend it](do: tab Clusters; observe Grass=wet; repair; run; select Rain) for the"
+            " true 0.667.",
             "That is the idea. [Open another example](do: examples), such as Five clusters,"
             " or choose File > New to draw your own. Help has the manual, and Ctrl+K finds"
             " whatever you type.",

@@ -50,8 +50,8 @@ def australia() -> Document:
             " between them, so Q has to be red. [Run the factor graph](do: factor-graph;"
             " observe WA=red; run; show Beliefs). Its messages speak of one region at a time,"
             " and give Q only 0.632.",
-            "[Run the triangles](do: tab triangles; observe WA=red; run; show Beliefs), where"
-            " a message covers NT and SA together, and Q is certain.",
+            "[Run the triangles](do: tab triangles; observe WA=red; run; select Q), where a"
+            " message covers NT and SA together, and Q is certain.",
             "[Make NT green](do: tab triangles; observe WA=red NT=green; run; show Result),"
             " and the whole mainland follows.",
         ),
@@ -66,7 +66,7 @@ def small_sudoku() -> Document:
             " variable, whose states are the digits that the givens leave it. Each row, column"
             " and box is an all-different factor.",
             "Under [max-product](see: max-product), a message just says which digits are"
-            " still possible. [Play](do: factor-graph; play; show Result), and watch the"
+            " still possible. [Play it](do: factor-graph; play; show Result), and watch the"
             " candidates go.",
             "[Run to the end](do: factor-graph; run; show Result), and one is left in each of"
             " the 12 cells.",
@@ -79,7 +79,7 @@ def large_sudoku() -> Document:
     return annotated(
         sudoku(_PUZZLE),
         numbered(
-            "[Run](do: tab LTRIP; run; show Result), and this puzzle is solved with no"
+            "[Run it](do: tab LTRIP; run; show Result), and this puzzle is solved with no"
             " guessing. The [LTRIP](see: ltrip) graph joins its 27 factors by sepsets of up to"
             " three cells, so that a box can tell a row which digits go together.",
             "[Run the factor graph](do: factor-graph; run; show Result), whose messages speak"

@@ -57,8 +57,8 @@ def chain() -> Document:
             " factor-graph; message 6): fb sends (7, 7).",
             "[Hear from the right](do: factor-graph; message 4): fd sends (3, 5). [Pass it"
             " on](do: factor-graph; message 7), and fc turns it into (14, 13).",
-            "[Select X2](do: factor-graph; message 7; select X2; derive) to see their product, (98,"
-            " 91). It adds up to Z = 189, so P(X2=1) is 0.481.",
+            "[Select X2](do: factor-graph; message 7; select X2; derive) to see their"
+            " product, (98, 91). It adds up to Z = 189, so P(X2=1) is 0.481.",
             "[Send the rest](do: factor-graph; run; show Beliefs). The messages that go"
             " outwards give the other three marginals.",
         ),

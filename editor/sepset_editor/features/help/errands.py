@@ -14,7 +14,6 @@ OTHER_WORDS = {
     "add-continuous": "new create gaussian normal real",
     "add-factor": "new create potential table cpt",
     "add-variable": "new create node",
-    "ask-advice": "value information entropy",
     "ask-explanations": "map mpe best likeliest top",
     "back": "previous message",
     "breakpoint": "stop pause",
@@ -120,11 +119,13 @@ def _on(kind: str, label: str, words: str, icon: str, command: str, *asks: Promp
     return Errand(label, words, icon, command, calls, asks)
 
 
-def _question(label: str, words: str, command: str, *asks: Prompt) -> Errand:
+def _for_selected(label: str, words: str, command: str, *asks: Prompt) -> Errand:
+    """The command takes the selected variables."""
+
     def calls(session: Session, *names: str) -> list[Call]:
         return [*_picks("variable", *names), (command,)]
 
-    return Errand(label, words, "circle-help", command, calls, asks)
+    return Errand(label, words, "mouse-pointer-click", command, calls, asks)
 
 
 def _dock(name: str, words: str, command: str) -> Errand:
@@ -179,8 +180,16 @@ ERRANDS = (
         _independence,
         (_VARIABLE, _ANOTHER),
     ),
-    _question("Joint table", "ask distribution query", "ask-joint", _VARIABLE, _ANOTHER),
-    _question("Sensitivity", "ask which numbers belief hangs on", "ask-leverage", _DISCRETE),
+    _for_selected("Joint table", "ask distribution query", "ask-joint", _VARIABLE, _ANOTHER),
+    _for_selected("What to observe next", "ask value information entropy", "ask-advice", _VARIABLE),
+    _for_selected(
+        "Connect two variables",
+        "add edge link join arrow",
+        "connect-selection",
+        _VARIABLE,
+        _ANOTHER,
+    ),
+    _for_selected("Sensitivity", "ask which numbers belief hangs on", "ask-leverage", _DISCRETE),
     _option("Max-product", "maximum map mpe viterbi min-sum", "set-reduction", "max"),
     _option("Sum-product", "belief propagation", "set-reduction", "sum"),
     _option("Flooding schedule", "parallel synchronous", "set-schedule", "flooding"),

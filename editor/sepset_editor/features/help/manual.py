@@ -122,7 +122,12 @@ def found_in(topics: Sequence[Topic], query: str) -> list[Topic]:
         title = folded(topic.title)
         is_named = has_all(title, wanted)
         mentions = min(topic.words.count(stem) for stem in wanted)
-        return not is_named, is_named * len(title.split()), topic.page != GLOSSARY, -mentions
+        return (
+            not is_named,
+            is_named * len(title.split()),
+            is_named and topic.page != GLOSSARY,
+            -mentions,
+        )
 
     return sorted((t for t in topics if wanted and has_all(t.words, wanted)), key=rank)
 

@@ -89,6 +89,9 @@ def results(session: Session, text: str) -> list[PaletteEntry]:
         if not wanted
         or has_all(folded(f"{entry.menu} {entry.label} {OTHER_WORDS.get(entry.name, '')}"), wanted)
     ]
+    # An errand asks for what such a command lacks.
+    led_to = {(e.command,) for e in ERRANDS if any(f.action[1] == e.label for f in errands)}
+    commands = [c for c in commands if not (c.is_blocked and c.action in led_to)]
     return [*sorted([*errands, *commands], key=rank), *_topics(session, text)]
 
 

@@ -1,5 +1,6 @@
 """All that a button in notes can do. A file only ever chooses among these."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, cycle
@@ -17,7 +18,7 @@ from sepset_editor.core.session import Session, amendment
 from sepset_editor.edits import graphs
 from sepset_editor.edits.markup import Action, read_actions, with_names
 from sepset_editor.edits.removal import remove
-from sepset_editor.widgets.dock import PanelWish, bring_forward
+from sepset_editor.widgets.dock import PanelWish, bring_forward, offered_tabs, open_dock
 
 
 class Verb(NamedTuple):
@@ -68,6 +69,12 @@ def _select(session: Session, *names: str) -> None:
         perform(session, "pick", Item(kind, name).key, True)
 
 
+def _show(session: Session, name: str) -> None:
+    if name not in [tab.name for tab in offered_tabs(session)]:
+        raise SepsetError(f"The results have no tab “{name}” here.")
+    open_dock(session, name)
+
+
 def _set_sepset(session: Session, one: str, other: str, *variables: str) -> None:
     document, graph = session.document, session.board.graph
     if variables:
@@ -81,7 +88,7 @@ VERBS = {
     "tab": _calling("tab", "graph"),
     "factor-graph": _calling("tab", given=(None,)),
     "network": _calling("tab", given=(NETWORK,)),
-    "show": _calling("dock", "word"),
+    "show": Verb("dock", _show, ("word",)),
     "select": Verb("pick", _select, more=("node",)),
     "derive": _calling("derive-belief", given=(True,)),
     "examples": _calling("examples"),
@@ -152,8 +159,8 @@ def hindrance(session: Session, target: str) -> str | None:
             wanted = [*verb.kinds, *verb.more, *["…"] * bool(verb.more)]
             return f"“{name}” takes {', '.join(wanted) or 'nothing more'}."
         for item in items:
-            if item.kind == "count" and not item.name.isdecimal():
-                return f"“{item.name}” is not a whole number."
+            if item.kind == "count" and not re.fullmatch("[0-9]{1,9}", item.name):
+                return f"“{item.name}” is not the number of a message."
             if not _exists(model, item):
                 within = f" in “{item.other}”" if item.other else ""
                 return f"There is no {item.kind} “{item.name}”{within}."

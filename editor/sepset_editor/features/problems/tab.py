@@ -21,11 +21,13 @@ from sepset_editor.widgets.controls import (
     call,
     command_button,
     flag,
+    hint,
     icon,
     rendered,
     section,
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.glossary import term
 from sepset_editor.widgets.slots import fills
 
 from .diagnosing import focused_finding
@@ -74,7 +76,10 @@ def _listed(
         for position, finding in enumerate(findings[:_MOST_LISTED])
     )
     heading = h.div(".problems-heading")[h.span[counted(len(findings), "problem")], _repair_all()]
-    return rendered([None if alone else heading, h.ul(".problems")[entries], and_more(rest)])
+    rules = hint(
+        "The rules are ", term("running intersection"), " and ", term("family preservation"), "."
+    )
+    return rendered([None if alone else heading, h.ul(".problems")[entries], and_more(rest), rules])
 
 
 def _problem(position: int, finding: Finding, focused: bool) -> Node:
