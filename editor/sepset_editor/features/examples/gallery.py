@@ -7,7 +7,7 @@ from typing import NamedTuple
 import htpy as h
 from htpy import Node
 
-from sepset.examples import EXAMPLES, GROUPS
+from sepset.examples import EXAMPLES, GROUPS, TOUR
 from sepset_editor.core.commands import COMMANDS, command, reaction
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
@@ -15,10 +15,12 @@ from sepset_editor.core.session import Session, lasting
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.filling import filled_view
 from sepset_editor.features.documents import open_document
-from sepset_editor.widgets.controls import button, call, command_button, dialog, icon, rendered
+from sepset_editor.widgets.controls import button, call, command_button, dialog, icon, rendered, row
 from sepset_editor.widgets.slots import fills
 
 from .thumbnails import thumbnail
+
+_FIRST = "start-here"
 
 
 @lasting
@@ -35,6 +37,21 @@ def examples_button(session: Session) -> Node:
 def invitation(session: Session) -> Node:
     offer = command_button(session, "examples", label="Open an example")
     return None if session.board.is_drawn else offer
+
+
+@fills("inspector.graph", 15)
+def greeting(session: Session) -> Node:
+    document = session.document
+    if document.name != EXAMPLES[_FIRST].title or not document.extras.get(TOUR):
+        return None
+    return h.section("#greeting.section")[
+        h.h3["Welcome to Sepset"],
+        h.p[
+            "Draw a model of what is uncertain, and watch it work out its probabilities, one"
+            " message at a time. The notes under the picture take two minutes."
+        ],
+        row(command_button(session, "manual", label="Read the manual")),
+    ]
 
 
 @reaction
@@ -89,4 +106,4 @@ def open_example(session: Session, key: str) -> None:
 
 @command("first-visit")
 def first_visit(session: Session) -> None:
-    session.open(EXAMPLES["start-here"].build())
+    session.open(EXAMPLES[_FIRST].build())
