@@ -1,6 +1,7 @@
 // The browser's storage, as docs/files.md lays it out: a card and a text for each document.
 
 import { createStore, del, get, set } from "idb-keyval";
+import { dropSnapshot } from "../boot/kept-snapshot.js";
 import { isGuest } from "./guest.js";
 
 export const LAYOUT = 2;
@@ -128,7 +129,13 @@ export async function readText(id) {
  * @param {{revision: number, text: string}} stored
  */
 export async function writeText(id, stored) {
-  await texts.set(keyOf(id), stored);
+  try {
+    await texts.set(keyOf(id), stored);
+  } catch (error) {
+    if (/** @type {Error} */ (error)?.name !== "QuotaExceededError") throw error;
+    await dropSnapshot();
+    await texts.set(keyOf(id), stored);
+  }
 }
 
 /** @param {string} id */

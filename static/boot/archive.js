@@ -6,6 +6,12 @@ import "./base64.js";
 
 const NEWLINE = 10;
 
+/** @param {Uint8Array<ArrayBuffer>} gzipped */
+export async function gunzip(gzipped) {
+  const stream = new Response(gzipped).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
 /**
  * The files of an inflated archive, as views of its bytes.
  * @param {Uint8Array<ArrayBuffer>} bytes

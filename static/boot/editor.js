@@ -1,7 +1,8 @@
 // The page's end of the bridge to Python: all that the app knows of the worker.
 
+import { dropSnapshot, keepSnapshot, readSnapshot } from "./kept-snapshot.js";
 import { Mirror, loadDrawingTools } from "./mirror.js";
-import { copyOfPage, embedded, inflate } from "./payload.js";
+import { copyOfPage, embedded, gzipped, inflate } from "./payload.js";
 import { showFailure, showStage } from "./progress.js";
 
 // A worker that keeps dying this soon after its start is not started yet again.
@@ -44,8 +45,11 @@ export class Editor {
   #sent = 0;
   #shortLives = 0;
   #cancelled = false;
+  #mayStore;
 
-  constructor() {
+  /** @param {{mayStore: boolean}} options Whether the browser may keep a snapshot. */
+  constructor({ mayStore }) {
+    this.#mayStore = mayStore;
     this.#startWorker();
   }
 
@@ -141,6 +145,8 @@ export class Editor {
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
       if (data.stage) return showStage(data.stage);
+      if (data.start) return document.documentElement.setAttribute("data-start", data.start);
+      if (data.snapshot) return keepSnapshot(data.snapshot);
       if (data.activity) return this.#showActivity(JSON.parse(data.activity));
       shown = shown
         .then(() => (worker === this.#worker ? this.#show(data.json, data.buffers) : undefined))
@@ -151,7 +157,7 @@ export class Editor {
       event.preventDefault();
       if (worker === this.#worker) this.#recover(event.message, performance.now() - born);
     };
-    const supplied = supply(worker);
+    const supplied = supply(worker, this.#mayStore);
     this.#drawingTools ??= supplied.then(loadDrawingTools);
     supplied.then(() => this.#drawingTools).catch((error) => this.#giveUp(error.message));
   }
@@ -170,6 +176,7 @@ export class Editor {
   /** @param {string} reason */
   #giveUp(reason = "The browser stopped its worker.") {
     this.#stopWorker();
+    if (this.#mayStore) dropSnapshot(); // In case it is the cause.
     console.error(reason);
     showFailure(reason.trim().split("\n").at(-1) ?? "");
     setBusy(false);
@@ -234,13 +241,23 @@ export class Editor {
   }
 }
 
-/** @param {Worker} worker */
-async function supply(worker) {
-  for (const archive of ["interpreter", "standard", "libraries", "sepset"]) {
-    const bytes = await inflate(archive);
-    worker.postMessage({ archive, bytes }, [bytes.buffer]);
-  }
+/**
+ * Hands over what loading.js waits for. An archive is inflated by whichever thread has less to do.
+ * @param {Worker} worker
+ * @param {boolean} mayStore
+ */
+async function supply(worker, mayStore) {
+  const kept = mayStore ? readSnapshot() : undefined;
+  /** @type {(name: string, inflated: boolean) => Promise<void>} */
+  const hand = async (name, inflated) => {
+    const bytes = await (inflated ? inflate : gzipped)(name);
+    worker.postMessage({ supply: name, bytes, inflated }, [bytes.buffer]);
+  };
+  await hand("interpreter", false);
+  const snapshot = await kept;
+  worker.postMessage({ supply: "memory", snapshot, mayStore });
   showStage("python");
+  for (const name of ["extensions", "standard", "libraries", "sepset"]) await hand(name, !snapshot);
 }
 
 /** @param {boolean} busy */

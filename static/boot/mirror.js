@@ -1,16 +1,14 @@
 // The page's copy of Python's Bokeh document.
 
-import { scriptUrl, unpack } from "./archive.js";
+import { unpack } from "./archive.js";
 import { inflate } from "./payload.js";
 
 /** BokehJS and the canvas's font, which a plot must not be drawn without. */
 export async function loadDrawingTools() {
-  const src = scriptUrl(unpack(await inflate("bokehjs")), "bokeh.min.js");
-  const loaded = new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
-  );
-  await Promise.all([loaded, document.fonts.load("1em Inter", "aāα")]);
+  const text = new TextDecoder().decode(unpack(await inflate("bokehjs")).get("bokeh.min.js"));
+  document.head.append(Object.assign(document.createElement("script"), { text }));
   Bokeh.set_log_level("warn");
+  await document.fonts.load("1em Inter", "aāα");
 }
 
 /** @param {ArrayBuffer[]} buffers */

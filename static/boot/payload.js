@@ -1,5 +1,7 @@
 // What this HTML file carries: archives, perhaps a document, and the means to copy itself.
 
+import { gunzip } from "./archive.js";
+
 const SLOT = "#embedded-document";
 
 // Taken before anything changes the page. The archives come later in the file.
@@ -8,21 +10,19 @@ const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(
 /** @type {{name: string, base64: string} | null} */
 export const embedded = JSON.parse(document.querySelector(SLOT)?.textContent ?? "null");
 
-/**
- * The inflated bytes of an archive, as soon as the browser has read that far.
- * @param {string} name
- */
+/** @param {string} name */
 export async function inflate(name) {
-  const gzipped = Uint8Array.fromBase64(await archiveText(name));
-  const stream = new Response(gzipped).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  return gunzip(await gzipped(name));
 }
 
-/** @param {string} name */
-async function archiveText(name) {
+/**
+ * An archive, as soon as the browser has read that far.
+ * @param {string} name
+ */
+export async function gzipped(name) {
   for (;;) {
     const element = document.querySelector(`[data-archive="${name}"]`);
-    if (element?.nextSibling) return element.textContent;
+    if (element?.nextSibling) return Uint8Array.fromBase64(element.textContent);
     if (document.readyState !== "loading") throw new Error("This file is incomplete.");
     await new Promise((resolve) => setTimeout(resolve));
   }

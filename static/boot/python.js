@@ -8,28 +8,24 @@ const NO_PACKAGES = JSON.stringify({ info: { abi_version: "2026_0" }, packages: 
 /**
  * @param {typeof loadPyodide} load
  * @param {Parameters<typeof loadPyodide>[0]} options
- * @param {(Files | Promise<Files>)[]} archives Only the first, the standard library, holds up
- * the interpreter's own start.
+ * @param {(fileSystem: any) => Promise<void>} prepare Gives the interpreter what it needs to start.
  */
-export async function startPython(load, options, [standard, ...packages]) {
-  const python = await load({
+export function startPython(load, options, prepare) {
+  return load({
     ...options,
     lockFileContents: NO_PACKAGES,
     packageBaseUrl: "/",
     // Without sources, tracebacks have no use for columns, and bytecode is smaller.
     env: { PYTHONPATH: "/lib/python3.14", PYTHONNODEBUGRANGES: "1" },
-    fsInit: async (fileSystem) => install(fileSystem, await standard),
+    fsInit: prepare,
   });
-  for (const archive of packages) install(python.FS, await archive);
-  python.runPython("import sys; sys.path_importer_cache.clear()");
-  return python;
 }
 
 /**
  * @param {any} fileSystem
  * @param {Files} files
  */
-function install(fileSystem, files) {
+export function install(fileSystem, files) {
   const folders = new Set([...files.keys()].map((path) => path.slice(0, path.lastIndexOf("/"))));
   for (const folder of folders) fileSystem.mkdirTree(`/${folder}`);
   for (const [path, content] of files) fileSystem.writeFile(`/${path}`, content, { canOwn: true });

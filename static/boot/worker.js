@@ -1,20 +1,10 @@
-// The worker: starts Python, then feeds it messages and slices of time (views/bridge.py).
+// The worker: starts Python, then feeds it messages and slices of time (bridge.py).
 
-import { scriptUrl, unpack } from "./archive.js";
-import { startPython } from "./python.js";
-
-/** @import { Files } from "./archive.js" */
+import { loadEditor, takeSupply } from "./loading.js";
 
 // Background work pauses when the page is this many frames behind.
 const MOST_FRAMES_AHEAD = 2;
 
-/** @type {Record<string, PromiseWithResolvers<Files>>} */
-const archives = {
-  interpreter: Promise.withResolvers(),
-  standard: Promise.withResolvers(),
-  libraries: Promise.withResolvers(),
-  sepset: Promise.withResolvers(),
-};
 /** @type {{message: string, buffers: ArrayBuffer[]}[]} */
 const inbox = [];
 /** @type {{receive(messages: string, buffers: ArrayBuffer[]): number | undefined, work(): number | undefined} | undefined} */
@@ -30,7 +20,7 @@ const requestTurn = () => turns.port2.postMessage(null);
 turns.port1.onmessage = takeTurn;
 
 self.onmessage = ({ data }) => {
-  if (data.archive) return archives[data.archive].resolve(unpack(data.bytes));
+  if (data.supply) return takeSupply(data);
   if (data.shown) framesAhead -= 1;
   else inbox.push(data);
   requestTurn();
@@ -67,43 +57,14 @@ function wakeIn(seconds) {
   else if (seconds) timer = setTimeout(() => wakeIn(0), seconds * 1000);
 }
 
-/**
- * @param {string} json
- * @param {{toJs(): Uint8Array[]}} columns
- */
-function post(json, columns) {
-  const buffers = columns.toJs().map((column) => column.buffer);
+/** @param {import("./snapshot.js").Frame} frame */
+function post(frame) {
   framesAhead += 1;
-  self.postMessage({ json, buffers }, { transfer: buffers });
+  self.postMessage(frame, { transfer: frame.buffers });
 }
 
 async function start() {
-  const interpreter = await archives.interpreter.promise;
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    import(scriptUrl(interpreter, "pyodide.mjs")),
-    import(scriptUrl(interpreter, "pyodide.asm.mjs")),
-  ]);
-  // Pyodide fetches its WebAssembly, and a zipped standard library that may as well be empty.
-  self.fetch = async (url) =>
-    new Response(interpreter.get(String(url).replace("sepset:/", "")), {
-      headers: { "Content-Type": "application/wasm" },
-    });
-  const options = { indexURL: "sepset:/", createPyodideModule, stderr: console.error };
-  const python = await startPython(loadPyodide, options, [
-    archives.standard.promise,
-    archives.libraries.promise,
-    archives.sepset.promise,
-  ]);
-  self.postMessage({ stage: "libraries" });
-  // Importing makes many objects and little garbage, so later collections can skip them all.
-  const collector = python.pyimport("gc");
-  collector.disable();
-  const { Bridge } = python.pyimport("sepset_editor.bridge");
-  const { App } = python.pyimport("sepset_editor.app");
-  self.postMessage({ stage: "editor" });
-  bridge = Bridge(App(), post, report);
-  collector.freeze();
-  collector.enable();
+  bridge = await loadEditor(post, report);
   emptyInbox();
 }
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import START_TIMEOUT_MS, built_page, chromium, offline_context, open_page
 from tests.e2e.driver import User
+from tests.e2e.warm import Snapshot
 
 # A timeout is only there to end a test that has failed, however busy the machine is.
 expect.set_options(timeout=START_TIMEOUT_MS)
@@ -21,9 +22,16 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def snapshot(browser, built_file, tmp_path_factory):
+    return Snapshot(browser, built_file, tmp_path_factory.mktemp("snapshot"))
+
+
 @pytest.fixture
-def context(browser):
+def context(browser, snapshot):
+    """A profile that has nothing stored but a snapshot, so that the page starts sooner."""
     with offline_context(browser) as context:
+        snapshot.give_to(context)
         yield context
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from sepset_editor.page import BuildError
+from sepset_editor.page.hollowing import USED_MODELS
 from sepset_editor.page.parts import EDITOR, ENGINE, WHEEL_PINS
-from sepset_editor.page.runtime import run_script
+from sepset_editor.page.runtime import HOST_ONLY, run_script
 from sepset_editor.page.shortcuts import REPLACEMENTS, with_shortcuts
 
 HERE = Path(__file__).parent
@@ -19,14 +20,22 @@ HERE = Path(__file__).parent
 
 def test_pruning_leaves_all_that_the_editor_uses():
     files = [*ENGINE.rglob("*.py"), *EDITOR.rglob("*.py")]
-    sources = "".join(f.read_text("utf-8") for f in files if not {"page", "cli"} & {f.parent.name})
+    sources = "".join(
+        f.read_text("utf-8") for f in files if not {"page", "cli", "component"} & {f.parent.name}
+    )
     names = {
         f"{library}:{name}"
         for alias, library in (("nx", "networkx"), ("np", "numpy"))
         for name in re.findall(rf"\b{alias}\.(\w+)", sources)
     }
     names |= set(re.findall(r"(?m)^ +(?:import|from) ([a-z][a-z_.]+)(?: import|$)", sources))
+    names = {name for name in names if not HOST_ONLY.match(f"{name.replace('.', '/')}/")}
     assert run_script(HERE / "uses_the_libraries.py", sorted(names), HERE) == 0
+
+
+def test_no_model_that_the_editor_names_is_hollowed():
+    sources = "".join(file.read_text("utf-8") for file in EDITOR.rglob("*.py"))
+    assert {"Plot", "Span"} <= set(re.findall(r"\bmodels\.([A-Z]\w+)", sources)) <= {*USED_MODELS}
 
 
 def test_a_changed_module_is_never_shortened_unseen():

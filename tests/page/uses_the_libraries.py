@@ -61,6 +61,23 @@ def use_bokeh():
     raise AssertionError("Bokeh no longer checks values")
 
 
+def draw_a_chart_of_each_style():
+    import json
+
+    from sepset_editor.app import App
+    from sepset_editor.bridge import Bridge
+    from sepset_editor.widgets.charts import Axis, Chart, Series
+
+    app, frames = App(), []
+    bridge = Bridge(app, lambda text, columns: frames.append(json.loads(text)), lambda _: None)
+    styles = ("band", "dashed", "line", "dots")
+    series = tuple(Series([0, 1], [1, 2], label=style, style=style) for style in styles)
+    app._charts[0].show(Chart(series=series, x=Axis("x"), y=Axis("y")), dark=False)
+    bridge.receive('[[1, "start", []]]', [])
+    assert not frames[-1]["errors"], frames[-1]["errors"]
+    assert all(name in json.dumps(frames[-1]) for name in ("Patches", "MultiLine", "FixedTicker"))
+
+
 if __name__ == "__main__":
     assert sys.platform == "emscripten"
     for check in (
@@ -70,5 +87,6 @@ if __name__ == "__main__":
         lay_out_every_example,
         use_text_libraries,
         use_bokeh,
+        draw_a_chart_of_each_style,
     ):
         check()

@@ -9,7 +9,7 @@ from sepset_editor.page.cache import fingerprint, write_whole
 from sepset_editor.page.licences import licences_html
 from sepset_editor.page.manual import CONTENTS, manual_json, manual_pages
 from sepset_editor.page.parts import BUILDER, EDITOR, ENGINE, STATIC, files_under, npm_packages
-from sepset_editor.page.runtime import pack_sepset, third_party
+from sepset_editor.page.runtime import PYTHON_ARCHIVES, pack_sepset, third_party
 from sepset_editor.page.styles import style_sheet
 from sepset_editor.page.tools import announce, node_program, require_node, run
 
@@ -63,8 +63,7 @@ def _page(stamp: str) -> str:
         DOCUMENT_SLOT.format("null"),
         f"<script>{_script()}</script>",
         _archive("interpreter", (runtime / "interpreter").read_bytes()),
-        _archive("standard", (runtime / "standard").read_bytes()),
-        _archive("libraries", (runtime / "libraries").read_bytes()),
+        *(_archive(name, (runtime / name).read_bytes()) for name in PYTHON_ARCHIVES),
         _archive("sepset", pack_sepset()),
         _archive("bokehjs", (runtime / "bokehjs").read_bytes()),
         _archive("manual", gzip.compress(manual_json().encode(), mtime=0)),

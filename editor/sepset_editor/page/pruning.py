@@ -6,7 +6,7 @@ Each pattern is matched at the start of a path. tests/page/test_runtime.py uses 
 import re
 
 UNUSED_STANDARD_LIBRARY = re.compile(
-    r"""(_pyrepl|xmlrpc|wsgiref|dbm|curses|venv|ensurepip|pydoc_data|sqlite3|multiprocessing)/
+    r"""(_pyrepl|ctypes|xmlrpc|wsgiref|dbm|curses|venv|ensurepip|pydoc_data|sqlite3|multiprocessing)/
     | (pdb|doctest|mailbox|imaplib|smtplib|poplib|ftplib|pickletools|_pydecimal|_pydatetime)\.py
     """,
     re.VERBOSE,
@@ -27,6 +27,7 @@ UNUSED_IN_WHEELS = re.compile(
     | packaging/(?!(__init__|version|_structures)\.py)
     | panel/pane/(?!(__init__|base|image|ipywidget|markup|plot)\.py)
     | charset_normalizer/(cli/|__main__|.*\.so$)
+    | jinja2/(?!(__init__|environment|loaders)\.py) | pyviz_comms/labextension/static/
     | xyzservices/data/ | numbergen/ | panel/(auth|compiler|pipeline)\.py | .*-lock\.json
     """,
     re.VERBOSE,

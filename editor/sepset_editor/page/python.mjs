@@ -15,7 +15,7 @@ const { pyodide, boot, archives, folder, argv } = JSON.parse(process.argv[2]);
 const load = (...path) => import(pathToFileURL(join(...path)));
 const { loadPyodide } = await load(pyodide, "pyodide.mjs");
 const { unpack } = await load(boot, "archive.js");
-const { startPython } = await load(boot, "python.js");
+const { install, startPython } = await load(boot, "python.js");
 
 // Panel asks for this name when it is imported.
 globalThis.XMLHttpRequest = class {};
@@ -26,7 +26,7 @@ const indexURL = pyodide;
 const options = { indexURL, stdLibURL: join(boot, "package.json") };
 const files = archives.map((archive) => unpack(gunzipSync(readFileSync(archive))));
 const python = await (files.length
-  ? startPython(loadPyodide, options, files)
+  ? startPython(loadPyodide, options, async (fileSystem) => files.forEach((archive) => install(fileSystem, archive)))
   : loadPyodide({ indexURL, env: { PYTHONNODEBUGRANGES: "1" } })); // Bytecode without columns is smaller.
 python.mountNodeFS("/host", folder);
 python.FS.chdir("/host");

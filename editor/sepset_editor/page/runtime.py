@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sepset_editor.page.archive import pack
 from sepset_editor.page.cache import cached
+from sepset_editor.page.hollowing import hollowed
 from sepset_editor.page.parts import (
     BUILDER,
     EDITOR,
@@ -28,12 +29,15 @@ from sepset_editor.page.tools import announce, node_program, run
 
 STANDARD_LIBRARY = f"lib/python{PYTHON_VERSION}"
 SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
-HOST_ONLY = re.compile(r"sepset_editor/(page/|cli/|static/|.*\.css$)")
+HOST_ONLY = re.compile(r"sepset_editor/(page/|cli/|component/|static/|.*\.css$)")
+# The shared libraries that `import numpy` loads. A snapshot needs them linked before Python starts.
+EXTENSIONS = re.compile(r".*/(_multiarray_umath|_umath_linalg)\..*\.so$")
+PYTHON_ARCHIVES = ("extensions", "standard", "libraries")
 
 
 def third_party() -> Path:
-    """A folder with the archives `interpreter`, `standard`, `libraries` and `bokehjs`."""
-    steps = ("archive.py", "pruning.py", "python.mjs", "runtime.py", "shortcuts.py")
+    """A folder with the archives `interpreter` and `bokehjs`, and the `PYTHON_ARCHIVES`."""
+    steps = ("archive.py", "hollowing.py", "pruning.py", "python.mjs", "runtime.py", "shortcuts.py")
     recipe = [*NPM_PINS, WHEEL_PINS, *(BUILDER / step for step in steps)]
     return cached("runtime", recipe, _pack_third_party)
 
@@ -58,7 +62,7 @@ def run_script(script: Path, arguments: Sequence[str], folder: Path) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         ours = Path(scratch, "sepset")
         ours.write_bytes(pack_sepset())
-        archives = [third_party() / "standard", third_party() / "libraries", ours]
+        archives = [*(third_party() / name for name in PYTHON_ARCHIVES), ours]
         return subprocess.call(_pyodide_command(command, archives, folder))
 
 
@@ -82,16 +86,18 @@ def _pack_third_party(folder: Path) -> None:
     installed = {path: file.read_bytes() for path, file in _by_path(site).items()}
     compiled = _compiled(
         _placed(STANDARD_LIBRARY, standard, UNUSED_STANDARD_LIBRARY)
-        | _placed(SITE_PACKAGES, with_shortcuts(installed), UNUSED_IN_WHEELS),
+        | _placed(SITE_PACKAGES, hollowed(with_shortcuts(installed)), UNUSED_IN_WHEELS),
         optimize=2,
         archives=[],
     )
+    extensions = {path: compiled.pop(path) for path in [*filter(EXTENSIONS.match, compiled)]}
     libraries = {path: data for path, data in compiled.items() if path.startswith(SITE_PACKAGES)}
     archives = {
         "interpreter": {
             "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
             **_scripts(pyodide / "pyodide.mjs", pyodide / "pyodide.asm.mjs"),
         },
+        "extensions": extensions,
         "standard": {path: data for path, data in compiled.items() if path not in libraries},
         "libraries": libraries,
         "bokehjs": _scripts(site / "bokeh/server/static/js/bokeh.min.js"),

@@ -11,9 +11,26 @@ from sepset_editor.page.tools import BuildError
 
 BOKEH_VERSION = re.findall(r"bokeh==(\S+)", WHEEL_PINS.read_text("utf-8"))[0]
 
+# A dozen HTML templates are compiled on import, and never rendered.
+NO_TEMPLATES = """
+class Template:
+    def __init__(self, *args, **options):
+        self.filters, self.globals = {}, {}
+
+    def get_template(self, *args, **options):
+        return Template()
+
+    from_string = get_template
+
+Environment = FileSystemLoader = Template
+"""
+
 # These bring in every algorithm, widget, pane, theme or docstring, of which the page uses few.
 SHORTER_MODULES = {
     "bokeh/models/widgets/__init__.py": "from .markups import Markup\n__all__ = ()\n",
+    "jinja2/__init__.py": NO_TEMPLATES,
+    "jinja2/environment.py": "from . import Environment\n",
+    "jinja2/loaders.py": "from . import FileSystemLoader\n",
     "networkx/algorithms/__init__.py": (
         "from .components.connected import *\n"
         "from .dag import *\n"
@@ -45,29 +62,41 @@ SHORTER_MODULES = {
 }
 
 # Of the modules that those stand in for, so that a new pin can't change them unseen.
-ORIGINALS_CHECKSUM = 4254300967
-
-LAZY_TEMPLATES = """
-class _LazyTemplate:
-    def __init__(self, *args, **options):
-        self._request = args, options
-
-    def __getattr__(self, name):
-        args, options = self._request
-        return getattr(_get_template(*args, **options), name)
-
-_get_template = Environment.get_template
-Environment.get_template = lambda *args, **options: _LazyTemplate(*args, **options)
-"""
+ORIGINALS_CHECKSUM = 692443152
 
 # The file, some text in it, and what takes its place.
 REPLACEMENTS = (
     # Each model lists its hundreds of keywords in a signature that only help() reads.
+    ("bokeh/model/model.py", "[x[0] for x in cls.parameters()]", "()"),
+    # Every default is copied and checked, only to find that it holds no model and need not be sent.
     (
-        "bokeh/model/model.py",
-        "kws = set(cls.properties()) - set(cls._args) - omissions",
-        "kws = ()",
+        "bokeh/model/util.py",
+        "for attr in value.properties_with_refs():",
+        "held = value._property_values | value._unstable_default_values\n"
+        "        for attr in filter(held.__contains__, value.properties_with_refs()):",
     ),
+    (
+        "bokeh/core/has_props.py",
+        "for key in keys:",
+        "for key in filter(selected_keys.__contains__, keys):",
+    ),
+    (
+        "bokeh/core/has_props.py",
+        "getattr(self, '__themed_values__', None)",
+        "self.__dict__.get('__themed_values__')",
+    ),
+    # Which defaults each instance needs a copy of is the same for all of a class.
+    (
+        "bokeh/core/has_props.py",
+        "for name in self.properties(_with_props=True): # avoid",
+        "if '_unstable' not in vars(cls := type(self)):\n"
+        "            is_unstable = lambda name: cls.lookup(name).has_unstable_default(self)\n"
+        "            cls._unstable = [*filter(is_unstable, cls.properties(_with_props=True))]\n"
+        "        for name in cls._unstable: # avoid",
+    ),
+    # Two docstrings list the defaults of formatters that are made for the purpose.
+    ("bokeh/models/formatters.py", "DatetimeTickFormatter.__doc__ =", "if False: _ ="),
+    ("bokeh/models/formatters.py", "TimedeltaTickFormatter.__doc__ =", "if False: _ ="),
     # Whether a type can hold a model is worked out again for each class that inherits it.
     (
         "bokeh/core/property/bases.py",
@@ -83,14 +112,15 @@ REPLACEMENTS = (
     ("bokeh/__init__.py", 'importlib_metadata.version("bokeh")', repr(BOKEH_VERSION)),
     ("panel/entry_points.py", "import importlib.metadata", ""),
     ("panel/entry_points.py", "importlib.metadata.entry_points(group=group)", "()"),
+    # These call what hollowing.py leaves out.
+    ("bokeh/io/__init__.py", "install_jupyter_hooks()", ""),
+    ("panel/io/resources.py", "extension_dirs['panel'] =", "_ ="),
     # YAML is for settings and themes on disk.
     ("bokeh/settings.py", "import yaml", ""),
     ("bokeh/themes/theme.py", "import yaml", ""),
     # Panel's cache knows how to hash a mock.
     ("panel/io/cache.py", "import unittest.mock", ""),
     ("panel/io/cache.py", "unittest.mock.Mock :", '"unittest.mock.Mock":'),
-    # A dozen HTML templates are compiled on import, and never rendered.
-    ("jinja2/__init__.py", "__version__ =", f"{LAZY_TEMPLATES}\n__version__ ="),
 )
 
 

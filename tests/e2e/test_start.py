@@ -1,0 +1,78 @@
+"""First and later visits: the snapshot that the browser keeps."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from sepset_editor.page.assembly import with_document
+from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle
+from tests.e2e.warm import STORE, take_snapshot
+
+pytestmark = pytest.mark.slow
+
+KEYS = f"""async () => {{
+  const request = (await ({STORE})("readonly")).getAllKeys();
+  await new Promise((resolve) => (request.onsuccess = resolve));
+  return request.result;
+}}"""
+OF_ANOTHER_BUILD = f"async () => (await ({STORE})('readwrite')).put({{}}, 'some other build')"
+FULL_UNTIL_THE_SNAPSHOT_GOES = """() => {
+  const { put, clear } = IDBObjectStore.prototype;
+  IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError") };
+  IDBObjectStore.prototype.clear = function () {
+    IDBObjectStore.prototype.put = put;
+    return clear.call(this);
+  };
+}"""
+
+
+def rename(page, name):
+    field = page.get_by_role("textbox", name="Document name")
+    field.fill(name)
+    field.press("Enter")
+    expect(page).to_have_title(f"{name} – Sepset")
+    wait_until_idle(page)
+
+
+def test_a_later_visit_and_a_new_worker_start_from_the_snapshot_which_yields_to_documents(page):
+    root = page.locator("html")
+    expect(root).to_have_attribute("data-start", "warm")
+    rename(page, "Kept")
+
+    root.evaluate("root => delete root.dataset.start")
+    page.workers[0].evaluate("setTimeout(() => reportError(new Error('worn out')))")
+    expect(root).to_have_attribute("data-start", "warm")
+    wait_until_idle(page)
+    expect(page.get_by_role("textbox", name="Document name")).to_have_value("Kept")
+
+    # Reading a file imports modules, and laying it out a shared library, that the snapshot lacks.
+    page.evaluate(FULL_UNTIL_THE_SNAPSHOT_GOES)
+    page.set_input_files("input[type=file]", ROOT / "tests/cases/hamming.sepset.json")
+    expect(page.locator("#sidebar")).to_contain_text("b7")
+    page.wait_for_function("Object.values(localStorage).every((c) => !c.includes('\"revision\"'))")
+    assert page.evaluate(KEYS) == []
+
+
+def test_a_damaged_snapshot_gives_a_cold_start_and_a_new_one_with_nothing_of_the_document(
+    browser, snapshot, built_file, tmp_path
+):
+    damaged = bytearray(snapshot.memory.read_bytes())
+    damaged[len(damaged) // 2] ^= 0x80
+    (tmp_path / "damaged").write_bytes(damaged)
+    handout = tmp_path / "handout.html"
+    secret = b'{"not even a model": "Private words"}'
+    handout.write_text(
+        with_document(built_file.read_text("utf-8"), "Private.json", secret), "utf-8"
+    )
+    with offline_context(browser) as context:
+        snapshot.give_to(context, tmp_path / "damaged")
+        context.add_init_script(f"if (location.protocol === 'file:') ({OF_ANOTHER_BUILD})()")
+        page = open_page(context, handout)
+        expect(page.locator("html")).to_have_attribute("data-start", "cold")
+        rename(page, "Private work")
+        take_snapshot(page, tmp_path / "new", other_than=json.loads(snapshot.facts)["checksum"])
+        assert page.evaluate(KEYS) == [json.loads(snapshot.facts)["key"]]
+    memory = (tmp_path / "new").read_bytes()
+    assert b"Document name" in memory
+    assert not [word for word in (b"Private.json", b"Private wor") if word in memory]

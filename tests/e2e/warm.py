@@ -1,0 +1,70 @@
+"""Carrying the page's snapshot to fresh profiles, whose first start is then a later one."""
+
+from tests.e2e.browser import offline_context, open_page
+
+STORE = """async (mode) => {
+  const opening = indexedDB.open("sepset:snapshot");
+  opening.onupgradeneeded = () => opening.result.createObjectStore("snapshot");
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  return opening.result.transaction("snapshot", mode).objectStore("snapshot");
+}"""
+KEPT = f"""async () => {{
+  const request = (await ({STORE})("readonly")).openCursor();
+  await new Promise((resolve) => (request.onsuccess = resolve));
+  return request.result && {{ key: request.result.key, ...request.result.value }};
+}}"""
+_TAKE = f"""async () => {{
+  const {{ memory, opening, ...facts }} = await ({KEPT})();
+  const link = {{ href: URL.createObjectURL(memory), download: "memory" }};
+  Object.assign(document.createElement("a"), link).click();
+  const buffers = opening.buffers.map((buffer) => [...new Uint8Array(buffer)]);
+  return JSON.stringify({{ ...facts, opening: {{ ...opening, buffers }} }});
+}}"""
+_GIVE = f"""async (input, json) => {{
+  const {{ key, opening, ...facts }} = JSON.parse(json);
+  opening.buffers = opening.buffers.map((bytes) => new Uint8Array(bytes).buffer);
+  const store = await ({STORE})("readwrite");
+  store.put({{ ...facts, opening, memory: input.files[0] }}, key);
+  await new Promise((resolve) => (store.transaction.oncomplete = resolve));
+}}"""
+
+
+def wait_for_snapshot(page, other_than=None):
+    """Wait until one is kept, with a checksum `other_than` this."""
+    page.evaluate(
+        f"""async (old) => {{
+          for (const end = Date.now() + 90_000; Date.now() < end; ) {{
+            const kept = await ({KEPT})();
+            if (kept?.memory && kept.checksum !== old) return;
+            await new Promise((resolve) => setTimeout(resolve, 100));
+          }}
+          throw new Error("The page keeps no snapshot.");
+        }}""",
+        other_than,
+    )
+
+
+def take_snapshot(page, memory, other_than=None):
+    """Write the kept snapshot's `memory` to a file, and return the rest as JSON."""
+    wait_for_snapshot(page, other_than)
+    with page.expect_download() as download:
+        facts = page.evaluate(_TAKE)
+    download.value.save_as(memory)
+    return facts
+
+
+class Snapshot:
+    """What a cold start of `file` leaves in the browser, and nothing else of that visit."""
+
+    def __init__(self, browser, file, folder):
+        self.memory, self._porter = folder / "memory", folder / "porter.html"
+        # In Chromium, all pages from disk share one store.
+        self._porter.write_text('<input type="file">')
+        with offline_context(browser) as context:
+            self.facts = take_snapshot(open_page(context, file), self.memory)
+
+    def give_to(self, context, memory=None):
+        with context.new_page() as page:
+            page.goto(self._porter.as_uri())
+            page.set_input_files("input", memory or self.memory)
+            page.eval_on_selector("input", _GIVE, self.facts)
