@@ -47,8 +47,15 @@ def _run_of(scene: Scene) -> object:
     return scene.tab, scene.stage, scene.evidence, scene.position.options
 
 
-@command("play-scene")
-def play_scene(session: Session, place: int) -> None:
+@command(
+    "play-scene",
+    "Play scenes from the first",
+    menu="View",
+    order=41,
+    icon="play",
+    blocked=lambda session: None if scenes_of(session.document) else "Add a scene first.",
+)
+def play_scene(session: Session, place: int = 0) -> None:
     entries = scenes_of(session.document)
     if 0 <= place < len(entries):
         _stop_at(session, entries[place], entries[place].scene)
@@ -66,8 +73,8 @@ def _stop_after(session: Session, place: int, step: int) -> None:
     stop = following.scene.at_step(step)
     now = capture(session)
     if place_of(session) != place or _numbers_of(now) != _numbers_of(stop):
-        window, focus, dock = (scene := entry.scene).window, scene.focus, scene.dock
-        _stop_at(session, entry, stop._replace(window=window, focus=focus, dock=dock, selection=()))
+        window, focus = entry.scene.window, entry.scene.focus
+        _stop_at(session, entry, stop._replace(window=window, focus=focus, selection=()))
 
 
 def _numbers_of(scene: Scene) -> object:
