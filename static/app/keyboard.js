@@ -75,7 +75,7 @@ function watchTyping(turns) {
     window.addEventListener(type, (event) => (midText &&= !ends(event)), true);
   window.addEventListener("input", ({ target }) => (midText = isTextField(target)));
   window.addEventListener("pointerdown", () => turns.pointer(() => (midText = false)), true);
-  listen("keydown", (event) => /^(Mod\+.$|Enter|Escape|Page)/.test(chordOf(event)));
+  listen("keydown", (event) => /^(Mod\+(.|Enter)$|Enter|Escape|Page)/.test(chordOf(event)));
   listen("keyup", ({ key, target }) => key === "Tab" && target.id === "surface");
   return () => midText;
 }

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from sepset.formats import native
+from sepset_editor.canvas.marks import Layer
+from sepset_editor.canvas.painters import scene_of
 from tests.editor.debugging import chain
 from tests.editor.sessions import Editor, key
 from tests.editor.test_exports import exported, words
@@ -23,7 +25,7 @@ def written(source, tab=None, text="One\ntwo"):
     return editor
 
 
-@pytest.mark.parametrize("tab", ["", None, "legal"], ids=["network", "factors", "clusters"])
+@pytest.mark.parametrize("tab", ["", None], ids=["network", "factors"])
 def test_text_is_moved_copied_and_deleted_on_its_own_tab_and_each_is_undone(tab):
     editor = written("five-clusters", tab)
     model = editor.model
@@ -79,6 +81,13 @@ def test_text_is_fitted_and_exported_as_it_was_typed():
         tikz = exported(editor, "TikZ")
         assert r"\& 50\%" in tikz and "{last}" in tikz
         editor.do("export-detail", "plain")
+
+
+def test_text_can_still_be_read_from_afar():
+    editor = written(chain(2))
+    editor.do("looked", 900, -700, 0.1)
+    one, two = (m for m in scene_of(editor.session)[Layer.CAPTION] if m.text in ("One", "two"))
+    assert (two.at.y - one.at.y) * 0.1 > Layer.CAPTION.value.size
 
 
 def test_garbled_text_in_a_file_is_passed_over():

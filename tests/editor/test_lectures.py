@@ -146,6 +146,8 @@ def test_the_teacher_s_own_work_waits_through_a_lecture_a_rename_and_a_reload():
     assert screen(page) == own
     page.do("tab", "no-path")
     assert screen(page) == other
+    page.do("dismiss")
+    page.do("menu", "Scenes")
     assert text(page.html("tabs")).count("A and D") == 1
     page.do("take-up-work", 0)
     assert screen(page) == aside

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from sepset_editor.canvas.marks import Box, Grip, Layer, Mark, Text
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.drawing import Place
+from sepset_editor.core.drawing import DETAIL_SCALE, Place
 from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.core.texts import LINE_HEIGHT
@@ -13,13 +13,16 @@ from sepset_editor.layout import sizes
 
 def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mark]:
     """A drag lifts marks by the node that they follow, so texts are numbered on from the nodes."""
-    written = being_written(session)
+    layer, growth, scale = Layer.NAME, 1.0, session.view.viewport.scale
+    if scale < DETAIL_SCALE:
+        # From afar it is a caption, as the names are.
+        layer, growth = Layer.CAPTION, Layer.CAPTION.value.size / scale / sizes.NAME_FONT
     for number, (item, text) in enumerate(session.texts.items(), len(session.board.items)):
-        if item == written:
+        if item == being_written(session):
             continue
-        left, top, right, bottom = text.bounds
-        middle = Place(*text.bounds.centre, number, number)
-        box = Box(Layer.HALO, middle, right - left, bottom - top, Ink.NONE)
+        left, top, right, bottom = bounds = text.bounds
+        middle = Place(*bounds.centre, number, number)
+        box = Box(Layer.HALO, middle, (right - left) * growth, (bottom - top) * growth, Ink.NONE)
         yield box._replace(target=item.key, grip=Grip.LOOSE)
         if item in selected:
             ring = box._replace(width=box.width + 14, height=box.height + 4, grip=Grip.SELECTED)
@@ -27,9 +30,10 @@ def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mar
         for row, line in enumerate(text.lines):
             # SVG and TeX both drop the spaces that start a line.
             indent = sizes.literal_width(line.removesuffix(line.lstrip()), sizes.NAME_FONT)
-            at = Place(*text.at, number, number).shifted(indent, (row + 0.5) * LINE_HEIGHT)
+            x, y = text.at[0] + indent, text.at[1] + (row + 0.5) * LINE_HEIGHT
+            at = middle.shifted((x - middle.x) * growth, (y - middle.y) * growth)
             if words := line.strip():
-                yield Text(Layer.NAME, at, words, align="left", literal=True)
+                yield Text(layer, at, words, align="left", literal=True)
 
 
 def being_written(session: Session) -> Item | None:

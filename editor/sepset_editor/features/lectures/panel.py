@@ -28,7 +28,7 @@ from sepset_editor.widgets.slots import fills
 
 from .named import NamedScene, new_scene, scenes_of, with_scenes
 from .own_work import Lecture, take_up
-from .playing import SceneList, is_stepped_to, place_of, steps_between
+from .playing import SCENE_LIST, is_stepped_to, place_of, steps_between
 
 
 @command(
@@ -43,7 +43,7 @@ def add_scene(session: Session) -> None:
     entries = scenes_of(session.document)
     added = new_scene(entries, capture(session))
     session.edit(with_scenes(session.document, [*entries, added]), "Add scene")
-    session.keep(SceneList(is_open=True))
+    session.show(popup=SCENE_LIST)
     session.emit("focus", f"#scene-name-{len(entries)}")
 
 
@@ -96,23 +96,18 @@ def discard_work(session: Session, place: int) -> None:
     session.keep(lecture._replace(aside=lecture.aside[:place] + lecture.aside[place + 1 :]))
 
 
-@command("list-scenes")
-def list_scenes(session: Session) -> None:
-    session.keep(SceneList(not session.part(SceneList).is_open))
-
-
 @fills("tabs", 80)
 def scene_bar(session: Session) -> Node:
     entries, lecture, place = scenes_of(session.document), session.part(Lecture), place_of(session)
     if not entries and lecture == Lecture():
         return None
-    is_open = session.part(SceneList).is_open
+    is_open = session.view.popup == SCENE_LIST
     title = counted(len(entries), "scene")
     if place is not None:
         title = f"{place + 1}/{len(entries)} · {entries[place].name}"
     opener = button(
         title,
-        call("list-scenes"),
+        call("menu", SCENE_LIST.name),
         symbol="clapperboard",
         look="quiet",
         title=title,
@@ -120,8 +115,9 @@ def scene_bar(session: Session) -> Node:
     )
     adder = command_button(session, "add-scene")
     return h.div("#scenes", role="group", aria_label="Scenes")[
-        opener,
-        _list(entries, place, lecture.aside, adder) if is_open else None,
+        h.div(".menu-anchor", data_popup="")[
+            opener, _list(entries, place, lecture.aside, adder) if is_open else None
+        ],
         [command_button(session, name, "icon") for name in ("go-back", "go-on", "end-lecture")],
     ]
 
@@ -138,7 +134,7 @@ def _list(
         if aside
         else None,
     ]
-    return rendered(h.div("#scene-list.card")[content])
+    return rendered(h.div("#scene-list.menu")[content])
 
 
 def _row(entries: Sequence[NamedScene], place: int, is_current: bool) -> Node:

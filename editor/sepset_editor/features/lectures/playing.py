@@ -5,20 +5,17 @@ PageDown goes to the next stop and PageUp to the one before, so each undoes the 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sepset_editor.core.commands import COMMANDS, command, perform
 from sepset_editor.core.scene import Scene, capture
 from sepset_editor.core.session import Session
+from sepset_editor.core.view import Popup
 
 from .named import NamedScene, scenes_of
 from .own_work import Lecture, return_to_own_work, show
 
 _MOST_STEPS_UNASKED = 30
-
-
-class SceneList(NamedTuple):
-    is_open: bool = False
+SCENE_LIST = Popup("menu", "Scenes")
 
 
 def place_of(session: Session) -> int | None:
@@ -102,7 +99,6 @@ def _can_step(session: Session) -> bool:
 )
 def go_on(session: Session) -> None:
     entries, place = scenes_of(session.document), place_of(session)
-    session.keep(SceneList())
     if not entries:
         perform(session, "step")
     elif place is None:
@@ -135,7 +131,6 @@ def _go_towards(session: Session, entries: Sequence[NamedScene], place: int) -> 
 )
 def go_back(session: Session) -> None:
     entries, place = scenes_of(session.document), place_of(session)
-    session.keep(SceneList())
     if place is None:
         return perform(session, "back")
     scene = entries[place].scene
@@ -164,4 +159,4 @@ def go_back(session: Session) -> None:
 def end_lecture(session: Session) -> None:
     return_to_own_work(session)
     if session.part(Lecture).aside:
-        session.keep(SceneList(is_open=True))
+        session.show(popup=SCENE_LIST)
