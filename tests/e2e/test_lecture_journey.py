@@ -37,7 +37,7 @@ def test_a_lecture_is_written_and_given(user, tmp_path):
     user.press("Shift+S")
     user.type("The start\n")
     user.press("ArrowRight", "ArrowRight", "ArrowRight", "Shift+S")
-    assert not axe_faults(page)
+    assert not axe_faults(page, ("moderate", "serious", "critical"))
     # The clicker finds a half-typed name with the focus, and then a slider.
     user.type("Three sent")
     user.press("PageDown")
@@ -54,5 +54,7 @@ def test_a_lecture_is_written_and_given(user, tmp_path):
     for width, height in ((1920, 1080), (1280, 720), (1024, 700)):
         page.set_viewport_size({"width": width, "height": height})
         user.wait()
+        # A picture that had taken a wrong size would have to be stretched.
+        page.wait_for_function("!document.getElementById('plot-canvas').style.transform")
         assert height_of(menus) == before[0] and height_of(result) > 1.1 * before[1]
         assert is_in_full_view(page.locator("#result")) and not screen_faults(page)

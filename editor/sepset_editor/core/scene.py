@@ -107,7 +107,7 @@ class Scene(NamedTuple):
 
 def capture(session: Session) -> Scene:
     view, model = session.view, session.model
-    parts = {key: session.part(share.kind) for key, share in IN_SCENES.items()}
+    parts: dict[str, Any] = {key: session.part(share.kind) for key, share in IN_SCENES.items()}
     return Scene(
         view.tab,
         session.runner.position(view.tab),
@@ -233,7 +233,7 @@ def _read_seen(spelt: object) -> Seen | None:
             case {"likelihood": [*weights]}:
                 return Likelihood(weights)
             case {"likelihood": {**named}}:
-                checked = Likelihood([*named.values()])
+                checked = Likelihood(as_list([*named.values()]))
                 return dict(zip(map(str, named), checked.weights, strict=True))
     return None
 

@@ -13,7 +13,6 @@ from sepset_editor.core.commands import command, needs_drawing
 from sepset_editor.core.items import Item, named
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.core.texts import LINE_HEIGHT
 from sepset_editor.core.view import Popup
 from sepset_editor.edits.factors import add_factor
 from sepset_editor.edits.graphs import add_graph
@@ -51,7 +50,7 @@ def add(session: Session, kind: str, at: Point | None = None, onto: Item | None 
     session.show(popup=None)
     scope = named(session.view.selection, "variable") if at is None else []
     if kind == "text":
-        start_text(session, at or _spot_for_text(session))
+        start_text(session, at)
     elif kind == "cluster":
         _add_cluster(session, scope, at)
     elif kind == "factor":
@@ -114,13 +113,6 @@ def _add_cluster(session: Session, scope: list[str], at: Point | None) -> None:
     session.edit(document, "Add cluster", select=[cluster], tab=tab)
     if at:
         session.show(popup=Popup("rename"))
-
-
-def _spot_for_text(session: Session) -> Point:
-    """Below all else if that is on the screen, since it will grow to the right and downwards."""
-    box, seen = session.extent(), session.view.viewport.bounds(margin=-16)
-    below = box and (box.left, box.bottom + LINE_HEIGHT)
-    return below if below and seen.holds(below) else _free_spot(session)
 
 
 def _free_spot(session: Session) -> Point:

@@ -1,6 +1,8 @@
 """Writing on the canvas."""
 
+import math
 from collections.abc import Sequence
+from itertools import product
 
 import htpy as h
 from htpy import Node
@@ -21,11 +23,30 @@ from sepset_editor.layout.sizes import NAME_FONT
 from sepset_editor.widgets.controls import call, section
 from sepset_editor.widgets.slots import fills, inspects
 
+_USUAL_WIDTH = 160
 
-def start_text(session: Session, at: Point) -> None:
+
+def start_text(session: Session, at: Point | None) -> None:
     """It joins the document only once it says something."""
+    at = at or _emptiest_spot(session)
     item = free_item(texts_of(session.document))
     session.show(selection=(), popup=Popup("text", item.name, (at[0], at[1] - LINE_HEIGHT / 2)))
+
+
+def _emptiest_spot(session: Session) -> Point:
+    """Of those on the screen that nothing floats over. A text grows to the right of it."""
+    left, top, right, bottom = session.view.viewport.bounds()
+    taken = [*session.drawing.points, *(text.bounds.centre for text in session.texts.values())]
+    spots = [
+        (left + (right - left) * across, top + (bottom - top) * down)
+        for down, across in product((0.25, 0.4, 0.55, 0.7), (0.06, 0.35, 0.65))
+    ]
+
+    def clearance(spot: Point) -> float:
+        middle = spot[0] + _USUAL_WIDTH / 2, spot[1]
+        return min((math.dist(middle, point) for point in taken), default=0)
+
+    return max(spots, key=clearance)
 
 
 def edit_text(session: Session, item: Item) -> None:

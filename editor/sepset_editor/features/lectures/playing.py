@@ -117,8 +117,9 @@ def _go_towards(session: Session, entries: Sequence[NamedScene], place: int) -> 
         _stop_after(session, place, step)
         # An edit may have made the run shorter than it was.
         if _can_step(session):
-            return perform(session, "step")
-    return play_scene(session, place + 1)
+            perform(session, "step")
+            return
+    play_scene(session, place + 1)
 
 
 @command(
@@ -132,7 +133,8 @@ def _go_towards(session: Session, entries: Sequence[NamedScene], place: int) -> 
 def go_back(session: Session) -> None:
     entries, place = scenes_of(session.document), place_of(session)
     if place is None:
-        return perform(session, "back")
+        perform(session, "back")
+        return
     scene = entries[place].scene
     step = _step_in(session, scene)
     if step > scene.step + 1:
@@ -145,7 +147,6 @@ def go_back(session: Session) -> None:
         play_scene(session, place - 1)
     else:
         session.tell("This is the first scene.")
-    return None
 
 
 @command(
