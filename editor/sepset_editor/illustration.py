@@ -112,7 +112,7 @@ def _session(document: Document, graph: str | ClusterGraph) -> Session:
     drawn = _cluster_graph(model, graph)
     if drawn:
         limits.require_within(_MOST_NODES, len(drawn.clusters), "The picture", "clusters")
-    session, model = Session(REAL_CLOCK), replace(model, graphs=[drawn] if drawn else [])
+    session, model = Session(REAL_CLOCK), replace(model, graphs=(drawn,) if drawn else ())
     session.open(replace(document, model=model), drawn.name if drawn else _OWN_TABS[str(graph)])
     return session
 

@@ -1,5 +1,6 @@
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,6 +57,12 @@ LAYOUTS = {
 def test_every_layout_gives_the_same_table(layout):
     frame, options = LAYOUTS[layout]
     np.testing.assert_allclose(placed(Factor.from_frame("f", frame, **options)), CELLS)
+
+
+def test_labels_outlast_a_new_name_or_order():
+    factor = Factor.from_frame("f", LONG)
+    for changed in replace(factor, name="g"), factor.reordered(["wet", "rain", "hose"]):
+        np.testing.assert_allclose(placed(changed), CELLS)
 
 
 def test_a_bare_matrix_has_its_rows_first():

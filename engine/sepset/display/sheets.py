@@ -16,14 +16,14 @@ _LEFT = ' style="text-align: left"'
 
 
 class ShownTable(NamedTuple):
-    """Of its `count` rows, only those that are shown are ever taken from `rows`.
+    """Of its `length` rows, only those that are shown are ever taken from `rows`.
 
     The first `labels` cells of a row are words, and the rest are numbers.
     """
 
     head: Sequence[str]
     rows: Iterable[Sequence[str]]
-    count: int
+    length: int
     labels: int = 1
 
 
@@ -91,7 +91,7 @@ def _table(table: ShownTable) -> str:
         return f"<tr>{''.join(inside)}</tr>"
 
     rows = [row(cells, "td") for cells in islice(table.rows, MOST_ROWS)]
-    if hidden := table.count - len(rows):
+    if hidden := table.length - len(rows):
         more = f"… {rounded(hidden)} more"
         rows.append(f'<tr><td colspan="{len(table.head) or 2}"{_LEFT}>{more}</td></tr>')
     head = f"<thead>{row(table.head, 'th')}</thead>" if table.head else ""

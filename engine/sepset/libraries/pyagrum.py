@@ -27,6 +27,8 @@ def to_pyagrum(model: Model, kind: str | None = None) -> Any:
     else:
         theirs = gum.MarkovRandomField()
         tables = fitting.field_tables(model, "pyAgrum", clash=lambda alike: True)
+        # Or else it would rebuild its whole graph for each factor.
+        theirs.beginTopologyTransformation()
     for variable in model.variables:
         theirs.add(gum.LabelizedVariable(variable.name, variable.label, list(variable.states)))
     for table in tables:
@@ -37,6 +39,8 @@ def to_pyagrum(model: Model, kind: str | None = None) -> Any:
         else:
             tensor = theirs.addFactor(list(reversed(table.scope)))
         tensor.fillWith(table.reordered(_scope(tensor)).values.ravel().tolist())
+    if kind == "markov":
+        theirs.endTopologyTransformation()
     theirs.setProperty(_NAMES, json.dumps([(table.name, table.scope) for table in tables]))
     return theirs
 

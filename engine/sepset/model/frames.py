@@ -86,7 +86,7 @@ def _parts(
         block = frame.loc[:, names]
         if block.shape[1] > 1 or frame.columns.name is not None:
             return [*rows, *states, *_keys(block.columns, 1)], block
-    numbers = _numbers([k for k in columns if k.name not in (scope or [child])], value, owner)
+    numbers = _numbers([k for k in columns if k.name not in (scope or [child or ""])], value, owner)
     states = [key for key in columns if key is not numbers and (not scope or key.name in scope)]
     return [*rows, *states], numbers.labels
 

@@ -74,5 +74,5 @@ def _placed_by_axes(
                 f"{owner} has no number for {variable.name} = {min(absent)}. Give a fill."
             )
     table = np.full([len(variable.states) for variable in variables], fill)
-    table[np.ix_(*positions)] = values
+    table[np.ix_(*positions)] = values.transpose([level.axis for level in levels])
     return table

@@ -45,13 +45,13 @@ class Model:
         evidence: Evidence | None = None,
         graphs: Iterable[ClusterGraph] = (),
     ) -> None:
-        factors = plain.listing(factors, "A model's factors")
-        if FactorProduct in map(type, factors):
-            factors = tuple(p for f in factors for p in (f if type(f) is FactorProduct else [f]))
-        variables = _members(variables, Variable, "variables") or _labelled_in(factors)
+        parts = plain.listing(factors, "A model's factors")
+        if FactorProduct in map(type, parts):
+            parts = tuple(p for f in parts for p in (f if type(f) is FactorProduct else [f]))
+        variables = _members(variables, Variable, "variables") or _labelled_in(parts)
         object.__setattr__(self, "variables", variables)
         require_distinct([variable.name for variable in self.variables], "The model", "variable")
-        object.__setattr__(self, "factors", tuple(map(self._fitted, factors)))
+        object.__setattr__(self, "factors", tuple(map(self._fitted, parts)))
         require_distinct([factor.name for factor in self.factors], "The model", "factor")
         object.__setattr__(self, "evidence", self._observations(evidence))
         object.__setattr__(self, "graphs", _members(graphs, ClusterGraph, "graphs"))

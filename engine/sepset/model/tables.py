@@ -41,7 +41,7 @@ class Factor(AnyFactor):
     values: Array
     child: str | None
     shared: str | None
-    levels: tuple[Level, ...] = field(init=False, repr=False)
+    levels: tuple[Level, ...] = field(repr=False)
 
     described = "a table"
     array_keys = ("values",)
@@ -56,9 +56,10 @@ class Factor(AnyFactor):
         child: str | None = None,
         recipe: Recipe | None = None,
         shared: str | None = None,
+        levels: tuple[Level, ...] = (),
     ) -> None:
         super().__init__(name, scope, recipe)
-        vars(self).update(values=self._non_negative(values), levels=levels_of(values))
+        vars(self).update(values=self._non_negative(values), levels=levels_of(values) or levels)
         self._mark(child, shared)
 
     @staticmethod
@@ -127,9 +128,14 @@ class Factor(AnyFactor):
         return self._with(values=interned(values.reshape(shape), np.asarray), levels=())
 
     def reordered(self, scope: Sequence[str]) -> "Factor":
-        return Factor(self.name, scope, self.values.transpose([*map(self.scope.index, scope)]))
+        axes = [*map(self.scope.index, scope)]
+        moved = [level._replace(axis=axes.index(level.axis)) for level in self.levels]
+        levels = tuple(sorted(moved, key=lambda level: level.axis))
+        return Factor(self.name, scope, self.values.transpose(axes), levels=levels)
 
     def power(self, exponent: float) -> "Factor":
+        if self.levels:
+            raise ModelError(f"Factor {self.name!r} has labels, so put it in a model first.")
         possible = self.values > 0
         values = np.zeros_like(self.values)
         owner = f"To the power {exponent:g}, the values of factor {self.name!r}"

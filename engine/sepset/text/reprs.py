@@ -16,7 +16,7 @@ _ROOM, _LONGEST_TEXT, _MOST_CELLS = 160, 80, 16
 
 def brief(kind: Kind) -> Kind:
     """Give a dataclass or a named tuple its usual repr, but with each long field cut short."""
-    kind.__repr__ = _record  # type: ignore[method-assign, assignment]
+    kind.__repr__ = _record  # type: ignore[assignment]
     return kind
 
 

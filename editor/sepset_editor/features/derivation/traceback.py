@@ -9,7 +9,9 @@ from htpy import Node
 
 from sepset import Model, SepsetError, Trace
 from sepset.explain.derivation import worked_out
+from sepset.explain.notation import FormulaLine, Notation, arg_max, assigned, written
 from sepset.explain.traceback import Choice, log_value, roots_of, traceback
+from sepset.text.formulas import Formula, Words, joined
 from sepset_editor.canvas.highlights import halo, strokes_along
 from sepset_editor.canvas.marks import Badge, Mark
 from sepset_editor.canvas.painters import painter
@@ -25,8 +27,6 @@ from sepset_editor.widgets.arithmetic import values_of
 from sepset_editor.widgets.controls import blank, button, call, hint
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.figures import numeral
-from sepset_editor.widgets.formulas import Formula, Words, joined
-from sepset_editor.widgets.notation import FormulaLine, Notation, arg_max, assigned, written
 from sepset_editor.widgets.pieces import formula_line, inline
 from sepset_editor.widgets.slots import fills
 from sepset_editor.widgets.worksheet import Remark, remark

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
+from sepset.text.latex import GREEK, escaped
 from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Style, Text
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Place
 from sepset_editor.core.items import Item
 from sepset_editor.widgets.formulas import latex_label
-from sepset_editor.widgets.latex import GREEK, escaped
 
 from .figure import (
     BAND_OPACITY,

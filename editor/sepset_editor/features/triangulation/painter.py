@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sepset.builders.elimination import Elimination
+from sepset.explain.notation import written
 from sepset.model import Array, Observation
 from sepset_editor.canvas.graph import key_of
 from sepset_editor.canvas.highlights import halo, lit, stroke
@@ -20,7 +21,6 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.layout import sizes
-from sepset_editor.widgets.notation import written
 
 from .commands import STAGE, Progression, diagram_of, passages_of, progress_of, stage_drawing
 

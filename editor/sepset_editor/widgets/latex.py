@@ -1,1 +1,0 @@
-from sepset.text.latex import *  # noqa: F403

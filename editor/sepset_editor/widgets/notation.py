@@ -1,1 +1,0 @@
-from sepset.explain.notation import *  # noqa: F403
