@@ -64,9 +64,9 @@ def test_links_and_figures_leave_the_readers_work_alone(site, tmp_path):
         (tmp_path / "notes.html").write_text(f'<link rel="icon" href="data:,"><p>Notes</p>{html}')
         page.goto(f"{site}/notes.html")
         before, figure = page.evaluate(STORED), page.frame_locator("iframe")
-        figure.get_by_text("Message 2").wait_for()
+        figure.locator("#transport").get_by_text("Message 2").wait_for()
         figure.get_by_role("button", name="Step", exact=True).click()
-        figure.get_by_text("Message 3").wait_for()
+        figure.locator("#transport").get_by_text("Message 3").wait_for()
         assert not any(figure.locator(part).is_visible() for part in ("#top", "#panel", "#tabs"))
         assert page.evaluate(STORED) == before
 
