@@ -1,9 +1,9 @@
 """How large things are drawn, in pixels at full zoom. The canvas and the layouts share these."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, cycle
+from itertools import accumulate, cycle, islice
 from typing import TypeAlias
 
 from sepset import Cluster, Model, Variable
@@ -136,10 +136,23 @@ def scope_label(scope: Sequence[str], among: Sequence[str] = ()) -> str:
     >>> scope_label(["Pollution", "Smoker", "Cancer", "Dyspnoea", "Xray"])
     'Pollution, Smoker, Cancer +2'
     """
-    ends = accumulate(min(len(name), LONGEST_NAME) + 2 for name in scope[:LONGEST_SCOPE])
-    fitting = sum(end <= LONGEST_SCOPE + 2 for end in ends)
-    rest = f" +{len(scope) - fitting}" if fitting < len(scope) else ""
-    return ", ".join(shown(name, among) for name in scope[:fitting]) + rest if scope else "∅"
+    fitting = _fitting(min(len(name), LONGEST_NAME) for name in scope)
+    return _counted([shown(name, among) for name in scope[:fitting]], len(scope)) or "∅"
+
+
+def first_few(texts: Sequence[str]) -> str:
+    """Those that fit, though at least one, and a count of the rest."""
+    fitting = max(_fitting(map(len, texts)), 1)
+    return _counted(texts[:fitting], len(texts))
+
+
+def _fitting(lengths: Iterable[int]) -> int:
+    ends = accumulate(length + 2 for length in islice(lengths, LONGEST_SCOPE))
+    return sum(end <= LONGEST_SCOPE + 2 for end in ends)
+
+
+def _counted(first: Sequence[str], count: int) -> str:
+    return ", ".join(first) + (f" +{count - len(first)}" if len(first) < count else "")
 
 
 def cluster_label(cluster: Cluster, among: Sequence[str] = ()) -> str:

@@ -14,7 +14,9 @@ Written = TypeVar("Written")
 
 def abbreviations(names: Iterable[str]) -> dict[str, str]:
     """For the long stretches of words in these names, except any that would then look alike."""
-    short = {part.text: shown(part.text) for name in names for part in lettering(name)}
+    texts = dict.fromkeys(part.text for name in names for part in lettering(name))
+    among = sorted(texts)
+    short = {text: shown(text, among) for text in texts}
     uses = Counter(short.values())
     return {text: brief for text, brief in short.items() if brief != text and uses[brief] == 1}
 

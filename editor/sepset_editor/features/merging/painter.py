@@ -76,9 +76,9 @@ def _marks(snapshots: tuple[Snapshot, ...]) -> list[Mark]:
         return []
     now, before = snapshots[-1], snapshots[-2:][0]
     at = {name: Place(*point) for name, point in _points(snapshots).items()}
-    marks = _edges(now, at)
+    marks, names = _edges(now, at), sorted(at)
     for name, place in at.items():
-        title = sizes.clipped(name, _WIDTH - 12, sizes.NAME_FONT)
+        title = sizes.clipped(name, _WIDTH - 12, sizes.NAME_FONT, names)
         if name not in now.rows:
             marks.append(Box(Layer.ISLAND, place, _WIDTH, _HEIGHT, Ink.NONE, Ink.BORDER))
             continue
@@ -106,6 +106,6 @@ def _edges(now: Snapshot, at: Mapping[str, Place]) -> list[Mark]:
             middle = Place((one.x + other.x) / 2, (one.y + other.y) / 2)
             marks += [
                 Box(Layer.CHIP, middle, *sizes.sepset_size(sepset), Ink.SURFACE, Ink.LINE),
-                Text(Layer.NOTE, middle, sizes.scope_label(sepset)),
+                Text(Layer.NOTE, middle, sizes.scope_label(sepset, [*now.graph.holders])),
             ]
     return marks

@@ -57,7 +57,7 @@ def _cluster_change(drawing: Drawing, cluster: Cluster, at: Place) -> Iterator[M
         width, height = sizes.cluster_size(cluster)
         yield Box(Layer.ISLAND, at, width + 8, height + 8, Ink.NONE, Ink.ACCENT)
         yield Box(Layer.ROUND, at, width, height, Ink.ACCENT_SOFT)
-        yield Text(Layer.NAME, at, sizes.cluster_label(cluster), Ink.ACCENT)
+        yield Text(Layer.NAME, at, sizes.cluster_label(cluster, drawing.board.names), Ink.ACCENT)
         return
     node = graph.index[cluster.name]
     old = graph.clusters[node]
@@ -73,4 +73,6 @@ def _difference(old: tuple[str, ...], new: tuple[str, ...]) -> str:
     '+ C  − A'
     """
     signed = (("+", kept(new, old)), ("−", kept(old, new)))
-    return "  ".join(f"{sign} {sizes.scope_label(names)}" for sign, names in signed if names)
+    return "  ".join(
+        f"{sign} {sizes.scope_label(names, old + new)}" for sign, names in signed if names
+    )

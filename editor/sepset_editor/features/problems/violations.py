@@ -34,7 +34,7 @@ def _near_misses(session: Session, finding: UncoveredFactor) -> list[Mark | Badg
     drawing, scope = session.drawing, session.model.factor(finding.factor).scope
     marks: list[Mark | Badge] = []
     for node in nodes_at_fault(session, finding)[:_MOST_DRAWN]:
-        missing = scope_label(kept(scope, drawing.board.clusters[node].scope))
+        missing = scope_label(kept(scope, drawing.board.clusters[node].scope), drawing.board.names)
         marks.append(_outline(drawing, node))
         marks.append(_badge(node, f"Lacks {missing}"))
     return marks

@@ -27,7 +27,8 @@ def passage_diagram(passages: Sequence[Passage], above: Bounds) -> PassageDiagra
     """The messages run from left to right."""
     onward = {passage.clique: passage.onward for passage in passages}
     cells = _cells(onward)
-    labels = {clique: sizes.scope_label(clique) for clique in cells}
+    among = sorted({name for clique in cells for name in clique})
+    labels = {clique: sizes.scope_label(clique, among) for clique in cells}
     width = max(sizes.text_width(label, sizes.NAME_FONT) for label in labels.values()) + 24
     columns, rows = (max(along) for along in zip(*cells.values(), strict=True))
     reach = (columns * (width + _GAP) + width) / 2

@@ -13,7 +13,7 @@ from sepset_editor.core.drawing import Drawing, Sight
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
-from sepset_editor.layout.sizes import shown
+from sepset_editor.layout.sizes import first_few, shown
 
 from .commands import Question, spread_of
 
@@ -50,7 +50,8 @@ def _causes(drawing: Drawing, sight: Sight, causes: Causes) -> list[Mark | Badge
         if node in drawing.nodes:
             marks.append(halo(drawing, node, Ink.DANGER_GLOW, Ink.DANGER))
         if names and node in in_sight:
-            marks.append(Badge(node, shown(", ".join(names)), Ink.DANGER, Ink.ON_ACCENT))
+            words = first_few([shown(name, board.names) for name in names])
+            marks.append(Badge(node, words, Ink.DANGER, Ink.ON_ACCENT))
     return marks
 
 
