@@ -8,6 +8,7 @@ import { Preview } from "./preview.js";
 import { startWebKit } from "./webkit.js";
 
 const DRAG_PIXELS = 4;
+const FINGER_DRAG_PIXELS = 10;
 const WHEEL_GESTURE_MS = 200;
 
 /**
@@ -36,15 +37,21 @@ export function startGestures(link, turns, camera) {
   let released;
   /** @type {Press | undefined} The first half of what may become a double click. */
   let clicked;
+  let isFinger = false;
 
   link.serve("landed", () => land(stage));
-  link.editor.onFrame(() => stage.lifted?.refresh());
+  link.editor.onFrame(() => {
+    stage.lifted?.refresh();
+    if (isFinger) hover();
+  });
   camera.listeners.push(hover);
 
   function hover() {
     if (press?.drag) return;
     const hit = resting && marks.at(camera.toDrawing(resting));
-    preview.show(...(hit?.grip === Grip.NODE ? preview.rim(hit) : []));
+    // A finger can't hover, so the selected node shows where to drag from.
+    const rimmed = isFinger ? marks.chosen() : hit;
+    preview.show(...(rimmed?.grip === Grip.NODE ? preview.rim(rimmed) : []));
     const grabs = hit && hit.grip !== Grip.NONE;
     surface.style.cursor = hit?.rim ? "crosshair" : grabs ? "grab" : hit ? "pointer" : "";
     if ((hit?.key ?? null) !== hovered) link.sendLatest("hover", (hovered = hit?.key ?? null));
@@ -62,7 +69,7 @@ export function startGestures(link, turns, camera) {
    */
   function pressCanvas(event) {
     const at = camera.toDrawing(event);
-    const hit = marks.at(at);
+    const hit = isFinger ? marks.underFinger(at) : marks.at(at);
     const key = hit?.key ?? null;
     const pan = () => panning(stage, event);
     if (event.button === 2) return { event, begin: pan, menu: () => turns.ask("context-menu", key, at.x, at.y) };
@@ -76,7 +83,7 @@ export function startGestures(link, turns, camera) {
     // A card's bars take clicks, but a drag from them still moves the card.
     const card = marks.node(at);
     if (card) return { event, key, begin: () => moving(stage, card, at) };
-    return { event, key, begin: event.pointerType === "touch" ? pan : () => boxing(stage, at) };
+    return { event, key, begin: isFinger ? pan : () => boxing(stage, at) };
   }
 
   /**
@@ -96,6 +103,7 @@ export function startGestures(link, turns, camera) {
 
   inTurn("pointerdown", (event) => {
     released = undefined;
+    isFinger = event.pointerType === "touch";
     if (press) return cancel();
     const carried = around(event.target, "[data-carry]");
     if (around(event.target, "#surface") && event.isPrimary) {
@@ -108,10 +116,11 @@ export function startGestures(link, turns, camera) {
   });
 
   inTurn("pointermove", (event) => {
-    resting = around(event.target, "#surface") && event.pointerType !== "touch" ? event : undefined;
+    isFinger = event.pointerType === "touch";
+    resting = around(event.target, "#surface") && !isFinger ? event : undefined;
     if (event.pointerId !== press?.event.pointerId) return hover();
     const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
-    if (!press.drag && distance < DRAG_PIXELS) return;
+    if (!press.drag && distance < (isFinger ? FINGER_DRAG_PIXELS : DRAG_PIXELS)) return;
     if (!press.drag) preview.show();
     (press.drag ??= press.begin()).move(event);
   });

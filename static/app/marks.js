@@ -5,6 +5,7 @@ export const Grip = { NONE: 0, NODE: 1, SELECTED: 2, CARRY: 3, LOOSE: 4 };
 
 // Reaches, in screen pixels.
 const RIM = 13;
+const FINGER_RIM = 24;
 const HANDLE_OFFSET = 7;
 const LINE_REACH = 6;
 const ARROW_REACH = 9;
@@ -52,6 +53,22 @@ export class Marks {
     if (rim && (!solid || onHandle(rim))) return { ...rim, rim: true };
     if (solid) return solid;
     return this.#find("line", (d, i) => distanceToLine(point, d, i) < LINE_REACH / scale);
+  }
+
+  /** The selected node, if there is just one. */
+  chosen() {
+    const [only, ...others] = this.gripped(Grip.SELECTED);
+    return only && !others.length ? this.node(only) : undefined;
+  }
+
+  /**
+   * Like `at`, but a finger needs a wider rim. Only the selected node has one, so it hides little.
+   * @param {Point} point
+   * @returns {Hit | undefined}
+   */
+  underFinger(point) {
+    const [hit, near] = [this.at(point), this.node(point, FINGER_RIM / this.#camera.scale)];
+    return !hit && near && near.key === this.chosen()?.key ? { ...near, rim: true } : hit;
   }
 
   /**

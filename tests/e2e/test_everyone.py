@@ -5,22 +5,13 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from sepset_editor.page.parts import npm_packages
 from tests.e2e.browser import editor_page
-from tests.e2e.driver import User
+from tests.e2e.finger import Finger
+from tests.e2e.screen import axe_faults
 
 
 def serious_violations(user):
-    user.wait()
-    if not user.page.evaluate("'axe' in window"):
-        user.page.evaluate((npm_packages() / "axe-core/axe.min.js").read_text(encoding="utf-8"))
-    found = user.page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")
-    return [
-        (rule["id"], node["html"][:160], node["failureSummary"][-200:])
-        for rule in found["violations"]
-        for node in rule["nodes"]
-        if rule["impact"] in ("serious", "critical")
-    ]
+    return axe_faults(user.page, ("serious", "critical"))
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -71,29 +62,18 @@ def test_a_model_is_built_edited_and_stepped_by_keyboard_alone(user):
 @pytest.mark.slow
 def test_fingers_select_drag_pan_and_pinch(browser):
     with editor_page(browser, has_touch=True, viewport={"width": 1024, "height": 768}) as page:
-        user, device = User(page), page.context.new_cdp_session(page)
-
-        def swipe(*fingers):
-            """Each finger is a start and an end."""
-            for kind, share in [("touchStart", 0), *(("touchMove", n / 4) for n in range(1, 5))]:
-                points = [
-                    {"x": x0 + (x1 - x0) * share, "y": y0 + (y1 - y0) * share}
-                    for (x0, y0), (x1, y1) in fingers
-                ]
-                device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-            device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
+        user = Finger(page)
         cluster = ("cluster", "5")
         x, y = user.point(cluster)
         page.touchscreen.tap(x, y)
         expect(user.inspector.get_by_label("Cluster name")).to_have_value("5")
-        swipe(((x, y), (x + 60, y + 40)))
+        user.swipe(((x, y), (x + 60, y + 40)))
         assert user.point(cluster) == pytest.approx((x + 60, y + 40), abs=7)
         (x, y), (left, top) = user.point(cluster), user.spot(0.5, 0.85)
-        swipe(((left, top), (left - 50, top - 30)))
+        user.swipe(((left, top), (left - 50, top - 30)))
         assert user.point(cluster) == pytest.approx((x - 50, y - 30), abs=1)
         width = user.mark(cluster)["width"]
-        swipe(((left - 40, top), (left - 80, top)), ((left + 40, top), (left + 80, top)))
+        user.swipe(((left - 40, top), (left - 80, top)), ((left + 40, top), (left + 80, top)))
         assert user.mark(cluster)["width"] == pytest.approx(2 * width, rel=0.02)
 
 
