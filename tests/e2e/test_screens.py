@@ -110,8 +110,8 @@ def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(br
         with page.expect_file_chooser() as chooser:
             user.menu("File", "Open…")
         chooser.value.set_files(handout)
-        for state, answer in enumerate(["20", "8"]):
-            user.tap(page.get_by_label(f"φD → x3, x3 = {state}"))
+        for state, answer in enumerate(["51", "30"]):
+            user.tap(page.get_by_label(f"φE → x3, x3 = {state}"))
             user.type(answer)
         expect_a_sound_screen(user)
         expect_controls_for_fingers(page)
