@@ -3,12 +3,22 @@
 from markupsafe import Markup
 
 from sepset.text import formulas
-from sepset.text.formulas import joined  # noqa: F401, I001
-from sepset.text.formulas import Formula, Words, latex, lettered, plain_words
+from sepset.text.formulas import (
+    Formula,
+    Script,
+    Words,
+    joined,  # noqa: F401
+    latex,
+    lettered,
+    plain_words,
+)
 from sepset.text.latex import escaped
 from sepset.text.lettering import Lettering, lettering
 from sepset_editor.layout.lettering import runs
 from sepset_editor.widgets.names import is_long, wrapping
+
+_UNBROKEN = 22
+"""A name of up to this many letters stays on a formula's line."""
 
 
 def has_long_name(formula: "Formula | None") -> bool:
@@ -17,13 +27,21 @@ def has_long_name(formula: "Formula | None") -> bool:
     return isinstance(formula, list | tuple) and any(map(has_long_name, formula))
 
 
+def as_received(symbol: Formula) -> Formula:
+    """An operand's symbol. All that are messages have one receiver, so a long one is left out."""
+    match symbol:
+        case Script(letter, [source, "→", target], None) if has_long_name(target):
+            return Script(letter, [source, "→", "…"])
+    return symbol
+
+
 def mathml(formula: Formula) -> Markup:
     """One piece of a line. Only a long name in it can wrap."""
     return Markup(formulas.mathml(formula, _words))
 
 
 def _words(text: str) -> str:
-    return f"<span>{wrapping(text)}</span>" if is_long(text) else plain_words(text)
+    return f"<span>{wrapping(text)}</span>" if len(text) > _UNBROKEN else plain_words(text)
 
 
 def html_label(text: str) -> Markup:

@@ -42,8 +42,15 @@ def _cell(part: Formula) -> str:
 def table_heading(cell: Formula) -> Markup:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
     parts = _listed(cell) if has_long_name(cell) else [cell]
-    content = str.replace(inline(parts), "<math ", '<math role="none" ')
-    return Markup(f"<th>{content}</th>")
+    return Markup(f"<th>{''.join(map(_labelled, parts))}</th>")
+
+
+def _labelled(part: Formula) -> str:
+    written = str(_cell(part))
+    if not written.startswith("<math "):
+        return written
+    text = escape(Markup(written).striptags())
+    return written.replace("<math ", f'<math aria-label="{text}" ', 1)
 
 
 def _listed(cell: Formula) -> Iterator[Formula]:

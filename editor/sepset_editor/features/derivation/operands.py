@@ -13,7 +13,7 @@ from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.widgets.arithmetic import MOST_OPERANDS, on_scale, table_grid
 from sepset_editor.widgets.controls import and_more, call, hint, icon, leading_to, pointing_at
-from sepset_editor.widgets.formulas import mathml
+from sepset_editor.widgets.formulas import as_received, mathml
 from sepset_editor.widgets.pieces import block_html, grid_table
 from sepset_editor.widgets.worksheet import NumberGrid
 
@@ -34,11 +34,9 @@ def cards(
 ) -> Node:
     def card(operand: Operand, potential: Potential) -> Node:
         table = table_grid(rule.model, potential, scale)
+        symbol = as_received(notation.symbol(rule.model, operand, rule.source))
         return h.div(".operand")[
-            caption(
-                operand,
-                mathml(on_scale(notation.symbol(rule.model, operand, rule.source), rule, scale)),
-            ),
+            caption(operand, mathml(on_scale(symbol, rule, scale))),
             grid_table(table) if isinstance(table, NumberGrid) else block_html(table),
         ]
 

@@ -7,7 +7,7 @@ from sepset.text.formulas import Formula, Words
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
-from sepset_editor.widgets.formulas import has_long_name
+from sepset_editor.widgets.formulas import as_received, has_long_name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
 from sepset_editor.widgets.paging import page_from, page_holding, pager
 from sepset_editor.widgets.pieces import (
@@ -84,7 +84,7 @@ def _product(work: Calculation, pages: Pages) -> Node:
 
 def _with_key(grid: NumberGrid) -> tuple[NumberGrid, list[Formula]]:
     """A symbol with a long name in it would crowd the numbers out, so its column is numbered."""
-    head, key = list(grid.head), list[Formula]()
+    head, key = list(map(as_received, grid.head)), list[Formula]()
     for place, symbol in enumerate(head[grid.labels : -1], grid.labels):
         if has_long_name(symbol):
             head[place] = Words(f"({len(key) + 1})")

@@ -124,8 +124,7 @@ def _sheet(session: Session, tab: DockTab | None) -> Sheet | Literal["none"]:
     if room.sheet == "dock":
         return "dock" if tab else "inspector"
     has_begun = view.stage or session.runner.position(view.tab).step
-    wanted = room.sheet or ("inspector" if has_begun else "notes")
-    return wanted if session.document.notes else "inspector"
+    return room.sheet or ("notes" if session.document.notes and not has_begun else "inspector")
 
 
 @fills("tabs", 90)
@@ -146,7 +145,8 @@ def dock(session: Session) -> Node:
     current, sharing = _tab_on_show(session), session.part(Sharing)
     tabs = [(tab, tab.count(session)) for tab in offered_tabs(session)] if current else []
     bar = h.div(".dock-bar")[
-        _sheets(sharing, bool(session.document.notes), tabs, current),
+        h.h2(".unseen")["Results"],
+        _sheets(sharing, bool(session.document.notes) or sharing.sheet == "notes", tabs, current),
         _other_tabs(session, tabs) if len(tabs) > 1 else None,
         _tab_list(tabs, current) if current else None,
         _handles(sharing, current),
