@@ -1,5 +1,7 @@
 """A user at a touch screen. The page needs `has_touch`."""
 
+import time
+
 from tests.e2e.driver import User
 
 
@@ -33,12 +35,18 @@ class Finger(User):
         self.swipe((self.point(start), self.point(end)))
 
     def swipe(self, *fingers):
-        """Each finger is a start and an end."""
+        """Each finger is a start and an end. They rest before lifting, or a fling would follow."""
+
+        def send(kind, points, **when):
+            touch = {"type": kind, "touchPoints": points, **when}
+            self.device.send("Input.dispatchTouchEvent", touch)
+
+        earlier = time.time() - 0.2
         for kind, share in [("touchStart", 0), *(("touchMove", n / 4) for n in range(1, 5))]:
             points = [
                 {"x": x0 + (x1 - x0) * share, "y": y0 + (y1 - y0) * share}
                 for (x0, y0), (x1, y1) in fingers
             ]
-            self.device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        self.device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            send(kind, points, timestamp=earlier + share / 10)
+        send("touchEnd", [])
         self.wait()

@@ -57,7 +57,7 @@ def test_a_model_is_stepped_and_its_result_read_at_every_size(user):
         user.button("Step", page.locator("#transport"))
         expect_the_result_of_an_or_gate(user)
         expect_the_drawing_in_view(user)
-        expect_a_sound_screen(user, 0.4 if size in DESKS else 0.5)
+        expect_a_sound_screen(user, 1 / 3 if size in DESKS else 0.5)
         if size in (PHONE, TABLET, DESKS[0]):
             assert axe_faults(page) == []
             user.press("d")
