@@ -25,12 +25,13 @@ _FIRST_STEPS = {
 @fills("overlay")
 def overlay(session: Session) -> Node:
     popup, subject = session.view.popup, session.subject
+    is_blank = not (session.board.items or session.texts or session.view.stage)
     return [
         h.div("#canvas-top")[filled(session, "canvas.top")],
         h.div("#canvas-corner")[filled(session, "canvas.corner")],
         h.div("#canvas-bottom")[filled(session, "canvas.bottom")],
         _zoom(session),
-        None if session.board.items or session.view.stage else _invitation(session),
+        _invitation(session) if is_blank else None,
         _context_menu(session, popup.at) if popup and popup.kind == "context" else None,
         _name_field(session, subject) if popup and popup.kind == "rename" and subject else None,
     ]
