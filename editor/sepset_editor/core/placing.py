@@ -40,7 +40,7 @@ _NAME_HEIGHT = 13
 _LEAST_BERTH = 3
 _FURTHER = (0, 16, 36, 60, 90, 125)
 _SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
-_FLAG = 13
+_FLAG = (13, 13)
 _PRESENTED_FIGURE, _ZOOMS = 16, (2, 1.75, 1.5, 1.25)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
 
@@ -145,18 +145,10 @@ class Placing:
             space.release(HEAD, at)
         links = self.district.links if bare.board.is_drawn else ()
         sepsets = {
-            link: take(self._on_edge(space, link), link[:2])
+            link: take(_on_edge(space, bare, link, sizes.sepset_size(link.sepset), 7), link[:2])
             for link in sorted(links, key=lambda link: bare.length(link.one, link.other))
         }
         return _Fixtures(companions, sepsets, space, crossed, stuck)
-
-    def _on_edge(self, space: Space, link: Link) -> Spot:
-        """As near to the middle as it can be."""
-        size, tried = sizes.sepset_size(link.sepset), dict[Point, Place]()
-        places = (self.bare.along(link.one, link.other, share) for share in _SHARES)
-        points = (tried.setdefault(at[:2], at)[:2] for at in places)
-        point = space.best(centred(size), points, margin=7, own=link[:2])
-        return Spot(tried[point or space.best(centred(size), tried) or next(iter(tried))], size)
 
     def _companion_sizes(self) -> Iterator[tuple[int, Size, _Habit]]:
         board = self.bare.board
@@ -218,7 +210,8 @@ class Placing:
     def flags(self) -> dict[Link, Place]:
         """Where a small sign about an edge goes: on it, or on the corner of its sepset."""
         if not self.bare.board.is_drawn:
-            return {link: self.drawing.along(*link[:2]) for link in self.district.links}
+            space, links = self._full_space, self.district.links
+            return {link: _on_edge(space, self.drawing, link, _FLAG, 0).at for link in links}
         return {
             link: at.shifted(width / 2, -height / 2)
             for link, (at, (width, height), _) in self.sepsets.items()
@@ -227,7 +220,7 @@ class Placing:
     @cached_property
     def _perches(self) -> dict[Ends, Perch]:
         for at in self.flags.values() if self.sepsets else ():
-            self._space.take(centred((_FLAG, _FLAG)), at[:2])
+            self._space.take(centred(_FLAG), at[:2])
         return {
             ends: take_perch(self._space, self.drawing, *ends)
             for one, other, *_ in (self.district.links if self.bare.board.is_run else ())
@@ -247,9 +240,15 @@ class Placing:
         frame = Bounds(left - across, top - down, right + across, bottom + down)
         return take_slots(self._space, self.bare.board, self._perches, frame, self.zoom)
 
+    @property
+    def _full_space(self) -> Space:
+        """Once all that has a fixed place has taken it."""
+        _ = self.slots
+        return self._space
+
     def pinned(self, badges: Sequence[tuple[int, Size]]) -> list[Spot]:
         """Places by their nodes for boxes that come and go, and so move nothing else."""
-        space, spots, _ = self._space, [], self.slots
+        space, spots = self._full_space, []
         habit = _BADGE if self.bare.board.is_run else _BADGE._replace(gap=3)
         for node, size in badges:
             spots.append(spot := self._beside(space, node, size, habit))
@@ -284,6 +283,15 @@ class Placing:
     def is_as_clear_as(self, other: "Placing") -> bool:
         own, others = self._fixtures, other._fixtures
         return own.stuck <= others.stuck and own.crossed <= others.crossed
+
+
+def _on_edge(space: Space, drawing: Drawing, link: Link, size: Size, margin: float) -> Spot:
+    """As near to the middle as it can be, and `margin` from all else if that can be."""
+    box, tried = centred(size), dict[Point, Place]()
+    places = (drawing.along(link.one, link.other, share) for share in _SHARES)
+    points = (tried.setdefault(at[:2], at)[:2] for at in places)
+    point = space.best(box, points, margin=margin, own=link[:2]) or space.best(box, tried, margin=0)
+    return Spot(tried[point or next(iter(tried))], size)
 
 
 @lru_cache(maxsize=1 << 10)

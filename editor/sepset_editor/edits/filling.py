@@ -16,7 +16,7 @@ from sepset_editor.layout.filling import filling
 
 _MOST_FILLED = 160
 """More nodes than this can't be read at once on any screen."""
-_ROOM_FOR_ARROWS = (76, 50)
+_ROOM_FOR_ARROWS = (76, 44)
 
 
 def filled_view(

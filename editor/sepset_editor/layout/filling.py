@@ -5,7 +5,9 @@ import numpy as np
 from sepset.model import Array
 
 _MOST_STRETCH, _LEAST_STRETCH = 1.45, 1.1
-_WORTH_TURNING = 1.2
+_WORTH_TURNING = 1.1
+_SQUARISH = 1.3
+"""A drawing that is no wider than this for its height, such as a board, is never turned."""
 _SCALES = np.arange(0.4, 4, 0.1)
 
 
@@ -21,7 +23,8 @@ def filling(points: Array, halves: Array, needs: Array, screen: Array) -> Array:
         times: Array = screen / ((draft + halves).max(axis=0) - (draft - halves).min(axis=0))
         return times
 
-    if screen[1] > screen[0]:
+    width, height = screen / spare(points)
+    if screen[1] > screen[0] and width > _SQUARISH * height:
         turned = max(_closed_up(points[:, ::-1], needs), key=lambda draft: spare(draft).min())
         if spare(turned).min() > _WORTH_TURNING * spare(points).min():
             points = turned
