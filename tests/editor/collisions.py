@@ -38,6 +38,7 @@ def _thing(mark):
 def things_of(scene):
     """Nodes, chips, cards and arrows, and every text that is not on one of those."""
     marks = [mark for marks in scene.values() for mark in marks]
+    # These are meant to sit on an edge, or on the corner of its sepset.
     signs = {mark.at for mark in marks if isinstance(mark, Text) and mark.text == "≠"}
     boxes = [
         _thing(mark)

@@ -116,16 +116,17 @@ def test_an_empty_belief_says_that_it_is_unknown():
     assert texts[:4] == ["0", "?", "1", "?"]
 
 
-@pytest.mark.parametrize("size", [(390, 480), (820, 1000), (1300, 700)])
-@pytest.mark.parametrize("name", ["four-variable-chain", "asia"])
+@pytest.mark.parametrize("size", [(390, 440), (820, 1000), (780, 560)])
+@pytest.mark.parametrize("name", ["markov-chain", "asia"])
 def test_an_example_fills_the_view_and_keeps_clear_of_its_notes(name, size):
     editor = example(name, None, size)
-    editor.do("overlaid", 40, 110)
+    editor.do("overlaid", 40, 70)
     editor.do("run")
     left, top, right, bottom = on_screen(editor.session)
-    assert min(left, top - 40, size[0] - right, size[1] - 110 - bottom) >= 0
-    share = max((right - left) / size[0], (bottom - top) / (size[1] - 150))
+    assert min(left, top - 40, size[0] - right, size[1] - 70 - bottom) >= 0
+    share = max((right - left) / size[0], (bottom - top) / (size[1] - 110))
     assert share > 0.8 or editor.session.view.viewport.scale > 1.25
+    close_up(editor.session)
     assert not collisions(editor.session)
 
 

@@ -95,8 +95,15 @@ class Drawing:
 
     def hidden(self, one: int, other: int) -> float:
         """How much of the route to `other` is behind `one`."""
-        start, end = self.route(one, other)[:2]
-        return self._reach(one, math.atan2(end.y - start.y, end.x - start.x))
+        if (reach := self._hidden.get((one, other))) is None:
+            start, end = self.route(one, other)[:2]
+            angle = math.atan2(end.y - start.y, end.x - start.x)
+            reach = self._hidden[one, other] = self._reach(one, angle)
+        return reach
+
+    @cached_property
+    def _hidden(self) -> dict[tuple[int, int], float]:
+        return {}
 
     def leaving(self, one: int, other: int) -> Place:
         """Where the route to `other` leaves the outline of `one`."""

@@ -4,7 +4,6 @@ Things take their room in one `Space`, those with least choice first: names and 
 arrows, labels and badges. None of it depends on a run, so no step moves or recomputes any of it.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -41,7 +40,7 @@ _LEAST_BERTH = 3
 _FURTHER = (0, 16, 36, 60, 90, 125)
 _SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
 _FLAG = (13, 13)
-_PRESENTED_FIGURE, _ZOOMS = 16, (2, 1.75, 1.5, 1.25)
+_PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2, 2.5)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
 
 
@@ -330,7 +329,8 @@ def placing_of(
     obstacles = [text.bounds for text in texts.values()]
     if len(drawing.nodes) > _MOST_PLACED_WHOLE:
         return _district(drawing, _window(viewport), carded, obstacles)
-    return _whole(drawing, carded, obstacles, _wanted_zoom(drawing, viewport))
+    plain = _whole(drawing, carded, obstacles)
+    return _presented(plain, viewport.room) if viewport.presenting else plain
 
 
 def _window(viewport: Viewport) -> Bounds | None:
@@ -348,17 +348,25 @@ def _district(
     return Placing(drawing, drawing.within(window) if window else Sight(), carded, obstacles)
 
 
-def _wanted_zoom(drawing: Drawing, viewport: Viewport) -> float:
-    """What would make the numbers of the fitted drawing large enough to present."""
-    box = drawing.bounds(drawing.nodes) if viewport.presenting else None
-    scale = viewport.fitting(box).scale if box else math.inf
-    wanted = _PRESENTED_FIGURE / sizes.CHIP_FONT / scale
-    return min((zoom for zoom in (*_ZOOMS, 1) if zoom >= wanted), default=_ZOOMS[0])
+@memo
+def _whole(drawing: Drawing, carded: bool, obstacles: Sequence[Bounds]) -> Placing:
+    return Placing(drawing, Sight(drawing.nodes, drawing.links), carded, obstacles)
 
 
 @memo
-def _whole(drawing: Drawing, carded: bool, obstacles: Sequence[Bounds], zoom: float) -> Placing:
-    """As near to that zoom as there is room for."""
-    plain = Placing(drawing, Sight(drawing.nodes, drawing.links), carded, obstacles)
-    larger = (replace(plain, zoom=less) for less in _ZOOMS if less <= zoom)
-    return next((placing for placing in larger if placing.is_as_clear_as(plain)), plain)
+def _presented(plain: Placing, room: Size) -> Placing:
+    """With the fitted drawing's numbers as near to large enough as there is room for."""
+
+    def scale(placing: Placing) -> float:
+        left, top, right, bottom = placing.bounds or Bounds(0, 0, 0, 0)
+        return min(room[0] / max(right - left, 1), room[1] / max(bottom - top, 1))
+
+    best = plain
+    for zoom in _ZOOMS if plain.bare.board.is_run else ():
+        if scale(best) * best.zoom * sizes.CHIP_FONT >= _PRESENTED_FIGURE:
+            break
+        larger = replace(plain, zoom=zoom)
+        if not larger.is_as_clear_as(plain) or scale(larger) < DETAIL_SCALE:
+            break
+        best = larger
+    return best

@@ -12,7 +12,7 @@ from sepset_editor.edits.basics import place
 from sepset_editor.layout import complete, sizes
 from sepset_editor.layout.diagram import GAP
 from sepset_editor.layout.extend import as_points
-from sepset_editor.layout.filling import filling
+from sepset_editor.layout.filling import Filling
 
 _MOST_FILLED = 160
 """More nodes than this can't be read at once on any screen."""
@@ -22,7 +22,7 @@ _ROOM_FOR_ARROWS = (76, 44)
 def filled_view(
     document: Document, viewport: Viewport, tabs: Iterable[str | None] | None = None
 ) -> Document:
-    """With these tabs, or else all, turned and stretched to fill the view."""
+    """With these tabs, or else all, turned, folded or stretched to fill the view."""
     if not 1 < len(document.model.variables) <= _MOST_FILLED:
         return document
     document = complete(document)
@@ -44,7 +44,8 @@ def _filled(document: Document, board: TabBoard, viewport: Viewport) -> Document
     if not 1 < len(board.items) <= _MOST_FILLED:
         return document
     before, halves = np.array(board.points(document.positions), float), _halves(board)
-    after = filling(before, halves, _needs(board, halves), np.array(viewport.room))
+    filling = Filling(halves, _needs(board, halves), np.array(viewport.room))
+    after = filling.of(before, may_fold=len(board.links) < len(board.items))
     if after is before:
         return document
     return place(document, board.tab, dict(zip(board.items, as_points(after), strict=True)))

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count
 from typing import TypeAlias
 
 from sepset.model import Point
@@ -45,11 +45,13 @@ class Space:
         if length > _LONGEST_LINE:
             return
         pieces = int(length // CELL) + 1
-        joints = [(x + (u - x) * n / pieces, y + (v - y) * n / pieces) for n in range(pieces + 1)]
-        for (x, y), (u, v) in pairwise(joints):
+        across, down = (u - x) / pieces, (v - y) / pieces
+        for _ in range(pieces):
+            u, v = x + across, y + down
             box = min(x, u), min(y, v), max(x, u), max(y, v)
             for cell in _cells_under(*box):
-                self._lines[cell].append((*box, x, y, u - x, v - y, owner))
+                self._lines[cell].append((*box, x, y, across, down, owner))
+            x, y = u, v
 
     def is_free(self, box: Margins, point: Point, margin: float = MARGIN) -> bool:
         left, top, right, bottom = moved(box, point, margin)
