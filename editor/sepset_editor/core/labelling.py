@@ -21,7 +21,7 @@ MOST_VALUES = 4
 MOST_VALUED_LINKS = 40
 
 _MOST_LED_LINKS = 16
-"""In a larger drawing, or one with loops, lines to far labels would be a thicket."""
+"""In a larger drawing, lines to far labels would be a thicket. So would far values among loops."""
 _TWO_DIGITS, _FOUR_DIGITS, _MOST_BRIEFLY_NUMBERED = 20, 32, 24
 _VALUE_WIDTHS = (24, 41, 54)
 _ARROW_REACH = 8
@@ -70,14 +70,15 @@ def take_slots(
     """An arrow with no room has none. Values stay within the `frame`."""
     is_brief = len(board.links) <= _MOST_BRIEFLY_NUMBERED and not board.has_loops
     width = _TWO_DIGITS if is_brief else _FOUR_DIGITS
-    links, tag, slots = len(perches) // 2, centred((width * zoom, TAG_HEIGHT * zoom)), {}
+    links, slots = len(perches) // 2, dict[Ends, Slot]()
     can_lead = links <= _MOST_LED_LINKS and not board.has_loops
-    for ends, perch in perches.items():
-        for is_far in (False, True)[: 1 + can_lead]:
-            if at := next(_tag_places(space, perch, tag, is_far), None):
+    reaches = (False, True) if links <= _MOST_LED_LINKS else (False,)
+    for is_far, own_zoom in product(reaches, dict.fromkeys((zoom, 1))):
+        tag = centred((width * own_zoom, TAG_HEIGHT * own_zoom))
+        for ends, perch in perches.items():
+            if ends not in slots and (at := next(_tag_places(space, perch, tag, is_far), None)):
                 space.take(tag, at[:2])
-                slots[ends] = Slot(perch, at, width, zoom, (width, TAG_HEIGHT), is_far=is_far)
-                break
+                slots[ends] = Slot(perch, at, width, own_zoom, (width, TAG_HEIGHT), is_far=is_far)
     if links > MOST_VALUED_LINKS:
         return slots
     counts = {ends: _count(board, board.neighbours[ends[0]][ends[1]]) for ends in slots}

@@ -40,7 +40,7 @@ _LEAST_BERTH = 3
 _FURTHER = (0, 16, 36, 60, 90, 125)
 _SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
 _FLAG = (13, 13)
-_PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2, 2.5)
+_PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
 
 

@@ -45,10 +45,16 @@ def _filled(document: Document, board: TabBoard, viewport: Viewport) -> Document
         return document
     before, halves = np.array(board.points(document.positions), float), _halves(board)
     filling = Filling(halves, _needs(board, halves), np.array(viewport.room))
-    after = filling.of(before, may_fold=len(board.links) < len(board.items))
+    after = filling.of(before, may_fold=_is_chain_like(board, before))
     if after is before:
         return document
     return place(document, board.tab, dict(zip(board.items, as_points(after), strict=True)))
+
+
+def _is_chain_like(board: TabBoard, points: Array) -> bool:
+    """Whether it can be cut across anywhere, and part only a short edge or two."""
+    spans = (abs(points[link.one, 0] - points[link.other, 0]) for link in board.links)
+    return len(board.links) < len(points) and 5 * max(spans, default=0) < np.ptp(points[:, 0])
 
 
 def _halves(board: TabBoard) -> Array:
