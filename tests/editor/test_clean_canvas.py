@@ -20,7 +20,7 @@ from tests.editor.collisions import collisions, things_of
 from tests.editor.debugging import chain
 from tests.editor.sessions import Editor, key
 
-CROWDED = {"ldpc", "denoising", "sudoku-9", "gaussian-grid", "frustrated-grid"}
+CROWDED = {"sudoku-4", "ldpc", "denoising", "sudoku-9", "gaussian-grid", "frustrated-grid"}
 
 
 def example(name, tab=None, size=(840, 740)):
@@ -75,6 +75,7 @@ def test_a_step_moves_nothing_and_places_nothing(name, tab, monkeypatch):
     assert len(tags) == 2 * len(editor.session.board.links)
 
 
+@pytest.mark.slow
 def test_long_message_numbers_keep_to_their_places():
     session = example("hamming").session
     options = replace(session.options, tolerance=0, max_sweeps=4000)
@@ -102,6 +103,7 @@ def test_an_edge_goes_round_a_node_and_all_that_belongs_to_it_follows():
     assert editor.session.document.positions == positions
 
 
+@pytest.mark.slow
 def test_a_large_drawing_is_clear_wherever_one_looks():
     editor = Editor(chain(200))
     editor.do("sweep")

@@ -4,6 +4,7 @@ Things take their room in one `Space`, those with least choice first: names and 
 arrows, labels and badges. None of it depends on a run, so no step moves or recomputes any of it.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -39,6 +40,7 @@ _NAME_HEIGHT = 13
 _LEAST_BERTH = 3
 _FURTHER = (0, 16, 36, 60, 90, 125)
 _SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
+_ANYWHERE, _NARROWEST_VIEW = (-math.inf, math.inf), 400
 _FLAG = (13, 13)
 _PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
@@ -161,12 +163,19 @@ class Placing:
             width, height = sizes.belief_width(variable), sizes.belief_height(variable)
             yield node, ((width + 4) * self.zoom, (height + 4) * self.zoom), _BELIEF
 
-    def _beside(self, space: Space, node: int, size: Size, habit: _Habit) -> Spot:
-        """Next to a node and clear of edges; or else across as few as can be, and further off."""
+    def _beside(
+        self, space: Space, node: int, size: Size, habit: _Habit, span: Point = _ANYWHERE
+    ) -> Spot:
+        """Next to a node and clear of edges; or else across as few as can be, and further off.
+
+        It stays between the two x of the `span`.
+        """
         at, own, box = self.bare.at(node), self.bare.board.sizes[node], centred(size)
+        low, high = span[0] - at.x + box[2], span[1] - at.x - box[2]
 
         def ring(further: float) -> list[Point]:
-            return [(at.x + x, at.y + y) for x, y in _ring(own, size, habit, further)]
+            offsets = _ring(own, size, habit, further)
+            return [(at.x + x, at.y + y) for x, y in offsets if low <= x <= high]
 
         wishes = [(0, habit.berth), *((further, _LEAST_BERTH) for further in _FURTHER)]
         for further, berth in wishes[: habit.reach + 2]:
@@ -178,7 +187,7 @@ class Placing:
         for further in _FURTHER:
             if found := space.best(box, ring(further), margin=habit.margin):
                 return Spot(at.moved_to(found), size, further > 0)
-        return Spot(at.moved_to(ring(0)[0]), size)
+        return Spot(at.shifted(*_ring(own, size, habit, 0)[0]), size)
 
     def _space_of(self, drawing: Drawing) -> Space:
         """With the nodes, the edges and their arrowheads."""
@@ -249,8 +258,12 @@ class Placing:
         """Places by their nodes for boxes that come and go, and so move nothing else."""
         space, spots = self._full_space, []
         habit = _BADGE if self.bare.board.is_run else _BADGE._replace(gap=3)
+        left, _, right, _ = (self.is_whole and self.bounds) or Bounds(-math.inf, 0, math.inf, 0)
+        # A fitted view shows little more than this, unless the drawing is narrow.
+        spare = max((_NARROWEST_VIEW - (right - left)) / 2, 10)
+        span = left - spare, right + spare
         for node, size in badges:
-            spots.append(spot := self._beside(space, node, size, habit))
+            spots.append(spot := self._beside(space, node, size, habit, span))
             space.take(centred(size), spot.at[:2])
         for spot in spots:
             space.release(centred(spot.size), spot.at[:2])

@@ -54,12 +54,13 @@ def _filled(document: Document, board: TabBoard, viewport: Viewport) -> Document
 def _is_chain_like(board: TabBoard, points: Array) -> bool:
     """Whether it can be cut across anywhere, and part only a short edge or two."""
     spans = (abs(points[link.one, 0] - points[link.other, 0]) for link in board.links)
-    return len(board.links) < len(points) and 5 * max(spans, default=0) < np.ptp(points[:, 0])
+    is_short = 5 * max(spans, default=0) < np.ptp(points[:, 0])
+    return len(board.links) < len(points) and bool(is_short)
 
 
 def _halves(board: TabBoard) -> Array:
     """(N, 2): each node with its share of the room for a belief or a name."""
-    reach = np.array(board.sizes, float)
+    reach: Array = np.array(board.sizes, float)
     if board.shows_variables:
         model = board.model
         beliefs = [(sizes.belief_width(v), sizes.belief_height(v)) for v in model.variables]

@@ -26,7 +26,7 @@ class _Course:
 
     def __init__(self, centres: Array, sizes: Array, ends: Indices) -> None:
         self.centres, self.halves = centres, sizes / 2
-        self._exempt = self._holding(centres)[ends].any(axis=1)
+        self._exempt = self._holding(centres[ends[:, 0]]) | self._holding(centres[ends[:, 1]])
 
     def _holding(self, points: Array) -> NDArray[np.bool_]:
         """(points, boxes)"""
@@ -101,7 +101,7 @@ def _bend(
     boxes = depths[cut].argmax(axis=1)
     corners = course.corners(boxes, starts[cut], stops[cut], rooms[owners[cut]], hand)
     for row, corner in zip(cut.tolist()[::-1], corners.tolist()[::-1], strict=True):
-        link, stretch = rows[row][:2]
+        link, stretch = map(int, rows[row][:2])
         paths[link].insert(stretch + 1, corner)
     return list(dict.fromkeys(owners[cut].tolist()))
 
@@ -117,7 +117,7 @@ def _straighten(
     ]
     table = np.array(rows)
     is_needed = course.depths(table[:, 0].astype(np.intp), table[:, 2:4], table[:, 4:]).any(axis=1)
-    needless = dict(rows[row][:2] for row in np.flatnonzero(~is_needed).tolist())
+    needless = dict(table[~is_needed, :2].astype(int).tolist())
     for link, bend in needless.items():
         del paths[link][bend]
     return [link for link in needless if len(paths[link]) > 3]
