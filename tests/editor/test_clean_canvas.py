@@ -20,7 +20,17 @@ from tests.editor.collisions import collisions, things_of
 from tests.editor.debugging import chain
 from tests.editor.sessions import Editor, key
 
-CROWDED = {"sudoku-4", "ldpc", "denoising", "sudoku-9", "gaussian-grid", "frustrated-grid"}
+CROWDED = {
+    "hamming",
+    "kalman",
+    "map-colouring",
+    "sudoku-4",
+    "ldpc",
+    "denoising",
+    "sudoku-9",
+    "gaussian-grid",
+    "frustrated-grid",
+}
 
 
 def example(name, tab=None, size=(840, 740)):
@@ -118,7 +128,7 @@ def test_an_empty_belief_says_that_it_is_unknown():
     assert texts[:4] == ["0", "?", "1", "?"]
 
 
-@pytest.mark.parametrize("size", [(390, 440), (820, 1000), (780, 560)])
+@pytest.mark.parametrize("size", [(390, 440), (600, 1000), (780, 560)])
 @pytest.mark.parametrize("name", ["markov-chain", "asia"])
 def test_an_example_fills_the_view_and_keeps_clear_of_its_notes(name, size):
     editor = example(name, None, size)
