@@ -7,7 +7,6 @@ from sepset.text.formulas import (
     Formula,
     Script,
     Words,
-    joined,  # noqa: F401
     latex,
     lettered,
     plain_words,
