@@ -9,12 +9,11 @@ from htpy import Node
 from sepset.explain.derivation import Operand, Rule
 from sepset.explain.notation import Notation
 from sepset.model import Potential
-from sepset.text.formulas import as_received
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.widgets.arithmetic import MOST_OPERANDS, on_scale, table_grid
 from sepset_editor.widgets.controls import and_more, call, hint, icon, leading_to, pointing_at
-from sepset_editor.widgets.formulas import mathml
+from sepset_editor.widgets.formulas import as_received, mathml
 from sepset_editor.widgets.pieces import block_html, grid_table
 from sepset_editor.widgets.worksheet import NumberGrid
 

@@ -3,11 +3,11 @@
 import htpy as h
 from htpy import Node
 
-from sepset.text.formulas import Formula, Words, as_received
+from sepset.text.formulas import Formula, Words
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
-from sepset_editor.widgets.formulas import has_long_name
+from sepset_editor.widgets.formulas import as_received, has_long_name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
 from sepset_editor.widgets.paging import page_from, page_holding, pager
 from sepset_editor.widgets.pieces import (
