@@ -217,13 +217,17 @@ def path(session: Session) -> Sequence[Mark | Badge]:
         marks.append(halo(drawing, last, Ink.GOOD_SOFT, Ink.GOOD))
     in_sight = set(session.sight.nodes)
     for rule, _, _, best in made:
+        values = {
+            name: sizes.shown(written(value), session.model.variable(name).states)
+            for name, value in best.values.items()
+        }
         if board.shows_variables:
-            said = {index[name]: f"= {written(value)}" for name, value in best.values.items()}
+            said = {index[name]: f"= {value}" for name, value in values.items()}
         else:
-            stated = (f"{name} = {written(value)}" for name, value in best.values.items())
-            said = {index[rule.source]: ", ".join(stated)}
+            stated = [f"{sizes.shown(name, board.names)} = {v}" for name, v in values.items()]
+            said = {index[rule.source]: sizes.first_few(stated)}
         for node in in_sight.intersection(said):
-            marks.append(Badge(node, sizes.shown(said[node]), Ink.GOOD, Ink.SURFACE))
+            marks.append(Badge(node, said[node], Ink.GOOD, Ink.SURFACE))
     return marks
 
 

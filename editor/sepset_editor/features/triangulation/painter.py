@@ -83,7 +83,8 @@ def _variables_graph(
     turns = {name: turn for turn, name in enumerate(progress.order, 1)}
     for name in state.model.sizes:
         if name in state.known and isinstance(seen := evidence[name], str | int | float):
-            marks += _variable(drawing, name, f"= {sizes.shown(written(seen))}", is_gone=True)
+            value = sizes.shown(written(seen), state.model.variable(name).states)
+            marks += _variable(drawing, name, f"= {value}", is_gone=True)
         elif name in turns:
             marks += _variable(drawing, name, str(turns[name]), is_gone=True)
         else:
@@ -100,7 +101,9 @@ def _variable(drawing: Drawing, name: str, note: str, *, is_gone: bool) -> Itera
     else:
         target = key_of(Item("eliminable", name))
         yield Box(Layer.PILL, at, width, height, Ink.SURFACE, Ink.SOLID, target)
-    yield Text(Layer.NAME, at, sizes.shown(name), Ink.MUTED if is_gone else Ink.TEXT)
+    yield Text(
+        Layer.NAME, at, sizes.shown(name, drawing.board.names), Ink.MUTED if is_gone else Ink.TEXT
+    )
     if note:
         inks = (Ink.SUNKEN, Ink.MUTED) if is_gone else (Ink.ACCENT_SOFT, Ink.ACCENT)
         yield from badge(at.shifted(0, height / 2 + 14), note, *inks)
@@ -158,12 +161,12 @@ def _forming_tree(drawing: Drawing, progress: Progression, joined: int) -> list[
             Text(Layer.NAME, aside, f"τ{steps[board.items[link.one].name]}", Ink.ACCENT),
             *stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
             Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE),
-            Text(Layer.NOTE, at, sizes.scope_label(link.sepset)),
+            Text(Layer.NOTE, at, sizes.scope_label(link.sepset, board.names)),
         ]
     for node, cluster in enumerate(board.clusters):
         at, (width, _) = drawing.at(node), board.sizes[node]
         marks += [
             Box(Layer.ROUND, at, width, sizes.CLUSTER_HEIGHT, Ink.SURFACE, Ink.SOLID),
-            Text(Layer.NAME, at, sizes.cluster_label(cluster)),
+            Text(Layer.NAME, at, sizes.cluster_label(cluster, board.names)),
         ]
     return marks + lit(drawing, (), board.links[joined - 1 : joined], Ink.CAUTION_GLOW)
