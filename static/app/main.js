@@ -33,7 +33,7 @@ export function start(editor) {
   startClicker();
   startGrid(link, turns);
   startStepping(link, camera);
-  startWholeNames();
+  startWholeNames(link);
   startLinks(link);
   startManual(link);
   startKeeping(link);
