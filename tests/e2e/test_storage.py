@@ -270,7 +270,6 @@ def test_two_starts_in_quick_succession_each_show_their_own_file(
     addresses = []
     monkeypatch.setattr(webbrowser, "open", addresses.append)
     monkeypatch.setattr("sepset_editor.page.cache_folder", lambda: tmp_path)
-    monkeypatch.setattr("sepset_editor.page.build_page", lambda target: built_file)
     files = [None, CHAIN, CASES / "hamming.sepset.json"]
     (shared,) = {open_editor(file) for file in files}
     for address, file in zip(addresses, files, strict=True):

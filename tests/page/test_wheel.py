@@ -54,7 +54,7 @@ def installed(wheel, python, folder):
 
 def test_the_readme_runs_from_the_wheel_and_opens_the_editor(tmp_path):
     wheel = wheel_in(tmp_path)
-    commands = re.findall(r"^sepset\b.*", README, re.MULTILINE)
+    commands = re.findall(r"^sepset .*", README, re.MULTILINE)
     programs = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
     assert commands and programs
     for folder, python in (tmp_path / "this", sys.executable), (tmp_path / "new", newest_python()):

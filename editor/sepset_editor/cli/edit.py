@@ -1,8 +1,4 @@
-"""Open the editor in a browser.
-
-The first start builds the editor into your cache, which needs Node and a network.
-After that it works offline.
-"""
+"""Open the editor in a browser."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -43,7 +39,7 @@ def _file_for_page(arguments: Namespace) -> Iterator[Path | None]:
     """The file itself, or a native copy of an example, or of a file that needs options to read."""
     from tempfile import TemporaryDirectory
 
-    # A bad file is refused here, before anyone waits for a build or a browser.
+    # A bad file is refused here, before anyone waits for a browser.
     document = opened(arguments) if arguments.file else None
     if document and (is_example(arguments.file) or arguments.encoding or arguments.fastest_parent):
         with TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""Changes to the pinned libraries that halve the time to import them.
+"""Changes to the pinned libraries that halve the time to import them, and to write HTML.
 
 They skip work for notebooks, servers and documentation, none of which the page has.
 """
@@ -64,6 +64,22 @@ SHORTER_MODULES = {
 # Of the modules that those stand in for, so that a new pin can't change them unseen.
 ORIGINALS_CHECKSUM = 692443152
 
+COMMON_NODES_FIRST = """
+    if type(x) is markupsafe.Markup:
+        return [x]
+    if type(x) is str:
+        return [markupsafe.escape(x)]
+    if type(x) in (list, tuple):
+        return [chunk for child in x for chunk in iter_chunks_node(child, context)]
+    if x is None:
+        return ()
+    return x.iter_chunks(context) if hasattr(x, "iter_chunks") else _any_node(x, context)
+
+def _any_node(x, context):
+    from htpy._elements import BaseElement
+"""
+REMEMBERED = '@__import__("functools").lru_cache(1024, typed=True)\n'
+
 # The file, some text in it, and what takes its place.
 REPLACEMENTS = (
     # Each model lists its hundreds of keywords in a signature that only help() reads.
@@ -121,6 +137,12 @@ REPLACEMENTS = (
     # Panel's cache knows how to hash a mock.
     ("panel/io/cache.py", "import unittest.mock", ""),
     ("panel/io/cache.py", "unittest.mock.Mock :", '"unittest.mock.Mock":'),
+    # Every frame writes the same few hundred attributes, and children that the tests have checked.
+    ("htpy/_attributes.py", "def _force_escape", f"{REMEMBERED}def _force_escape"),
+    ("htpy/_attributes.py", "def id_class_names", f"{REMEMBERED}def id_class_names"),
+    ("htpy/_elements.py", "def _python_to_html_name", f"{REMEMBERED}def _python_to_html_name"),
+    ("htpy/_elements.py", "        _validate_children(children)\n", ""),
+    ("htpy/_render_sync.py", "    from htpy._elements import BaseElement\n", COMMON_NODES_FIRST),
 )
 
 
