@@ -18,8 +18,8 @@ from sepset.examples import EXAMPLES
 from sepset.formats import native
 from sepset.generators import denoising, marginal, read_job
 from sepset.templates import TEMPLATES
+from sepset.text import markup
 from sepset.trace import Trace
-from sepset_editor.edits import markup
 from sepset_editor.layout import complete, sizes
 from tests import oracle
 from tests.generated import brute_force, dense_gaussian, flood, flood_gaussian, plain

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from sepset import example_document
 from sepset.examples import EXAMPLES
+from sepset.text.markup import Inset, pieces, steps
 from sepset_editor.canvas.painters import scene_of
-from sepset_editor.edits.markup import Inset, pieces, steps
 from sepset_editor.edits.notes import own_notes
 from sepset_editor.widgets.glossary import ADDRESSES
 from tests.editor.keeping import Page

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from sepset import Document
 from sepset.examples import TOUR
+from sepset.text.markup import plain
 
 from .basics import without
-from .markup import plain
 
 _CREDIT = "The numbers are "
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sepset.display.sheets import ShownAbreast, ShownPart, ShownTable, parts_of
 from sepset.model import ClusterGraph, Document, Model, Variable
+from sepset.text import markup
 from sepset.text.wording import braced, listed
 
 
@@ -28,7 +29,7 @@ def _model(model: Model) -> Iterator[ShownPart]:
 
 @parts_of.register
 def _document(document: Document) -> Iterator[ShownPart]:
-    yield from filter(None, [document.name, document.notes])
+    yield from filter(None, [document.name, markup.plain(document.notes)])
     yield from parts_of(document.model)
 
 

@@ -7,6 +7,7 @@ from itertools import chain, cycle
 from typing import NamedTuple
 
 from sepset import Document, Model, SepsetError
+from sepset.text.markup import Action, read_actions, with_names
 from sepset.text.numbers import read_real
 from sepset_editor.core import trail
 from sepset_editor.core.board import NETWORK
@@ -16,7 +17,6 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.scene import capture, go_to
 from sepset_editor.core.session import Session, amendment
 from sepset_editor.edits import graphs
-from sepset_editor.edits.markup import Action, read_actions, with_names
 from sepset_editor.edits.removal import remove
 from sepset_editor.widgets.dock import PanelWish, bring_forward, offered_tabs, open_dock
 

@@ -1,22 +1,26 @@
 """Where notes show. Those with buttons stand under the canvas, a step at a time."""
 
+from collections.abc import Sequence
+from itertools import starmap
+from textwrap import shorten
 from typing import NamedTuple
 
 import htpy as h
 from htpy import Node
 
+from sepset.text.markup import Inset, pieces, plain, steps
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session, transient
-from sepset_editor.edits.markup import steps
-from sepset_editor.widgets.controls import button, call, hint, section
+from sepset_editor.widgets.controls import button, call, hint, rendered, section
 from sepset_editor.widgets.dock import bring_forward
 from sepset_editor.widgets.glossary import term
 from sepset_editor.widgets.slots import fills
 
 from .inline import prose
 
+_MOST_LISTED = 30
 _steps = memo(steps)
 
 
@@ -52,7 +56,7 @@ def _is_shown(session: Session) -> bool:
 
 @command("turn-notes")
 def turn_notes(session: Session, step: int) -> None:
-    session.keep(session.part(Guide)._replace(step=step))
+    session.keep(Guide(step))
     bring_forward(session, "notes")
 
 
@@ -120,9 +124,28 @@ def _turning(step: int, count: int) -> Node:
 
 
 @fills("inspector.graph", 20)
-def plain_notes(session: Session) -> Node:
-    is_elsewhere = _steps(session.document.notes) or session.part(Writing).is_open
-    return None if is_elsewhere else section("Notes", _field(session))
+def notes_in_the_inspector(session: Session) -> Node:
+    """Plain ones whole, and steps by their first buttons."""
+    pages = _steps(session.document.notes)
+    if session.part(Writing).is_open or len(pages) == 1:
+        return None
+    step = session.part(Guide).step
+    return section("Notes", _contents(pages, step) if pages else _field(session))
+
+
+@memo
+def _contents(pages: Sequence[str], current: int) -> Node:
+    def entry(step: int, page: str) -> Node:
+        labels = (p.label for p in pieces(page) if isinstance(p, Inset) and p.kind == "do")
+        title = next(labels, None) or shorten(plain(page), 60, placeholder="…")
+        turn = {"type": "button", "data-click": call("turn-notes", step)}
+        return h.li[
+            h.button(turn, aria_current="step" if step == current else None)[
+                h.span(".label")[f"{step + 1}"], title[:1].upper() + title[1:]
+            ]
+        ]
+
+    return rendered(h.ol(".steps")[starmap(entry, enumerate(pages[:_MOST_LISTED]))])
 
 
 @fills("canvas.corner", 20)

@@ -2,8 +2,8 @@
 
 from htpy import Node
 
+from sepset.text.markup import Inset, pieces
 from sepset_editor.core.session import Session
-from sepset_editor.edits.markup import Inset, pieces
 from sepset_editor.widgets.controls import button, call
 from sepset_editor.widgets.glossary import term
 

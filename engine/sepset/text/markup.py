@@ -1,6 +1,6 @@
 """Buttons and links in notes: `[Label](do: tab legal; run)` and `[words](see: sepset)`.
 
-All else is text. This only reads and writes them: `features/notes` says what an action does.
+All else is text. This only reads and writes them. The editor says what an action does.
 """
 
 import json
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-_QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
+_QUOTED = r'"(?:[^"\\\n]|\\.){0,1000}+"'
 _BARE = r'[^\s"();,=]+'
 _WORD = re.compile(f"{_QUOTED}|{_BARE}")
 _MARK = re.compile(rf'\[([^\[\]\n]+)\]\((do|see):((?:{_QUOTED}|[^()"\n]){{0,1000}}+)\)')
