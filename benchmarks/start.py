@@ -2,7 +2,8 @@
 
     python -m benchmarks.start [ROUNDS]
 
-Each start is in a fresh browser profile. The two take turns, and the best round of each counts.
+Stock Pyodide and a first visit each start in a fresh profile. A later visit is a new tab in a
+profile on disk, with an autosaved document. They take turns, and the best round of each counts.
 """
 
 import shutil
@@ -16,7 +17,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sepset_editor.page.parts import files_under, npm_packages, wheels
-from tests.e2e.browser import built_page, chromium, offline_context, open_page
+from tests.e2e.browser import built_page, chromium, installed_chromium, open_page
+from tests.e2e.warm import wait_until_stored
 
 STOCK_PAGE = """<!doctype html><script type="module">
 import { loadPyodide } from "./pyodide.mjs";
@@ -28,8 +30,12 @@ document.documentElement.dataset.state = "ready";
 
 STOPWATCH = """new MutationObserver(() => {
   if (document.documentElement.dataset.state === "ready") window.readyAt ??= performance.now();
-}).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
-FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime"
+  if (!document.getElementById("first-picture")) return;
+  // A task that is queued as a frame begins runs once that has been painted.
+  window.frame ??= requestAnimationFrame(() =>
+    scheduler.postTask(() => (window.pictureAt = performance.now()), {priority: "user-blocking"}));
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] })"""
+WINDOW = {"width": 1440, "height": 900}
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -59,30 +65,49 @@ def stock_server():
             server.shutdown()
 
 
-def time_stock(browser, address):
-    with browser.new_context() as context:
-        context.add_init_script(STOPWATCH)
-        page = context.new_page()
-        page.goto(address)
-        return page.wait_for_function("window.readyAt", polling=200).json_value()
+@contextmanager
+def visited_profile(browser, file):
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"executable_path": installed_chromium(), "viewport": WINDOW}
+        with browser.browser_type.launch_persistent_context(folder, **options) as context:
+            context.add_init_script(STOPWATCH)
+            with open_page(context, file, example=None) as page:
+                wait_until_stored(page, "snapshot", "true")
+                wait_until_stored(page, "pictures", "true")
+            yield context
 
 
-def time_editor(browser, file):
-    """Milliseconds until the first paint, and until it takes edits."""
-    with offline_context(browser) as context:
+def time_visit(context, address):
+    """Milliseconds until it is ready, and until it showed a picture."""
+    with context.new_page() as page:
+        page.goto(address, wait_until="commit")
+        page.wait_for_function("window.readyAt", polling=200, timeout=120_000)
+        return page.evaluate("[readyAt, window.pictureAt ?? Infinity]")
+
+
+def time_first_visit(browser, address):
+    with browser.new_context(viewport=WINDOW) as context:
         context.add_init_script(STOPWATCH)
-        page = open_page(context, file)
-        return page.evaluate(FIRST_PAINT), page.evaluate("window.readyAt")
+        return time_visit(context, address)
 
 
 def main(rounds=5):
     file = built_page()
-    with chromium() as browser, stock_server() as address:
-        times = [(time_stock(browser, address), *time_editor(browser, file)) for _ in range(rounds)]
-    stock, paint, ready = map(min, zip(*times, strict=True))
+    with chromium() as browser, stock_server() as address, visited_profile(browser, file) as used:
+        times = [
+            (
+                time_first_visit(browser, address)[0],
+                *time_first_visit(browser, file.as_uri()),
+                *time_visit(used, file.as_uri()),
+            )
+            for _ in range(rounds)
+        ]
+    stock, first, first_picture, later, later_picture = map(min, zip(*times, strict=True))
     print(f"stock Pyodide with numpy  {stock:5.0f} ms")
-    print(f"first paint               {paint:5.0f} ms  (target: 500)")
-    print(f"ready to edit             {ready:5.0f} ms  {ready / stock:.2f}x stock (target: 0.8x)")
+    print(f"ready on a first visit    {first:5.0f} ms  {first / stock:.2f}x stock (target: 0.7x)")
+    print(f"ready on a later visit    {later:5.0f} ms  {later / stock:.2f}x stock (target: 0.5x)")
+    print(f"picture on a first visit  {first_picture:5.0f} ms  (target: 500)")
+    print(f"picture on a later visit  {later_picture:5.0f} ms  (target: 500)")
     print(f"file size                 {file.stat().st_size / 1e6:5.1f} MB  (target: 20)")
 
 

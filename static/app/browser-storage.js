@@ -1,6 +1,6 @@
 // The browser's storage, as docs/files.md lays it out: a card and a text for each document.
 
-import { createStore, del, get, set } from "idb-keyval";
+import { clear, createStore, del, get, set } from "idb-keyval";
 import { dropSnapshot } from "../boot/kept-snapshot.js";
 import { isGuest } from "./guest.js";
 
@@ -45,6 +45,7 @@ export const BLANK = {
 URL.revokeObjectURL(URL.createObjectURL(new Blob()));
 
 const textStore = createStore("sepset:documents", "texts");
+const pictures = createStore("sepset:pictures", "pictures");
 
 /** Short values, which are read and written at once. Blocked storage throws. */
 export const notes = isGuest
@@ -133,14 +134,32 @@ export async function writeText(id, stored) {
     await texts.set(keyOf(id), stored);
   } catch (error) {
     if (/** @type {Error} */ (error)?.name !== "QuotaExceededError") throw error;
-    await dropSnapshot();
+    await Promise.allSettled([dropSnapshot(), clear(pictures)]);
     await texts.set(keyOf(id), stored);
   }
 }
 
 /** @param {string} id */
+export async function readPicture(id) {
+  try {
+    return isGuest ? undefined : await get(keyOf(id), pictures);
+  } catch {}
+}
+
+/**
+ * @param {string} id
+ * @param {object | null} picture It is no loss if this can't be stored.
+ */
+export async function writePicture(id, picture) {
+  if (isGuest) return;
+  try {
+    await (picture ? set(keyOf(id), picture, pictures) : del(keyOf(id), pictures));
+  } catch {}
+}
+
+/** @param {string} id */
 export async function forget(id) {
-  await Promise.allSettled([notes, texts].map(async (store) => store.delete(keyOf(id))));
+  await Promise.allSettled([...[notes, texts].map(async (store) => store.delete(keyOf(id))), writePicture(id, null)]);
 }
 
 let askedToPersist = false;

@@ -86,6 +86,11 @@ export class Draft {
     return draft;
   }
 
+  /** How often its text has changed. */
+  get revision() {
+    return this.#revision;
+  }
+
   /** The native file, and then the undo history. */
   get text() {
     return this.#lines.join("\n");

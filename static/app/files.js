@@ -56,8 +56,8 @@ export function startFiles(link) {
   watchDrops((files) => holdBusy(link, deliver(null, files)));
 
   link.serve("download", (filename, base64) => download(filename, Uint8Array.fromBase64(base64)));
-  link.serve("download-page", (filename, base64) => {
-    download(filename, link.editor.copyOfPage(filename.replace(/html$/, "sepset.json"), base64));
+  link.serve("download-page", (filename, base64, picture) => {
+    download(filename, link.editor.copyOfPage(filename.replace(/html$/, "sepset.json"), base64, picture));
   });
   link.serve("download-picture", (filename, base64) => {
     const saved = rasterised(new TextDecoder().decode(Uint8Array.fromBase64(base64))).then(

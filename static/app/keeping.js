@@ -3,6 +3,7 @@
 import { holdBusy } from "./busy.js";
 import { byId } from "./dom.js";
 import { download, startFiles } from "./files.js";
+import { startFirstPicture } from "./first-picture.js";
 import { isGuest, isHosted } from "./guest.js";
 import { Host } from "./host.js";
 import { TabDocuments } from "./tab-documents.js";
@@ -50,6 +51,7 @@ export function startKeeping(link) {
   window.addEventListener("beforeunload", (event) => documents.atRisk && event.preventDefault());
   failed.then(() => offerDownload(documents.current ?? documents.opening));
   startFiles(link);
+  startFirstPicture(link, documents);
   const host = isHosted ? new Host(link, documents) : undefined;
   startTyping(link, (calls) => {
     documents.keepTyping(calls);

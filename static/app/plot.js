@@ -34,10 +34,11 @@ function measureUnmoved(view) {
   const { style } = byId("plot-canvas");
   const measure = view._update_bbox.bind(view);
   view._update_bbox = () => {
-    const { transform } = style;
-    style.transform = "";
+    const { cssText } = style;
+    // Only what is important overrides an animation, such as the first picture's glide.
+    style.cssText = "transform: none; scale: none !important";
     const changed = measure();
-    style.transform = transform;
+    style.cssText = cssText;
     return changed;
   };
 }

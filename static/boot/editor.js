@@ -254,10 +254,11 @@ async function supply(worker, mayStore) {
     worker.postMessage({ supply: name, bytes, inflated }, [bytes.buffer]);
   };
   await hand("interpreter", false);
+  await hand("extensions", true);
   const snapshot = await kept;
   worker.postMessage({ supply: "memory", snapshot, mayStore });
   showStage("python");
-  for (const name of ["extensions", "standard", "libraries", "sepset"]) await hand(name, !snapshot);
+  for (const name of ["standard", "libraries", "sepset"]) await hand(name, !snapshot);
 }
 
 /** @param {boolean} busy */

@@ -1,6 +1,7 @@
 // The one snapshot that the browser keeps. It only saves time, so no failure here is reported.
 
 import { clear, createStore, get, set } from "idb-keyval";
+import { BUILD } from "./payload.js";
 
 /** @import { Snapshot } from "./snapshot.js" */
 
@@ -10,9 +11,8 @@ const PATIENCE_MS = 5000;
 const LEAST_ROOM = 10;
 
 const store = createStore("sepset:snapshot", "snapshot");
-const build = document.querySelector("meta[name=sepset-build]")?.getAttribute("content");
 // Pyodide sets itself up by what the browser can do.
-const KEY = `${build} ${navigator.userAgent}`;
+const KEY = `${BUILD} ${navigator.userAgent}`;
 
 /** @returns {Promise<Snapshot | undefined>} */
 export function readSnapshot() {

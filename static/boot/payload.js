@@ -7,7 +7,13 @@ const SLOT = "#embedded-document";
 // Taken before anything changes the page. The archives come later in the file.
 const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
 
-/** @type {{name: string, base64: string} | null} */
+/** A fingerprint of all that the page was built from. */
+export const BUILD = document.querySelector("meta[name=sepset-build]")?.getAttribute("content");
+
+/** That of what a first visit opens. */
+export const openingPicture = JSON.parse(document.getElementById("opening-picture")?.textContent ?? "null");
+
+/** @type {{name: string, base64: string, picture?: any} | null} */
 export const embedded = JSON.parse(document.querySelector(SLOT)?.textContent ?? "null");
 
 /** @param {string} name */
@@ -32,11 +38,12 @@ export async function gzipped(name) {
  * This whole HTML file, with another document inside.
  * @param {string} name
  * @param {string} base64
+ * @param {unknown} picture
  */
-export function copyOfPage(name, base64) {
+export function copyOfPage(name, base64, picture) {
   const copy = /** @type {HTMLElement} */ (pristine.cloneNode(true));
   const slot = /** @type {HTMLElement} */ (copy.querySelector(SLOT));
-  slot.textContent = JSON.stringify({ name, base64 }).replaceAll("<", "\\u003c");
+  slot.textContent = JSON.stringify({ name, base64, picture }).replaceAll("<", "\\u003c");
   for (const archive of document.querySelectorAll("[data-archive]")) {
     slot.parentElement?.append(archive.cloneNode(true), "\n");
   }

@@ -1,13 +1,16 @@
-"""First and later visits: the snapshot that the browser keeps."""
+"""First and later visits: the snapshot that the browser keeps, and the first picture."""
 
 import json
+import math
 
 import pytest
 from playwright.sync_api import expect
 
 from sepset_editor.page.assembly import with_document
-from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle
-from tests.e2e.warm import STORE, take_snapshot
+from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle, wait_until_ready
+from tests.e2e.driver import User
+from tests.e2e.test_files import export
+from tests.e2e.warm import STORE, take_snapshot, wait_until_stored
 
 pytestmark = pytest.mark.slow
 
@@ -76,3 +79,61 @@ def test_a_damaged_snapshot_gives_a_cold_start_and_a_new_one_with_nothing_of_the
     memory = (tmp_path / "new").read_bytes()
     assert b"Document name" in memory
     assert not [word for word in (b"Private.json", b"Private wor") if word in memory]
+
+
+# Notes the picture as it comes, and where the canvas is at the moment that it goes.
+WATCH = """new MutationObserver(() => {
+  const picture = document.getElementById("first-picture");
+  const box = (element) => element.getBoundingClientRect().toJSON();
+  if (picture) window.seen ??= {
+    words: picture.textContent,
+    ink: getComputedStyle(picture.querySelector("text")).fill,
+    nodes: [...picture.querySelectorAll("rect")].map(box),
+  };
+  else if (window.seen) seen.canvas ??= box(document.getElementById("plot-canvas"));
+}).observe(document, { subtree: true, childList: true })"""
+
+
+def picture_shown(page):
+    """What the picture showed. Every node must have taken over where the picture had it."""
+    wait_until_ready(page)
+    expect(page.locator("#first-picture")).to_have_count(0)
+    seen, user = page.evaluate("window.seen"), User(page)
+    surface, canvas = page.locator("#surface").bounding_box(), seen["canvas"]
+    pictured = [(n["x"] + n["width"] / 2, n["y"] + n["height"] / 2) for n in seen["nodes"]]
+    assert (nodes := user.marks("PILL", "ROUND", "SQUARE"))
+    for mark in nodes:
+        start = [
+            canvas[axis] + (mark[axis] - surface[axis]) * canvas["width"] / surface["width"]
+            for axis in "xy"
+        ]
+        assert min(math.dist(start, node) for node in pictured) < 2
+    return seen
+
+
+def test_the_picture_is_of_the_document_that_opens_or_there_is_none(context, built_file, tmp_path):
+    context.add_init_script(WATCH)
+    page = open_page(context, built_file, example=None)
+    opening = picture_shown(page)
+
+    user = User(page)
+    user.open(ROOT / "tests/cases/hamming.sepset.json")
+    wait_until_stored(page, "pictures", "value.svg.includes('>7<')")
+    user.press("d")
+    page.reload()
+    kept = picture_shown(page)
+    assert "b7" in kept["words"]
+    assert "b7" not in opening["words"]
+    assert kept["ink"] != opening["ink"]
+
+    assert (
+        picture_shown(open_page(context, export(user, "Editor copy", tmp_path)))["words"]
+        == kept["words"]
+    )
+
+    # An edit whose picture was never stored leaves the last one out of date.
+    page.evaluate("IDBObjectStore.prototype.put = () => { throw new Error('refused') }; 0")
+    user.click(("variable", "b7"))
+    user.press("Delete")
+    user.reload()
+    assert page.evaluate("window.seen") is None

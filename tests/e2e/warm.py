@@ -1,12 +1,12 @@
 """Carrying the page's snapshot to fresh profiles, whose first start is then a later one."""
 
-from tests.e2e.browser import offline_context, open_page
+from tests.e2e.browser import START_TIMEOUT_MS, offline_context, open_page
 
-STORE = """async (mode) => {
-  const opening = indexedDB.open("sepset:snapshot");
-  opening.onupgradeneeded = () => opening.result.createObjectStore("snapshot");
+STORE = """async (mode, name = "snapshot") => {
+  const opening = indexedDB.open(`sepset:${name}`);
+  opening.onupgradeneeded = () => opening.result.createObjectStore(name);
   await new Promise((resolve) => (opening.onsuccess = resolve));
-  return opening.result.transaction("snapshot", mode).objectStore("snapshot");
+  return opening.result.transaction(name, mode).objectStore(name);
 }"""
 KEPT = f"""async () => {{
   const request = (await ({STORE})("readonly")).openCursor();
@@ -29,24 +29,24 @@ _GIVE = f"""async (input, json) => {{
 }}"""
 
 
-def wait_for_snapshot(page, other_than=None):
-    """Wait until one is kept, with a checksum `other_than` this."""
+def wait_until_stored(page, name, condition):
+    """Wait until the store of this name has a `value` for which the JavaScript is true."""
     page.evaluate(
-        f"""async (old) => {{
-          for (const end = Date.now() + 90_000; Date.now() < end; ) {{
-            const kept = await ({KEPT})();
-            if (kept?.memory && kept.checksum !== old) return;
+        f"""async () => {{
+          for (const end = Date.now() + {START_TIMEOUT_MS}; Date.now() < end; ) {{
+            const request = (await ({STORE})("readonly", "{name}")).getAll();
+            await new Promise((resolve) => (request.onsuccess = resolve));
+            if (request.result.some((value) => {condition})) return;
             await new Promise((resolve) => setTimeout(resolve, 100));
           }}
-          throw new Error("The page keeps no snapshot.");
-        }}""",
-        other_than,
+          throw new Error("It was never stored.");
+        }}"""
     )
 
 
-def take_snapshot(page, memory, other_than=None):
+def take_snapshot(page, memory, other_than="null"):
     """Write the kept snapshot's `memory` to a file, and return the rest as JSON."""
-    wait_for_snapshot(page, other_than)
+    wait_until_stored(page, "snapshot", f"value.memory && value.checksum !== {other_than}")
     with page.expect_download() as download:
         facts = page.evaluate(_TAKE)
     download.value.save_as(memory)
@@ -61,7 +61,7 @@ class Snapshot:
         # In Chromium, all pages from disk share one store.
         self._porter.write_text('<input type="file">')
         with offline_context(browser) as context:
-            self.facts = take_snapshot(open_page(context, file), self.memory)
+            self.facts = take_snapshot(open_page(context, file, example=None), self.memory)
 
     def give_to(self, context, memory=None):
         with context.new_page() as page:

@@ -79,10 +79,12 @@ def css_colour(ink: Ink, *, dark: bool = False) -> str:
     return f"#{rgba(ink, dark=dark):08x}"
 
 
+def css_name(ink: Ink) -> str:
+    return f"--{ink.name.lower().replace('_', '-')}"
+
+
 def css_variables() -> str:
     def block(dark: bool) -> str:
-        return "".join(
-            f"--{ink.name.lower().replace('_', '-')}:{css_colour(ink, dark=dark)};" for ink in Ink
-        )
+        return "".join(f"{css_name(ink)}:{css_colour(ink, dark=dark)};" for ink in Ink)
 
     return f":root{{{block(False)}}}:root[data-theme=dark]{{color-scheme:dark;{block(True)}}}"

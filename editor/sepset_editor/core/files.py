@@ -63,6 +63,10 @@ def download(session: Session, filename: str, data: bytes) -> None:
     session.emit("download", filename, as_base64(data))
 
 
+def download_as_png(session: Session, filename: str, svg: bytes) -> None:
+    session.emit("download-picture", filename, as_base64(svg))
+
+
 def as_base64(data: bytes) -> str:
     return b2a_base64(data, newline=False).decode()
 

@@ -51,10 +51,16 @@ def open_editor(file: Path | None = None) -> Path:
     return page
 
 
+def _with_picture(name: str, content: bytes) -> str:
+    from sepset_editor.page.first_picture import picture_of  # The builder has no numpy.
+
+    return embedded(name, content, picture_of(name, content))
+
+
 def _written(file: Path | None) -> tuple[Path, Path]:
     built = built_page()
     html = built.read_text("utf-8")
-    document = embedded(file.name, file.read_bytes()) if file else "null"
+    document = _with_picture(file.name, file.read_bytes()) if file else "null"
     try:
         page = cache_folder() / "editor" / "sepset.html"
         return page, hand_over(html, document, page)

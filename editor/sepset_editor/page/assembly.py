@@ -9,7 +9,7 @@ from sepset_editor.page.cache import fingerprint, write_whole
 from sepset_editor.page.licences import licences_html
 from sepset_editor.page.manual import CONTENTS, manual_json, manual_pages
 from sepset_editor.page.parts import BUILDER, EDITOR, ENGINE, STATIC, files_under, npm_packages
-from sepset_editor.page.runtime import PYTHON_ARCHIVES, pack_sepset, third_party
+from sepset_editor.page.runtime import PYTHON_ARCHIVES, output_of, pack_sepset, third_party
 from sepset_editor.page.styles import style_sheet
 from sepset_editor.page.tools import announce, node_program, require_node, run
 
@@ -43,15 +43,21 @@ def with_document(page: str, name: str, content: bytes) -> str:
     return page.replace(DOCUMENT_SLOT.format("null"), filled, 1)
 
 
-def embedded(name: str, content: bytes) -> str:
+def embedded(name: str, content: bytes, picture: object = None) -> str:
     """A file as it is spelt in the `DOCUMENT_SLOT`."""
-    document = json.dumps({"name": name, "base64": base64.b64encode(content).decode()})
-    return document.replace("<", r"\u003c")
+    document = {"name": name, "base64": base64.b64encode(content).decode(), "picture": picture}
+    return _in_script(json.dumps(document))
+
+
+def _in_script(data: str) -> str:
+    return data.replace("<", r"\u003c")
 
 
 def _page(stamp: str) -> str:
     runtime = third_party()
     announce("Building the editor")
+    sepset = pack_sepset()
+    picture = _in_script(output_of(BUILDER / "first_picture.py", sepset))
     head = [
         f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_SECURITY_POLICY}">',
         stamp,
@@ -61,10 +67,11 @@ def _page(stamp: str) -> str:
     body = [
         f'<template id="licences">{licences_html()}</template>',
         DOCUMENT_SLOT.format("null"),
+        f'<script type="application/json" id="opening-picture">{picture}</script>',
         f"<script>{_script()}</script>",
         _archive("interpreter", (runtime / "interpreter").read_bytes()),
         *(_archive(name, (runtime / name).read_bytes()) for name in PYTHON_ARCHIVES),
-        _archive("sepset", pack_sepset()),
+        _archive("sepset", sepset),
         _archive("bokehjs", (runtime / "bokehjs").read_bytes()),
         _archive("manual", gzip.compress(manual_json().encode(), mtime=0)),
     ]

@@ -5,7 +5,8 @@ import re
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from sepset_editor.page.archive import pack
@@ -59,11 +60,21 @@ def run_script(script: Path, arguments: Sequence[str], folder: Path) -> int:
     The script sees `folder`, in which it must lie, as its working directory.
     """
     command = [script.resolve().relative_to(folder.resolve()).as_posix(), *arguments]
-    with tempfile.TemporaryDirectory() as scratch:
-        ours = Path(scratch, "sepset")
-        ours.write_bytes(pack_sepset())
-        archives = [*(third_party() / name for name in PYTHON_ARCHIVES), ours]
+    with _archives(pack_sepset()) as archives:
         return subprocess.call(_pyodide_command(command, archives, folder))
+
+
+def output_of(script: Path, sepset: bytes) -> str:
+    """What a script prints on the page's own runtime, given the archive of `pack_sepset`."""
+    with _archives(sepset) as archives:
+        return run(f"run {script.name}", *_pyodide_command([script.name], archives, script.parent))
+
+
+@contextmanager
+def _archives(sepset: bytes) -> Iterator[list[Path]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        (ours := Path(scratch, "sepset")).write_bytes(sepset)
+        yield [*(third_party() / name for name in PYTHON_ARCHIVES), ours]
 
 
 def _pyodide_command(arguments: Sequence[str], archives: Sequence[Path], folder: Path) -> list[str]:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from sepset import SepsetError, Trace
 from sepset.text.sheets import MARK_FOR_EXCEL
 from sepset_editor.core.bookmark import bookmarked
+from sepset_editor.core.files import download, download_as_png
+from sepset_editor.core.first_picture import download_page
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import exact_answer, request_exact
 from sepset_editor.widgets.charts import Chart
@@ -24,7 +26,7 @@ DRAWING = "Drawing"
 class Export(NamedTuple):
     """A kind of file to export: a `subject`, in a `format` if there is a choice of them.
 
-    `write` gives the text in pieces, which the page's `service` turns into a download.
+    `write` gives the text in pieces, which `deliver` turns into a download.
     """
 
     group: str
@@ -32,7 +34,7 @@ class Export(NamedTuple):
     ending: str
     about: str
     write: Callable[[Session], Iterable[str]]
-    service: str = "download"
+    deliver: Callable[[Session, str, bytes], None] = download
     format: str = ""
 
     @property
@@ -77,7 +79,7 @@ def _pictures(subject: str, ending: str, draw: Callable[[Session], "Figure"]) ->
     picture = partial(Export, "Pictures", subject)
     return [
         picture(f"{ending}.svg", "Sharp at any size, with editable text.", svg, format="SVG"),
-        picture(f"{ending}.png", "For slides and documents.", svg, "download-picture", "PNG"),
+        picture(f"{ending}.png", "For slides and documents.", svg, download_as_png, "PNG"),
         picture(f"{ending}.tex", "For LaTeX, in your paper's own typeface.", tikz, format="TikZ"),
     ]
 
@@ -243,7 +245,7 @@ EXPORTS: Mapping[str, Export] = {
             "This editor with this document inside, as one file to hand out."
             " It works offline, and opens at this tab and step.",
             _handout,
-            "download-page",
+            download_page,
         ),
     )
 }

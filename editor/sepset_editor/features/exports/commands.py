@@ -110,7 +110,7 @@ def _downloading(session: Session, chosen: Export) -> Steps:
     except SepsetError as refusal:
         session.tell(str(refusal), "error")
     else:
-        session.emit(chosen.service, filename, as_base64(_encoded("".join(pieces))))
+        chosen.deliver(session, filename, _encoded("".join(pieces)))
 
 
 def _batched(session: Session, pieces: Iterable[str]) -> Iterator[str]:

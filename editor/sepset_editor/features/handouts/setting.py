@@ -14,7 +14,8 @@ from sepset.coursework.exercise import (
 )
 from sepset.explain.inboxes import Routes
 from sepset_editor.core.commands import command, needs_drawing, needs_variables
-from sepset_editor.core.files import NATIVE_ENDING, as_base64, download, filename_for
+from sepset_editor.core.files import NATIVE_ENDING, download, filename_for
+from sepset_editor.core.first_picture import download_page
 from sepset_editor.core.session import Session
 from sepset_editor.features.documents import open_document
 from sepset_editor.widgets.dock import open_dock
@@ -157,8 +158,7 @@ def save_handout(session: Session) -> None:
 
 @command("export-handout", "Save the handout as a page", icon="globe", blocked=_needs_tasks)
 def export_handout(session: Session) -> None:
-    filename, data = _handout_file(session, ".html")
-    session.emit("download-page", filename, as_base64(data))
+    download_page(session, *_handout_file(session, ".html"))
 
 
 def _handout_file(session: Session, ending: str) -> tuple[str, bytes]:
