@@ -13,7 +13,7 @@ SHORT_NAME = 12
 """A word of up to this many letters is never broken."""
 
 _LONG_WORD = re.compile(rf"\S{{{SHORT_NAME + 1},}}")
-_SYLLABLE = re.compile(rf".{{1,{SHORT_NAME}}}?(?:[_/→]|(?<=[a-z])(?=[A-Z])|$)|.{{8}}")
+_SYLLABLE = re.compile(rf".{{1,{SHORT_NAME}}}?(?:[_/→(|,)-][,)]?|(?<=[a-z])(?=[A-Z])|$)|.{{8}}")
 
 
 def is_long(text: str) -> bool:
@@ -26,6 +26,8 @@ def wrapping(text: str) -> Markup:
 
     >>> print(wrapping("wet_grass, <customer_lifetimeValue>"))
     wet_grass, &lt;customer_<wbr>lifetime<wbr>Value&gt;
+    >>> print(wrapping("p(Grade|Difficulty,Intelligence)"))
+    p(<wbr>Grade|<wbr>Difficulty,<wbr>Intelligence)
     """
     marked = _LONG_WORD.sub(lambda word: "\0".join(_SYLLABLE.findall(word[0])), text)
     return Markup(escape(marked).replace("\0", "<wbr>"))
