@@ -7,6 +7,7 @@ import pytest
 from sepset.formats import native
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
+from sepset_editor.core.texts import LINE_HEIGHT
 from tests.editor.debugging import chain
 from tests.editor.sessions import Editor, key
 from tests.editor.test_exports import exported, words
@@ -90,8 +91,33 @@ def test_text_can_still_be_read_from_afar():
     assert (two.at.y - one.at.y) * 0.1 > Layer.CAPTION.value.size
 
 
-def test_garbled_text_in_a_file_is_passed_over():
-    good = {"tab": None, "at": [0, 0], "text": "kept"}
-    texts = {"a": good, "b": {**good, "at": ["x", 0]}, "c": {**good, "text": 3}, "d": []}
+def test_text_is_aligned_with_nodes():
+    editor = written(chain(2))
+    editor.select(("variable", "x0"), ("text", "t1"))
+    editor.do("align-in-a-row")
+    [(_, (x, top), _)] = stored(editor)
+    middle = editor.session.document.positions.variables["x0"][1]
+    assert (x, top + LINE_HEIGHT) == pytest.approx((900, middle), abs=0.1)
+
+
+def test_a_canvas_with_only_text_is_not_empty():
+    editor = written(None)
+    assert "Double-click" not in editor.html("overlay")
+    editor.do("undo")
+    assert "Double-click" in editor.html("overlay")
+
+
+def test_what_a_file_already_called_texts_is_never_lost():
+    editor = written(replace(chain(2), extras={"texts": ["Genesis"]}))
+    assert editor.session.document.extras["texts 2"] == ["Genesis"]
+
+
+def test_garbled_text_in_a_file_is_passed_over_and_kept():
+    good = {"at": [0, 0], "text": "kept", "by": "hand"}
+    texts = {"a": good, "b": {**good, "at": ["x", 0]}, "c": {**good, "tab": "lost"}, "t1": []}
     editor = Editor(replace(chain(2), extras={"texts": texts}))
     assert words(exported(editor, "SVG")).count("kept") == 1
+    editor.select(("text", "a"))
+    editor.do("duplicate")
+    after = editor.session.document.extras["texts"]
+    assert after == {**texts, "a": {**good, "tab": None}, "t2": after["t2"]}

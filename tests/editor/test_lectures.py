@@ -3,6 +3,8 @@
 import base64
 from dataclasses import replace
 
+import pytest
+
 from sepset.formats import native
 from sepset.model import Likelihood
 from sepset_editor.features.documents import open_document
@@ -180,4 +182,78 @@ def test_scenes_that_a_program_wrote_need_no_names_and_junk_is_passed_over():
     editor.do("go-on")
     assert editor.session.trace.cursor == 2
     editor.do("delete-scene", "s1")
-    assert stored(editor) == ["Scene 2"]
+    assert editor.session.document.extras["scenes"] == [
+        {"id": "s2", "name": "Scene 2", "tab": "lost"},
+        7,
+    ]
+
+
+@pytest.mark.parametrize("theirs", [[{"name": "hall", "id": 1}, "yard"], {"hall": 1}, "two", 0])
+def test_what_a_file_already_called_scenes_is_not_played_and_is_never_lost(theirs):
+    editor = Editor(replace(chain(3), extras={"scenes": theirs}))
+    assert "Scenes" not in editor.html("tabs")
+    editor.do("add-scene")
+    editor.do("rename", key("variable", "x0"), "y")
+    assert "1 scene" in editor.html("tabs")
+    editor.do("delete-scene", "s1")
+    assert list(native.loads(native.dumps(editor.session.document)).extras.values()) == [theirs]
+
+
+def test_a_scene_keeps_the_fields_that_its_author_added():
+    editor = Editor(replace(chain(3), extras={"scenes": [{"evidence": {"x0": 1}, "say": "Hi"}]}))
+    editor.do("rename", key("variable", "x0"), "y")
+    assert (stored(editor, "say"), stored(editor, "evidence")) == (["Hi"], [{"y": 1}])
+    for action in (["go-on"], ["end-lecture"], ["menu", "Scenes"]):
+        editor.do(*action)
+        assert "set aside" not in editor.html("tabs")
+
+
+def observed_in_turn(editor, names):
+    for name in names:
+        editor.do("clear-all-evidence")
+        editor.do("rule-out", name, "0")
+        editor.do("add-scene")
+
+
+def test_playing_scenes_leaves_redo_alone_and_is_undone_at_once():
+    page = Page()
+    observed_in_turn(page, "ABC")
+    page.do("rename", key("variable", "A"), "Z")
+    page.do("undo")
+    page.do("go-on")
+    page.do("go-on")
+    page.do("undo")
+    assert list(page.model.evidence) == ["C"]
+    page.do("redo")
+    page = page.reloaded()
+    assert list(page.model.evidence) == ["B"]
+    page.do("redo")
+    page.do("go-back")
+    assert list(page.model.evidence) == ["Z"]
+
+
+@pytest.mark.parametrize(("press", "expected"), [("go-on", "x3"), ("go-back", "x1")])
+def test_the_lecture_goes_on_from_a_scene_that_was_deleted(press, expected):
+    editor = Editor(chain(4))
+    observed_in_turn(editor, ["x0", "x1", "x2", "x3"])
+    editor.do("play-scene", 2)
+    editor.do("delete-scene", "s3")
+    editor.do(press)
+    assert list(editor.model.evidence) == [expected]
+
+
+@pytest.mark.parametrize(("length", "stops"), [(4, [14, *range(9, -1, -1)]), (2, range(6, -1, -1))])
+def test_every_press_goes_back_from_an_end_that_an_edit_has_moved(length, stops):
+    """A chain of n variables sends 4n - 2 messages."""
+    editor = Editor(chain(4))
+    editor.do("add-scene")
+    editor.do("run")
+    editor.select(("variable", "x3"), ("factor", "f3"))
+    editor.do("delete")
+    editor.do("add-scene")
+    assert stored(editor, "step") == [None, 10]
+    editor = Editor(replace(chain(length), extras=editor.session.document.extras))
+    editor.do("play-scene", 1)
+    for stop in stops:
+        assert editor.session.trace.cursor == stop
+        editor.do("go-back")

@@ -17,7 +17,7 @@ from sepset_editor.core.session import Session
 
 _SENT_AT_ONCE = 200
 """A rerun can pause only between one entry of a script and the next."""
-_POSITION_KEYS = ("run", "script", "step", "finished")
+POSITION_KEYS = ("run", "script", "step", "finished")
 # The memory budget is the page's to set, and never a file's.
 _OPTIONS = tuple(name for name in vars(Options()) if name != "memory")
 
@@ -58,9 +58,9 @@ def bookmarked(session: Session) -> Document:
 
 def work_in(mark: Mapping[str, Any]) -> list[Any]:
     """What a bookmark holds, in a form that is the same whichever tab is open."""
-    here = {key: value for key, value in mark.items() if key in _POSITION_KEYS}
+    here = {key: value for key, value in mark.items() if key in POSITION_KEYS}
     runs = [*mark.get("others", ()), *([{"tab": mark.get("tab"), **here}] if here else ())]
-    shared = [item for item in mark.items() if item[0] not in ("tab", "others", *_POSITION_KEYS)]
+    shared = [item for item in mark.items() if item[0] not in ("tab", "others", *POSITION_KEYS)]
     return [*sorted(runs, key=lambda run: run["tab"] or ""), *shared]
 
 

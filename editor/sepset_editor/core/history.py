@@ -12,6 +12,8 @@ DEPTH = 1000
 BYTES = 200_000_000
 _BYTES_PER_NODE = 100
 SERIALS = count(1)
+SHOWING = "showing"
+"""The gesture of playing scenes. It changes only evidence, and leaves redo as it was."""
 
 
 class Unread(Protocol):
@@ -59,7 +61,8 @@ class History(NamedTuple):
         affordable = max(sum(total <= BYTES for total in totals), 1)
         weight = _added_bytes(past[-1].document, entry.document)
         serial = self.present.serial if continued else next(SERIALS)
-        return History(entry._replace(weight=weight, serial=serial), past[-affordable:])
+        future = self.future if entry.gesture == SHOWING else ()
+        return History(entry._replace(weight=weight, serial=serial), past[-affordable:], future)
 
     def end_gesture(self) -> "History":
         return self._replace(present=self.present._replace(gesture=""))

@@ -12,6 +12,7 @@ from sepset import Model, SepsetError
 from sepset.model import Likelihood, Observation, RuledOut, Variable
 from sepset_editor.core.board import tabs_of
 from sepset_editor.core.bookmark import (
+    POSITION_KEYS,
     Remembered,
     as_list,
     read_position,
@@ -108,9 +109,11 @@ class Scene(NamedTuple):
 def capture(session: Session) -> Scene:
     view, model = session.view, session.model
     parts: dict[str, Any] = {key: session.part(share.kind) for key, share in IN_SCENES.items()}
+    trace, position = session.trace, session.runner.position(view.tab)
     return Scene(
         view.tab,
-        session.runner.position(view.tab),
+        # An edit can move the end of a run, and the position then has the step of before.
+        position._replace(step=trace.cursor) if trace else position,
         {name: _by_name(model.variable(name), seen) for name, seen in model.evidence.items()},
         session.window(),
         view.focus,
@@ -121,12 +124,12 @@ def capture(session: Session) -> Scene:
     )
 
 
-def go_to(session: Session, scene: Scene, label: str = "Evidence of a scene") -> None:
+def go_to(session: Session, scene: Scene, label: str = "Evidence", gesture: str = "") -> None:
     """Other evidence is an undoable edit, of that `label`. What the model lacks is passed over."""
     tab = scene.tab if scene.tab in tabs_of(session.model) else None
     if (evidence := evidence_in(scene, session.model)) != session.model.evidence:
         observed = replace(session.document, model=session.model.with_only(evidence))
-        session.edit(observed, label, tab=tab)
+        session.edit(observed, label, tab=tab, gesture=gesture)
     session.open_tab(tab)
     unframe(session)
     if not is_covered(session):
@@ -170,6 +173,11 @@ def written(scene: Scene) -> dict[str, Any]:
         **{key: IN_SCENES[key].write(part) for key, part in scene.parts.items()},
     }
     return {"tab": scene.tab, **written_position(scene.position), **without_blanks(rest)}
+
+
+def written_keys() -> set[str]:
+    """All that `written` can give."""
+    return {*Scene._fields, *POSITION_KEYS, *IN_SCENES} - {"position", "parts"}
 
 
 def read(value: object) -> Scene:

@@ -1,9 +1,9 @@
 """Text that is placed on a tab's canvas. A document keeps it among its extras."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sepset.model import Document, Json, Point
+from sepset.model import Document, Point
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.viewport import Bounds, is_coordinate
@@ -34,8 +34,13 @@ class CanvasText(NamedTuple):
 
 
 def texts_of(document: Document) -> Mapping[Item, CanvasText]:
-    """An entry that a file has garbled is passed over."""
-    return _read(document.extras.get(KEY))
+    """An entry that makes no sense is passed over."""
+    return _read(stored_texts(document))
+
+
+def stored_texts(document: Document) -> Mapping[str, Any]:
+    stored = document.extras.get(KEY)
+    return stored if isinstance(stored, dict) else {}
 
 
 def texts_on(document: Document, tab: str | None) -> Mapping[Item, CanvasText]:
@@ -43,12 +48,12 @@ def texts_on(document: Document, tab: str | None) -> Mapping[Item, CanvasText]:
 
 
 @memo
-def _read(stored: Json) -> dict[Item, CanvasText]:
+def _read(stored: Mapping[str, Any]) -> dict[Item, CanvasText]:
     texts = {}
-    for name, entry in stored.items() if isinstance(stored, dict) else ():
+    for name, entry in stored.items():
         match entry:
-            case {"tab": str() | None as tab, "at": [x, y], "text": str(words)}:
-                if is_coordinate(x) and is_coordinate(y) and words.strip():
+            case {"at": [x, y], "text": str(words)} if is_coordinate(x) and is_coordinate(y):
+                if words.strip() and isinstance(tab := entry.get("tab"), str | None):
                     texts[Item("text", name)] = CanvasText(tab, (x, y), words)
     return texts
 

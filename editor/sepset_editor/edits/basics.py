@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from sepset import ModelError
 from sepset.model import Document, Json, Point
+from sepset.model.names import free_name
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.items import Item
 
@@ -21,8 +22,10 @@ def with_positions(document: Document, **changes: Any) -> Document:
 
 
 def with_extra(document: Document, key: str, value: Json) -> Document:
-    """An empty one is left out."""
-    extras = without(document.extras, [key])
+    """An empty one is left out. Another kind of thing under that key moves to a free one."""
+    extras, old = without(document.extras, [key]), document.extras.get(key)
+    if old is not None and not isinstance(old, type(value)):
+        extras[free_name(key, document.extras)] = old
     return replace(document, extras={**extras, key: value} if value else extras)
 
 

@@ -10,6 +10,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.edits.basics import place
 from sepset_editor.edits.filling import filled_view
+from sepset_editor.edits.texts import shift_texts
 from sepset_editor.layout.align import Extent, align, distribute
 
 from .dragging import shift_selection
@@ -35,9 +36,14 @@ def tidy(session: Session) -> None:
 
 
 def _boxes(session: Session) -> dict[Item, Extent]:
-    board, points = session.board, session.drawing.points
-    nodes = {item: board.index[item] for item in session.view.selection if item in board.index}
-    return {item: (*points[node], *board.sizes[node]) for item, node in nodes.items()}
+    board, points, boxes = session.board, session.drawing.points, {}
+    for item in session.view.selection:
+        if item in board.index:
+            boxes[item] = (*points[board.index[item]], *board.sizes[board.index[item]])
+        elif item in session.texts:
+            left, top, right, bottom = bounds = session.texts[item].bounds
+            boxes[item] = (*bounds.centre, right - left, bottom - top)
+    return boxes
 
 
 def _add_arrangement(
@@ -51,7 +57,10 @@ def _add_arrangement(
 
     @command(name, label, icon=icon, blocked=lambda s: reason if len(_boxes(s)) < fewest else None)
     def run(session: Session) -> None:
-        session.edit(place(session.document, session.view.tab, arrange(_boxes(session))), label)
+        boxes = _boxes(session)
+        centres = arrange(boxes)
+        moves = {item: (x - boxes[item][0], y - boxes[item][1]) for item, (x, y) in centres.items()}
+        session.edit(shift_texts(place(session.document, session.view.tab, centres), moves), label)
 
     return name
 

@@ -44,7 +44,7 @@ def shift_selection(session: Session, right: float, down: float, gesture: str = 
         for item in session.view.selection
         if item in index
     }
-    document = shift_texts(session.document, session.view.selection, (right, down))
+    document = shift_texts(session.document, dict.fromkeys(session.view.selection, (right, down)))
     document = place(document, session.view.tab, moved) if moved else document
     session.edit(document, "Move", gesture=gesture)
 

@@ -18,7 +18,7 @@ from sepset_editor.core.session import Session, amendment
 from sepset_editor.core.texts import LINE_HEIGHT, CanvasText, texts_of
 from sepset_editor.core.trail import followed
 from sepset_editor.core.view import Popup
-from sepset_editor.edits.texts import free_item, with_texts
+from sepset_editor.edits.texts import free_items, with_texts
 from sepset_editor.layout.sizes import NAME_FONT
 from sepset_editor.widgets.controls import call, section
 from sepset_editor.widgets.slots import fills, inspects
@@ -29,7 +29,7 @@ _USUAL_WIDTH = 160
 def start_text(session: Session, at: Point | None) -> None:
     """It joins the document only once it says something."""
     at = at or _emptiest_spot(session)
-    item = free_item(texts_of(session.document))
+    item = next(free_items(session.document))
     session.show(selection=(), popup=Popup("text", item.name, (at[0], at[1] - LINE_HEIGHT / 2)))
 
 
@@ -72,10 +72,10 @@ def finish_text(session: Session, name: str) -> None:
 
 @amendment
 def stay_with_the_tab(session: Session, edited: Document) -> Document:
-    texts, tabs = {}, tabs_of(edited.model)
+    texts, deleted = {}, {*tabs_of(session.model)} - {*tabs_of(edited.model)}
     for item, text in texts_of(edited).items():
         tab = text.tab and followed(edited, Item("graph", text.tab)).name
-        if tab in tabs:
+        if tab not in deleted:
             texts[item] = text._replace(tab=tab)
     return with_texts(edited, texts)
 

@@ -1,8 +1,8 @@
 """The scenes that a document keeps, in their order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from sepset import Document
 from sepset.model import Json
@@ -14,7 +14,7 @@ from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.memo import memo
 from sepset_editor.core.scene import Scene
 from sepset_editor.core.session import Session, amendment
-from sepset_editor.edits.basics import with_extra
+from sepset_editor.edits.basics import with_extra, without
 
 KEY = "scenes"
 
@@ -23,12 +23,14 @@ class NamedScene(NamedTuple):
     """Its `id` outlasts a new name or place.
 
     `stepped_to` is whether a clicker shows each step on the way to it, if the teacher has said.
+    `unread` are the other fields that a file gave it.
     """
 
     id: str
     name: str
     scene: Scene
     stepped_to: bool | None = None
+    unread: Mapping[str, Json] = {}
 
 
 def scenes_of(document: Document) -> Sequence[NamedScene]:
@@ -42,20 +44,26 @@ def new_scene(known: Sequence[NamedScene], scene: Scene) -> NamedScene:
 
 
 def with_scenes(document: Document, entries: Sequence[NamedScene]) -> Document:
+    """Whatever else a file had in the list stays at its end."""
     written: list[Json] = [
-        {"id": entry.id, "name": entry.name, **scenes.written(entry.scene)}
+        {"id": entry.id, "name": entry.name, **scenes.written(entry.scene), **entry.unread}
         | ({} if entry.stepped_to is None else {"stepped_to": entry.stepped_to})
         for entry in entries
     ]
+    written += [other for other in as_list(document.extras.get(KEY)) if not _is_scene(other)]
     is_same = written == document.extras.get(KEY, [])
     return document if is_same else with_extra(document, KEY, written)
+
+
+def _is_scene(entry: object) -> TypeGuard[dict[str, Any]]:
+    return isinstance(entry, dict) and not scenes.written_keys().isdisjoint(entry)
 
 
 @memo
 def _read(stored: Json) -> list[NamedScene]:
     """A program that writes scenes need not name or number them."""
     entries: list[NamedScene] = []
-    for fields in (entry for entry in as_list(stored) if isinstance(entry, dict)):
+    for fields in filter(_is_scene, as_list(stored)):
         blank = new_scene(entries, scenes.read(fields))
         key, name, stepped_to = map(fields.get, ("id", "name", "stepped_to"))
         is_free = isinstance(key, str) and key and all(key != entry.id for entry in entries)
@@ -65,6 +73,7 @@ def _read(stored: Json) -> list[NamedScene]:
                 name if isinstance(name, str) and name.strip() else blank.name,
                 blank.scene,
                 stepped_to if isinstance(stepped_to, bool) else None,
+                without(fields, {"id", "name", "stepped_to", *scenes.written_keys()}),
             )
         )
     return entries

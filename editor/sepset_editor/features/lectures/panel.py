@@ -114,7 +114,7 @@ def scene_bar(session: Session) -> Node:
         aria_expanded=flag(is_open),
     )
     adder = command_button(session, "add-scene")
-    return h.div("#scenes", role="group", aria_label="Scenes")[
+    return h.div("#scenes", role="group", aria_label="Scenes", data_playing=place is not None)[
         h.div(".menu-anchor", data_popup="")[
             opener, _list(entries, place, lecture.aside, adder) if is_open else None
         ],
@@ -138,7 +138,7 @@ def _list(
 
 
 def _row(entries: Sequence[NamedScene], place: int, is_current: bool) -> Node:
-    key, name, scene, _ = entries[place]
+    key, name, scene, *_ = entries[place]
     steps = steps_between(entries, place)
 
     def act(label: str, symbol: str, *action: Any, blocked: str | None = None) -> Node:
@@ -204,9 +204,10 @@ def _summary(scene: Scene) -> str:
     tab = "A deleted graph" if is_gone(scene.tab) else titles.get(scene.tab, scene.tab)
     evidence = written(scene).get("evidence", {})
     seen = [name if isinstance(e, dict) else f"{name} = {e}" for name, e in evidence.items()]
+    is_at_end = scene.position.finished and not scene.stage
     facts = [
         scene.stage.capitalize() or tab,
-        f"step {scene.step:,}" if scene.step else "",
+        "the end" if is_at_end else f"step {scene.step:,}" if scene.step else "",
         "max" if scene.position.options.reduction == "max" else "",
         "sent by hand" if scene.position.script else "",
         listed(seen) if seen else "",

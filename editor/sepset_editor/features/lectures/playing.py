@@ -7,6 +7,7 @@ PageDown goes to the next stop and PageUp to the one before, so each undoes the 
 from collections.abc import Sequence
 
 from sepset_editor.core.commands import COMMANDS, command, perform
+from sepset_editor.core.run import last_message
 from sepset_editor.core.scene import Scene, capture
 from sepset_editor.core.session import Session
 from sepset_editor.core.view import Popup
@@ -19,9 +20,9 @@ SCENE_LIST = Popup("menu", "Scenes")
 
 
 def place_of(session: Session) -> int | None:
-    """That of the last scene played, among the document's."""
-    at, entries = session.part(Lecture).at, scenes_of(session.document)
-    return next((place for place, entry in enumerate(entries) if entry.id == at), None)
+    """That of the last scene played, or if it has been deleted, of the one before."""
+    places = {entry.id: place for place, entry in enumerate(scenes_of(session.document))}
+    return next((places[key] for key in session.part(Lecture).passed[::-1] if key in places), None)
 
 
 def steps_between(entries: Sequence[NamedScene], place: int) -> int:
@@ -55,13 +56,14 @@ def _run_of(scene: Scene) -> object:
 def play_scene(session: Session, place: int = 0) -> None:
     entries = scenes_of(session.document)
     if 0 <= place < len(entries):
-        _stop_at(session, entries[place], entries[place].scene)
+        _stop_at(session, place, entries[place].scene)
         session.emit("announce", f"Scene {place + 1} of {len(entries)}: {entries[place].name}")
 
 
-def _stop_at(session: Session, entry: NamedScene, scene: Scene) -> None:
-    show(session, scene, f"Evidence of “{entry.name}”")
-    session.keep(session.part(Lecture)._replace(at=entry.id))
+def _stop_at(session: Session, place: int, scene: Scene) -> None:
+    passed = scenes_of(session.document)[: place + 1]
+    show(session, scene, f"Evidence of “{passed[-1].name}”")
+    session.keep(session.part(Lecture)._replace(passed=tuple(entry.id for entry in passed)))
 
 
 def _stop_after(session: Session, place: int, step: int) -> None:
@@ -69,9 +71,13 @@ def _stop_after(session: Session, place: int, step: int) -> None:
     entry, following = scenes_of(session.document)[place : place + 2]
     stop = following.scene.at_step(step)
     now = capture(session)
-    if place_of(session) != place or _numbers_of(now) != _numbers_of(stop):
+    if not _was_played_last(session, entry) or _numbers_of(now) != _numbers_of(stop):
         window, focus = entry.scene.window, entry.scene.focus
-        _stop_at(session, entry, stop._replace(window=window, focus=focus, selection=()))
+        _stop_at(session, place, stop._replace(window=window, focus=focus, selection=()))
+
+
+def _was_played_last(session: Session, entry: NamedScene) -> bool:
+    return session.part(Lecture).passed[-1:] == (entry.id,)
 
 
 def _numbers_of(scene: Scene) -> object:
@@ -81,11 +87,18 @@ def _numbers_of(scene: Scene) -> object:
 def _step_in(session: Session, scene: Scene) -> int:
     """How far its run has got. Once the teacher has gone elsewhere, the scene's own step counts."""
     now = capture(session)
-    return (
-        max(now.step, scene.step)
-        if (now.tab, now.stage) == (scene.tab, scene.stage)
-        else scene.step
-    )
+    is_elsewhere = (now.tab, now.stage) != (scene.tab, scene.stage)
+    # The end of a run is the same stop, wherever an edit has moved it to.
+    is_its_end = not scene.stage and scene.position.finished and now.position.finished
+    return scene.step if is_elsewhere or is_its_end else max(now.step, scene.step)
+
+
+def _step_before(session: Session, scene: Scene) -> int:
+    """An edit may have made its run end sooner than it did."""
+    trace = session.trace
+    if trace and not scene.stage and _run_of(capture(session)) == _run_of(scene):
+        return int(min(scene.step, last_message(trace))) - 1
+    return scene.step - 1
 
 
 def _can_step(session: Session) -> bool:
@@ -136,13 +149,13 @@ def go_back(session: Session) -> None:
         perform(session, "back")
         return
     scene = entries[place].scene
-    step = _step_in(session, scene)
+    step, earlier = _step_in(session, scene), _step_before(session, scene)
     if step > scene.step + 1:
         perform(session, "back")
-    elif step > scene.step:
+    elif step > scene.step or not _was_played_last(session, entries[place]):
         play_scene(session, place)
-    elif is_stepped_to(entries, place):
-        _stop_after(session, place - 1, scene.step - 1)
+    elif is_stepped_to(entries, place) and earlier > entries[place - 1].scene.step:
+        _stop_after(session, place - 1, earlier)
     elif place:
         play_scene(session, place - 1)
     else:
