@@ -78,7 +78,11 @@ def beliefs(session: Session) -> Node:
     page = page_holding(first, _PAGE, len(listed))
     decimals, guess = session.part(Decimals).places, best_guess(session)
     shown = listed[page.start : page.stop]
+    # A long wait or a refusal comes first, where it is seen and has the whole width.
+    about = _about_exact(session, exact)
+    leads = not exact.result and (exact.refusal or exact.progress or session.part(Request).is_made)
     return [
+        h.div(".list-tools")[about] if leads else None,
         verdict_in_full(session),
         _totals(reading, exact, guess, not session.findings) if reading.verdict else None,
         h.div(".list-tools")[
@@ -91,7 +95,7 @@ def beliefs(session: Session) -> Node:
         if listed
         else hint("No variable has that in its name."),
         h.div(".list-tools")[
-            _about_exact(session, exact),
+            hint() if leads else about,
             choice("Decimals", str(decimals), _DECIMALS, call("set-decimals")),
         ],
     ]
