@@ -62,7 +62,7 @@ def test_a_long_exact_answer_waits_to_be_asked_for_and_shows_its_progress():
     while "Conditioning on" not in text(editor.html("dock")):
         editor.session.jobs._step("exact", editor.session.jobs._running["exact"])
         editor.paint()
-    assert "0% of about" in text(editor.html("dock"))
+    assert "0% of about" in text(editor.html("dock").partition("<table")[0])
     editor.do("cancel-exact")
     assert "would take a while" in dock(editor, "Beliefs")
 
