@@ -40,12 +40,12 @@ def follow(user, look):
     assert "#" not in page.url
 
     page.set_viewport_size({"width": 390, "height": 844})
-    page.emulate_media(color_scheme="dark")
+    user.press("d")
     user.button("Notes")
     user.button("Mend it", guide)
     expect(page.locator("#tabs .danger")).to_have_count(0)
     user.button("Back")
-    assert is_in_full_view(guide.get_by_role("button", name="Next"))
+    assert is_in_full_view(guide.locator("footer"))
     look("phone")
     guide.get_by_role("link").click()
     expect(dialog.get_by_role("heading", name="Running intersection")).to_be_in_viewport()
