@@ -40,3 +40,13 @@ def test_a_phone_shows_the_selection_and_then_goes_back_to_the_sheet_that_was_as
         assert editor.session.part(Sharing).sheet == "inspector"
     assert after(editor, "step").sheet == "dock"
     assert after(editor, "triangulate").sheet == "inspector"
+
+
+def test_a_folded_dock_opens_before_its_field_is_given_the_keys():
+    editor = Editor("one-factor")
+    editor.paint()
+    editor.do("guess")
+    assert [name for name, *_ in editor.effects if name in ("sharing", "focus")] == [
+        "sharing",
+        "focus",
+    ]

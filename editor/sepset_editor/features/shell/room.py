@@ -86,7 +86,8 @@ def share_the_room(session: Session) -> None:
     sharing = Sharing(_share(session, tab), _width(session, tab), _sheet(session, tab))
     if sharing != session.part(Sharing):
         session.keep(sharing)
-        session.emit("sharing", sharing._asdict())
+        # Before the frame's other effects, since nothing that is hidden can take the focus.
+        session.effects.insert(0, ["sharing", sharing._asdict()])
 
 
 def _tab_on_show(session: Session) -> DockTab | None:
