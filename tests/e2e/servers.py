@@ -84,7 +84,7 @@ def visit(browser, address):
         outside.append(route.request.url)
         route.abort()
 
-    with browser.new_context(viewport={"width": 1440, "height": 1000}) as context:
+    with browser.new_context(viewport={"width": 1800, "height": 1000}) as context:
         context.set_default_timeout(START_TIMEOUT_MS)
         context.route(re.compile(rf"^(?!{re.escape(origin)}/)https?:"), stop)
         page = context.new_page()
