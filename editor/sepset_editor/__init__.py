@@ -15,6 +15,8 @@ def __getattr__(name: str) -> object:
         return import_module("sepset_editor.illustration").draw
     if name == "Editor":
         if not util.find_spec("panel"):
-            raise ImportError('sepset_editor.Editor needs Panel: pip install "sepset[panel]"')
+            raise ImportError(
+                "sepset_editor.Editor needs the extra sepset[panel]: pip install panel"
+            )
         return import_module("sepset_editor.component.editor").Editor
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -131,7 +131,7 @@ def test_panel_is_imported_only_for_the_component():
     )
     paths = f"import sys; sys.path[:0] = {sys.path!r}\n"
     ran = subprocess.run([sys.executable, "-c", paths + script], capture_output=True, text=True)
-    assert ran.stderr.strip().endswith('needs Panel: pip install "sepset[panel]"')
+    assert ran.stderr.strip().endswith("needs the extra sepset[panel]: pip install panel")
 
 
 def shown(page):

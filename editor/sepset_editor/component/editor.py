@@ -51,7 +51,7 @@ def _file_of(document: object) -> str:
 class _DocumentParameter(param.Parameter):  # type: ignore[type-arg]
     """A model takes the place of the document's own, so that the name and the layout stay."""
 
-    @instance_descriptor
+    @instance_descriptor  # type: ignore[untyped-decorator]
     def __set__(self, editor: Any, value: object) -> None:
         with editor._lock:
             if isinstance(value, Model):
@@ -75,7 +75,7 @@ class Editor(JSComponent):
 
     def __init__(self, document: Model | Document | None = None, **params: Any) -> None:
         self._lock = RLock()  # JupyterLab delivers edits on a thread of their own.
-        self._revision = 0
+        self._file, self._revision = "", 0
         self._edits: Counter[str] = Counter()
         self._clashes: Counter[str] = Counter()
         self._arriving: defaultdict[str, list[str]] = defaultdict(list)
@@ -85,7 +85,7 @@ class Editor(JSComponent):
             params["height"] = 640
         if not {"width", "sizing_mode"} & params.keys():
             params["sizing_mode"] = "stretch_width"
-        super().__init__(**{"margin": 0, "min_height": 320} | params)
+        super().__init__(**{"margin": 0, "min_height": 320} | params)  # type: ignore[no-untyped-call]
         self.document = Document() if document is None else document
         self.param.watch(self._announce, "document")
         page = built_page()
@@ -117,7 +117,8 @@ class Editor(JSComponent):
         """A view's question comes in pieces. Each is answered, and to that view alone."""
         if not isinstance(event, DataEvent):
             return super()._process_event(event)
-        view, message = event.model, event.data
+        view: Any = event.model
+        message = event.data
         notebook.forget_scripts(view.id)
         with self._lock:
             self._arriving[message["id"]].append(message["piece"])
@@ -161,8 +162,9 @@ class Editor(JSComponent):
 
     def _reply(self, view: Any, text: str) -> None:
         def send() -> None:
+            event = ESMEvent(model=view, data=text)  # type: ignore[no-untyped-call]
             with unlocked():
-                view.document.callbacks.send_event(ESMEvent(model=view, data=text))
+                view.document.callbacks.send_event(event)
             push_notebook(self)
 
         pn.state.execute(send, schedule=True)

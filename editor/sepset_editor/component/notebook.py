@@ -5,6 +5,7 @@ notebook. So unless the user has called it, they go into an output that is empti
 """
 
 import sys
+from importlib import import_module
 from typing import Any
 
 import panel as pn
@@ -22,8 +23,7 @@ def prepare() -> None:
     """Load Panel's extension, and keep its scripts for `introduce`."""
     if pn.extension._loaded or not _has_kernel():
         return
-    from IPython.utils.capture import capture_output
-
+    capture_output = import_module("IPython.utils.capture").capture_output
     with capture_output(stdout=False, stderr=False) as captured:
         pn.extension(inline=True)
     outputs = [output.data for output in captured.outputs]
@@ -35,8 +35,7 @@ def introduce(view: str) -> None:
     """Show what goes before a view. Once that is on the screen, it hides the note."""
     if not _has_kernel():
         return
-    from IPython.display import display
-
+    display = import_module("IPython.display").display
     note = f'<p class="sepset-note-{view}"><em>{_NOTE}</em></p>'
     display({"text/html": "".join([*_markup, note]), "text/plain": _NOTE}, raw=True)
     if _scripts:
