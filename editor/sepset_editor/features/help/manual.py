@@ -160,7 +160,7 @@ def manual(session: Session) -> Node:
                 "Back", call("manual-back"), symbol="arrow-left", look="icon", blocked=no_way_back
             ),
             h.label(".search")[icon("search"), search],
-            choice("Page", page, titles, call("read-manual")),
+            choice("Page", page, titles, call("read-manual")) if titles else None,
         ],
         h.nav(aria_label="Pages of the manual")[contents],
         _results(topics, query) if query.strip() else _article(topics, page),
