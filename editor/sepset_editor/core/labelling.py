@@ -27,8 +27,10 @@ _VALUE_WIDTHS = (24, 41, 54)
 _ARROW_REACH = 8
 _NEAR = [(along, out) for out in (0, 5) for along in (-4, 4, -12, 12, -20)]
 """How far along the arrow, and how far out from it, a label may be and plainly belong to it."""
-_FAR = sorted(product(range(-48, 49, 16), range(0, 81, 16)), key=lambda shift: math.hypot(*shift))
-"""The same, for a label with a line to its arrow."""
+_FAR = sorted(
+    product(range(-48, 49, 16), range(-112, 81, 16)), key=lambda shift: math.hypot(*shift)
+)
+"""The same, for a label with a line to its arrow. Many of these are across the edge."""
 
 
 class Slot(NamedTuple):
@@ -115,7 +117,7 @@ def _forms(tag: float, value: float, count: float) -> list[Size]:
 
 
 def _tag_places(space: Space, perch: Perch, tag: Margins, is_far: bool) -> Iterator[Place]:
-    """The clear ones, on the side of the arrow that is away from its edge."""
+    """The clear ones, counted from the side of the arrow that is away from its edge."""
     right, down = -math.sin(perch.angle), math.cos(perch.angle)
     clear = _ARROW_REACH + abs(right) * tag[2] + abs(down) * tag[3]
     x, y = perch.at[:2]
@@ -128,7 +130,8 @@ def _tag_places(space: Space, perch: Perch, tag: Margins, is_far: bool) -> Itera
 def _grown(space: Space, slot: Slot, forms: list[Size], frame: Bounds, is_far: bool) -> Slot | None:
     right, down = -math.sin(slot.perch.angle), math.cos(slot.perch.angle)
     outward = {(x, y): x * right + y * down for x in (1, -1) for y in (1, -1)}
-    ways = sorted((way for way in outward if outward[way] > -0.3), key=lambda way: -outward[way])
+    ways = [way for way in outward if is_far or outward[way] > -0.3]
+    ways.sort(key=lambda way: -outward[way])
     shapes = [
         (size, way, _margins(slot.tag_width, size, way, slot.zoom))
         for size in forms
