@@ -16,6 +16,7 @@ import numpy as np
 import param
 from bokeh.core.properties import String
 from bokeh.core.serialization import Buffer, Serializer
+from bokeh.core.types import ID
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent
 from bokeh.model import DataModel, Model
@@ -97,7 +98,7 @@ class _Serializer(Serializer):
         if type(obj) is np.ndarray and obj.ndim == 1 and obj.dtype in _PLAIN_TYPES:
             return {
                 "type": "ndarray",
-                "array": {"type": "bytes", "data": Buffer("", obj.tobytes())},
+                "array": {"type": "bytes", "data": Buffer(ID(""), obj.tobytes())},
                 "shape": obj.shape,
                 "dtype": _PLAIN_TYPES[obj.dtype],
                 "order": sys.byteorder,
