@@ -101,7 +101,8 @@ def picture_shown(page):
     seen, user = page.evaluate("window.seen"), User(page)
     surface, canvas = page.locator("#surface").bounding_box(), seen["canvas"]
     pictured = [(n["x"] + n["width"] / 2, n["y"] + n["height"] / 2) for n in seen["nodes"]]
-    assert (nodes := user.marks("PILL", "ROUND", "SQUARE"))
+    nodes = user.marks("PILL", "ROUND", "SQUARE")
+    assert nodes
     for mark in nodes:
         start = [
             canvas[axis] + (mark[axis] - surface[axis]) * canvas["width"] / surface["width"]
