@@ -1,9 +1,11 @@
 """The editor without a browser: tests act through commands, as the page does."""
 
 import time
+from functools import cache
 from itertools import count
 
 from sepset.formats import load_document
+from sepset_editor import layout
 from sepset_editor.app import App
 from sepset_editor.core.commands import perform
 from sepset_editor.core.items import Item
@@ -21,6 +23,11 @@ def ticking_clock(seconds=1e-4):
     return Clock(lambda: next(readings) * seconds, time.time)
 
 
+@cache
+def laid_out(case):
+    return layout.complete(load_document(CASES / f"{case}.sepset.json"))
+
+
 class Editor(App):
     """Opens a shared case by name, a document, or nothing."""
 
@@ -28,7 +35,7 @@ class Editor(App):
         super().__init__(clock or ticking_clock())
         self.start()
         if isinstance(source, str):
-            source = load_document(CASES / f"{source}.sepset.json")
+            source = laid_out(source)
         self.session.open(source or self.session.document, tab)
         self.effects = []
 

@@ -1,11 +1,13 @@
 """Run by test_features.py, in a process that has imported no feature yet."""
 
+import gc
 import json
 import os
 import sys
 import traceback
 
 from sepset_editor import app
+from tests.editor.sessions import laid_out
 from tests.editor.wanderer import Wanderer
 
 
@@ -21,6 +23,9 @@ def wander_without(left_out):
 
 
 if __name__ == "__main__":
+    # Done once for all the forks, which then have no need to collect what they share.
+    laid_out("five-clusters")
+    gc.disable()
     for left_out in json.loads(sys.argv[1]):
         if not os.fork():
             try:
