@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import panel as pn
 import pytest
 from bokeh.document import Document as BokehDocument
 from panel.models.esm import DataEvent
@@ -110,6 +111,14 @@ def test_python_wins_a_clash_and_the_frame_is_told(editor):
     send_edit(editor, 1, factors=[F2, G])
     assert editor.model.factor("f").values.tolist() == [1, 7]
     assert (len(editor.heard), editor.states[-1]["clashes"]) == (1, {"one": 1})
+
+
+def test_the_frames_are_told_even_if_a_function_of_the_document_fails(editor):
+    name = pn.bind(lambda document: document.model.factor("g").name, editor.param.document)
+    pane = pn.pane.Str(name)
+    with pytest.raises(SepsetError, match="no factor"):
+        editor.model = Model([A], [F])
+    assert (pane.object, editor.states[-1]["file"]) == ("g", file([A], [F], name="Mine"))
 
 
 @pytest.mark.parametrize(

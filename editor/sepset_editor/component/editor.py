@@ -57,6 +57,8 @@ class _DocumentParameter(param.Parameter):  # type: ignore[type-arg]
             if isinstance(value, Model):
                 value = replace(editor.document, model=value)
             editor._file = _file_of(value)
+            # Before the watchers, any of which may fail.
+            editor._announce()
             super().__set__(editor, value)
 
 
@@ -87,7 +89,6 @@ class Editor(JSComponent):
             params["sizing_mode"] = "stretch_width"
         super().__init__(**{"margin": 0, "min_height": 320} | params)  # type: ignore[no-untyped-call]
         self.document = Document() if document is None else document
-        self.param.watch(self._announce, "document")
         page = built_page()
         self._stamp = page.stat().st_mtime
         self._page = _pieces(page, self._stamp)
@@ -155,10 +156,9 @@ class Editor(JSComponent):
         counts = {"edits": dict(self._edits), "clashes": dict(self._clashes)}
         return {"revision": self._revision, "file": self._file, **counts}
 
-    def _announce(self, *_: object) -> None:
-        with self._lock:
-            self._revision += 1
-            self._send_msg(json.dumps({"state": self._state()}))
+    def _announce(self) -> None:
+        self._revision += 1
+        self._send_msg(json.dumps({"state": self._state()}))
 
     def _reply(self, view: Any, text: str) -> None:
         def send() -> None:
