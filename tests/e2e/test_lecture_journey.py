@@ -9,7 +9,7 @@ from tests.e2e.screen import axe_faults, is_in_full_view, screen_faults
 
 pytestmark = pytest.mark.slow
 
-TEXT = ("text", "t1")
+TEXT, FACTOR = ("text", "t1"), "p(SAT|Intelligence)"
 
 
 def height_of(locator):
@@ -33,7 +33,12 @@ def test_a_lecture_is_written_and_given(user, tmp_path):
     user.reload()
     assert "then back out" in user.texts("NAME")
 
-    page.locator("#surface").focus()
+    # Until there is a lecture, a table has the clicker's keys.
+    user.click(("factor", FACTOR))
+    user.press("T", "PageDown")
+    expect(page.locator("#grid .cursor")).to_have_attribute("data-cell", "1,0")
+
+    user.click(user.spot(0.9, 0.7))
     user.press("Shift+S")
     user.type("The start\n")
     user.press("ArrowRight", "ArrowRight", "ArrowRight", "Shift+S")
@@ -45,7 +50,8 @@ def test_a_lecture_is_written_and_given(user, tmp_path):
     page.locator("#scrubber").focus()
     user.press("PageDown", "PageDown", "PageDown")
     expect(page.locator("#scenes")).to_contain_text("2/2 · Three sent")
-    user.press("PageUp")
+    user.click(("factor", FACTOR))
+    user.press("T", "PageUp")
     expect(status).to_contain_text("Message 2")
 
     menus, result = page.locator(".menus .button"), page.locator("#result button")

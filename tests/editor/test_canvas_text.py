@@ -73,12 +73,12 @@ def test_text_goes_with_its_tab():
 
 
 def test_text_is_fitted_and_exported_as_it_was_typed():
-    editor = written(chain(2), text="x_1 <b> & 50% \\end\n\n  last")
+    editor = written(chain(2), text="x_1 <b> & 50% \\end\n\n  last\t\tcolumn")
     editor.do("fit")
     seen = editor.session.view.viewport.bounds()
     assert seen.holds((900, -700)) and seen.holds((1020, -640))
     for _ in ("in full", "plain"):
-        assert {"x_1 <b> & 50% \\end", "last"} <= set(words(exported(editor, "SVG")))
+        assert {"x_1 <b> & 50% \\end", "last", "column"} <= set(words(exported(editor, "SVG")))
         tikz = exported(editor, "TikZ")
         assert r"\& 50\%" in tikz and "{last}" in tikz
         editor.do("export-detail", "plain")

@@ -232,6 +232,16 @@ def test_playing_scenes_leaves_redo_alone_and_is_undone_at_once():
     assert list(page.model.evidence) == ["Z"]
 
 
+def test_a_scene_is_compared_with_the_last_only_at_the_same_point_of_the_run():
+    scenes = [{"finished": True, "evidence": seen} for seen in ({}, {"x0": "0"}, {"x0": "1"})]
+    editor = Editor(replace(chain(2), extras={"scenes": [*scenes, {"step": 3}]}))
+    for _ in scenes:
+        editor.do("go-on")
+    assert [cell[:5] for cell in table(editor, "former")["x1"]] == ["0.900", "0.100"]
+    editor.do("go-on")
+    assert "Before" not in editor.html("dock")
+
+
 @pytest.mark.parametrize(("press", "expected"), [("go-on", "x3"), ("go-back", "x1")])
 def test_the_lecture_goes_on_from_a_scene_that_was_deleted(press, expected):
     editor = Editor(chain(4))

@@ -1,5 +1,6 @@
 """The marks of the text that users place."""
 
+import re
 from collections.abc import Container, Iterator
 
 from sepset_editor.canvas.marks import Box, Grip, Layer, Mark, Text
@@ -28,12 +29,12 @@ def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mar
             ring = box._replace(width=box.width + 14, height=box.height + 4, grip=Grip.SELECTED)
             yield ring._replace(fill=Ink.ACCENT_SOFT, ink=Ink.ACCENT)
         for row, line in enumerate(text.lines):
-            # SVG and TeX both drop the spaces that start a line.
-            indent = sizes.literal_width(line.removesuffix(line.lstrip()), sizes.NAME_FONT)
-            x, y = text.at[0] + indent, text.at[1] + (row + 0.5) * LINE_HEIGHT
-            at = middle.shifted((x - middle.x) * growth, (y - middle.y) * growth)
-            if words := line.strip():
-                yield Text(layer, at, words, align="left", literal=True)
+            # SVG and TeX keep only single spaces between words.
+            for words in re.finditer(r"\S+(?:\s\S+)*", line):
+                indent = sizes.literal_width(line[: words.start()], sizes.NAME_FONT)
+                x, y = text.at[0] + indent, text.at[1] + (row + 0.5) * LINE_HEIGHT
+                at = middle.shifted((x - middle.x) * growth, (y - middle.y) * growth)
+                yield Text(layer, at, words[0], align="left", literal=True)
 
 
 def being_written(session: Session) -> Item | None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sepset import Trace
 from sepset_editor.core.changes import Change
 from sepset_editor.core.commands import reaction
-from sepset_editor.core.history import Entry
+from sepset_editor.core.history import SHOWING, Entry
+from sepset_editor.core.run import verdict_at_cursor
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import AGREEMENT, Readout, ShownMarginal, gap, reading_of
 
@@ -33,8 +35,18 @@ def remember_what_was(session: Session) -> None:
     tab, past, before = session.view.tab, session.history.past, None
     same_run = last.latest and last.latest.started and reading.started and tab == last.tab
     if last.latest and same_run and last.latest.trace.model is not reading.trace.model:
-        before = last.before if past is last.past and last.before else Readout(last.latest.trace)
+        before = Readout(last.latest.trace)
+        if session.history.present.gesture == SHOWING:
+            before = before if _are_comparable(before.trace, reading.trace) else None
+        elif past is last.past and last.before:
+            before = last.before
     session.keep(WhatIf(reading, tab, past, before))
+
+
+def _are_comparable(one: Trace, other: Trace) -> bool:
+    """Unlike an edit, a scene may change the step and the options too."""
+    have_ended = all(map(verdict_at_cursor, (one, other)))
+    return one.options == other.options and (one.cursor == other.cursor or have_ended)
 
 
 def former_reading(session: Session) -> Readout | None:
