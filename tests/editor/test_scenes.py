@@ -71,6 +71,12 @@ def test_a_scene_enters_and_leaves_a_stage(start):
     assert status(editor) == words
 
 
+def test_a_text_that_was_just_written_is_not_selected_in_a_scene():
+    editor = Editor(chain(2))
+    editor.do("write-text", "t1", None, [0, 0], "Title")
+    assert editor.session.view.selection and not scene.capture(editor.session).selection
+
+
 def test_what_makes_no_sense_is_passed_over():
     editor = Editor(chain(3))
     evidence = {"x0": "1", "x1": "maybe", "x2": {"likelihood": {"0": "much"}}, "y": "0", "z": []}

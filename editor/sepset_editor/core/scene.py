@@ -117,7 +117,8 @@ def capture(session: Session) -> Scene:
         {name: _by_name(model.variable(name), seen) for name, seen in model.evidence.items()},
         session.window(),
         view.focus,
-        view.selection,
+        # A text is selected only to be edited, which is nothing to show.
+        tuple(item for item in view.selection if item not in session.texts),
         view.dock,
         view.stage,
         {key: part for key, part in parts.items() if part != type(part)()},
