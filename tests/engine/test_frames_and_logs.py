@@ -40,6 +40,11 @@ LAYOUTS = {
     "long with a child": (LONG, {"child": "wet"}),
     "long from a file": (csv(LONG.to_csv()), {}),
     "long typed with spaces": (csv(LONG.to_csv(index=False).replace(",", ", ")), {}),
+    "long with a spreadsheet's blanks": (
+        csv(LONG.to_csv(index=False).replace("\n", ",\n") + ",,,,"),
+        {},
+    ),
+    "long with the numbers first": (LONG.rename(columns={"f": "p"})[["p", *SCOPE]], {}),
     "indexed": (LONG.set_index(SCOPE), {}),
     "series": (LONG.groupby(SCOPE)["f"].sum(), {}),
     "wide": (WIDE, {}),
@@ -73,9 +78,17 @@ def test_a_bare_matrix_has_its_rows_first():
 
 def test_counts_are_filled_even_for_a_state_that_never_came():
     cases = pd.DataFrame({"rain": ["yes", "yes", "no"], "hose": [2, 2, 0]})
-    for counts in cases.value_counts(), cases.value_counts().reset_index():
+    sizes = cases.groupby(["rain", "hose"]).size()
+    for counts in cases.value_counts(), cases.value_counts().reset_index(), sizes.reset_index():
         factor = Factor.from_frame("f", counts, fill=0)
         assert placed(factor, VARIABLES[:2]).tolist() == [[1, 0, 0], [0, 0, 2]]
+
+
+def test_a_parent_whose_states_are_numbers_is_no_state_of_the_child():
+    factor = Factor.from_frame("f", csv("hose,dry,damp\n1,1,0\n0,0.2,0.8\n2,0,1"), child="wet")
+    assert placed(factor, VARIABLES[1:]).tolist() == [[0.2, 0.8], [1, 0], [0, 1]]
+    certain = Factor.from_frame("f", csv("rain,a,b,c\nno,0,0.5,0.5\nyes,1,0,0"), child="x")
+    assert Model(factors=[certain]).variable("x").states == ("a", "b", "c")
 
 
 def test_frames_alone_make_a_model():
@@ -98,6 +111,10 @@ def test_frames_alone_make_a_model():
         (csv("rain,p\nNone,1\nyes,2"), {}, "keep_default_na"),
         (csv('rain,p\nno,"0,5"\nyes,"0,5"'), {"value": "p"}, "not all numbers"),
         (pd.crosstab(LONG["rain"], LONG["wet"], margins=True), {}, "has totals"),
+        (pd.crosstab(LONG["rain"], LONG["wet"], margins=True, normalize="index"), {}, "has totals"),
+        (LONG.pivot_table("f", "rain", "wet", margins=True), {}, "has totals"),
+        (csv(WIDE.to_csv()), {"child": "wet"}, "whether 'hose' is a variable or a state"),
+        (LONG[LONG["hose"] > 0], {"fill": -1}, "can't be filled with -1"),
         (pd.Series({"no": 1, "yes": 2}), {}, "Give the scope"),
         (WIDE, {"scope": ["rain", "wet"]}, "hose, which the scope lacks"),
         (LONG.assign(f=-1.0), {}, "negative"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,13 @@ from sepset.model.labels import Level
 from sepset.model.plain import Array
 from sepset.text.wording import equations, listed
 
-_NUMBERS = {"p", "prob", "probability", "value", "weight", "count", "n", "freq", "potential", "phi"}
+_NUMBERS = {
+    *("p", "prob", "probability", "proportion", "value", "weight", "potential", "phi"),
+    *("count", "n", "freq", "size"),
+}
 _TOTALS = {"all", "total", "sum"}
+_NO_HEADING = "Unnamed: "
+"""As `read_csv` calls a column that has none."""
 
 
 class _Key(NamedTuple):
@@ -70,8 +76,7 @@ def _parts(
     """The labels, and the block of numbers."""
     if frame.ndim == 1:
         return _keys(frame.index, 0), frame
-    if str(first := frame.columns[0]).startswith("Unnamed: "):  # As read_csv calls an index.
-        frame = frame.set_index(first).rename_axis(index=None)
+    frame = _as_typed(frame)
     rows = _keys(frame.index, 0)
     if frame.columns.nlevels > 1:
         return [*rows, *_keys(frame.columns, 1)], frame
@@ -81,7 +86,7 @@ def _parts(
         frame.columns.name is not None or not known.issuperset(scope or filter(None, [child]))
     )
     if is_wide:
-        names = [k.name not in scope if scope else _is_numeric(k) for k in columns]
+        names = [k.name not in scope for k in columns] if scope else _block_among(columns, owner)
         states = [key for key, is_block in zip(columns, names, strict=True) if not is_block]
         block = frame.loc[:, names]
         if block.shape[1] > 1 or frame.columns.name is not None:
@@ -89,6 +94,36 @@ def _parts(
     numbers = _numbers([k for k in columns if k.name not in (scope or [child or ""])], value, owner)
     states = [key for key in columns if key is not numbers and (not scope or key.name in scope)]
     return [*rows, *states], numbers.labels
+
+
+def _as_typed(frame: Any) -> Any:
+    """Without a spreadsheet's empty columns and rows. A first column with no heading labels it."""
+    unheaded = np.array([str(heading).startswith(_NO_HEADING) for heading in frame.columns])
+    is_empty = frame.isna().to_numpy()
+    blank_rows = is_empty.all(axis=1) & (type(frame.index).__name__ == "RangeIndex")
+    if blank_rows.all():
+        return frame
+    frame = frame.loc[~blank_rows, ~(unheaded & is_empty.all(axis=0))]
+    if blank_rows.any():
+        frame = frame.convert_dtypes()  # The blanks made whole numbers into floats.
+    if str(first := frame.columns[0]).startswith(_NO_HEADING):
+        return frame.set_index(first).rename_axis(index=None)
+    return frame
+
+
+def _block_among(columns: Sequence[_Key], owner: str) -> list[bool]:
+    """Which columns are a child's states. Whole numbers before them may be its parents'."""
+    numeric = [key for key in columns if _is_numeric(key)]
+    whole = len(list(takewhile(lambda key: key.labels.dtype.kind != "f", numeric)))
+    cells = np.array([key.labels.to_numpy(float, na_value=0.0) for key in numeric])
+    starts = range(min(whole + 1, len(numeric) - 1))
+    start = next((at for at in starts if np.allclose(cells[at:].sum(0), 1, atol=0.02)), None)
+    if start is None and 0 < whole < len(numeric):
+        raise ModelError(
+            f"{owner} can't tell whether {numeric[0].name!r} is a variable or a state."
+            " Give the scope."
+        )
+    return [any(key is member for member in numeric[start:]) for key in columns]
 
 
 def _keys(index: Any, axis: int) -> list[_Key]:
@@ -113,9 +148,12 @@ def _numbers(columns: Sequence[_Key], value: str | None, owner: str) -> _Key:
     if value is not None:
         found = [key for key in columns if key.name == value]
     elif len(found := [key for key in columns if _is_numeric(key)]) > 1:
-        last, floats = columns[-1], [key.name for key in found if key.labels.dtype.kind == "f"]
-        is_plain = floats == [last.name] or (not floats and str(last.name).lower() in _NUMBERS)
-        found = [last] if is_plain else found
+        floats = [key for key in found if key.labels.dtype.kind == "f"]
+        likely = floats[0] if floats else columns[-1]
+        # `reset_index` calls the numbers of a nameless Series 0.
+        is_named = str(likely.name).lower() in _NUMBERS or likely.labels.name == 0
+        if len(floats) < 2 and (is_named or (floats and likely is columns[-1])):
+            found = [likely]
     if len(found) != 1:
         raise ModelError(
             f"{owner} can't tell which of {listed([str(key.name) for key in columns])} has its"
@@ -135,11 +173,13 @@ def _named(
         # A nameless index of whole numbers only counts the rows.
         keys = [k for k in keys if k.name or k.axis or k.labels.dtype.kind not in "iu"]
     if not keys or sum(key.name is None for key in keys) != len(spare):
-        raise ModelError(
-            f"{owner} finds no states of {listed(spare)} in the frame."
-            if len(spare) > named.count(None)
-            else f"{owner} can't tell whose states the rows or columns are. Give the scope."
-        )
+        if len(spare) <= named.count(None):
+            raise ModelError(
+                f"{owner} can't tell whose states the rows or columns are. Give the scope."
+            )
+        others = [name for name in named if name and scope and name not in scope]
+        hint = f" It has {listed(others)}, which `rename_axis` can rename." if others else ""
+        raise ModelError(f"{owner} finds no states of {listed(spare)} in the frame.{hint}")
     keys = [key if key.name else key._replace(name=spare.pop(0)) for key in keys]
     if scope and (extra := [str(key.name) for key in keys if key.name not in scope]):
         raise ModelError(f"{owner} has states of {listed(extra)}, which the scope lacks.")
@@ -147,11 +187,19 @@ def _named(
 
 
 def _refuse_totals(keys: Sequence[_Key], numbers: Array, owner: str) -> None:
+    """A margin is the sum of the rest or, if a wide table was normalised or averaged, among it."""
     for name, axis, labels in keys:
-        *others, last = np.nansum(numbers, axis=1 - axis)
-        heading = str(labels.array[-1])
-        if heading.strip().lower() in _TOTALS and math.isclose(math.fsum(others), last):
-            raise ModelError(f"{owner} has totals, as {heading!r} of {name!r}. Leave them out.")
+        if (heading := str(labels.array[-1])).strip().lower() not in _TOTALS or len(labels) < 2:
+            continue
+        lines = np.moveaxis(numbers, axis, 0)
+        rest, last = lines[:-1], lines[-1]
+        is_outside = (last < np.fmin.reduce(rest) - 1e-9) | (last > np.fmax.reduce(rest) + 1e-9)
+        is_mean = len(last) > 1 and not is_outside.any()
+        if is_mean or math.isclose(np.nansum(rest), np.nansum(last)):
+            raise ModelError(
+                f"{owner} has totals, as {heading!r} of {name!r}. Leave them out."
+                " If that is a state, don't put it last."
+            )
 
 
 def _coded(key: _Key, axis: int, fill: float, owner: str) -> tuple[Any, Level]:

@@ -100,6 +100,8 @@ class Factor(AnyFactor):
         names = None if scope is None else plain.texts(scope, f"The scope of factor {name!r}")
         value, child = (n if n is None else plain.text(n, "A column") for n in (value, child))
         gap = math.nan if fill is None else float(plain.floats(fill, "The fill"))
+        if gap == math.inf or (gap < 0 and not logs):
+            raise ModelError(f"{owner} can't be filled with {gap:g}.")
         numbers, levels = read_frame(frame, names, value, child, gap, owner)
         blank = Factor(name, [level.name for level in levels], [], child=child)
         if logs:
@@ -115,9 +117,9 @@ class Factor(AnyFactor):
 
     def fitted(self, shape: tuple[int, ...], variables: Mapping[str, Variable]) -> "Factor":
         """Labelled values are put in the order of the states, and flat ones folded into shape."""
-        values, owner = self.values, f"Factor {self.name!r}"
-        if values.shape == shape and not self.levels:
+        if self.values.shape == shape and not self.levels:
             return self
+        values, owner = self.values, f"Factor {self.name!r}"
         if self.levels and values.size:
             scope = [variables[name] for name in self.scope]
             values = self._frozen(placed_by_labels(values, self.levels, scope, owner))
