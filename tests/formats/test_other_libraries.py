@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import import_module
 
 import networkx as nx
 import numpy as np
@@ -78,6 +79,38 @@ def test_pyagrum_gets_the_same_product_of_any_discrete_factors(gum, model):
     theirs = sepset.to_pyagrum(model := model.with_only({}))
     assert_marginals(model, lambda n: gum.ShaferShenoyMRFInference(theirs).posterior(n).toarray())
     assert solve(sepset.from_pyagrum(theirs)).log10_z == pytest.approx(solve(model).log10_z)
+
+
+@pytest.mark.parametrize("library", ["pyagrum", pytest.param("pgmpy", marks=loads_pgmpy)])
+def test_a_field_keeps_evidence_and_constants_as_factors(library):
+    theirs_is = pytest.importorskip(library)
+    seen = {"a b": "1", "B": sepset.RuledOut("z"), "D": sepset.Likelihood([1, 3])}
+    model = replace(field(), factors=[*field().factors, Factor("c", (), 5)], evidence=seen)
+    theirs = getattr(sepset, f"to_{library}")(model)
+    if library == "pyagrum":
+        found = theirs_is.ShaferShenoyMRFInference(theirs).posterior("é").toarray()
+    else:
+        found = import_module("pgmpy.inference").VariableElimination(theirs).query(["é"]).values
+    ours = solve(model)
+    np.testing.assert_allclose(found / found.sum(), ours.marginals["é"])
+    assert solve(getattr(sepset, f"from_{library}")(theirs)).log10_z == pytest.approx(ours.log10_z)
+
+
+def test_a_name_lapses_when_pyagrum_turns_its_arrow_round(gum):
+    theirs = sepset.to_pyagrum(example("asia"))
+    theirs.reverseArc("asia", "tub")
+    titles = {factor.child: factor.title for factor in sepset.from_pyagrum(theirs).factors}
+    assert (titles["asia"], titles["tub"]) == ("p(asia|tub)", "p(tub)")
+
+
+@loads_pgmpy
+def test_what_pgmpy_makes_of_our_models_comes_back(pgmpy):
+    model = example("misconception")
+    back = sepset.from_pgmpy(sepset.to_pgmpy(model).to_factor_graph())
+    assert_marginals(model, solve(back).marginals.get)
+    network = sepset.to_pgmpy(example("student"))
+    network.remove_node("Difficulty")
+    assert "p(Grade|Intelligence)" in [f.title for f in sepset.from_pgmpy(network).factors]
 
 
 def test_pyagrum_nodes_that_store_no_table(gum):
@@ -158,7 +191,10 @@ def test_pgmpy_models_as_people_leave_them(pgmpy):
     model = sepset.from_pgmpy(theirs)
     assert (model.variable(1).states, len(model.factors)) == (("n", "y"), 3)
     theirs.add_factors(make([1], [2], [1, 2], {1: ["y", "n"]}))
+    turned = pgmpy.models.DiscreteMarkovNetwork([(1, 2)])
+    turned.add_factors(make([1, 2], [2, 2], [1, 2, 3, 4]), make([1], [2], [1, 2], {1: [1, 0]}))
     for unfit, cause in [
+        (turned, "differ on the states of 1"),
         (theirs, "differ on the states of 1"),
         (pgmpy.models.DiscreteBayesianNetwork([("a", "b")]), "'a' has no TabularCPD"),
         (pgmpy.models.DynamicBayesianNetwork(), "of type DynamicBayesianNetwork"),

@@ -1,15 +1,17 @@
 """Fitting a model to a library that holds less, and giving its factors their names back."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sepset.errors import FormatError, LimitError, SepsetError
 from sepset.formats.cautions import unnormalised_tables
 from sepset.formats.exporting import conditional_tables, discrete_factors
-from sepset.model import Factor, Model, plain
+from sepset.model import Factor, Model
 from sepset.model.names import free_name
 from sepset.model.potentials import product_over
+from sepset.model.variable import state_weights
 from sepset.network import bayesian_parents
 from sepset.text.wording import listed
 
@@ -21,12 +23,13 @@ def require_kind(kind: object, kinds: Collection[str]) -> None:
         raise SepsetError(f"There is no kind {kind!r:.60}. Try {', '.join(kinds)}.")
 
 
-def require_no_evidence(model: Model, library: str) -> None:
-    if plain.instance(model, Model, "The model").evidence:
+def require_no_evidence(model: Model, holder: str) -> None:
+    if model.evidence:
+        other_way = "" if model.continuous else ' Or ask for "markov", which has it as factors.'
         raise FormatError(
-            f"A model in {library} holds no evidence, and this one observes"
-            f" {listed(list(model.evidence))}. Convert model.with_only({{}}), and give"
-            f" model.evidence to {library}'s inference."
+            f"{holder} holds no evidence, and the model observes {listed(list(model.evidence))}."
+            " Convert model.with_only({}), and give model.evidence to the library's inference."
+            + other_way
         )
 
 
@@ -43,6 +46,7 @@ def natural_kind(model: Model) -> str:
 def network_tables(model: Model, holder: str) -> list[Factor]:
     """Each with its child last. Other programs take it on trust that the rows sum to 1."""
     require_discrete(model, holder)
+    require_no_evidence(model, holder)
     if sentences := unnormalised_tables(model):
         stray = sentences[0].removesuffix(" Its numbers are kept.")
         raise FormatError(f"{holder} needs distributions, and {stray} {_ANY_TABLES}")
@@ -52,15 +56,18 @@ def network_tables(model: Model, holder: str) -> list[Factor]:
 def field_tables(
     model: Model, holder: str, clash: Callable[[Sequence[Factor]], bool]
 ) -> list[Factor]:
-    """The same product, with a factor on every variable.
+    """The same product, evidence included, with a factor on every variable and none on nothing.
 
     Factors on the same variables become one if they `clash` in the other library.
     """
     require_discrete(model, holder)
+    seen = [
+        Factor(f"evidence({name})", [name], state_weights(model.variable(name), observation))
+        for name, observation in model.evidence.items()
+    ]
+    tables = _without_constants(model, [*discrete_factors(model, holder), *seen], holder)
     groups: dict[frozenset[str], list[Factor]] = {}
-    for table in (tables := discrete_factors(model, holder)):
-        if not table.scope:
-            raise FormatError(f"{holder} can't hold {table.name!r}, a factor of no variables.")
+    for table in tables:
         groups.setdefault(frozenset(table.scope), []).append(table)
     merged: dict[Factor, Factor | None] = {}
     for first, *others in groups.values():
@@ -69,7 +76,16 @@ def field_tables(
             merged |= dict.fromkeys(others)
     held = set[str]().union(*groups)
     ones = [multiplied(model, [name], []) for name in model.sizes if name not in held]
-    return [*filter(None, (merged.get(table, table) for table in tables)), *ones]
+    return with_free_names([*filter(None, (merged.get(table, table) for table in tables)), *ones])
+
+
+def _without_constants(model: Model, tables: list[Factor], holder: str) -> list[Factor]:
+    """They are multiplied into the first of the others."""
+    if not (constants := [table for table in tables if not table.scope]):
+        return tables
+    if not (rest := [table for table in tables if table.scope]):
+        raise FormatError(f"{holder} can't hold {constants[0].name!r}, a factor of no variables.")
+    return [multiplied(model, rest[0].scope, [rest[0], *constants]), *rest[1:]]
 
 
 def multiplied(model: Model, scope: Sequence[str], tables: Sequence[Factor]) -> Factor:
@@ -84,11 +100,11 @@ def multiplied(model: Model, scope: Sequence[str], tables: Sequence[Factor]) -> 
 
 
 def with_free_names(factors: Iterable[Factor]) -> list[Factor]:
-    """Another library's factors may share a scope, and so the name that is made from it."""
+    """Names that are made from scopes may clash."""
     named: dict[str, Factor] = {}
     for factor in factors:
         name = free_name(factor.name, named)
-        named[name] = Factor(name, factor.scope, factor.values, child=factor.child)
+        named[name] = factor if name == factor.name else replace(factor, name=name)
     return list(named.values())
 
 

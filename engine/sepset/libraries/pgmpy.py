@@ -30,7 +30,7 @@ def to_pgmpy(model: Model, kind: str | None = None) -> Any:
 
     The other kinds are "factor-graph" and "junction-tree".
     """
-    fitting.require_no_evidence(model, "pgmpy")
+    model = plain.instance(model, Model, "What is converted")
     kind = kind or ("bayesian" if model.continuous else fitting.natural_kind(model))
     fitting.require_kind(kind, _WRITERS)
     return _WRITERS[kind](model)
@@ -64,6 +64,7 @@ def _cpd(model: Model, table: Factor) -> Any:
 
 def _linear_cpds(model: Model) -> list[Any]:
     holder, tables = "pgmpy's LinearGaussianBayesianNetwork", peeled(model.factors)
+    fitting.require_no_evidence(model, holder)
     taken, cpds = set(tables.values()), []
     if discrete := [name for name, size in model.sizes.items() if size]:
         raise FormatError(f"{holder} can't hold the discrete variable {discrete[0]!r}.")
@@ -146,8 +147,13 @@ def _states(model: Model, table: Factor) -> dict[str, list[str]]:
 
 
 def _named(theirs: Any, factor: AnyFactor) -> Any:
-    setattr(theirs, _NAME, factor.name)
+    setattr(theirs, _NAME, {frozenset(factor.scope): factor.name})
     return theirs
+
+
+def _name(theirs: Any, default: str) -> str:
+    """Ours lapses if the factor has since lost or gained a variable, as it may spell them."""
+    return str(getattr(theirs, _NAME, {}).get(frozenset(_scope(theirs)), default))
 
 
 def from_pgmpy(theirs: Any) -> Model:
@@ -163,18 +169,24 @@ def from_pgmpy(theirs: Any) -> Model:
     if isinstance(theirs, models.ClusterGraph):
         return _with_clusters(theirs)
     if isinstance(theirs, models.DiscreteMarkovNetwork | models.FactorGraph):
-        factor = _pgmpy("factors.discrete").DiscreteFactor
-        if len(set(theirs.nodes) & set(theirs.factors)) < sum(
-            isinstance(n, factor) for n in theirs
-        ):
-            raise FormatError("A factor of this graph is a node, but add_factors has not had it.")
-        nodes = [node for node in theirs.nodes if not isinstance(node, factor)]
+        nodes = _variable_nodes(theirs) if isinstance(theirs, models.FactorGraph) else theirs.nodes
         return Model(_variables(nodes, theirs.factors), _potentials(theirs))
     raise FormatError(
         "from_pgmpy takes a DiscreteBayesianNetwork, LinearGaussianBayesianNetwork,"
         " DiscreteMarkovNetwork, FactorGraph, JunctionTree or ClusterGraph, and this is of type"
         f" {type(theirs).__name__}."
     )
+
+
+def _variable_nodes(graph: Any) -> list[Hashable]:
+    """A factor's node is the factor itself or, after `to_factor_graph`, a name beside its scope."""
+    kind = _pgmpy("factors.discrete").DiscreteFactor
+    if {node for node in graph if isinstance(node, kind)}.difference(graph.factors):
+        raise FormatError("A factor of this graph is a node, but add_factors has not had it.")
+    scopes = {frozenset(factor.variables) for factor in graph.factors}
+    held = set[Hashable]().union(*scopes)
+    others = [node for node in graph if not isinstance(node, kind)]
+    return [node for node in others if node in held or frozenset(graph[node]) not in scopes]
 
 
 def _cpds(network: Any, kind: type) -> list[Any]:
@@ -200,8 +212,11 @@ def _variables(nodes: Sequence[Hashable], factors: Sequence[Any]) -> list[Variab
         if not found:
             raise FormatError(f"The node {node!r} is in no factor, so its states are unknown.")
         named = [states for states in found if not _only_counts(states)]
-        if len(named) > 1:
-            one, other = (repr(list(states))[:80] for states in named[:2])
+        # Unless the names are those same numbers, in another order.
+        if len(named) > 1 or len(set(map(frozenset, found))) < len(found):
+            one, other = (
+                repr(list(states))[:80] for states in [*dict.fromkeys([*named, *found])][:2]
+            )
             raise FormatError(f"Factors differ on the states of {node!r}: {one} and {other}.")
         variables.append(Variable(node, (named or list(found))[0]))
     return variables
@@ -218,13 +233,12 @@ def _scope(theirs: Any) -> tuple[str, ...]:
 def _table(cpd: Any) -> Factor:
     child, *parents = _scope(cpd)
     values = np.moveaxis(np.asarray(cpd.values), 0, -1)
-    return Factor(getattr(cpd, _NAME, table_name(child)), [*parents, child], values, child=child)
+    return Factor(_name(cpd, table_name(child)), [*parents, child], values, child=child)
 
 
 def _potentials(theirs: Any) -> list[Factor]:
     return fitting.with_free_names(
-        Factor(getattr(f, _NAME, fitting.field_name(_scope(f))), _scope(f), f.values)
-        for f in theirs.factors
+        Factor(_name(f, fitting.field_name(_scope(f))), _scope(f), f.values) for f in theirs.factors
     )
 
 
@@ -235,7 +249,7 @@ def _relation(cpd: Any) -> AnyFactor:
     numbers = {f"weight{place}": weight for place, weight in enumerate(weights, 1)}
     numbers |= {"offset" if parents else "mean": offset, "deviation": cpd.std}
     scope = [Variable(name, continuous=True) for name in (*parents, child)]
-    name = getattr(cpd, _NAME, table_name(child))
+    name = _name(cpd, table_name(child))
     try:
         return TEMPLATES["linear" if parents else "prior"].make(name, scope, numbers)
     except ModelError as error:

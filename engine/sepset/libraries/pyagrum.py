@@ -11,7 +11,7 @@ from sepset.errors import FormatError
 from sepset.formats.network import table_name
 from sepset.libraries import fitting
 from sepset.limits import Allowance
-from sepset.model import Factor, Model, Variable
+from sepset.model import Factor, Model, Variable, plain
 from sepset.optional import imported
 
 _NAMES = "sepset_factors"
@@ -19,7 +19,7 @@ _NAMES = "sepset_factors"
 
 def to_pyagrum(model: Model, kind: str | None = None) -> Any:
     """A "bayesian" `BayesNet` if the model is one, or else a "markov" `MarkovRandomField`."""
-    fitting.require_no_evidence(model, "pyAgrum")
+    model = plain.instance(model, Model, "What is converted")
     fitting.require_kind(kind := kind or fitting.natural_kind(model), ("bayesian", "markov"))
     gum = imported("pyagrum", "to_pyagrum")
     if kind == "bayesian":
@@ -58,14 +58,16 @@ def from_pyagrum(theirs: Any) -> Model:
             f" {type(theirs).__name__}."
         )
     kept = json.loads(theirs.propertyWithDefault(_NAMES, "[]"))
-    names = {frozenset(scope): name for name, scope in kept}
-    places = {scope: place for place, scope in enumerate(names)}
+    # A name lapses if its table has since got other variables, or another child.
+    names = {(frozenset(scope), scope[-1] if is_network else None): name for name, scope in kept}
+    places = {scope: place for place, (scope, _) in enumerate(names)}
     allowance, factors = Allowance(), []
     for tensor in tensors:
         scope = _scope(tensor)
         name = table_name(scope[-1]) if is_network else fitting.field_name(scope)
         allowance.add_table(name, tensor.shape)
-        name, child = names.get(frozenset(scope), name), scope[-1] if is_network else None
+        child = scope[-1] if is_network else None
+        name = names.get((frozenset(scope), child), name)
         factors.append(Factor(name, scope, _written_out(gum, tensor).toarray(), child=child))
     factors.sort(key=lambda factor: places.get(frozenset(factor.scope), len(places)))
     variables = [_variable(theirs.variable(node)) for node in sorted(theirs.nodes())]
@@ -84,8 +86,8 @@ def _scope(tensor: Any) -> Sequence[str]:
 
 def _written_out(gum: Any, tensor: Any) -> Any:
     """An aggregator or a noisy OR stores no cells, and `toarray` would read stray memory."""
-    plain = gum.Tensor()
+    dense = gum.Tensor()
     for variable in tensor.variablesSequence():
-        plain.add(variable)
-    plain.fillWith(tensor)
-    return plain
+        dense.add(variable)
+    dense.fillWith(tensor)
+    return dense
