@@ -19,9 +19,11 @@ HERE = Path(__file__).parent
 
 
 def test_pruning_leaves_all_that_the_editor_uses():
-    files = [*ENGINE.rglob("*.py"), *EDITOR.rglob("*.py")]
     sources = "".join(
-        f.read_text("utf-8") for f in files if not {"page", "cli", "component"} & {f.parent.name}
+        file.read_text("utf-8")
+        for package in (ENGINE, EDITOR)
+        for file in package.rglob("*.py")
+        if not HOST_ONLY.match(file.relative_to(package.parent).as_posix())
     )
     names = {
         f"{library}:{name}"
