@@ -11,7 +11,18 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
-from sepset import ClusterGraph, Document, Model, Options, Result, SepsetError, limits, solve
+from sepset import (
+    ClusterGraph,
+    Document,
+    Factor,
+    Model,
+    Options,
+    Result,
+    SepsetError,
+    Variable,
+    limits,
+    solve,
+)
 from sepset.builders import BUILDERS
 from sepset.display import html_of
 from sepset.formats.files import write_whole
@@ -65,7 +76,7 @@ class Illustration:
 
 
 def draw(
-    model: Model | Document,
+    model: Model | Document | ClusterGraph,
     graph: str | ClusterGraph | None = None,
     *,
     evidence: Evidence | None = None,
@@ -77,8 +88,11 @@ def draw(
 
     By default, that is the tab on which the editor would open. A graph is run to its end, under
     `solve`'s options. With `messages`, its arrows have their numbers. Without `beliefs`, it is
-    drawn before the first message. A document brings its own positions.
+    drawn before the first message. A document brings its own positions. A cluster graph alone
+    has no numbers, and so only its violations.
     """
+    if isinstance(model, ClusterGraph) and graph is None:
+        model, graph, beliefs = _names_in(model), model, False
     if not isinstance(model, Document):
         model = Document(plain.instance(model, Model, "What is drawn"))
     document, settings = replace(model, model=model.model.observe(evidence)), Options.of(options)
@@ -100,6 +114,11 @@ def draw(
     is_tabled = beliefs and session.board.is_drawn and session.trace
     result = solve(session.model, session.board.graph, **options) if is_tabled else None
     return Illustration(svg, document.name, caption, ShownList(session.findings), result)
+
+
+def _names_in(graph: ClusterGraph) -> Model:
+    variables, factors = map(sorted, graph.mentions)
+    return Model(map(Variable, variables), [Factor(name, (), 1) for name in factors])
 
 
 def _session(document: Document, graph: str | ClusterGraph) -> Session:

@@ -38,6 +38,13 @@ def test_a_cluster_graph_has_its_violations_and_its_beliefs():
     assert "0.0550" in draw(example("asia"), "junction-tree")._repr_html_()
 
 
+def test_a_cluster_graph_needs_no_model_to_show_its_violations():
+    graphs = example("five-clusters").graph
+    assert "B loops" in words(picture := draw(graphs("two-paths")))
+    assert (len(picture.findings), picture.result) == (1, None)
+    assert not draw(graphs("legal")).findings
+
+
 def test_a_graph_that_cannot_run_is_still_drawn():
     model = example("five-clusters")
     graph = replace(model.graph("legal"), clusters=model.graph("legal").clusters[:2], edges=())
