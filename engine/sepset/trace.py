@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Generator, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from sepset.errors import ModelError, SepsetError
 from sepset.model import Array, ClusterGraph, Model, Potential, RuledOut
 from sepset.model.arguments import plain_arguments
 from sepset.model.names import require_distinct
-from sepset.model.potentials import PointMass
+from sepset.model.potentials import Legend, PointMass, with_legend
 from sepset.passing import readout
 from sepset.passing.collector import collector_paused
 from sepset.passing.course import course
@@ -25,11 +26,13 @@ from sepset.passing.options import Options
 from sepset.passing.plan import RunPlan
 from sepset.passing.problem import on_graph
 from sepset.passing.record import Record, RecordRows, RecordView
+from sepset.passing.result import belief_legend
 from sepset.passing.rounding import imprecise_variables, may_be_imprecise
 from sepset.passing.schedules import Wave, by_hand
 from sepset.passing.slices import finished
+from sepset.passing.terms import Term
 from sepset.passing.verdict import Verdict
-from sepset.text.reprs import brief
+from sepset.text.reprs import ShownDict, brief
 
 DEFAULT_BUDGET = 128_000_000
 
@@ -150,6 +153,7 @@ class Trace:
         self._run = Run(plan.network, plan.itinerary, state, watched=True, feasible=plan.feasible)
         self._record, self._budget = Record(self._network), budget
         self._view = RecordView(self._record, self._network.initial_state(), None, 0)
+        self._legend = Legend(model.variables_by_name)
         self._survey = (tuple[str, ...](), readout.Survey([]))
         self._verdict: Verdict | None = None
         self._last_read: dict[int, Incoming] = {}
@@ -349,8 +353,10 @@ class Trace:
             if len(free) > 1:
                 self._survey = free, survey
         view = self._at_cursor
+        legend = self._belief_legend
         found = iter(survey.potentials(view.state, [view.heard[home] for home in homes]))
-        return {n: PointMass.at(n, fixed[n]) if n in fixed else next(found) for n in names}
+        beliefs = (PointMass.at(n, fixed[n]) if n in fixed else next(found) for n in names)
+        return ShownDict(zip(names, (with_legend(b, legend) for b in beliefs), strict=True))
 
     @plain_arguments
     def cluster_belief(
@@ -362,9 +368,10 @@ class Trace:
         self._require_held(position, variables or ())
         require_distinct(variables or (), "The belief", "variable")
         names = scope if variables is None else variables
-        return readout.cluster_belief(
+        belief = readout.cluster_belief(
             self._network, view.state, position, names, view.heard[position]
         )
+        return with_legend(belief, self._belief_legend)
 
     @plain_arguments
     def course(
@@ -415,6 +422,11 @@ class Trace:
     def calibration(self) -> list[float]:
         """For each edge of the graph, how far its ends disagree at the cursor, as a residual."""
         return readout.calibration(self._network, self._at_cursor.state)
+
+    @property
+    def _belief_legend(self) -> Legend:
+        end = self.verdict if self.cursor == self.length else None
+        return belief_legend(self.model, end, is_max=self.options.reduction == "max")
 
     @property
     def _at_cursor(self) -> RecordView:
@@ -475,17 +487,19 @@ class Trace:
     def _potential(self, row: int, log_scale: float) -> Potential:
         sepset = self._problem.sepsets[self._record.ids[row] >> 1]
         potential = self._record.potential(row, log_scale)
-        return potential if len(sepset) < 2 else potential.reordered(sepset)
+        in_order = potential if len(sepset) < 2 else potential.reordered(sepset)
+        return with_legend(in_order, self._legend)
 
     def _locals(self, cluster: int) -> tuple[tuple[Local, ...], tuple[Local, ...]]:
         terms, seen = self._problem.terms[cluster], self.model.evidence
+
+        def local(term: Term) -> Local:
+            potential = copy(term.form) if term.form else term.potential
+            return Local(term.name, with_legend(potential, self._legend))
+
         return (
-            tuple(Local(term.name, term.potential) for term in terms if not term.is_evidence),
-            tuple(
-                Local(term.name, term.potential)
-                for term in terms
-                if term.is_evidence and term.name in seen
-            ),
+            tuple(local(term) for term in terms if not term.is_evidence),
+            tuple(local(term) for term in terms if term.is_evidence and term.name in seen),
         )
 
     def _incoming(self, rows: RecordRows) -> list[Incoming]:

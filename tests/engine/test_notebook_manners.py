@@ -82,6 +82,44 @@ def test_every_repr_is_short():
     assert repr(example("asia")) == "Model(8 variables, 8 factors, graphs=['Junction tree'])"
 
 
+def test_the_collections_in_a_model_or_an_answer_are_short_until_printed():
+    model = example("sudoku-9")
+    graph, result = sepset.bethe(model), solve(model, "bethe", reduction="max", max_sweeps=2)
+    many = sepset.Solver(model, "bethe", max_sweeps=1).solve_many({model.variables[0].name: [None]})
+    for members in (
+        *(model.variables, model.factors, graph.clusters, graph.edges, many.marginals),
+        *(result.marginals, result.clusters, result.calibration()),
+    ):
+        assert len(repr(members)) < 2200 and re.search(r"… \d+ more.$", repr(members))
+        assert str(members) == repr((dict if isinstance(members, dict) else tuple)(members))
+    small = solve(example("asia"))
+    assert repr(small.marginals) == repr(dict(small.marginals))
+
+
+def test_a_result_of_forty_variables_prints_whole():
+    assert [len(repr(solve(Model(map(Variable, range(n))))).split("\n")) for n in (40, 41)] == [
+        41,
+        18,
+    ]
+
+
+def test_a_trace_names_states_and_says_when_a_belief_is_exact():
+    variables = [Variable("A", ["y", "n"]), Variable("B", ["b", "a"])]
+    model = Model(variables, [Factor("f", "AB", [[1, 2], [3, 4]])])
+    trace = sepset.Trace(model, sepset.bethe(model), sepset.Options(root="B"))
+    assert rows(trace.message(trace.seek(2)))[1:] == [["b", "4"], ["a", "6"]]
+    assert rows(trace.inputs(2).factors[0].potential)[1] == ["y", "1", "2"]
+    assert rows(trace.belief("A"))[1] == ["y", "≈ 0.5000"]
+    trace.seek(99)
+    assert rows(trace.belief("A"))[1] == ["y", "0.3000"]
+    assert rows(trace.cluster_belief("f"))[2] == ["n", "0.3000", "0.4000"]
+
+
+def test_far_logs_show_as_the_function_that_was_given():
+    product = Factor.from_logs("f", "A", np.array([0, -5000, -np.inf]) * np.log(10))
+    assert [float(row[1].partition("e")[2] or row[1]) for row in rows(product)[1:]] == [1, -5000, 0]
+
+
 def test_tables_are_bounded_and_names_stay_text():
     shown = [thing for thing in large_things() if hasattr(thing, "_repr_html_")]
     assert len(shown) > 25
@@ -100,7 +138,8 @@ def test_a_factor_has_its_child_across_and_its_states_by_name():
         ["sun", "0.9", "0.1"],
         ["rain", "0.2", "0.8"],
     ]
-    Model([Variable("wet", ["yes", "no"]), variables[1]], [factor])
+    other = Model([Variable("wet", ["yes", "no"]), variables[1]], [factor])
+    assert rows(other.factors[0])[0] == ["sky", "wet = yes", "wet = no"]
     assert "yes" not in page(factor).text, "Two models now disagree about its states."
 
 

@@ -20,8 +20,8 @@ def _derivation(derivation: Derivation) -> Iterator[ShownPart]:
     notation = _notation(rule)
 
     def card(symbol: Formula, potential: Potential) -> list[ShownPart]:
-        states = [rule.model.variable(name).states for name in potential.scope]
-        return [ShownFormula([symbol]), *numbers_of(potential, Legend(states))]
+        legend = Legend(rule.model.variables_by_name)
+        return [ShownFormula([symbol]), *numbers_of(potential, legend)]
 
     yield from map(ShownFormula, notation.named(rule))
     yield ShownAbreast(

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import TypeAlias
 
+import numpy as np
+
 from sepset.display.sheets import (
     MOST_COLUMNS,
     MOST_ROWS,
@@ -58,29 +60,35 @@ def _factor(factor: AnyFactor) -> Iterator[ShownPart]:
         yield from _rows(factor.scope, names, factor.rows, lambda n: f"{factor.weights[n]:.6g}")
         yield from [_BY_POSITION] * (factor.states is None)
     elif factor.has_table:
-        yield from _values(factor.table, factor.states)
+        table = factor.table
+        yield from _values(table, factor.states, lambda at: f"{table.values[at]:.6g}")
 
 
-def _values(factor: Factor, names: _Names | None) -> Iterator[ShownPart]:
+def _values(
+    factor: Factor, names: _Names | None, cell: Callable[[tuple[int, ...]], str]
+) -> Iterator[ShownPart]:
     values, scope, levels = factor.values, factor.scope, factor.levels
     if levels and levels[0].fill is not None:
         names = [level.labels for level in levels]
     elif levels or values.ndim != len(scope):
-        cells = ([str(n), f"{value:.6g}"] for n, value in enumerate(values.flat))
+        cells = ([str(n), cell(at)] for n, at in enumerate(np.ndindex(values.shape)))
         yield ShownTable(["entry", "value"], cells, values.size)
         yield "A model will place these entries by its variables' states."
         return
     across = scope.index(factor.child) if factor.child else len(scope) - 1
-    yield _cells(
-        scope, names or [*map(range, values.shape)], lambda at: f"{values[at]:.6g}", across
-    )
+    yield _cells(scope, names or [*map(range, values.shape)], cell, across)
     yield from [_BY_POSITION] * bool(scope and not names)
 
 
 @parts_of.register
 def _product(factors: FactorProduct) -> Iterator[ShownPart]:
-    yield f"A product of {counted(len(factors), 'factor')}: {listed([f.name for f in factors])}."
-    yield from parts_of(factors[0])
+    def cell(at: tuple[int, ...]) -> str:
+        numbers = [float(part.values[at if part.scope else ()]) for part in factors]
+        return write_exp(math.fsum(map(math.log, numbers)), 6) if all(numbers) else "0"
+
+    first = factors[0]
+    yield f"{first.name} is beyond one table, and is kept as {counted(len(factors), 'factor')}."
+    yield from _values(first, first.states, cell)
 
 
 @parts_of.register(Table)
@@ -88,7 +96,7 @@ def _product(factors: FactorProduct) -> Iterator[ShownPart]:
 def _potential(potential: Potential) -> Iterator[ShownPart]:
     """Without a legend, nothing says that it is a distribution, or that it is exact."""
     legend = potential.legend
-    yield legend.caption if legend else f"A function of {listed(potential.scope) or 'nothing'}."
+    yield (legend and legend.caption) or f"A function of {listed(potential.scope) or 'nothing'}."
     yield from numbers_of(potential, legend)
     yield from [_BY_POSITION] * bool(
         isinstance(potential, Table) and potential.scope and not legend
@@ -101,8 +109,10 @@ def numbers_of(potential: Potential, legend: Legend | None) -> Iterator[ShownPar
         # In a derivation it is K and h that add up.
         yield from (_canonical if legend and noun == "value" else _gaussian)(potential, is_exact)
         return
-    table, scope = potential, potential.scope
-    names: _Names = legend.states if legend else [*map(range, table.shape)]
+    table, scope = potential if noun == "value" else potential.normalised(), potential.scope
+    names: _Names = (
+        [legend.variables[name].states for name in scope] if legend else [*map(range, table.shape)]
+    )
 
     def figure(log: float) -> str:
         log += table.log_scale

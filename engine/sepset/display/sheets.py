@@ -10,7 +10,7 @@ from sepset.text.formulas import Formula, mathml
 from sepset.text.reprs import clipped
 from sepset.text.wording import rounded
 
-MOST_ROWS, MOST_COLUMNS = 32, 12
+MOST_ROWS, MOST_COLUMNS = 40, 12
 _LONGEST_SENTENCE, _LONGEST_CELL = 400, 160
 _LEFT = ' style="text-align: left"'
 

@@ -42,7 +42,7 @@ class AnyFactor(ABC):
     shared: str | None = field(default=None, init=False)
 
     states: ClassVar[tuple[tuple[str, ...], ...] | None] = None
-    """Only for showing it: each variable's states, if the models that have had it agree on them."""
+    """Each variable's states, once a model has fitted it to them."""
 
     described: ClassVar[str]
     """As in "Factor 'f' is a table"."""
@@ -111,6 +111,13 @@ class AnyFactor(ABC):
     def fitted(self, shape: tuple[int, ...], variables: Mapping[str, Variable]) -> "AnyFactor":
         """Checked against its variables, which have `shape` states."""
         return self
+
+    def with_states(self, states: tuple[tuple[str, ...], ...]) -> Self:
+        """Itself, or a copy if a model has had it with other states. It then claims neither."""
+        if vars(self).setdefault("states", states) is states:
+            return self
+        vars(self)["states"] = None
+        return self._with().with_states(states)
 
     def reordered(self, scope: Sequence[str]) -> "AnyFactor":
         """The same function, with its variables in that order if it can be."""

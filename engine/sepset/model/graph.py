@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sepset.errors import ModelError
 from sepset.model import plain
 from sepset.model.names import require_distinct
-from sepset.text.reprs import abridged, brief, tabled
+from sepset.text.reprs import ShownTuple, abridged, brief, tabled
 from sepset.text.wording import counted
 
 
@@ -45,8 +45,8 @@ class ClusterGraph:
         self, name: Hashable, clusters: Iterable[Cluster] = (), edges: Iterable[Edge] = ()
     ) -> None:
         object.__setattr__(self, "name", plain.text(name, "A graph's name"))
-        object.__setattr__(self, "clusters", plain_clusters(clusters))
-        object.__setattr__(self, "edges", _plain_edges(edges))
+        object.__setattr__(self, "clusters", ShownTuple(plain_clusters(clusters)))
+        object.__setattr__(self, "edges", ShownTuple(_plain_edges(edges)))
 
     def __repr__(self) -> str:
         sizes = counted(len(self.clusters), "cluster"), counted(len(self.edges), "edge")

@@ -12,7 +12,7 @@ from sepset.model.graph import ClusterGraph
 from sepset.model.names import require_distinct
 from sepset.model.tables import Factor, FactorProduct
 from sepset.model.variable import Likelihood, Observation, Variable, observation_of
-from sepset.text.reprs import abridged, tabled
+from sepset.text.reprs import ShownTuple, abridged, tabled
 from sepset.text.wording import counted
 
 Evidence: TypeAlias = Mapping[Any, Any]
@@ -45,13 +45,11 @@ class Model:
         evidence: Evidence | None = None,
         graphs: Iterable[ClusterGraph] = (),
     ) -> None:
-        parts = plain.listing(factors, "A model's factors")
-        if FactorProduct in map(type, parts):
-            parts = tuple(p for f in parts for p in (f if type(f) is FactorProduct else [f]))
+        parts = _parts(factors)
         variables = _members(variables, Variable, "variables") or _labelled_in(parts)
-        object.__setattr__(self, "variables", variables)
+        object.__setattr__(self, "variables", ShownTuple(variables))
         require_distinct([variable.name for variable in self.variables], "The model", "variable")
-        object.__setattr__(self, "factors", tuple(map(self._fitted, parts)))
+        object.__setattr__(self, "factors", ShownTuple(map(self._fitted, parts)))
         require_distinct([factor.name for factor in self.factors], "The model", "factor")
         object.__setattr__(self, "evidence", self._observations(evidence))
         object.__setattr__(self, "graphs", _members(graphs, ClusterGraph, "graphs"))
@@ -165,8 +163,6 @@ class Model:
 
     def _fitted(self, factor: AnyFactor) -> AnyFactor:
         """The factor, checked against its variables, and with a flat table folded into shape."""
-        if not isinstance(factor, AnyFactor):
-            plain.instance(factor, Factor, "Each of a model's factors")
         variables = self.variables_by_name
         try:
             states = tuple([variables[name].states for name in factor.scope])
@@ -176,12 +172,11 @@ class Model:
             raise ModelError(
                 f"Factor {factor.name!r} has the unknown variable {unknown}.{hint}"
             ) from None
+        if factor.states == states:
+            return factor
         if factor.continuous or self.continuous:
             self._require_unmixed(factor)
-        factor = factor.fitted(tuple(map(len, states)), variables)
-        if vars(factor).setdefault("states", states) != states:
-            vars(factor)["states"] = None
-        return factor
+        return factor.fitted(tuple(map(len, states)), variables).with_states(states)
 
     def _require_unmixed(self, factor: AnyFactor) -> None:
         for name in factor.scope:
@@ -193,7 +188,20 @@ class Model:
                 )
 
 
-def _labelled_in(factors: Iterable[object]) -> tuple[Variable, ...]:
+def _parts(factors: Iterable[AnyFactor | FactorProduct]) -> Sequence[AnyFactor]:
+    given = plain.listing(factors, "A model's factors")
+    if all(issubclass(kind, AnyFactor) for kind in set(map(type, given))):
+        return given
+    return [
+        part
+        if isinstance(part, AnyFactor)
+        else plain.instance(part, Factor, "Each of a model's factors")
+        for factor in given
+        for part in (factor if isinstance(factor, FactorProduct) else [factor])
+    ]
+
+
+def _labelled_in(factors: Iterable[AnyFactor]) -> tuple[Variable, ...]:
     """Each with the states of its first table, and then any others."""
     found: dict[str, Variable] = {}
     for level in (level for f in factors if isinstance(f, Factor) for level in f.levels):

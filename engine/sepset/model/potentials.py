@@ -39,9 +39,9 @@ class Normal(NamedTuple):
 
 
 class Legend(NamedTuple):
-    """What a potential is, for showing it: its variables' states, and what its numbers are."""
+    """What a potential is, for showing it: its model's variables, and what its numbers are."""
 
-    states: Sequence[Sequence[str]]
+    variables: Mapping[str, Variable]
     caption: str = ""
     noun: str = "value"
     is_exact: bool = True
@@ -64,7 +64,7 @@ class Table:
     is_dense: ClassVar[bool] = True
     """A `SparseTable` or a `ParityTable` is not. It may be too large for its `logs` to be read."""
     legend: ClassVar[Legend | None] = None
-    """An answer has one, from `with_legend`. What is worked out from it has none."""
+    """An answer or a message has one, from `with_legend`. What is worked out from it has none."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -310,10 +310,10 @@ Potential: TypeAlias = Table | Gaussian
 Marginal: TypeAlias = Array | Normal
 
 
-def with_legend(belief: Potential, legend: Legend) -> Potential:
-    shown = object.__new__(type(belief))
-    vars(shown).update(vars(belief), legend=legend)
-    return shown
+def with_legend(fresh: Potential, legend: Legend) -> Potential:
+    """It must have been made for this answer, as it is not copied."""
+    object.__setattr__(fresh, "legend", legend)
+    return fresh
 
 
 def unit(variables: Sequence[Variable]) -> Potential:

@@ -11,7 +11,7 @@ from sepset.model import Array, Model
 from sepset.optional import imported
 from sepset.passing.options import Options
 from sepset.passing.result import Result
-from sepset.text.reprs import brief, tabled
+from sepset.text.reprs import ShownDict, brief, tabled
 
 
 @tabled
@@ -34,6 +34,10 @@ class Answers:
     sweeps: NDArray[np.intp]
     rest: Any = field(default=None, repr=False)
     """What else the DataFrame of cases had: its index, and any columns that name no variable."""
+
+    def __post_init__(self) -> None:
+        best = None if self.map is None else ShownDict(self.map)
+        vars(self).update(marginals=ShownDict(self.marginals), map=best)
 
     def __len__(self) -> int:
         return len(self.status)

@@ -18,10 +18,12 @@ from sepset.passing.kernel.state import State
 from sepset.passing.readout import Survey, calibration, cluster_belief
 from sepset.passing.slices import Progress
 from sepset.passing.verdict import Status, Verdict
-from sepset.text.reprs import clipped, tabled
+from sepset.text.reprs import ShownDict, ShownTuple, clipped, tabled
 from sepset.text.wording import counted, listed, written_mean, written_probability
 
-_ROWS_SHOWN, _STATES_SHOWN, _FINDINGS_SHOWN = 16, 6, 3
+_MOST_ROWS, _FIRST_ROWS = 40, 16
+"""A result prints whole, or else only begins."""
+_STATES_SHOWN, _FINDINGS_SHOWN = 9, 3
 _LONGEST_NAME, _LONGEST_STATE, _LONGEST_HEADLINE = 32, 16, 300
 MIXED_JOINT = "A joint can't mix discrete and continuous variables."
 
@@ -54,6 +56,11 @@ class Result:
     A subclass that answers from other results has none.
     """
 
+    def __post_init__(self) -> None:
+        best = None if self.map is None else ShownDict(self.map)
+        residuals = ShownTuple(self.residuals)
+        vars(self).update(marginals=ShownDict(self.marginals), map=best, residuals=residuals)
+
     @property
     def status(self) -> Status:
         return self.verdict.status
@@ -75,7 +82,7 @@ class Result:
     def clusters(self) -> Mapping[str, tuple[str, ...]]:
         """Each cluster's scope. The default tree leaves out observed and unused variables."""
         problem = self._network.problem
-        return dict(zip(problem.names, map(tuple, problem.scopes), strict=True))
+        return ShownDict(zip(problem.names, map(tuple, problem.scopes), strict=True))
 
     @plain_arguments
     def cluster_belief(self, cluster: str) -> Potential:
@@ -122,10 +129,11 @@ class Result:
         """For each edge, how far its two clusters disagree about the sepset, as a residual."""
         ends = [self._network.problem.names[source] for source in self._network.wiring.sources]
         edges = zip(ends[::2], ends[1::2], strict=True)
-        return dict(zip(edges, calibration(self._network, self._state), strict=True))
+        return ShownDict(zip(edges, calibration(self._network, self._state), strict=True))
 
     def _labelled(self, belief: Potential) -> Potential:
-        return labelled(belief, self.model, self.verdict, is_max=self.map is not None)
+        legend = belief_legend(self.model, self.verdict, is_max=self.log10_z is None)
+        return with_legend(belief, legend)
 
     def _joint_names(self, variables: Sequence[Hashable]) -> list[str]:
         names = [self.model.variable(name).name for name in variables]
@@ -165,7 +173,8 @@ class Result:
         return [clipped(line, _LONGEST_HEADLINE) for line in lines]
 
     def _rows(self) -> list[tuple[str, str]]:
-        names = list(islice(self.marginals, _ROWS_SHOWN))
+        is_long = len(self.marginals) > _MOST_ROWS
+        names = list(islice(self.marginals, _FIRST_ROWS if is_long else None))
         rows = [(clipped(name, _LONGEST_NAME), self._summary(name)) for name in names]
         hidden = len(self.marginals) - len(names)
         return [*rows, ("…", f"{hidden:,} more")] if hidden else rows
@@ -215,12 +224,14 @@ class TargetedResult(Result):
         return self._in_full.calibration()
 
 
-def labelled(belief: Potential, model: Model, verdict: Verdict, *, is_max: bool) -> Potential:
-    """A normalised belief that can say, when it is shown, what it is and what it is worth."""
-    states = [model.variables_by_name[name].states for name in belief.scope]
-    noun = "max-marginal" if is_max else "probability"
-    caption = f"{'A max-marginal, up to scale' if is_max else 'A belief'}. {verdict.describe()}"
-    return with_legend(belief, Legend(states, caption, noun, verdict.status == "exact"))
+def belief_legend(model: Model, verdict: Verdict | None, *, is_max: bool = False) -> Legend:
+    """What a belief is, and what it is worth. In mid-run there is no verdict."""
+    worth = verdict.describe() if verdict else "The run has not ended."
+    caption = f"{'A max-marginal, up to scale' if is_max else 'A belief'}. {worth}"
+    is_exact = verdict is not None and verdict.status == "exact"
+    return Legend(
+        model.variables_by_name, caption, "max-marginal" if is_max else "probability", is_exact
+    )
 
 
 def written_choice(best: str | float, marginal: Marginal | None) -> str:

@@ -25,7 +25,7 @@ from sepset.passing.cases import Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
 from sepset.questions.asking import Asking, at_once, bearing_on, posed, solved
-from sepset.text.reprs import ShownList, brief, tabled
+from sepset.text.reprs import ShownDict, ShownList, brief, tabled
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
@@ -159,7 +159,7 @@ def varying(
             )
             beliefs.append(counts.tables)
         found = {key: spread * tunable.effects(*beliefs) for key, tunable in tables.items()}
-        effects = {key: cells for key, cells in found.items() if cells.any()}
+        effects = ShownDict({key: cells for key, cells in found.items() if cells.any()})
     probability = float(belief[position])
     return Sensitivity(name, variable.states[position], probability, effects, tables, whole)
 

@@ -12,8 +12,9 @@ from sepset.limits import MAX_SCOPE, require_within
 from sepset.model import AnyFactor, Factor, GaussianFactor, Model, Potential
 from sepset.model.cost import cell_count
 from sepset.model.model import Evidence
+from sepset.model.potentials import with_legend
 from sepset.passing.barren import without_barren
-from sepset.passing.result import labelled
+from sepset.passing.result import belief_legend
 from sepset.passing.verdict import Verdict
 from sepset.questions.asking import (
     Asking,
@@ -48,7 +49,7 @@ def joining(
     names = names_in(model, variables)
     model = bearing_on(without_barren(model, names), names)
     belief, _ = yield from joint_and_log_z(model, names, budgets)
-    return labelled(belief, model, Verdict("exact"), is_max=False)
+    return with_legend(belief, belief_legend(model, Verdict("exact")))
 
 
 joint = at_once("joint", joining)

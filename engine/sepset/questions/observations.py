@@ -17,7 +17,7 @@ from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
 from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, known, posed, solved
-from sepset.text.reprs import brief, tabled
+from sepset.text.reprs import ShownDict, brief, tabled
 
 _NOISE = 1e-12
 """Beliefs that differ by less than this, in proportion, differ by rounding alone."""
@@ -48,13 +48,13 @@ def informing(
     alike = [n for n in model.sizes if n in bits and (n in model.continuous) == variable.continuous]
     if variable.name in seen:
         yield from solved(model, **budgets)
-        return Information(variable.name, 0.0, bits)
+        return Information(variable.name, 0.0, ShownDict(bits))
     measuring = _about_a_value if variable.continuous else _about_a_state
     entropy, nats = yield from measuring(model, variable.name, alike, budgets)
     bits.update(zip(alike, (nats / math.log(2)).tolist(), strict=True))
     # Rounding never decides a tie.
     ranked = sorted(bits.items(), key=lambda pair: -float(f"{pair[1]:.10g}"))
-    return Information(variable.name, entropy / math.log(2), dict(ranked))
+    return Information(variable.name, entropy / math.log(2), ShownDict(ranked))
 
 
 information = at_once("information", informing)

@@ -1,17 +1,19 @@
 """How the public types show themselves: in a few lines of text, or as tables in a notebook."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
 
 Kind = TypeVar("Kind", bound=type[Any])
+Key = TypeVar("Key")
 Member = TypeVar("Member")
 
-_ROOM, _LONGEST_TEXT, _MOST_CELLS = 160, 80, 16
-"""A collection stops once it has used its room, in characters."""
+_ROOM, _COLLECTION_ROOM = 160, 1600
+"""A collection stops once it has used so many characters: within a repr, and by itself."""
+_LONGEST_TEXT, _MOST_CELLS = 80, 16
 
 
 def brief(kind: Kind) -> Kind:
@@ -26,12 +28,41 @@ def tabled(kind: Kind) -> Kind:
     return kind
 
 
-@tabled
-class ShownList(list[Member]):
-    """A list of answers of one kind, which is a table in a notebook."""
+class _Shown:
+    """A collection whose repr is the usual one until it grows long. `print` gives all of it."""
+
+    __slots__ = ()
+    _usual: Callable[[Any], str]
+
+    def __str__(self) -> str:
+        return self._usual()
 
     def __repr__(self) -> str:
-        return f"[{_several(map(abridged, self), len(self), 4 * _ROOM)}]"
+        return self._cut_short(", ")
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For IPython, which gives each member of a long collection a line."""
+        printer.text(line if len(line := repr(self)) <= _LONGEST_TEXT else self._cut_short(",\n "))
+
+    def _cut_short(self, comma: str) -> str:
+        return _collection(self, _member, _COLLECTION_ROOM, comma)
+
+
+@tabled
+class ShownList(_Shown, list[Member]):
+    """Answers of one kind, which are a table in a notebook."""
+
+    _usual = list.__repr__
+
+
+class ShownTuple(_Shown, tuple[Member, ...]):
+    __slots__ = ()
+    _usual = tuple.__repr__
+
+
+class ShownDict(_Shown, dict[Key, Member]):
+    __slots__ = ()
+    _usual = dict.__repr__
 
 
 def clipped(text: str, most: int = _LONGEST_TEXT) -> str:
@@ -48,24 +79,35 @@ def abridged(value: object) -> str:
     if isinstance(value, np.ndarray):
         shape = "×".join(map(str, value.shape))
         return f"<{shape} array>" if value.size > _MOST_CELLS else abridged(value.tolist())
-    if isinstance(value, Mapping):
-        pairs = (f"{abridged(key)}: {abridged(value[key])}" for key in value)
-        return f"{{{_several(pairs, len(value))}}}"
-    if isinstance(value, list | tuple | set | frozenset) and not hasattr(value, "_fields"):
-        inside = _several(map(abridged, value), len(value))
-        if isinstance(value, tuple):
-            return f"({inside}{',' * (len(value) == 1)})"
-        return f"[{inside}]" if isinstance(value, list) else f"{{{inside}}}"
+    is_collection = isinstance(value, Mapping | list | tuple | set | frozenset)
+    if is_collection and not hasattr(value, "_fields"):
+        return _collection(value, abridged, _ROOM, ", ")
     return clipped(repr(value), 3 * _ROOM)
 
 
-def _several(parts: Iterable[str], count: int, room: int = _ROOM) -> str:
+def _member(value: object) -> str:
+    is_small_array = isinstance(value, np.ndarray) and value.size <= _MOST_CELLS
+    return repr(value) if is_small_array else abridged(value)
+
+
+def _collection(members: Any, written: Callable[[Any], str], room: int, comma: str) -> str:
+    if isinstance(members, Mapping):
+        parts: Iterable[str] = (f"{written(key)}: {written(members[key])}" for key in members)
+    else:
+        parts = map(written, members)
+    inside = comma.join(_several(parts, len(members), room))
+    if isinstance(members, tuple):
+        return f"({inside}{',' * (len(members) == 1)})"
+    return f"[{inside}]" if isinstance(members, list) else f"{{{inside}}}"
+
+
+def _several(parts: Iterable[str], count: int, room: int) -> list[str]:
     kept = []
     for part in parts:
         kept.append(part)
         if (room := room - len(part) - 2) < 0:
             break
-    return ", ".join(kept + [f"… {count - len(kept):,} more"] * (count > len(kept)))
+    return kept + [f"… {count - len(kept):,} more"] * (count > len(kept))
 
 
 def _record(self: Any) -> str:

@@ -17,6 +17,7 @@ from sepset.passing.options import Options
 from sepset.passing.problem import Problem
 from sepset.passing.result import MIXED_JOINT, Result
 from sepset.passing.slices import Progress, finished, relayed
+from sepset.text.reprs import ShownDict
 from sepset.text.wording import listed
 
 _BYTES_PER_CELL = 32
@@ -47,7 +48,7 @@ class RoutedResult(Result):
 
     @cached_property
     def clusters(self) -> Mapping[str, tuple[str, ...]]:
-        return dict(zip(self.tree.names, map(tuple, self.tree.scopes), strict=True))
+        return ShownDict(zip(self.tree.names, map(tuple, self.tree.scopes), strict=True))
 
     @plain_arguments
     def cluster_belief(self, cluster: str) -> Potential:
@@ -62,13 +63,14 @@ class RoutedResult(Result):
         return self._labelled(finished(work)[0])
 
     def joint(self, *variables: Hashable) -> Potential:
-        return self._labelled(finished(self.joining(variables))[0])
+        return finished(self.joining(variables))[0]
 
     def joining(self, *scopes: Sequence[Hashable]) -> Generator[Progress, None, list[Potential]]:
         def joint(part: Result, names: Sequence[str]) -> Potential:
             return part.joint(*filter(part.model.sizes.__contains__, names))
 
-        return self._gathering([*map(self._joint_names, scopes)], joint)
+        beliefs = yield from self._gathering([*map(self._joint_names, scopes)], joint)
+        return [*map(self._labelled, beliefs)]
 
     def calibration(self) -> dict[tuple[str, str], float]:
         """Each edge at its worst, in any part that is possible. The others stopped short."""
@@ -77,7 +79,7 @@ class RoutedResult(Result):
             if log > -math.inf:
                 gaps = finished(self.solving_part(part)).calibration()
                 worst = {edge: max(gap, worst.get(edge, 0.0)) for edge, gap in gaps.items()}
-        return worst
+        return ShownDict(worst)
 
     def _gathering(
         self, scopes: Sequence[Sequence[str]], ask: Callable[[Result, Sequence[str]], Potential]
