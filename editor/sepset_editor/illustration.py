@@ -92,7 +92,7 @@ def draw(
     has no numbers, and so only its violations.
     """
     if isinstance(model, ClusterGraph) and graph is None:
-        model, graph, beliefs = _names_in(model), model, False
+        return draw(_names_in(model), model, beliefs=False, **options)
     if not isinstance(model, Document):
         model = Document(plain.instance(model, Model, "What is drawn"))
     document, settings = replace(model, model=model.model.observe(evidence)), Options.of(options)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class _Shown:
     """A collection whose repr is the usual one until it grows long. `print` gives all of it."""
 
     __slots__ = ()
-    _usual: Callable[[Any], str]
+    _usual: ClassVar[Callable[[Any], str]]
 
     def __str__(self) -> str:
         return self._usual()
