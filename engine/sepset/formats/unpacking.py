@@ -14,7 +14,7 @@ from sepset.errors import FormatError
 
 _WEB_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html)\b")
 _DOCUMENT_SLOT = b'<script type="application/json" id="embedded-document">'
-_DOCUMENT = re.compile(rb'\{"name": ?("(?:[^"\\]|\\.)*+"), ?"base64": ?"([^"]*+)"\}')
+_DOCUMENT = re.compile(rb'\{"name": ?("(?:[^"\\]|\\.)*+"), ?"base64": ?"([^"]*+)"[,}]')
 
 
 def unzipped(data: bytes) -> bytes:
