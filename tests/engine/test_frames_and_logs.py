@@ -133,7 +133,7 @@ def test_a_doubtful_frame_is_refused(frame, options, cause):
         [[0, -1], [-math.inf, 2]],
         [[-2000, -2001], [-2002.5, -math.inf]],
         [[800, 799], [1, 798]],
-        [[800, -2000], [-2001, -2000.5]],
+        [[800, -500], [-501, -500.5]],
         [[-50_000, -50_001], [-50_002, -50_000]],
     ],
 )
@@ -145,6 +145,14 @@ def test_logs_keep_every_ratio_and_log_z(logs, seen):
     log_z = np.logaddexp.reduce(columns)
     assert result.log10_z == pytest.approx(log_z / math.log(10), abs=1e-9)
     np.testing.assert_allclose(result.marginals["B"], np.exp(columns - log_z), 1e-9, 1e-300)
+
+
+def test_logs_too_far_apart_for_a_table_never_make_a_loop():
+    with pytest.raises(LimitError, match="give -inf"):
+        Factor.from_logs("f", "AB", [[0, -10_000], [1, 2]])
+    opposed = [Factor.from_logs("f", "A", [0, -10_000]), Factor.from_logs("g", "A", [-10_001, 0])]
+    result = solve(Model([Variable("A")], opposed), "bethe")
+    assert result.marginals["A"][1] == pytest.approx(math.e / (1 + math.e))
 
 
 def test_far_logs_keep_their_labels_and_their_fill():

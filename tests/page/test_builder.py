@@ -135,7 +135,9 @@ def test_a_folder_that_cannot_be_written_is_named_with_a_way_out(
 ):
     (tmp_path / "file").touch()
     monkeypatch.setenv("SEPSET_CACHE", str(tmp_path / "file/cache"))
-    assert main(["edit", "--no-open"]) == 2
+    assert main(["edit", "--no-open"]) == 0
+    assert capsys.readouterr().out == f"{page}\n"
+    assert main(["edit", "asia", "--no-open"]) == 2
     assert (
         f"SEPSET_CACHE to a folder that you can write in, or open {page}" in capsys.readouterr().err
     )

@@ -65,6 +65,8 @@ def _written(file: Path | None) -> tuple[Path, Path]:
         page = cache_folder() / "editor" / "sepset.html"
         return page, hand_over(html, document, page)
     except OSError as error:
+        if file is None:
+            return built, built
         raise BuildError(
             f"Could not write the page ({error}). "
             f"Set SEPSET_CACHE to a folder that you can write in, or open {built}"

@@ -18,7 +18,7 @@ class CarryThePage(BuildHookInterface[Any]):
         self._scratch = TemporaryDirectory()
         try:
             file = build_page(Path(self._scratch.name, CARRIED_PAGE.name))
-        except BuildError as error:
+        except (BuildError, OSError) as error:
             # The library and the command are of use without the editor.
             self.app.display_warning(f"This wheel has no editor. {error}")
             file = Path(self._scratch.name, WHY_NO_PAGE.name)

@@ -186,6 +186,12 @@ def _exponential(blank: Factor, logs: Array, levels: tuple[Level, ...]) -> Facto
         )
     middle = float(finite.max() + finite.min()) / 2
     roots = max(math.ceil((finite.max() - middle) / _LARGEST_LOG), 1)
+    if roots > 1 and len(blank.scope) > 1:
+        # Its parts would make a loop, round which messages would count it again and again.
+        raise LimitError(
+            f"Factor {blank.name!r} has logs more than {2 * _LARGEST_LOG:,} apart, which no table"
+            " can hold. For a cell that is ruled out, give -inf."
+        )
     scales = math.ceil(abs(middle) / _LARGEST_LOG)
     names = [blank.name, *(f"{blank.name} part {n}" for n in range(2, roots + 1))]
     root = part(middle, roots, child=None)
