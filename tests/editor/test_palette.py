@@ -26,7 +26,8 @@ def student(tab=None):
 
 
 @pytest.mark.parametrize(
-    "texts", [["observe", "gra", "c"], ["observe Grade=C"], ["set evidence grade", "C"]]
+    "texts",
+    [["observe", "gra", "c"], ["observe Grade=C"], ["set evidence grade", "C"], ["grade = c"]],
 )
 def test_observe(texts):
     session = enter(student(), *texts)
@@ -68,17 +69,33 @@ def test_a_command_for_the_selection_asks_for_one():
     assert (session.subject, session.options.root) == (Item("variable", "Letter"), "Letter")
 
 
+def test_a_command_for_the_selection_takes_a_typed_name_of_several_words():
+    editor = student()
+    editor.do("rename", Item("variable", "SAT").key, "Test score")
+    assert "Test score" not in enter(editor, "delete test score").model.variables_by_name
+
+
+@pytest.mark.parametrize("tab", [None, ""])
+@pytest.mark.parametrize("text", ["marginal of Letter", "explain Letter"])
+def test_a_belief_is_worked_out(text, tab):
+    editor = student(tab)
+    enter(editor, text)
+    assert "0.502" in editor.html("inspector")
+
+
 def test_every_errand_can_be_done_by_taking_its_first_answers():
     editor = student()
     assert OTHER_WORDS.keys() <= COMMANDS.keys()
     for errand in ERRANDS:
         editor.session.open(example_document("student"))
+        assert results(editor.session, errand.label)[0].action == ("errand", errand.label)
         session = enter(
             editor, errand.label, *["0.5" * (errand.label == "Damping")] * len(errand.asks)
         )
-        notice = session.view.notice
-        assert not (session.view.popup or (notice and notice.tone != "loss")), errand.label
-        assert not errand.asks or session.part(Query).errand.label == errand.label
+        notice, popup = session.view.notice, session.view.popup
+        assert not (popup and popup.name == "palette"), errand.label
+        assert not (notice and notice.tone != "loss"), errand.label
+        session.keep(Query())
 
 
 def test_a_cover_keeps_errands_from_acting():
@@ -95,6 +112,13 @@ def test_a_cover_keeps_errands_from_acting():
         ("png", "Export…"),
         ("marginals", "Show Beliefs"),
         ("tidy", "Tidy layout"),
+        ("map", "Max-product"),
+        ("observing", "Observe…"),
+        ("dark mode", "Dark theme"),
+        ("φ3", "Select: φ3"),
+        ("find D", "Select: D"),
+        ("factor graph", "Open the tab: Factor graph"),
+        ("start here", "Open the example: Start here"),
     ],
 )
 def test_the_first_result(text, label):

@@ -1,10 +1,15 @@
 """What people come to do, in their own words, and the commands that do it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from sepset_editor.core.commands import Command
+from sepset import Model
+from sepset.examples import EXAMPLES
+from sepset_editor.core.board import NETWORK, FactorBoard, NetworkBoard, TabBoard
+from sepset_editor.core.commands import COMMANDS, Command
+from sepset_editor.core.cover import is_covered
 from sepset_editor.core.items import NODE_KINDS, Item
+from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 
 Call: TypeAlias = tuple[object, ...]
@@ -14,10 +19,10 @@ OTHER_WORDS = {
     "add-continuous": "new create gaussian normal real",
     "add-factor": "new create potential table cpt",
     "add-variable": "new create node",
-    "ask-explanations": "map mpe best likeliest top",
+    "ask-explanations": "map mpe best likeliest most likely top",
     "back": "previous message",
     "breakpoint": "stop pause",
-    "build-junction-tree": "clique exact",
+    "build-junction-tree": "clique exact jt treewidth",
     "check-log": "code log replay",
     "clear-all-evidence": "unobserve remove findings observations",
     "compare": "error accuracy cost",
@@ -31,6 +36,7 @@ OTHER_WORDS = {
     "glossary": "terms definitions",
     "manual": "documentation docs tutorial",
     "new": "blank empty document",
+    "new-graph": "new create add",
     "open": "import load bif uai",
     "open-cases": "data csv learn fit train em",
     "repair-all": "fix mend running intersection rip legal",
@@ -40,9 +46,9 @@ OTHER_WORDS = {
     "shortcuts": "keys keyboard",
     "step": "next message send",
     "tidy": "arrange auto",
-    "toggle-presentation": "lecture projector",
-    "toggle-theme": "light night",
-    "triangulate": "variable elimination eliminate moralise fill chordal",
+    "toggle-presentation": "lecture projector full screen fullscreen",
+    "toggle-theme": "light night mode",
+    "triangulate": "variable elimination eliminate order moralise fill chordal",
 }
 """For commands that a menu has under another name."""
 
@@ -55,14 +61,18 @@ class Prompt(NamedTuple):
 
 
 class Errand(NamedTuple):
-    """`calls` takes the session and the answers. The errand is offered if `command` exists."""
+    """`calls` takes the session and the answers. The errand is offered if `command` exists.
+
+    One that `goes_unsaid` is also found by its answers alone.
+    """
 
     label: str
     words: str
     icon: str
     command: str
-    calls: Callable[..., Sequence[Call]]
+    calls: Callable[..., Iterable[Call]]
     asks: tuple[Prompt, ...] = ()
+    goes_unsaid: bool = False
 
 
 def _variables(session: Session, *chosen: str) -> list[str]:
@@ -139,16 +149,91 @@ def _independence(session: Session, *names: str) -> list[Call]:
     return [*[("tab", None)] * session.board.is_drawn, *_picks("variable", *names)]
 
 
+def _choosing(
+    label: str,
+    words: str,
+    icon: str,
+    command: str,
+    among: Callable[[Session], Mapping[str, object]],
+) -> Errand:
+    """The command takes what the chosen name stands for."""
+
+    def calls(session: Session, name: str) -> list[Call]:
+        return [(command, among(session)[name])]
+
+    ask = Prompt("Which one?", lambda session: list(among(session)))
+    return Errand(label, words, icon, command, calls, (ask,), goes_unsaid=True)
+
+
+@memo
+def _named_items(model: Model, board: TabBoard) -> Mapping[str, str]:
+    items = [Item("variable", name) for name in model.variables_by_name]
+    items += [Item("factor", name) for name in model.factors_by_name]
+    return {item.name: item.key for item in (*items, *board.items)}
+
+
+def _tabs(session: Session) -> Mapping[str, str | None]:
+    network = {} if is_covered(session) else {NetworkBoard.title: NETWORK}
+    return {**network, FactorBoard.title: None, **{g.name: g.name for g in session.model.graphs}}
+
+
+def _belief(session: Session, name: str) -> list[Call]:
+    can_run = session.board.is_run and not (session.view.stage or COMMANDS["run"].blocked(session))
+    return [*[("run",)] * can_run, *_picks("variable", name)]
+
+
+def _derivation(session: Session, name: str) -> Iterator[Call]:
+    """Whether there is anything left to run is known only once its tab is open."""
+    yield from _to_a_run(session)
+    yield from _belief(session, name)
+    yield "derive-belief", True
+
+
 ERRANDS = (
+    _choosing(
+        "Select",
+        "find go locate show inspect",
+        "search",
+        "pick",
+        lambda session: _named_items(session.model, session.board),
+    ),
+    _choosing("Open the tab", "go show switch", "panels-top-left", "tab", _tabs),
+    _choosing(
+        "Open the example",
+        "load",
+        "layout-grid",
+        "open-example",
+        lambda _: {example.title: key for key, example in EXAMPLES.items()},
+    ),
+    _dock("Beliefs", "marginals posteriors probabilities results", "filter-beliefs"),
+    _dock("Messages", "log history", "filter-log"),
+    _dock("Plots", "convergence chart", "watch"),
+    _dock("Problems", "check violations running intersection rip legal", "repair"),
+    Errand(
+        "Work out a belief",
+        "marginal marginalise posterior probability query infer",
+        "chart-bar",
+        "seek",
+        _belief,
+        (_VARIABLE,),
+    ),
+    Errand(
+        "Derive a belief",
+        "derivation explain working arithmetic",
+        "sigma",
+        "derive-belief",
+        _derivation,
+        (_VARIABLE,),
+    ),
     _on(
         "variable",
         "Observe",
-        "set add evidence finding condition clamp",
+        "set add enter evidence observation finding condition clamp",
         "eye",
         "observe",
         _VARIABLE,
         _STATE,
-    ),
+    )._replace(goes_unsaid=True),
     _on("variable", "Rule out", "state exclude", "ban", "rule-out", _DISCRETE, _STATE),
     _on("variable", "Add a state", "new value outcome", "plus", "add-state", _DISCRETE),
     _on("variable", "Remove a state", "delete value", "x", "remove-state", _DISCRETE, _STATE),
@@ -190,8 +275,10 @@ ERRANDS = (
         _ANOTHER,
     ),
     _for_selected("Sensitivity", "ask which numbers belief hangs on", "ask-leverage", _DISCRETE),
-    _option("Max-product", "maximum map mpe viterbi min-sum", "set-reduction", "max"),
-    _option("Sum-product", "belief propagation", "set-reduction", "sum"),
+    _option(
+        "Max-product", "maximum maximise maxproduct map mpe viterbi min-sum", "set-reduction", "max"
+    ),
+    _option("Sum-product", "sumproduct loopy belief propagation bp", "set-reduction", "sum"),
     _option("Flooding schedule", "parallel synchronous", "set-schedule", "flooding"),
     _option("Sequential schedule", "serial asynchronous", "set-schedule", "sequential"),
     _option("Two-pass schedule", "root forward backward collect", "set-schedule", "two-pass"),
@@ -201,10 +288,20 @@ ERRANDS = (
     _option(
         "Damping", "set damp", "set-damping", ask=Prompt("How much? Such as 0.5", lambda _: None)
     ),
-    _dock("Beliefs", "marginals posteriors probabilities results", "filter-beliefs"),
-    _dock("Messages", "log history", "filter-log"),
-    _dock("Plots", "convergence chart", "watch"),
-    _dock("Problems", "check violations running intersection rip legal", "repair"),
+    Errand(
+        "Run options",
+        "settings speed stop",
+        "sliders-horizontal",
+        "set-schedule",
+        lambda session: [*_to_a_run(session), ("menu", "Run options")],
+    ),
+    Errand(
+        "Show the notes",
+        "tour guide steps",
+        "notebook-pen",
+        "show-notes",
+        lambda session: [("show-notes", True), ("sheet", "notes")],
+    ),
 )
 
 
@@ -219,4 +316,5 @@ def with_a_node(entry: Command) -> Errand | None:
         return [("pick", nodes(session)[name].key), (entry.name,)]
 
     ask = Prompt("Which one?", lambda session: list(nodes(session)))
-    return Errand(entry.label, "", entry.icon, entry.name, calls, (ask,)) if kinds else None
+    words = OTHER_WORDS.get(entry.name, "")
+    return Errand(entry.label, words, entry.icon, entry.name, calls, (ask,)) if kinds else None

@@ -21,6 +21,7 @@ from .manual import GLOSSARY, Manual, ask_for_manual, found_in, page_titles
 from .searching import folded, has_all, stems
 
 _MOST_OPTIONS, _MOST_TOPICS = 50, 5
+_MOST_WORDS_IN_A_NAME = 6
 
 
 class Query(NamedTuple):
@@ -32,10 +33,13 @@ class Query(NamedTuple):
 
 
 class PaletteEntry(NamedTuple):
+    """One `is_guess` if only the start of some name was typed."""
+
     label: str
     action: Sequence[object]
     entry: Node
     is_blocked: bool = False
+    is_guess: bool = False
 
 
 @command("palette", "Command palette", menu="Help", keys=("Mod+K",), icon="command")
@@ -60,7 +64,7 @@ def run_first(session: Session, fields: Mapping[str, str]) -> None:
 @command("errand")
 def run_errand(session: Session, label: str, *answers: str) -> None:
     """Do it, or else ask for the next answer."""
-    errands = (*ERRANDS, *filter(None, map(with_a_node, offered())))
+    errands = (*ERRANDS, *_for_nodes())
     errand = next(errand for errand in errands if errand.label == label)
     if len(answers) < len(errand.asks):
         session.keep(Query("", errand, answers))
@@ -78,9 +82,10 @@ def results(session: Session, text: str) -> list[PaletteEntry]:
         return [_result(option, ("errand", errand.label, *answers, option)) for option in options]
     wanted = stems(text)
 
-    def rank(result: PaletteEntry) -> tuple[bool, bool, bool]:
+    def rank(result: PaletteEntry) -> tuple[bool, ...]:
         label = folded(result.label)
-        return result.is_blocked, not label.startswith("".join(wanted)), not has_all(label, wanted)
+        is_start = has_all(label, wanted) and label.startswith("".join(wanted[:1]))
+        return result.is_blocked, result.is_guess, not is_start, not has_all(label, wanted)
 
     errands = list(_errands(session, text))
     commands = [
@@ -110,53 +115,75 @@ def _command(session: Session, entry: Command, is_sought: bool) -> PaletteEntry:
 
 
 def _errands(session: Session, text: str) -> Iterator[PaletteEntry]:
+    words = re.findall(r"[^\s=]+", text)
     for errand in ERRANDS:
-        if errand.command not in COMMANDS:
-            continue
-        reason = covering(session, COMMANDS[errand.command].run)
-        if errand.asks and errand.asks[0].options(session) == []:
-            reason = reason or "The model has nothing to do that to."
-        for answers in _meant(session, errand, re.findall(r"[^\s=]+", text)):
-            label = ": ".join(filter(None, [errand.label, ", ".join(answers)]))
-            label += "…" * (len(answers) < len(errand.asks))
-            if reason:
-                entry = menu_entry(
-                    label, call("tell", reason), errand.icon, aria_disabled="true", title=reason
-                )
-                yield PaletteEntry(label, ("tell", reason), entry, is_blocked=True)
-            else:
-                yield _result(label, ("errand", errand.label, *answers), errand.icon)
+        if errand.command in COMMANDS:
+            meant = _typed(session, errand, words) or _untyped(session, errand, words)
+            for answers in meant:
+                is_whole = folded(" ".join(answers)) == folded(text)
+                is_guess = errand.goes_unsaid and not (is_whole or _is_named(errand, words[:1]))
+                yield _errand(session, errand, answers)._replace(is_guess=is_guess)
+    for errand in _for_nodes():
+        yield from (_errand(session, errand, answers) for answers in _typed(session, errand, words))
 
 
-def _meant(session: Session, errand: Errand, words: Sequence[str]) -> list[tuple[str, ...]]:
-    """The answers that follow the errand's name, as in "observe Rain yes", or the selection's."""
-    name = folded(f"{errand.label} {errand.words}")
-    for split in range(1, len(words) + 1):
-        head, tail = stems(" ".join(words[:split])), words[split:]
-        if not (head and has_all(name, head)):
+def _for_nodes() -> Iterator[Errand]:
+    return filter(None, map(with_a_node, offered()))
+
+
+def _errand(session: Session, errand: Errand, answers: tuple[str, ...]) -> PaletteEntry:
+    label = ": ".join(filter(None, [errand.label, ", ".join(answers)]))
+    label += "…" * (len(answers) < len(errand.asks))
+    reason = covering(session, COMMANDS[errand.command].run)
+    if errand.asks and errand.asks[0].options(session) == []:
+        reason = reason or "The model has nothing to do that to."
+    if not reason:
+        return _result(label, ("errand", errand.label, *answers), errand.icon)
+    entry = menu_entry(label, call("tell", reason), errand.icon, aria_disabled="true", title=reason)
+    return PaletteEntry(label, ("tell", reason), entry, is_blocked=True)
+
+
+def _is_named(errand: Errand, words: Sequence[str]) -> bool:
+    wanted = stems(" ".join(words))
+    return bool(wanted) and has_all(folded(f"{errand.label} {errand.words}"), wanted)
+
+
+def _typed(session: Session, errand: Errand, words: Sequence[str]) -> list[tuple[str, ...]]:
+    """The answers that follow the errand's name, as in "observe Rain yes"."""
+    for split in range(0 if errand.goes_unsaid else 1, len(words)):
+        if split and not _is_named(errand, words[:split]):
             break
-        if tail and (found := _answers(session, errand, (), tail)):
+        if found := _answers(session, errand, (), words[split:]):
             return found
-        if not tail:
-            options = errand.asks[0].options(session) if errand.asks else None
-            subject = session.subject
-            return [(subject.name,) if subject and subject.name in (options or ()) else ()]
     return []
+
+
+def _untyped(session: Session, errand: Errand, words: Sequence[str]) -> list[tuple[str, ...]]:
+    """If the words only name the errand, the selection may give its first answer."""
+    if not _is_named(errand, words):
+        return []
+    subject = session.subject
+    options = errand.asks[0].options(session) if subject and errand.asks else None
+    return [(subject.name,) if subject and subject.name in (options or ()) else ()]
 
 
 def _answers(
     session: Session, errand: Errand, answers: tuple[str, ...], words: Sequence[str]
 ) -> list[tuple[str, ...]]:
+    """A name may have several words, and the longest reading that fits is taken."""
     if not words or len(answers) == len(errand.asks):
         return [] if words else [answers]
-    word = words[0].casefold()
-    options = _options(session, errand, answers, words[0])
-    begun = [option for option in options if option.casefold().startswith(word)]
-    return [
-        found
-        for option in begun[: 1 if words[1:] else _MOST_TOPICS]
-        for found in _answers(session, errand, (*answers, option), words[1:])
-    ]
+    for length in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+        typed, rest = " ".join(words[:length]), words[length:]
+        options = _options(session, errand, answers, typed)
+        begun = [option for option in options if option.casefold().startswith(typed.casefold())]
+        if found := [
+            whole
+            for option in begun[: 1 if rest else _MOST_TOPICS]
+            for whole in _answers(session, errand, (*answers, option), rest)
+        ]:
+            return found
+    return []
 
 
 def _options(session: Session, errand: Errand, answers: Sequence[str], text: str) -> list[str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_SMALL_WORDS = {"a", "an", "the", "to", "of", "is", "what", "how", "do", "i", "my"}
+_SMALL_WORDS = {"a", "an", "the", "to", "of", "is", "what", "how", "do", "i", "my", "as"}
 _SPELLINGS = {"iz": "is", "our": "or"}
+_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ing|ed|es?)$|(?<=\w{3})s$")
 
 
 def folded(text: str) -> str:
@@ -22,11 +23,13 @@ def folded(text: str) -> str:
 def stems(query: str) -> list[str]:
     """
     >>> stems("How do I add states?")
-    [' add', ' state']
+    [' add', ' stat']
+    >>> stems("observing normalisation")
+    [' observ', ' normalis']
     """
     words = folded(query).split()
     telling = [word for word in words if word not in _SMALL_WORDS] or words
-    return [" " + (word.removesuffix("s") if len(word) > 3 else word) for word in telling]
+    return [" " + _ENDING.sub("", word) for word in telling]
 
 
 def has_all(text: str, wanted: Sequence[str]) -> bool:
