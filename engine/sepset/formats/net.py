@@ -11,6 +11,7 @@ from sepset.formats.lines import AtLine
 from sepset.formats.network import BayesianNetwork, parse_point, state_names, unsupported
 from sepset.formats.numbers import spell_rows
 from sepset.model import Array, Document, Factor, Point, Variable
+from sepset.text.markup import plain
 
 _POTENTIAL = re.compile(r"potential\s*\(([^|()]++)(?:\|([^|()]*))?\)")
 _KEYWORDS = re.compile(
@@ -93,7 +94,7 @@ def dumps(document: Document) -> str:
     spelling = Spelling(document.model, lambda name: identifier(name, _KEYWORDS), _writable)
     lines = ["net", "{", "  node_size = (80 40);", f"  name = {_string(document.name)};"]
     if document.notes:
-        lines.append(f"  HR_Desc = {_string(document.notes)};")
+        lines.append(f"  HR_Desc = {_string(plain(document.notes))};")
     lines.append("}")
     for variable in document.model.variables:
         position = document.positions.in_network(variable.name)
