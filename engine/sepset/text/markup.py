@@ -10,10 +10,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 _QUOTED = r'"(?:[^"\\\n]|\\.){0,1000}+"'
-_BARE = r'[^\s"();,=]+'
+# A factor such as p(B|A,C) is one word, so brackets need no quotes.
+_BRACKETED = r'\([^()";\n]{0,1000}+\)'
+_BARE = rf'(?:[^\s"();,=]|{_BRACKETED})++'
 _WORD = re.compile(f"{_QUOTED}|{_BARE}")
-_MARK = re.compile(rf'\[([^\[\]\n]+)\]\((do|see):((?:{_QUOTED}|[^()"\n]){{0,1000}}+)\)')
-_NUMBERED = re.compile(r"^\d+\. ", re.MULTILINE)
+_TARGET = rf'(?:{_QUOTED}|{_BRACKETED}|[^()"\n]){{0,1000}}+'
+_MARK = re.compile(rf"\[([^\[\]\n]+)\]\((do|see):({_TARGET})\)")
+_NUMBERED = re.compile(r"^\d+[.)][ \t]", re.MULTILINE)
 
 
 class Action(NamedTuple):

@@ -14,6 +14,7 @@ from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
 from sepset_editor.core.scene import Scene, capture, written
 from sepset_editor.core.session import Session
+from sepset_editor.core.trail import note_renames
 from sepset_editor.widgets.controls import (
     button,
     call,
@@ -48,8 +49,12 @@ def add_scene(session: Session) -> None:
 
 
 def _change(session: Session, key: str, label: str, **changes: Any) -> None:
-    entries = [e._replace(**changes) if e.id == key else e for e in scenes_of(session.document)]
-    session.edit(with_scenes(session.document, entries), label)
+    before = scenes_of(session.document)
+    entries = [e._replace(**changes) if e.id == key else e for e in before]
+    document = with_scenes(session.document, entries)
+    pairs = zip(before, entries, strict=True)
+    names = {old.name: new.name for old, new in pairs if old.name != new.name}
+    session.edit(note_renames(document, "scene", names) if names else document, label)
 
 
 @command("rename-scene")

@@ -6,6 +6,7 @@ PageDown goes to the next stop and PageUp to the one before, so each undoes the 
 
 from collections.abc import Sequence
 
+from sepset import SepsetError
 from sepset_editor.core.commands import COMMANDS, command, perform
 from sepset_editor.core.run import last_message
 from sepset_editor.core.scene import Scene, capture
@@ -58,6 +59,14 @@ def play_scene(session: Session, place: int = 0) -> None:
     if 0 <= place < len(entries):
         _stop_at(session, place, entries[place].scene)
         session.emit("announce", f"Scene {place + 1} of {len(entries)}: {entries[place].name}")
+
+
+@command("play-named-scene")
+def play_named_scene(session: Session, name: str) -> None:
+    names = [entry.name for entry in scenes_of(session.document)]
+    if name not in names:
+        raise SepsetError(f"There is no scene “{name}”.")
+    play_scene(session, names.index(name))
 
 
 def _stop_at(session: Session, place: int, scene: Scene) -> None:

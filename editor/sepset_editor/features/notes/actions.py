@@ -37,15 +37,21 @@ def _calling(name: str, *kinds: str, given: tuple[object, ...] = ()) -> Verb:
     return Verb(name, lambda session, *words: perform(session, name, *given, *words), kinds)
 
 
-def _unless_done(name: str, covered_with: str) -> Verb:
-    """A run that has ended needs no Run, and a legal graph no repair."""
+def _moving(name: str, is_done: Callable[[Session], object] = lambda session: False) -> Verb:
+    """If it can't move it says why, unless it `is_done`. Either way the button goes on."""
 
     def do(session: Session) -> None:
         session.select(())
-        if name in COMMANDS and not COMMANDS[name].blocked(session):
+        if not (COMMANDS[name].blocked(session) and is_done(session)):
             perform(session, name)
 
-    return Verb(covered_with, do)
+    return Verb("seek", do)
+
+
+def _repair(session: Session) -> None:
+    session.select(())
+    if session.findings:
+        perform(session, "repair-all")
 
 
 def _observe(session: Session, *words: str) -> None:
@@ -70,9 +76,13 @@ def _select(session: Session, *names: str) -> None:
 
 
 def _show(session: Session, name: str) -> None:
-    if name not in [tab.name for tab in offered_tabs(session)]:
+    tabs = {tab.name.casefold(): tab.name for tab in offered_tabs(session)}
+    if name.casefold() == "inspector":
+        bring_forward(session, "inspector")
+    elif name.casefold() in tabs:
+        open_dock(session, tabs[name.casefold()])
+    else:
         raise SepsetError(f"The results have no tab “{name}” here.")
-    open_dock(session, name)
 
 
 def _set_sepset(session: Session, one: str, other: str, *variables: str) -> None:
@@ -92,7 +102,10 @@ VERBS = {
     "select": Verb("pick", _select, more=("node",)),
     "derive": _calling("derive-belief", given=(True,)),
     "examples": _calling("examples"),
-    **{name: _unless_done(name, "seek") for name in ("step", "sweep", "play", "run", "reset")},
+    "scene": _calling("play-named-scene", "scene"),
+    **{name: _moving(name) for name in ("step", "sweep", "play")},
+    "run": _moving("run", is_done=lambda session: session.trace),
+    "reset": _moving("reset", is_done=lambda session: True),
     "message": Verb("seek", _go_to_message, ("count",)),
     "sum": _calling("set-reduction", given=("sum",)),
     "max": _calling("set-reduction", given=("max",)),
@@ -101,8 +114,10 @@ VERBS = {
     "observe": Verb("clear-evidence", _observe, more=("variable", "state")),
     "set": _calling("set-parameter", "factor", "parameter", "word"),
     "sepset": Verb("toggle-scope", _set_sepset, ("cluster", "cluster"), ("variable",)),
-    "repair": _unless_done("repair-all", "repair-all"),
+    "repair": Verb("repair-all", _repair),
 }
+_TAKING_TIME = {"sweep", "play", "run"}
+_LOOKING = {"select", "derive", "show"}
 
 
 def _kind_of(model: Model, tab: str | None, name: str) -> str:
@@ -148,7 +163,7 @@ def _exists(model: Model, item: Item) -> bool:
 
 def hindrance(session: Session, target: str) -> str | None:
     """Why a button can't act, if it can't."""
-    actions, model = read_actions(target), session.model
+    actions, model, under_way = read_actions(target), session.model, ""
     for (name, words), items in zip(actions, _named(model, session.view.tab, actions), strict=True):
         if (verb := VERBS.get(name)) is None or verb.command not in COMMANDS:
             return f"A button can't “{name}”."
@@ -157,7 +172,11 @@ def hindrance(session: Session, target: str) -> str | None:
         spare = len(words) - len(verb.kinds)
         if spare < 0 or (spare % len(verb.more) if verb.more else spare):
             wanted = [*verb.kinds, *verb.more, *["…"] * bool(verb.more)]
-            return f"“{name}” takes {', '.join(wanted) or 'nothing more'}."
+            quote = " Put a name that has a space in double quotes." * bool(wanted and spare > 0)
+            return f"“{name}” takes {', '.join(wanted) or 'nothing more'}.{quote}"
+        if under_way and name not in _LOOKING:
+            return f"“{under_way}” takes time, so only select, derive and show may follow it."
+        under_way = name if name in _TAKING_TIME else under_way
         for item in items:
             if item.kind == "count" and not re.fullmatch("[0-9]{1,9}", item.name):
                 return f"“{item.name}” is not the number of a message."
@@ -169,10 +188,10 @@ def hindrance(session: Session, target: str) -> str | None:
 
 @command("press")
 def press(session: Session, target: str) -> None:
-    """One undo takes back all the edits of a press, and a phone goes on showing the button."""
+    """One undo takes back all of its edits. A phone keeps its sheet, unless told what to show."""
     if reason := hindrance(session, target):
         raise SepsetError(reason)
-    start, sheet = session.history, session.part(PanelWish).sheet
+    start, sheet = session.history, session.part(PanelWish).sheet or "notes"
     for name, words in read_actions(target):
         before = session.history
         is_refused = VERBS[name].do(session, *words) is False
@@ -180,7 +199,9 @@ def press(session: Session, target: str) -> None:
             session.history = session.history._replace(past=before.past)
         if is_refused:
             break
-    bring_forward(session, sheet or "notes")
+        if name == "show":
+            sheet = session.part(PanelWish).sheet or sheet
+    bring_forward(session, sheet)
 
 
 def with_renamings(session: Session, edited: Document, text: str) -> str:
