@@ -3,16 +3,21 @@
 import json
 import re
 from dataclasses import replace
+from html import unescape
 
+import htpy as h
 import pytest
 from bs4 import BeautifulSoup
 
 from sepset import example_document
 from sepset.examples import EXAMPLES
+from sepset.formats import net
 from sepset.text.markup import Inset, pieces, steps
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.edits.notes import own_notes
+from sepset_editor.features.shell.room import Sharing
 from sepset_editor.widgets.glossary import ADDRESSES
+from sepset_editor.widgets.slots import filled
 from tests.editor.keeping import Page
 from tests.editor.sessions import Editor, key
 
@@ -35,9 +40,20 @@ def with_notes(notes):
     return editor
 
 
+class Reader(Editor):
+    """Draws only what is looked at, and not the frames on the way there."""
+
+    def render(self):
+        pass
+
+    def html(self, region):
+        return str(h.fragment[filled(self.session, region)])
+
+
 def figures_on_screen(editor):
     marks = (mark for layer in scene_of(editor.session).values() for mark in layer)
-    texts = [soup(editor, "inspector", "dock", "transport").get_text(" ")]
+    panels = "".join(map(editor.html, ("inspector", "dock", "transport")))
+    texts = [unescape(re.sub("<[^>]*>", " ", panels))]
     texts += [mark.text for mark in marks if hasattr(mark, "text")]
     return [float(figure) for figure in re.findall(r"\d+(?:\.\d+)?", " ".join(texts))]
 
@@ -46,7 +62,7 @@ def figures_on_screen(editor):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_button_of_an_example_shows_the_numbers_that_follow_it(name):
     """test_examples.py holds the same numbers to references that share no code with the engine."""
-    editor = Editor()
+    editor = Reader()
     editor.do("open-example", name)
     written = steps(editor.session.document.notes)
     assert 2 <= len(written) <= 6
@@ -95,7 +111,7 @@ def test_one_undo_takes_back_a_press():
 
 
 def test_buttons_follow_renames_and_their_undoing():
-    notes = '[Go](do: tab Clusters; observe Grass = wet; sepset 1 2 Rain; select "p(Rain)")'
+    notes = "[Go](do: tab Clusters; observe Grass = wet; sepset 1 2 Rain; select p(Rain))"
     editor = with_notes(notes)
     editor.do("rename-state", "Grass", "wet", 'so "wet"; (very)')
     editor.do("rename", key("variable", "Grass"), "The lawn")
@@ -125,6 +141,8 @@ def test_buttons_follow_renames_and_their_undoing():
         ("message -1", "not the number of a message"),
         ("run fast", "nothing more"),
         ("", "no action"),
+        ("tab Junction tree", "double quotes"),
+        ("sweep; sweep", "takes time"),
     ],
 )
 def test_a_button_that_cannot_act_says_why_and_does_nothing(target, reason):
@@ -136,12 +154,51 @@ def test_a_button_that_cannot_act_says_why_and_does_nothing(target, reason):
 
 
 @pytest.mark.parametrize(
-    "target", ["schedule sideways", "damping lots", "show Nothing", "tab Clusters; sepset 1 1 Rain"]
+    "target",
+    [
+        *("schedule sideways", "damping lots", "show Nothing", "scene Finale"),
+        "tab Clusters; sepset 1 1 Rain",
+    ],
 )
 def test_a_value_that_makes_no_sense_is_refused_in_words(target):
     editor = with_notes(f"[Go](do: {target})")
     press(editor, *buttons(editor))
     assert (bool(editor.notice), editor.session.history.past) == (True, ())
+
+
+def test_a_step_that_has_nowhere_to_go_says_so_but_a_second_run_is_no_trouble():
+    editor = with_notes("[Run](do: run) [Step](do: step)")
+    run, step = buttons(editor)
+    for button, notice in ((run, None), (run, None), (step, "The run has ended.")):
+        press(editor, button)
+        assert editor.notice == notice
+
+
+def test_a_button_plays_a_scene_whatever_it_has_been_renamed_to():
+    editor = with_notes('[Go](do: scene "Scene 1")')
+    for action in [("tab", "Clusters"), ("observe", "Grass", "wet"), ("step",), ("add-scene",)]:
+        editor.do(*action)
+    for action in [("rename-scene", "s1", "One; in"), ("tab", None), ("clear-all-evidence",)]:
+        editor.do(*action)
+    press(editor, *buttons(editor))
+    session = editor.session
+    assert (session.view.tab, session.trace.cursor) == ("Clusters", 1)
+    assert dict(session.model.evidence) == {"Grass": "wet"}
+
+
+def test_a_phone_shows_what_a_button_is_about():
+    editor = with_notes("[One](do: observe Grass=wet; run; select Rain) [Two](do: show beliefs)")
+    one, two = buttons(editor)
+    press(editor, one)
+    assert editor.session.part(Sharing).sheet == "notes"
+    assert "yes 0.667" in soup(editor, "guide").select_one(".glance").text
+    press(editor, two)
+    assert editor.session.part(Sharing).sheet == "dock"
+
+
+def test_another_format_gets_the_words_without_the_markup():
+    document = replace(example_document("student"), notes="Now [run it](do: run).")
+    assert net.loads(net.dumps(document)).notes == "Now run it."
 
 
 def test_notes_without_buttons_show_as_they_were_typed():

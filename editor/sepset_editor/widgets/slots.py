@@ -2,7 +2,8 @@
 
 Each of `REGIONS` is an element of the page shell. Fragments make further slots inside those:
 "status" in the header, "canvas.top", "canvas.bottom" and "canvas.corner" over the canvas,
-"inspector.KIND" for the selected item, "dock.NAME" for a tab and "dialog.NAME" for a dialog.
+"guide.glance" under a phone's notes, "inspector.KIND" for the selected item, "dock.NAME" for a tab
+and "dialog.NAME" for a dialog.
 """
 
 from collections import defaultdict

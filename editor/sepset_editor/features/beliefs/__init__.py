@@ -1,6 +1,6 @@
 """Beliefs and evidence: on the canvas, in inspectors and in their own tab."""
 
-from . import cards, evidence, joints, rows, tab, what_if
+from . import cards, evidence, glance, joints, rows, tab, what_if
 from .at_once import Answer, answer_at_once, request_answer
 from .cards import BeliefCard, belief_plot, common_axis, figure_beside
 from .joint_tables import amount, cells_listing, joint_table, moments_listing, share_cell

@@ -16,7 +16,7 @@ from sepset_editor.core.session import Session, transient
 from sepset_editor.widgets.controls import button, call, hint, rendered, section
 from sepset_editor.widgets.dock import bring_forward
 from sepset_editor.widgets.glossary import term
-from sepset_editor.widgets.slots import fills
+from sepset_editor.widgets.slots import filled, fills
 
 from .inline import prose
 
@@ -102,6 +102,7 @@ def guide(session: Session) -> Node:
     step = min(session.part(Guide).step, len(pages) - 1)
     return h.div(class_=["guide", {"away": not _is_shown(session)}])[
         h.p(aria_live="polite", tabindex="0")[prose(session, pages[step]) if pages else notes],
+        h.div(".glance")[filled(session, "guide.glance")],
         h.footer[
             _turning(step, len(pages)) if pages[1:] else None,
             button("Edit the notes", call("edit-notes"), symbol="pencil", look="icon"),
