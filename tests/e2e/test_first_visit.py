@@ -14,7 +14,7 @@ def follow(user, look):
     expect(guide).to_contain_text("Sepset works out probabilities")
     look("first")
     user.button("Observe wet grass", guide)
-    expect(user.inspector).to_contain_text("0.667")
+    expect(page.locator("#dock")).to_contain_text("0.667")
     for _ in range(3):
         user.button("Next", guide)
     user.button("Cut an edge", guide)
@@ -44,6 +44,7 @@ def follow(user, look):
     user.button("Notes")
     user.button("Mend it", guide)
     expect(page.locator("#tabs .danger")).to_have_count(0)
+    expect(guide.locator(".glance")).to_contain_text("many 0.633")
     user.button("Back")
     assert is_in_full_view(guide.locator("footer"))
     look("phone")

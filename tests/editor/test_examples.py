@@ -158,13 +158,13 @@ def test_examples_that_are_also_shared_cases(key):
 
 def test_start_here():
     model = example("start-here").model
-    wet, cut = model.observe({"Grass": "wet"}), (0.1 + 0.7) / 2
+    wet, cut = model.observe({"Grass": "wet"}), (0.1 + 0.9) / 2
     rain, many = exact(wet, "Rain", "yes"), exact(wet, "Umbrellas", "many")
     tree = model.graph("Clusters")
     ring = replace(tree, edges=(*tree.edges, Edge(("2", "3"), ("Rain",))))
     looped = settled(replace(wet, graphs=(ring,)), "Clusters")("Rain")[1]
     assert_figures("start-here", exact(model, "Rain", "yes"), rain, many, cut, many, looped, rain)
-    assert f"It takes {2 * len(bethe(model).edges)}." in example("start-here").notes
+    assert f"{2 * len(bethe(model).edges)} messages" in example("start-here").notes
 
 
 def test_three_factors():

@@ -20,7 +20,7 @@ def rain() -> Document:
         {
             ("Rain",): [0.8, 0.2],
             ("Rain", "Grass"): [0.9, 0.1, 0.2, 0.8],
-            ("Rain", "Umbrellas"): [0.9, 0.1, 0.3, 0.7],
+            ("Rain", "Umbrellas"): [0.9, 0.1, 0.1, 0.9],
         },
         {"Rain": (1, 0), "Grass": (0, 1), "Umbrellas": (2, 1)},
     )
@@ -35,29 +35,29 @@ def rain() -> Document:
         numbered(
             "Sepset works out probabilities, and shows you every step. Here rain, with a"
             " chance of 0.200, wets the grass and brings out umbrellas. [Observe wet"
-            " grass](do: factor-graph; observe Grass=wet; run; select Rain) and the chance of"
-            " rain rises to 0.667.",
-            "How did it know? Circles are [variables](see: variable), squares are tables, and"
-            " they pass each other [messages](see: message). [Go back to the start](do:"
-            " factor-graph; observe Grass=wet; reset) and [send one](do: factor-graph; step)"
-            " at a time, to read its arithmetic. It takes 10.",
-            "Tables can also sit in [clusters](see: cluster), and each edge then names what"
-            " it carries. [Run the clusters](do: tab Clusters; observe Grass=wet; repair; run;"
-            " select Umbrellas). News of the grass travels by way of Rain, and the chance of"
-            " many umbrellas is 0.500.",
+            " grass](do: factor-graph; observe Grass=wet; run) and the chance of rain rises to"
+            " 0.667.",
+            "How? Circles are [variables](see: variable), squares are tables called"
+            " [factors](see: factor), and they pass each other 10 [messages](see: message)."
+            " [Rewind](do: factor-graph; observe Grass=wet; reset), and then [send the next"
+            " one](do: factor-graph; step) a few times. The inspector shows its arithmetic.",
+            "Factors can also sit in [clusters](see: cluster). What an edge between two of"
+            " them carries is its [sepset](see: sepset): here, Rain. [Run the clusters](do: tab"
+            " Clusters; observe Grass=wet; repair; run; select Umbrellas). News of the grass"
+            " reaches the umbrellas: many, with a chance of 0.633.",
             "Now break it. Clusters that share a variable need exactly one path for it, a"
             " rule called [running intersection](see: running intersection). [Cut an edge](do:"
             " tab Clusters; observe Grass=wet; sepset 1 2 Rain; sepset 1 3; sepset 2 3; run;"
-            " select Umbrellas) and the umbrellas miss the news: 0.400. [Mend it](do: tab"
-            " Clusters; observe Grass=wet; repair; run; select Umbrellas) for 0.500 again.",
+            " select Umbrellas) and the umbrellas hear nothing: 0.500. [Mend it](do: tab"
+            " Clusters; observe Grass=wet; repair; run; select Umbrellas) for 0.633 again.",
             "Two paths are as bad as none. [Close a loop](do: tab Clusters; observe"
             " Grass=wet; sepset 1 2 Rain; sepset 1 3 Rain; sepset 2 3 Rain; run; select Rain)"
             " and the same news is counted on every lap, until rain looks certain: 1.000."
             " [Mend it](do: tab Clusters; observe Grass=wet; repair; run; select Rain) for the"
             " true 0.667.",
             "That is the idea. [Open another example](do: examples), such as Five clusters,"
-            " or choose File > New to draw your own. Help has the manual, and Ctrl+K finds"
-            " whatever you type.",
+            " or choose File > New to draw your own. The Help menu has the manual, and a"
+            " command palette (Ctrl+K) that finds what you type.",
         ),
     )
 

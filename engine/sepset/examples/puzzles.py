@@ -66,8 +66,8 @@ def small_sudoku() -> Document:
             " variable, whose states are the digits that the givens leave it. Each row, column"
             " and box is an all-different factor.",
             "Under [max-product](see: max-product), a message just says which digits are"
-            " still possible. [Play it](do: factor-graph; play; show Result), and watch the"
-            " candidates go.",
+            " still possible. [Play it](do: factor-graph; reset; play; show Result), and watch"
+            " the candidates go.",
             "[Run to the end](do: factor-graph; run; show Result), and one is left in each of"
             " the 12 cells.",
         ),

@@ -57,8 +57,8 @@ def chain() -> Document:
             " factor-graph; message 6): fb sends (7, 7).",
             "[Hear from the right](do: factor-graph; message 4): fd sends (3, 5). [Pass it"
             " on](do: factor-graph; message 7), and fc turns it into (14, 13).",
-            "[Select X2](do: factor-graph; message 7; select X2; derive) to see their"
-            " product, (98, 91). It adds up to Z = 189, so P(X2=1) is 0.481.",
+            "[Select X2](do: factor-graph; message 7; select X2; derive; show Inspector) to"
+            " see their product, (98, 91). It adds up to Z = 189, so P(X2=1) is 0.481.",
             "[Send the rest](do: factor-graph; run; show Beliefs). The messages that go"
             " outwards give the other three marginals.",
         ),
@@ -79,7 +79,7 @@ def weather() -> Document:
             "[Observe rain on day 5](do: factor-graph; observe Day5=rain; run; show Beliefs)"
             " and they are not: day 4 rises to 0.480.",
             "The days share one table, so editing it changes them all. [Open the table](do:"
-            " select T2).",
+            " select T2; show Inspector).",
         ),
         schedule="two-pass",
         root="Day5",
