@@ -15,6 +15,7 @@ from sepset.errors import ModelError, SepsetError
 from sepset.independence import observed
 from sepset.model import AnyFactor, ClusterGraph, Factor, GaussianFactor, Model, Normal
 from sepset.model.arguments import plain_arguments
+from sepset.model.model import observed_values
 from sepset.model.narrowing import narrowed
 from sepset.model.potentials import Marginal
 from sepset.passing.costs import estimate_cost
@@ -276,7 +277,7 @@ def _with_tree_of(result: Result, row: Row) -> Row:
 
 def _unobserved(model: Model) -> Model:
     """The scopes that an exact solve is left with. The Gaussians' numbers mean nothing."""
-    fixed = {name for name, seen in model.evidence.items() if isinstance(seen, int | float)}
+    fixed = observed_values(model).keys()
     states = {name: [at] for name, at in observed_states(model).items()}
     model = narrowed(replace(model, evidence={}), states).model
 

@@ -8,8 +8,8 @@ from sepset import ClusterGraph, Model, Options, SepsetError
 from sepset.builders import BUILDERS, bethe
 from sepset.builders.elimination import HEURISTICS
 from sepset.checks import is_forest
-from sepset.explain.elimination import known_values
 from sepset.model import Document
+from sepset.model.model import known_values
 from sepset_editor.cli import arguments as shared
 from sepset_editor.cli.terminal import warn
 from sepset_editor.core.commands import COMMANDS

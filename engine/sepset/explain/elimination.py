@@ -19,6 +19,7 @@ from sepset.explain.derivation import (
     worked_out,
 )
 from sepset.model import Gaussian, Model
+from sepset.model.model import known_values, observed_values
 from sepset.text.reprs import brief
 from sepset.text.wording import impropriety
 from sepset.triangulation import Triangulation
@@ -26,10 +27,9 @@ from sepset.triangulation import Triangulation
 _ALL_CELLS = 16 * MOST_CELLS
 
 
-def known_values(model: Model, *, states: bool = True) -> dict[str, str | float]:
-    """The evidence that can be put into a table. A continuous value always is."""
-    kinds = (str, int, float) if states else (int, float)
-    return {name: seen for name, seen in model.evidence.items() if isinstance(seen, kinds)}
+def put_into_tables(model: Model, *, reduce_first: bool) -> Mapping[str, str | float]:
+    """A continuous value always is. A state is only if the tables are reduced first."""
+    return known_values(model) if reduce_first else observed_values(model)
 
 
 @brief
@@ -54,7 +54,8 @@ class VariableElimination:
         """Observed states are put into the tables, unless not `reduce_first`. Then they are
         multiplied in as tables of their own, as other evidence always is.
         """
-        known, own = known_values(model, states=reduce_first), own_operands(model, bethe(model))
+        known = put_into_tables(model, reduce_first=reduce_first)
+        own = own_operands(model, bethe(model))
         tables = [
             table._replace(potential=given(model, table.potential, known))
             for table in sorted(chain(*own), key=lambda table: table.kind == "evidence")

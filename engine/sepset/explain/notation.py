@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from sepset.explain.derivation import Operand, Rule
-from sepset.explain.elimination import known_values
 from sepset.explain.nesting import Inner, Token
 from sepset.factorisation import term_of
 from sepset.factorisation.products import WrittenTerm
 from sepset.model import Model
+from sepset.model.model import known_values
 from sepset.text.formulas import (
     Formula,
     Letter,

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sepset.errors import ModelError
 from sepset.explain.beliefs import belief_rule
 from sepset.explain.derivation import Rule, as_table, given, log_product, rule_of, worked_out
-from sepset.explain.elimination import VariableElimination, known_values
+from sepset.explain.elimination import VariableElimination
 from sepset.explain.terms import cells_of, states_at
 from sepset.model import Gaussian, Model, ParityTable, SparseTable
+from sepset.model.model import known_values
 from sepset.model.quadratic import eliminate, peak_of
 from sepset.model.search import spanning_trees
 from sepset.passing.solver import solve

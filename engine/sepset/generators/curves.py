@@ -10,6 +10,7 @@ import numpy as np
 from sepset.errors import SepsetError
 from sepset.generators.jobs import Beliefs, JobData, Mismatch, marginal, stacked, variables_in
 from sepset.model import AnyFactor, Array, Cluster, ClusterGraph, Edge, Factor, Model, Normal
+from sepset.model.model import known_values
 from sepset.model.variable import state_weights
 from sepset.passing.options import DEFAULT_MEMORY, Options
 from sepset.passing.slices import finished, relayed
@@ -141,7 +142,7 @@ def _timeline(chain: Model, times: Mapping[str, int]) -> ClusterGraph:
 
 def _observed(model: Model, times: Mapping[str, int]) -> list[str | float | None]:
     """Each step's measurement, or the evidence on what it emits, or else on its own variable."""
-    known = {n: seen for n, seen in model.evidence.items() if isinstance(seen, str | int | float)}
+    known = known_values(model)
     observed: list[str | float | None] = [known.get(name) for name in times]
     for factor in model.factors:
         readings = [known[name] for name in factor.scope if name in known and name not in times]

@@ -11,7 +11,7 @@ from sepset.model.factors import AnyFactor, letter_by_letter
 from sepset.model.graph import ClusterGraph
 from sepset.model.names import require_distinct
 from sepset.model.tables import Factor, FactorProduct
-from sepset.model.variable import Likelihood, Observation, Variable, observation_of
+from sepset.model.variable import Likelihood, Observation, Variable, is_known, observation_of
 from sepset.text.reprs import ShownTuple, abridged, tabled
 from sepset.text.wording import counted
 
@@ -186,6 +186,16 @@ class Model:
                     f" {'discrete' if factor.continuous else 'continuous'}."
                     " A factor can't mix discrete and continuous variables."
                 )
+
+
+def known_values(model: Model) -> dict[str, str | float]:
+    """The evidence that names one state or one value."""
+    return {name: seen for name, seen in model.evidence.items() if is_known(seen)}
+
+
+def observed_values(model: Model) -> dict[str, float]:
+    """The evidence on continuous variables."""
+    return {name: seen for name, seen in model.evidence.items() if isinstance(seen, int | float)}
 
 
 def _parts(factors: Iterable[AnyFactor | FactorProduct]) -> Sequence[AnyFactor]:

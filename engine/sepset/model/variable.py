@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -125,6 +125,11 @@ class Likelihood:
 
 Observation: TypeAlias = str | RuledOut | Likelihood | float
 """A state's name, weaker evidence about the states, or a continuous variable's value."""
+
+
+def is_known(seen: Observation | None) -> TypeGuard[str | float]:
+    """Whether it names one state or one value."""
+    return isinstance(seen, (str, int, float))
 
 
 def observation_of(variable: Variable, given: object) -> Observation:

@@ -16,6 +16,7 @@ from sepset.errors import LimitError, ModelError
 from sepset.model import ClusterGraph, Model, plain
 from sepset.model.cost import SMALL, Cost, cell_counts, cost_of
 from sepset.model.graph import holders_of
+from sepset.model.model import observed_values
 from sepset.model.variable import state_weights
 from sepset.passing.costs import cost_as_stored, shared_tables
 from sepset.passing.storage import DENSE, TableStorage, storage_of
@@ -85,7 +86,7 @@ class Problem:
 
         A cluster that is no different keeps the very same list of terms.
         """
-        was, fixed = self.model, {**self.fixed, **_observed_values(model)}
+        was, fixed = self.model, {**self.fixed, **observed_values(model)}
         fixed.update({n: state for n, state in observed_states(model).items() if n in fixed})
         moved = {name for name, seen in model.evidence.items() if seen != was.evidence[name]}
         renewed = {(term.name, True): term for term in _evidence_terms(model, fixed, moved)}
@@ -183,7 +184,7 @@ def on_graph(model: Model, graph: ClusterGraph, varying: Iterable[str] = ()) -> 
     for finding in findings:
         if finding.fatal:
             raise ModelError(finding.describe())
-    fixed = _observed_values(model)
+    fixed = observed_values(model)
     terms = [
         [factor_term(f).given(fixed) for f in factors] for factors in assign_factors(model, graph)
     ]
@@ -233,7 +234,7 @@ def on_junction_tree(
     The `varying` variables get inlets. Clusters are merged while they are `small`. Without an
     `order` of elimination, one is looked for, unless the first tree has more than `most_cells`.
     """
-    fixed = {**_observed_values(model), **observed_states(model)}
+    fixed = {**observed_values(model), **observed_states(model)}
     terms = [*map(factor_term, model.factors), *_evidence_terms(model, fixed, model.evidence)]
     if 1 in model.sizes.values():
         fixed.update({n: 0 for n, size in model.sizes.items() if size == 1 and n not in varying})
@@ -304,10 +305,6 @@ def _too_wide(roughly: str, cost: Cost, memory: int, graph: str) -> LimitError:
         f" {rounded(cost.largest_table)} cells, and the budget is {gigabytes(memory)}. "
         + _ADVICE.get(graph, f"Split its largest clusters. {_SMALL_CLUSTERS}")
     )
-
-
-def _observed_values(model: Model) -> dict[str, float]:
-    return {name: seen for name, seen in model.evidence.items() if isinstance(seen, int | float)}
 
 
 def observed_states(model: Model) -> dict[str, int]:

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sepset.model import Array, GaussianFactor, Model, Normal
+from sepset.model.model import observed_values
 from sepset.model.potentials import Marginal
 from sepset.model.squares import EPSILON
 
@@ -51,7 +52,7 @@ def may_be_imprecise(model: Model) -> bool:
     if len(relations) < len(factors):
         return True
     sizes = [max(abs(relation.target), relation.deviation) for relation in relations]
-    sizes += [abs(seen) for seen in model.evidence.values() if isinstance(seen, int | float)]
+    sizes += map(abs, observed_values(model).values())
     return bool(relations) and max(sizes) > _FAR_APART * min(r.deviation for r in relations)
 
 

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar
 from sepset.errors import ModelError, SepsetError
 from sepset.independence import observed, reach
 from sepset.model import Factor, Model, plain
-from sepset.model.model import Evidence
+from sepset.model.model import Evidence, known_values
 from sepset.model.names import require_distinct
 from sepset.passing.collector import collector_paused
 from sepset.passing.options import Options
@@ -74,11 +74,6 @@ def names_in(model: Model, variables: Iterable[Hashable] | Hashable) -> list[str
     return names
 
 
-def known(model: Model) -> set[str]:
-    """The variables that are observed to have one state or value."""
-    return {name for name, seen in model.evidence.items() if isinstance(seen, str | float)}
-
-
 def bearing_on(model: Model, names: Iterable[str]) -> Model:
     """A model with the same posterior of these variables, though not the same Z.
 
@@ -86,7 +81,7 @@ def bearing_on(model: Model, names: Iterable[str]) -> Model:
     """
     if not model.evidence:
         return model
-    near = {*names, *(reach(model, {*names} - known(model)) - observed(model))}
+    near = {*names, *(reach(model, {*names} - known_values(model).keys()) - observed(model))}
     factors = [
         factor
         for factor in model.factors

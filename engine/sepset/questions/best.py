@@ -14,7 +14,7 @@ import numpy as np
 
 from sepset.errors import LimitError, ModelError, SepsetError
 from sepset.model import AnyFactor, Array, Factor, Gaussian, Model, Table, plain
-from sepset.model.model import Evidence
+from sepset.model.model import Evidence, known_values
 from sepset.model.rows import Places
 from sepset.model.search import search
 from sepset.passing.barren import without_barren
@@ -25,7 +25,6 @@ from sepset.questions.asking import (
     Asking,
     Budgets,
     at_once,
-    known,
     memory_of,
     names_in,
     posed,
@@ -68,7 +67,7 @@ def ranking(
     if count < 1:
         raise SepsetError(f"The number of assignments must be at least 1, not {count}.")
     names = list(model.sizes) if over is None else names_in(model, over)
-    values = model.continuous - known(model)
+    values = model.continuous.difference(model.evidence)
     if count > 1 and (peaked := [name for name in names if name in values]):
         raise ModelError(
             f"A continuous variable has no second best value, so leave {listed(peaked)} out of"
@@ -240,7 +239,7 @@ def _summing_out(
 
     The others fall into islands. Summed out, each leaves a table over the variables on its shore.
     """
-    seen, asked = known(model), set(names)
+    seen, asked = known_values(model).keys(), set(names)
     hidden = (model.continuous | model.sizes.keys() - asked) - seen
     if not hidden:
         return model, 0.0, {}

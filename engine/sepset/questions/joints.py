@@ -21,7 +21,6 @@ from sepset.questions.asking import (
     Budgets,
     at_once,
     bearing_on,
-    known,
     memory_of,
     names_in,
     posed,
@@ -61,7 +60,7 @@ def joint_and_log_z(
     """Their normalised belief, and the natural log of what normalising took out."""
     if small := eliminated(model, names, "sum", memory_of(budgets)):
         return small.left.normalised(), small.left.log_total
-    points = model.continuous & known(model)
+    points = model.continuous.intersection(model.evidence)
     names = [name for name in names if name not in points]
     factors = [*model.factors, _ones(model, names, memory_of(budgets))]
     result = yield from solved(Model(model.variables, factors, model.evidence), **budgets)

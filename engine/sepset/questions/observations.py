@@ -11,12 +11,12 @@ import numpy as np
 
 from sepset.independence import observed, reach
 from sepset.model import Array, Model, Normal
-from sepset.model.model import Evidence
+from sepset.model.model import Evidence, known_values
 from sepset.passing.barren import barren_tables, without_barren
 from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
-from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, known, posed, solved
+from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, posed, solved
 from sepset.text.reprs import ShownDict, brief, tabled
 
 _NOISE = 1e-12
@@ -41,7 +41,7 @@ def informing(
 ) -> Asking[Information]:
     """The mutual information between the target and each other variable, given the evidence."""
     model = posed(model, evidence, budgets)
-    variable, seen = model.variable(target), known(model)
+    variable, seen = model.variable(target), known_values(model)
     bits = {name: 0.0 for name in model.sizes if name not in seen and name != variable.name}
     model = bearing_on(without_barren(model, _related(model, variable.name)), [variable.name])
     # No factor joins a discrete variable to a continuous one.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from sepset import Model, Result, SepsetError
+from sepset.model.variable import is_known
 from sepset.passing.slices import relayed
 from sepset_editor.core.background import Background
 from sepset_editor.core.memo import memo
@@ -33,7 +34,7 @@ class Answer:
     def belief(self, model: Model, variable: str) -> Belief | None:
         if self.result is None or self.result.status == "contradiction":
             return None
-        is_observed = isinstance(model.evidence.get(variable), str | float | int)
+        is_observed = is_known(model.evidence.get(variable))
         return Belief(
             self.marginals.get(variable),
             "observed" if is_observed else "exact" if self.is_exact else "approximate",

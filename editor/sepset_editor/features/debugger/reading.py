@@ -18,6 +18,7 @@ from sepset.model import (
     Potential,
     Table,
 )
+from sepset.model.variable import is_known
 from sepset.trace import Sent
 from sepset_editor.core.memo import memo
 from sepset_editor.core.run import moment_of, verdict_at_cursor
@@ -168,7 +169,7 @@ class Readout:
     def _standing(self, variable: str, marginal: ShownMarginal) -> Standing:
         if marginal and not isinstance(marginal, Normal) and not any(marginal):
             return "contradiction"
-        if isinstance(self.trace.model.evidence.get(variable), str | float | int):
+        if is_known(self.trace.model.evidence.get(variable)):
             return "observed"
         return "exact" if not self._in_doubt and self.trace.is_exact(variable) else self.standing
 

@@ -10,9 +10,9 @@ from htpy import Node
 from sepset import LimitError, Table, Trace
 from sepset.explain.belief_update import Invariant, Update, invariants, update_of
 from sepset.explain.derivation import Operand, Rule
-from sepset.explain.elimination import known_values
 from sepset.explain.notation import Notation, written
 from sepset.explain.terms import states_at
+from sepset.model.model import known_values
 from sepset.text.formulas import Formula, Letter, Operator, Script, Words, joined, name
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.commands import command

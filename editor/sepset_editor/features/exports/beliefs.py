@@ -8,6 +8,7 @@ import numpy as np
 
 from sepset import Model, Normal, SepsetError, Table, Trace
 from sepset.explain.figures import write_exp
+from sepset.model.variable import is_known
 from sepset.text import write_real
 from sepset.text.wording import spreadsheet_text
 from sepset_editor.features.debugger import Belief, Exact, Readout, ShownMarginal
@@ -49,7 +50,7 @@ def write_exact(model: Model, exact: Exact) -> str:
     writer.writeheader()
     for variable in model.variables:
         marginal = exact.marginals.get(variable.name)
-        is_observed = isinstance(model.evidence.get(variable.name), str | float | int)
+        is_observed = is_known(model.evidence.get(variable.name))
         status = "observed" if is_observed else "exact" if marginal else "too little information"
         common = {"variable": spreadsheet_text(variable.name), "status": status}
         if variable.continuous:

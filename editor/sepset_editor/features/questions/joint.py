@@ -11,6 +11,7 @@ from htpy import Node
 from sepset import Gaussian, Model, SepsetError, Table
 from sepset.model import Potential
 from sepset.model.rows import rows_at
+from sepset.passing.result import MIXED_JOINT
 from sepset.questions.asking import Asking, posed
 from sepset.questions.joints import joining, joint_and_log_z
 from sepset_editor.features.beliefs import (
@@ -30,7 +31,7 @@ MOST_JOINT_ROWS = 1 << 14
 def why_no_joint(model: Model, names: Sequence[str]) -> str | None:
     sizes = [model.sizes[name] for name in names]
     if any(sizes) and not all(sizes):
-        return "A joint can't mix discrete and continuous variables."
+        return MIXED_JOINT
     # Fifteen variables that have a choice are too many already.
     cells = math.prod([size for size in sizes if size > 1][:15]) if all(sizes) else len(sizes) ** 2
     if cells > MOST_JOINT_ROWS:

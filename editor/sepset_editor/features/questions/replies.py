@@ -7,7 +7,8 @@ import htpy as h
 from htpy import Node
 
 from sepset import Model, SepsetError
-from sepset.questions.asking import Asking, known
+from sepset.model.model import known_values
+from sepset.questions.asking import Asking
 from sepset_editor.core.run import PAGE_MEMORY
 from sepset_editor.widgets.exhibits import Listing
 from sepset_editor.widgets.names import wrapping
@@ -34,7 +35,7 @@ class Response(Protocol):
 
 def unknowns(model: Model, names: Sequence[str]) -> list[str]:
     """Of these variables, or else of all, those that the evidence leaves open."""
-    seen = known(model)
+    seen = known_values(model)
     return [name for name in names or model.sizes if name not in seen]
 
 

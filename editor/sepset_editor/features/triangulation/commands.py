@@ -10,7 +10,7 @@ import numpy as np
 
 from sepset import ClusterGraph
 from sepset.builders.elimination import HEURISTICS, InteractionGraph
-from sepset.explain.elimination import Passage, known_values, passages
+from sepset.explain.elimination import Passage, passages, put_into_tables
 from sepset.triangulation import Triangulation
 from sepset_editor import layout
 from sepset_editor.core.board import Structure, board_for, structure_of
@@ -97,7 +97,7 @@ class Progression(NamedTuple):
 
 def progress_of(session: Session) -> Progression:
     timeline, model = session.part(Timeline), session.model
-    known = frozenset(known_values(model, states=timeline.reduce_first))
+    known = frozenset(put_into_tables(model, reduce_first=timeline.reduce_first))
     return _progress(structure_of(model), known, timeline)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from sepset.builders.elimination import Elimination
 from sepset.explain.notation import written
 from sepset.model import Array, Observation
+from sepset.model.variable import is_known
 from sepset_editor.canvas.graph import key_of
 from sepset_editor.canvas.highlights import halo, lit, stroke
 from sepset_editor.canvas.marks import Arrow, Box, Layer, Line, Mark, Text, badge
@@ -82,7 +83,7 @@ def _variables_graph(
         marks += _edge(drawing, pair, layer, ink)
     turns = {name: turn for turn, name in enumerate(progress.order, 1)}
     for name in state.model.sizes:
-        if name in state.known and isinstance(seen := evidence[name], str | int | float):
+        if name in state.known and is_known(seen := evidence[name]):
             value = sizes.shown(written(seen), state.model.variable(name).states)
             marks += _variable(drawing, name, f"= {value}", is_gone=True)
         elif name in turns:
