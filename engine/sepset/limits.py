@@ -28,6 +28,9 @@ MAX_ROWS = 20_000_000
 MAX_NESTING = 100
 """Blocks, elements or lists inside one another."""
 
+MAX_LOG = 700
+"""A double holds e to this power, and its reciprocal."""
+
 
 def require_within(limit: int, amount: int, owner: str, noun: str) -> None:
     """Refuse an amount past its limit.

@@ -17,6 +17,7 @@ from sepset.display.sheets import (
     qualified,
 )
 from sepset.explain.figures import write_exp
+from sepset.limits import MAX_LOG
 from sepset.model import (
     AnyFactor,
     Factor,
@@ -40,7 +41,6 @@ _Names: TypeAlias = Sequence[Sequence[object]]
 _BY_POSITION = "States are numbered by their positions."
 _MOST_INVERTED = 200
 """A covariance of more variables would keep the notebook waiting."""
-_TINY_LOG = -700
 
 
 @parts_of.register
@@ -116,7 +116,7 @@ def numbers_of(potential: Potential, legend: Legend | None) -> Iterator[ShownPar
 
     def figure(log: float) -> str:
         log += table.log_scale
-        if noun == "probability" and log > _TINY_LOG:
+        if noun == "probability" and log > -MAX_LOG:
             return qualified(written_probability(math.exp(log), 4), is_exact)
         return qualified(write_exp(log, 6), is_exact)
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sepset.limits import MAX_LOG
 from sepset.model import Array
 from sepset.text import decimal_mark, read_real
 
 _LOG_10 = math.log(10)
-_LARGEST_LOG = 700.0
 _NOISE = 1e-5
 """The relative error that is forgiven, so that code in single precision passes."""
 BY_HAND = 2e-3
@@ -32,7 +32,7 @@ def write_exp(log: float, digits: int) -> str:
     >>> write_exp(math.log(0.25), 3), write_exp(-1000, 3), write_exp(-math.inf, 3)
     ('0.25', '5.08e-435', '0')
     """
-    if abs(log) < _LARGEST_LOG or not math.isfinite(log):
+    if abs(log) < MAX_LOG or not math.isfinite(log):
         return f"{math.exp(log):.{digits}g}"
     power = math.floor(log / _LOG_10)
     mantissa, carry = f"{math.exp(log - power * _LOG_10):.{digits - 1}e}".split("e")

@@ -25,6 +25,7 @@ from sepset.generators.jobs import (
     stacked,
     variables_in,
 )
+from sepset.limits import MAX_LOG
 from sepset.model import (
     AnyFactor,
     Array,
@@ -159,7 +160,7 @@ def _flip_likelihood(bit: float, noise: float) -> list[float]:
 def _gaussian_likelihood(value: float, noise: float) -> list[float]:
     """ln p(y|0)/p(y|1) = 2y/σ², as two numbers that add up to 1."""
     ratio = 2 * value / noise**2
-    if not abs(ratio) <= 700:
+    if not abs(ratio) <= MAX_LOG:
         raise ModelError(f"The received value {value:g} is too large for a noise of {noise:g}.")
     return [1 / (1 + math.exp(-ratio)), 1 / (1 + math.exp(ratio))]
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sepset.errors import LimitError, ModelError
 from sepset.generators.codes import CHANNELS, is_check, require_channel
 from sepset.generators.jobs import require_size
+from sepset.limits import MAX_LOG
 from sepset.model import AnyFactor, Array, Model, ParityFactor
 from sepset.model.arguments import plain_arguments
 from sepset.model.parity import parities
@@ -21,7 +22,6 @@ from sepset.text.reprs import brief
 
 ENOUGH_ERRORS, SWEEPS = 100, 50
 _FIRST_WORDS, _MOST_BITS_AT_ONCE = 16, 2**21
-_LARGEST_RATIO = 700.0
 _TIE = 1e-9
 
 
@@ -173,9 +173,7 @@ def _received(
 ) -> Array:
     """The likelihoods of each bit of words of zeros, as (bits, words, 2)."""
     if channel == "Gaussian":
-        ratios = (2 * chance.normal(1, noise, shape) / noise**2).clip(
-            -_LARGEST_RATIO, _LARGEST_RATIO
-        )
+        ratios = (2 * chance.normal(1, noise, shape) / noise**2).clip(-MAX_LOG, MAX_LOG)
         return np.asarray(1 / (1 + np.exp(ratios[..., None] * [-1, 1])))
     return np.where(
         (chance.random(shape) < noise)[..., None], [noise, 1 - noise], [1 - noise, noise]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sepset.errors import LimitError, ModelError
 from sepset.factor import Recipe
+from sepset.limits import MAX_LOG
 from sepset.model import plain
 from sepset.model.factors import AnyFactor
 from sepset.model.labels import Level, levels_of, placed_by_labels
@@ -18,8 +19,6 @@ from sepset.model.sharing import interned
 from sepset.model.variable import Variable
 from sepset.text.reprs import abridged, brief, tabled
 
-_LARGEST_LOG = 700
-"""A double holds e to this power, and its reciprocal."""
 _MOST_PARTS = 1000
 _ROUNDING_PER_STATE, _MOST_ROUNDING = 0.0005, 0.005
 """Files give probabilities to about three decimals."""
@@ -177,22 +176,22 @@ def _exponential(blank: Factor, logs: Array, levels: tuple[Level, ...]) -> Facto
         values = blank._frozen(np.exp((logs - middle) / count))
         return blank._with(values=values, levels=labels, **others)
 
-    if (furthest := np.abs(finite).max(initial=0)) <= _LARGEST_LOG:
+    if (furthest := np.abs(finite).max(initial=0)) <= MAX_LOG:
         return part(0, 1)
-    if furthest > _MOST_PARTS * _LARGEST_LOG:
+    if furthest > _MOST_PARTS * MAX_LOG:
         raise LimitError(
-            f"Factor {blank.name!r} has a log beyond ±{_MOST_PARTS * _LARGEST_LOG:,}, which is the"
+            f"Factor {blank.name!r} has a log beyond ±{_MOST_PARTS * MAX_LOG:,}, which is the"
             " limit. For a zero, give -inf. Or subtract a constant, which changes only log Z."
         )
     middle = float(finite.max() + finite.min()) / 2
-    roots = max(math.ceil((finite.max() - middle) / _LARGEST_LOG), 1)
+    roots = max(math.ceil((finite.max() - middle) / MAX_LOG), 1)
     if roots > 1 and len(blank.scope) > 1:
         # Its parts would make a loop, round which messages would count it again and again.
         raise LimitError(
-            f"Factor {blank.name!r} has logs more than {2 * _LARGEST_LOG:,} apart, which no table"
+            f"Factor {blank.name!r} has logs more than {2 * MAX_LOG:,} apart, which no table"
             " can hold. For a cell that is ruled out, give -inf."
         )
-    scales = math.ceil(abs(middle) / _LARGEST_LOG)
+    scales = math.ceil(abs(middle) / MAX_LOG)
     names = [blank.name, *(f"{blank.name} part {n}" for n in range(2, roots + 1))]
     root = part(middle, roots, child=None)
     return FactorProduct(
@@ -212,6 +211,6 @@ def misses_one(totals: Array, states: int) -> NDArray[np.bool_]:
 def centred(logs: Array, owner: str) -> tuple[Array, float]:
     """exp(logs − middle), and that middle, which leaves the most room on both sides."""
     lowest, highest = (float(logs.min()), float(logs.max())) if logs.size else (0.0, 0.0)
-    if highest - lowest > 2 * _LARGEST_LOG:
+    if highest - lowest > 2 * MAX_LOG:
         raise LimitError(f"{owner} are too far apart for floating point.")
     return np.exp(logs - (lowest + highest) / 2), (lowest + highest) / 2

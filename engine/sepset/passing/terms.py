@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sepset.limits import MAX_LOG
 from sepset.model import AnyFactor, Array, Potential, Table
 from sepset.model.factors import MOST_TWIN_CELLS, NO_VALUES
 from sepset.passing.kernel.algebra import Algebra
@@ -20,8 +21,6 @@ ALGEBRAS: Mapping[tuple[Reduction, bool], Algebra] = {
     ("max", True): Gaussians(integrate=False),
 }
 """By reduction, and by whether the variables are continuous."""
-
-_LARGEST_LOG = 700
 
 
 class Term(NamedTuple):
@@ -97,6 +96,6 @@ def dense_terms(terms: Sequence[Term]) -> Sequence[Term]:
             dense.append(term)
             continue
         logs = np.asarray(term.form.logs + term.form.log_scale)
-        roots = 1 + int(np.abs(logs[logs > -math.inf]).max(initial=0) // _LARGEST_LOG)
+        roots = 1 + int(np.abs(logs[logs > -math.inf]).max(initial=0) // MAX_LOG)
         dense += [Term(term.name, term.scope, np.asarray(np.exp(logs / roots)))] * roots
     return dense

@@ -10,6 +10,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import Model, SepsetError, questions
+from sepset.limits import MAX_LOG
 from sepset.passing.decoding import Assignment
 from sepset.passing.result import written_choice
 from sepset.questions.asking import Asking
@@ -84,7 +85,7 @@ class Explanations:
         log = self.logs[rank]
         return (
             amount(math.exp(log), decimals).text
-            if log > -700
+            if log > -MAX_LOG
             else figures.numeral(log, "normalised")
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 from htpy import Node
 
 from sepset import Gaussian, Model, SepsetError, Table
+from sepset.limits import MAX_LOG
 from sepset.model import Potential
 from sepset.model.rows import rows_at
 from sepset.passing.result import MIXED_JOINT
@@ -96,7 +97,7 @@ class Joint:
 def _product(log: float) -> Quantity | str:
     """One beyond the range of a double is only text."""
     text = figures.numeral(log, "unnormalised")
-    return text if 700 < abs(log) < math.inf else Quantity(text, math.exp(log))
+    return text if MAX_LOG < abs(log) < math.inf else Quantity(text, math.exp(log))
 
 
 def _with_correlations(belief: Gaussian, page: range, decimals: int) -> Listing:

@@ -6,6 +6,7 @@ import htpy as h
 from htpy import Node
 
 from sepset.generators import Decoding
+from sepset.limits import MAX_LOG
 from sepset.text.wording import counted
 from sepset_editor.core.items import Item
 from sepset_editor.features.debugger import Readout
@@ -16,8 +17,6 @@ from .parts import caption, max_product_hint, page, row_pager, standing
 
 _MOST_CHECKS = 24
 _BAR_SCALE = 4
-_LARGEST_RATIO = 700
-"""Beyond this, the smaller probability is lost to underflow."""
 
 
 def view(decoding: Decoding, reading: Readout, row: int) -> Node:
@@ -75,6 +74,6 @@ def _bit_row(decoding: Decoding, bit: int) -> Node:
 def _ratio_text(ratio: float) -> str:
     if math.isnan(ratio):
         return "–"
-    if _LARGEST_RATIO < abs(ratio) < math.inf:
-        return f"> {_LARGEST_RATIO}" if ratio > 0 else f"< −{_LARGEST_RATIO}"
+    if MAX_LOG < abs(ratio) < math.inf:
+        return f"> {MAX_LOG}" if ratio > 0 else f"< −{MAX_LOG}"
     return figures.real(ratio, 2)
