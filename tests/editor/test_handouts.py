@@ -111,6 +111,17 @@ def test_answers_are_saved_and_marked(teacher):
     assert "It answers another exercise." in page(teacher).get_text()
 
 
+def test_learning_in_the_background_can_not_change_a_finished_handout(teacher):
+    student = handed_out(teacher)
+    student.do("finish-exercise")
+    answered = student.model
+    student.do("receive-cases", "cases.csv", f"x1\n{answered.variable('x1').states[0]}\n".encode())
+    student.session.jobs.work_for = lambda steps, seconds: False
+    student.do("learn")
+    assert student.model is answered
+    assert student.notice.startswith("A handout stays as it was answered.")
+
+
 def test_a_graph_is_judged_and_mended_with_no_help():
     teacher = Editor("five-clusters", "no-path")
     teacher.do("set-exercise")

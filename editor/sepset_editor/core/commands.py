@@ -10,6 +10,7 @@ from sepset.network import own_table
 from sepset_editor.core.board import NETWORK
 from sepset_editor.core.cover import covering
 from sepset_editor.core.items import Item
+from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
@@ -92,6 +93,14 @@ def perform(session: Session, name: str, *arguments: object) -> bool:
         session.tell(str(error), "error")
         return False
     return True
+
+
+def telling_errors(session: Session, job: Steps) -> Steps:
+    """What the user got wrong ends the job, and becomes a notice as it would in a command."""
+    try:
+        yield from job
+    except SepsetError as error:
+        session.tell(str(error), "error")
 
 
 def offered() -> list[Command]:

@@ -13,7 +13,7 @@ from sepset.model import Observation
 from sepset.passing.cases import UNOBSERVED, CaseColumn, Cases
 from sepset.text import read_real
 from sepset_editor.core.changes import Change
-from sepset_editor.core.commands import command, needs_variables, perform
+from sepset_editor.core.commands import command, needs_variables, perform, telling_errors
 from sepset_editor.core.files import File, ask_for_file, takes_files
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
@@ -136,18 +136,15 @@ def receive_cases(session: Session, filename: str, data: bytes) -> None:
         raise SepsetError(
             f"{filename} is no model. If it has cases, open or draw their model first."
         )
-    session.jobs.begin("cases", _reading(session, filename, data))
+    session.jobs.begin("cases", telling_errors(session, _reading(session, filename, data)))
 
 
 def _reading(session: Session, filename: str, data: bytes) -> Steps:
     model, chunks, remarks = session.model, list[CaseChunk](), list[str]()
-    try:
-        with reading_cases(io.BytesIO(data), filename, model, remarks.append) as file:
-            for chunk in file:
-                chunks.append(chunk)
-                yield f"Reading {filename}: line {chunk.lines[-1]:,}"
-    except SepsetError as error:
-        return session.tell(str(error), "error")
+    with reading_cases(io.BytesIO(data), filename, model, remarks.append) as file:
+        for chunk in file:
+            chunks.append(chunk)
+            yield f"Reading {filename}: line {chunk.lines[-1]:,}"
     if session.model.variables != model.variables:
         return session.tell(f"The variables changed while {filename} was read. Open it again.")
     names = [ColumnNames(name, model.variable(name).states) for name in file.variables]

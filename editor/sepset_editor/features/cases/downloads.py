@@ -8,7 +8,7 @@ from pathlib import PurePath
 import htpy as h
 from htpy import Node
 
-from sepset import LimitError, Model, SepsetError, Solver, limits
+from sepset import LimitError, Model, Solver, limits
 from sepset.formats.case_writing import answer_lines, case_lines, failures
 from sepset.model import plain
 from sepset.passing.slices import relayed
@@ -16,7 +16,7 @@ from sepset.questions import sampling
 from sepset.text import read_real
 from sepset.text.sheets import MARK_FOR_EXCEL
 from sepset.text.wording import counted, listed
-from sepset_editor.core.commands import command, needs_variables
+from sepset_editor.core.commands import command, needs_variables, telling_errors
 from sepset_editor.core.files import download, filename_for
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
@@ -43,7 +43,7 @@ def download_answers(session: Session) -> None:
         yield from _writing(session, name, pieces, lambda: f"{statuses.total():,} of {count:,}")
         session.tell(" ".join([f"Answered {counted(count, 'case')}.", *failures(statuses)]))
 
-    session.jobs.start("answers", _telling_errors(session, answering()))
+    session.jobs.start("answers", telling_errors(session, answering()))
 
 
 @command(
@@ -81,7 +81,7 @@ def download_samples(session: Session, fields: Mapping[str, str]) -> None:
     model = session.model if fields.get("given") else replace(session.model, evidence={})
     _require_room(count * len(model.variables) * 2)
     session.show(popup=None)
-    session.jobs.start("samples", _telling_errors(session, _sampling(session, model, count, seed)))
+    session.jobs.start("samples", telling_errors(session, _sampling(session, model, count, seed)))
 
 
 def whole_number(text: str, what: str) -> int:
@@ -111,10 +111,3 @@ def _require_room(size: int) -> None:
             f"That file would pass the page's limit of {limits.MAX_FILE_BYTES // 10**6} MB."
             " The sepset command can write it."
         )
-
-
-def _telling_errors(session: Session, steps: Steps) -> Steps:
-    try:
-        yield from steps
-    except SepsetError as error:
-        session.tell(str(error), "error")

@@ -15,7 +15,7 @@ from sepset.passing.slices import relayed
 from sepset.text import read_real
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.changes import Change
-from sepset_editor.core.commands import command, reaction
+from sepset_editor.core.commands import command, reaction, telling_errors
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
 from sepset_editor.core.trail import note_losses
@@ -129,7 +129,7 @@ def learn(session: Session) -> None:
     session.keep(Lesson(()))
     open_dock(session, TAB)
     work = learning(model, whole, weights=weights, **options)
-    session.jobs.begin(JOB, _learning(session, model, data.filename, work))
+    session.jobs.begin(JOB, telling_errors(session, _learning(session, model, data.filename, work)))
 
 
 def _learning(
@@ -143,18 +143,15 @@ def _learning(
         session.keep(Lesson(reached.log_likelihoods))
         return f"Learning. {reached.describe()}"
 
-    try:
-        learnt = yield from relayed(work, report)
-        report(LearningProgress(learnt.cases, learnt.log_likelihoods))
-    except SepsetError as error:
-        return session.tell(str(error), "error")
+    learnt = yield from relayed(work, report)
+    report(LearningProgress(learnt.cases, learnt.log_likelihoods))
     new = learnt.model.factors_by_name
     old = [f for f in one_of_each_table(model.factors) if new[f.name] is not f]
     document = with_model(session.document, factors=learnt.model.factors)
     lost = [loss for factor in old for loss in template_lost(factor)]
     session.edit(note_losses(document, lost), f"Learn the tables from {filename}")
     tables = [Relearnt(f.name, f.table.values, new[f.name].table.values) for f in old]
-    return session.keep(Lesson(learnt.log_likelihoods, learnt, tables))
+    session.keep(Lesson(learnt.log_likelihoods, learnt, tables))
 
 
 def standing_tables(session: Session) -> list[Relearnt]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sepset import SepsetError
 from sepset_editor.core.background import Background
-from sepset_editor.core.commands import command, perform, reaction
+from sepset_editor.core.commands import command, perform, reaction, telling_errors
 from sepset_editor.core.files import as_base64, filename_for
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session, lasting
@@ -94,7 +94,7 @@ def export_filename(session: Session, chosen: Export) -> str:
 def download_export(session: Session, label: str) -> None:
     session.show(popup=None)
     if chosen := exports_of(session).get(label):
-        session.jobs.start("export", _downloading(session, chosen))
+        session.jobs.start("export", telling_errors(session, _downloading(session, chosen)))
 
 
 def _downloading(session: Session, chosen: Export) -> Steps:
@@ -103,14 +103,10 @@ def _downloading(session: Session, chosen: Export) -> Steps:
     patience = now() + _QUICK_SECONDS
     while chosen.group == "Working" and awaits_check(session):
         yield None
-    try:
-        for piece in _batched(session, written) if chosen.group == "Working" else written:
-            pieces.append(piece)
-            yield f"Writing {filename}" if now() > patience else None
-    except SepsetError as refusal:
-        session.tell(str(refusal), "error")
-    else:
-        chosen.deliver(session, filename, _encoded("".join(pieces)))
+    for piece in _batched(session, written) if chosen.group == "Working" else written:
+        pieces.append(piece)
+        yield f"Writing {filename}" if now() > patience else None
+    chosen.deliver(session, filename, _encoded("".join(pieces)))
 
 
 def _batched(session: Session, pieces: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from htpy import Node
 from sepset import SepsetError
 from sepset.coursework.exercise import read_exercise, stored_exercise
 from sepset.text.wording import counted
-from sepset_editor.core.commands import command, needs_variables, perform, reaction
+from sepset_editor.core.commands import command, needs_variables, perform, reaction, telling_errors
 from sepset_editor.core.files import File, ask_for_files, download, filename_for, takes_files
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
@@ -83,7 +83,7 @@ def keep_marks_true(session: Session) -> None:
     marks = session.part(Marks)
     if marks.files and marks.subject != _subject(session):
         session.keep(marks := marks._replace(subject=_subject(session), sheet=None))
-        session.jobs.start("marking", _marking(session, marks))
+        session.jobs.start("marking", telling_errors(session, _marking(session, marks)))
     elif marks.files and marks.sheet is None and "marking" not in session.jobs:
         close_marks(session)  # It was cancelled.
 
@@ -94,13 +94,9 @@ def _marking(session: Session, marks: Marks) -> Steps:
 
     files = [Submission(file.name, file.read) for file in marks.files]
     work = marking(session.document, files, session.board.graph, session.options)
-    try:
-        sheet = yield from relayed(work, lambda done: f"Marking {done:,} of {len(files):,}")
-    except SepsetError as error:
-        return session.tell(str(error), "error")
+    sheet = yield from relayed(work, lambda done: f"Marking {done:,} of {len(files):,}")
     if session.part(Marks) is marks:
         session.keep(marks._replace(sheet=sheet))
-    return None
 
 
 @command("close-marks")

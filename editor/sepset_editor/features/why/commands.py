@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from sepset import Model, SepsetError
+from sepset import Model
 from sepset.explain.causes import (
     Causes,
     Search,
@@ -15,7 +15,7 @@ from sepset.explain.spread import Spread
 from sepset.passing.slices import relayed
 from sepset_editor.core.board import NETWORK, TabBoard
 from sepset_editor.core.changes import Change, is_gone
-from sepset_editor.core.commands import command, reaction
+from sepset_editor.core.commands import command, reaction, telling_errors
 from sepset_editor.core.items import Item
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.memo import memo
@@ -76,12 +76,9 @@ def _answering(session: Session, title: str, subject: Moment | Model, search: Se
         causes = yield from relayed(search, lambda _: "Tracing the zeros back")
         _ask(session, Question(title, subject, causes))
 
-    steps = current_steps()
-    try:
-        while _is_current(session, subject) and (progress := next(steps, None)):
-            yield progress
-    except SepsetError as error:
-        session.tell(str(error), "error")
+    steps = telling_errors(session, current_steps())
+    while _is_current(session, subject) and (progress := next(steps, None)):
+        yield progress
 
 
 def _is_current(session: Session, subject: Moment | Model) -> bool:
