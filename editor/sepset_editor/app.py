@@ -1,7 +1,6 @@
 """The editor as the worker sees it: commands in, and a frame out."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 import htpy as h
@@ -14,7 +13,7 @@ from sepset_editor.core.appearance import Appearance
 from sepset_editor.core.commands import COMMANDS, LAST_REACTIONS, REACTIONS, perform
 from sepset_editor.core.jobs import REAL_CLOCK, Activity, Clock
 from sepset_editor.core.session import Session
-from sepset_editor.features import FEATURES
+from sepset_editor.features import load_features
 from sepset_editor.widgets.chart_plot import ChartPlot
 from sepset_editor.widgets.charts import CHART_SLOTS
 from sepset_editor.widgets.dock import charts_shown, prepare_open_tab
@@ -37,8 +36,7 @@ class App:
     def start(self, report: Callable[[Activity], None] = lambda activity: None) -> None:
         """Load the features. The page is setting up the roots meanwhile."""
         self.session.jobs.report = report
-        for feature in FEATURES:
-            import_module(f"sepset_editor.features.{feature}")
+        load_features()
         chords = {chord: entry.name for entry in COMMANDS.values() for chord in entry.keys}
         self.session.emit("shortcuts", chords)
 

@@ -4,7 +4,6 @@ import os
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +32,7 @@ from sepset_editor.core.board import NETWORK, home_tab
 from sepset_editor.core.commands import perform
 from sepset_editor.core.jobs import REAL_CLOCK
 from sepset_editor.core.session import Session
-from sepset_editor.features import FEATURES
+from sepset_editor.features import load_features
 from sepset_editor.features.beliefs import answer_at_once, request_answer
 from sepset_editor.features.debugger import reading_of
 from sepset_editor.features.exports import EXPORTS, Detail
@@ -123,8 +122,7 @@ def _names_in(graph: ClusterGraph) -> Model:
 
 def _session(document: Document, graph: str | ClusterGraph) -> Session:
     """It holds only the graph that is asked for, so that no other is laid out."""
-    for feature in FEATURES:
-        import_module(f"sepset_editor.features.{feature}")
+    load_features()
     model = document.model
     nodes = len(model.variables) + len(model.factors)
     limits.require_within(_MOST_NODES, nodes, "A picture of this model", "variables and factors")

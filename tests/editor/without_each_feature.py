@@ -6,13 +6,13 @@ import os
 import sys
 import traceback
 
-from sepset_editor import app
+from sepset_editor import features
 from tests.editor.sessions import laid_out
 from tests.editor.wanderer import Wanderer
 
 
 def wander_without(left_out):
-    app.FEATURES = [name for name in app.FEATURES if name not in left_out]
+    features.FEATURES = [name for name in features.FEATURES if name not in left_out]
     # Importing one of these now fails, as it would with its folder gone.
     sys.modules.update({f"sepset_editor.features.{name}": None for name in left_out})
     editor = Wanderer("five-clusters", 0)

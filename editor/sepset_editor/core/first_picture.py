@@ -13,7 +13,7 @@ _MOST_FILE_BYTES = 2_000_000
 
 
 def first_picture(name: str = "", data: bytes | None = None) -> Mapping[str, Any] | None:
-    """That of a page which carries this file, or none. The features must have been imported."""
+    """That of a page which carries this file, or none. The features must have been loaded."""
     if data and len(data) > _MOST_FILE_BYTES:
         return None
     session = Session(REAL_CLOCK)

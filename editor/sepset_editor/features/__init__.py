@@ -1,5 +1,7 @@
 """The features, a folder each. They are imported, and their style sheets laid, in this order."""
 
+from importlib import import_module
+
 FEATURES = (
     "shell",
     "outline",
@@ -36,3 +38,9 @@ FEATURES = (
     "merging",
     "lectures",
 )
+
+
+def load_features() -> None:
+    """Importing one enters its commands, painters and fragments."""
+    for feature in FEATURES:
+        import_module(f"{__name__}.{feature}")

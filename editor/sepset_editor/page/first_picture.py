@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 from sepset_editor.core.first_picture import first_picture
-from sepset_editor.features import FEATURES
+from sepset_editor.features import load_features
 
 
 def picture_of(name: str = "", data: bytes | None = None) -> Mapping[str, Any] | None:
-    for feature in FEATURES:
-        import_module(f"sepset_editor.features.{feature}")
+    load_features()
     return first_picture(name, data)
 
 

@@ -32,7 +32,7 @@ STANDARD_LIBRARY = f"lib/python{PYTHON_VERSION}"
 SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
 HOST_ONLY = re.compile(
     r"sepset/(display/|libraries/|model/frames\b)"
-    r"|sepset_editor/(page/|cli/|component/|static/|illustration\b|headless\b|.*\.css$)"
+    r"|sepset_editor/(page/|cli/|component/|illustration\b|headless\b|.*\.css$)"
 )
 # The shared libraries that `import numpy` loads. A snapshot needs them linked before Python starts.
 EXTENSIONS = re.compile(r".*/(_multiarray_umath|_umath_linalg)\..*\.so$")
