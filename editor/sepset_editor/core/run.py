@@ -139,7 +139,7 @@ class Runner:
 
     def refresh(self, model: Model, tab: str | None, graph: ClusterGraph | None) -> None:
         """Start a rerun, unless the run is of this very model and graph, or there is no graph."""
-        inputs = (model.variables, model.factors, model.evidence, tab, graph)
+        inputs = (model.substance, tab, graph)
         stale, self._inputs = inputs != self._inputs, inputs
         if stale:
             self.position(self._tab)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from sepset import Document
+from sepset import Document, Model
 from sepset.text.wording import listed
-from sepset_editor.core.changes import Renaming
+from sepset_editor.core.changes import Change, Renaming
 from sepset_editor.core.items import Item
 
 _MOST_PHRASES = 4
@@ -63,6 +63,11 @@ def followed(document: Document, item: Item) -> Item:
 def renamings(document: Document) -> tuple[Renaming, ...]:
     pairs = trail(document).renamed.items()
     return tuple((old.kind, old.other, old.name, new.name) for old, new in pairs)
+
+
+def change_to(edited: Document, before: Model) -> Change:
+    """For an amendment, which sees the edit before the history has given it a serial."""
+    return Change(before, edited.model, renamings(edited), 0)
 
 
 def in_words(lost: Iterable[Loss]) -> str:

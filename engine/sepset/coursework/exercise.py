@@ -109,6 +109,10 @@ def stored_exercise(document: Document) -> Json:
     return document.extras.get(_KEY)
 
 
+def exercise_in(document: Document) -> Exercise | None:
+    return read_exercise(stored_exercise(document))
+
+
 def read_exercise(stored: Any) -> Exercise | None:
     """None for anything else, as another program may use the same key."""
     match stored:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple
 
 from sepset.coursework.examiner import Examiner
-from sepset.coursework.exercise import Exercise, read_exercise, stored_exercise
+from sepset.coursework.exercise import Exercise, exercise_in
 from sepset.coursework.ledger import Grade, tally
 from sepset.errors import FormatError, SepsetError
 from sepset.explain.message_log import reading_log
@@ -73,7 +73,7 @@ class MarkSheet(NamedTuple):
 
 def exercise_set_by(document: Document) -> Exercise | None:
     """None if it asks for nothing."""
-    exercise = read_exercise(stored_exercise(document))
+    exercise = exercise_in(document)
     exercise = exercise and exercise.within(document.model)
     return exercise if exercise and exercise.tasks else None
 
@@ -120,7 +120,7 @@ def _marking(
 def _marking_document(
     examiner: Examiner, exercise: Exercise | None, name: str, document: Document
 ) -> Generator[None, None, Marked]:
-    theirs = read_exercise(stored_exercise(document))
+    theirs = exercise_in(document)
     if theirs is None or theirs.stage == "setting":
         raise FormatError("It is not a handout, so it has no answers.")
     if exercise is None:

@@ -88,6 +88,11 @@ class Model:
         """All of the model that decides whether a graph is legal."""
         return self.variables, {factor.name: factor.scope for factor in self.factors}
 
+    @property
+    def substance(self) -> object:
+        """All of the model that decides its distribution, which its graphs do not."""
+        return self.variables, self.factors, self.evidence
+
     @cached_property
     def tables(self) -> Sequence[Factor]:
         """Every discrete factor, as a dense table."""

@@ -77,6 +77,6 @@ def _propagating(kept: KeptSolvers, model: Model) -> Iterator[Answer | None]:
 
 _LOOPY = Background(
     "loopy",
-    lambda session: (session.model.variables, session.model.factors, session.model.evidence),
+    lambda session: (session.model.substance,),
     lambda session: _propagating(KeptSolvers.of(session), session.model),
 )

@@ -48,7 +48,7 @@ def compare_while_shown(session: Session) -> None:
             session.jobs.cancel(JOB)
             session.keep(Results())
         return
-    inputs = (model.variables, model.factors, model.evidence, model.graphs, session.part(Settings))
+    inputs = (model.substance, model.graphs, session.part(Settings))
     if inputs != session.part(Results).inputs:
         session.keep(Results(inputs))
         steps = _comparing(session, inputs)

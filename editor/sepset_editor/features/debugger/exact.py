@@ -99,8 +99,7 @@ def _settings(session: Session) -> tuple[Reduction, int, float]:
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
-    model = session.model
-    return model.variables, model.factors, model.evidence, _settings(session)
+    return session.model.substance, _settings(session)
 
 
 def _work(session: Session) -> Iterator[Exact | Progress]:

@@ -66,8 +66,8 @@ def _after(own: Guess, searched: _Searched | None) -> Guess:
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
-    model, trace = session.model, session.trace
-    return model.variables, model.factors, model.evidence, trace and (trace.graph, trace.options)
+    trace = session.trace
+    return session.model.substance, trace and (trace.graph, trace.options)
 
 
 def _work(session: Session) -> Iterator[_Searched | Progress]:

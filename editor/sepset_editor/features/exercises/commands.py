@@ -151,7 +151,7 @@ def _subject(session: Session) -> object:
     """All that a log's verdict depends on."""
     model, options = session.model, session.options
     settings = options.reduction, options.damping, options.schedule, options.root
-    return model.variables, model.factors, model.evidence, session.board.graph, settings
+    return model.substance, session.board.graph, settings
 
 
 @command(

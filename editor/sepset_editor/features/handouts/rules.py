@@ -1,7 +1,12 @@
 """What an exercise asks of the rest of the editor: to follow edits, or to refuse them and hide."""
 
 from sepset import Document, Model, SepsetError
-from sepset.coursework.exercise import Exercise, Task, read_exercise, stored_exercise, with_exercise
+from sepset.coursework.exercise import (
+    Exercise,
+    Task,
+    exercise_in,
+    with_exercise,
+)
 from sepset_editor.core import trail
 from sepset_editor.core.changes import Change, is_gone
 from sepset_editor.core.commands import reaction
@@ -37,10 +42,10 @@ def hide_the_answers(session: Session) -> None:
 
 @amendment
 def keep_in_step(session: Session, edited: Document) -> Document:
-    exercise = read_exercise(stored_exercise(edited))
+    exercise = exercise_in(edited)
     if exercise is None or edited.model is session.model:
         return edited
-    change = Change(session.model, edited.model, trail.renamings(edited), 0)
+    change = trail.change_to(edited, session.model)
     if exercise.stage != "setting":
         _require_same_questions(exercise, change)
     followed = exercise._replace(
@@ -69,7 +74,7 @@ def _require_same_questions(exercise: Exercise, change: Change) -> None:
 
     def given(model: Model) -> object:
         graphs = [graph for graph in model.graphs if graph.name in fixed]
-        return model.variables, model.factors, model.evidence, graphs
+        return model.substance, graphs
 
     if given(change.before) != given(change.after) or is_gone(*map(change.tab, copies)):
         if exercise.stage == "finished":

@@ -85,7 +85,7 @@ def follow_the_model(session: Session, edited: Document) -> Document:
     entries = scenes_of(edited)
     if not entries or edited.model is session.model:
         return edited
-    change = Change(session.model, edited.model, trail.renamings(edited), 0)
+    change = trail.change_to(edited, session.model)
     kept, lost = [], []
     for entry in entries:
         scene = entry.scene.after(change)

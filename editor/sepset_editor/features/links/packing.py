@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from binascii import a2b_base64
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import unquote
 
 from sepset import Document, Factor, FormatError, LimitError, formats, limits
-from sepset_editor.core.files import NATIVE_ENDING, as_base64
+from sepset_editor.core.files import NATIVE_ENDING
 
 MOST_CHARACTERS = 32_000
 """Browsers take more, but the editors of course sites and mail programs may not."""
@@ -26,13 +26,13 @@ def packed(document: Document) -> str:
     is_huge = cells > MOST_BYTES or len(model.variables) + len(model.factors) > MOST_CHARACTERS / 4
     if is_huge or len(data := formats.write(document, NATIVE_ENDING)) > MOST_BYTES:
         raise LimitError(f"This document is far too large for a link. {_INSTEAD}")
-    text = as_base64(zlib.compress(data, wbits=_GZIP)).rstrip("=")
+    text = urlsafe_b64encode(zlib.compress(data, wbits=_GZIP)).decode().rstrip("=")
     if len(text) > MOST_CHARACTERS:
         raise LimitError(
             f"This document is too large for a link: it needs {len(text):,} characters,"
             f" and a link may have {MOST_CHARACTERS:,}. {_INSTEAD}"
         )
-    return text.replace("+", "-").replace("/", "_")
+    return text
 
 
 def unpacked(text: str) -> Document:
@@ -44,7 +44,7 @@ def unpacked(text: str) -> Document:
     whole_bytes = text[:-1] if len(text) % 4 == 1 else text
     archive = zlib.decompressobj(_GZIP)
     try:
-        zipped = a2b_base64(whole_bytes.replace("-", "+").replace("_", "/") + "==")
+        zipped = urlsafe_b64decode(whole_bytes + "==")
         data = archive.decompress(zipped, MOST_BYTES + 1)
     except zlib.error:
         raise FormatError(_DAMAGED) from None

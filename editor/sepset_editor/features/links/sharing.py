@@ -1,13 +1,19 @@
 """Making a link to what is on the screen, or the HTML that embeds it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import htpy as h
 from htpy import Node
 
 from sepset import Document, SepsetError
-from sepset.coursework.exercise import Exercise, handout, read_exercise, stored_exercise
+from sepset.coursework.exercise import (
+    Exercise,
+    exercise_in,
+    handout,
+)
 from sepset_editor.core import scene
 from sepset_editor.core.commands import command
 from sepset_editor.core.memo import memo
@@ -45,8 +51,8 @@ def set_site(session: Session, typed: str) -> None:
     session.emit("store-site", typed)
 
 
-def _exercise_in(document: Document) -> Exercise | None:
-    exercise = read_exercise(stored_exercise(document))
+def _exercise_with_tasks(document: Document) -> Exercise | None:
+    exercise = exercise_in(document)
     return exercise if exercise and exercise.tasks else None
 
 
@@ -57,7 +63,7 @@ def on_screen(session: Session) -> str:
 
 @memo
 def _packed(document: Document, moment: scene.Scene) -> str:
-    if exercise := _exercise_in(document):
+    if exercise := _exercise_with_tasks(document):
         blank = handout(document, exercise.within(document.model))
         return packed(blank if exercise.stage == "setting" else replace(blank, name=document.name))
     view = scene.written(moment._replace(evidence={}))
@@ -71,27 +77,23 @@ def share(session: Session) -> None:
 
 @command("copy-link", "Copy a link to this view", icon="link")
 def copy_link(session: Session) -> None:
-    if not _trouble(session):
-        _copy(session, link_to(session.part(CourseSite).address, on_screen(session)), "link")
-    else:
-        share(session)
+    _copy(session, "link", link_to)
 
 
 @command("copy-embed", "Copy HTML to embed this view", icon="code")
 def copy_embed(session: Session) -> None:
-    if not _trouble(session):
-        address, title = session.part(CourseSite).address, session.document.name
-        _copy(session, frame_of(address, on_screen(session), title), "HTML")
-    else:
+    _copy(session, "HTML", partial(frame_of, title=session.document.name))
+
+
+def _copy(session: Session, noun: str, write: Callable[[str, str], str]) -> None:
+    """If there can be no link, the dialog says why."""
+    if _trouble(session):
         share(session)
-
-
-def _copy(session: Session, text: str, noun: str) -> None:
-    blank = "It carries the blank handout." if _exercise_in(session.document) else ""
-    told = filter(
-        None, [f"The {noun} is copied.", blank, reach_of(session.part(CourseSite).address)]
-    )
-    session.emit("copy", text, ["tell", " ".join(told)])
+        return
+    address = session.part(CourseSite).address
+    blank = "It carries the blank handout." if _exercise_with_tasks(session.document) else ""
+    told = filter(None, [f"The {noun} is copied.", blank, reach_of(address)])
+    session.emit("copy", write(address, on_screen(session)), ["tell", " ".join(told)])
 
 
 def _trouble(session: Session) -> str:
@@ -116,7 +118,7 @@ def link_dialog(session: Session) -> Node:
         data_input=call("set-site"),
     )
     carried = "this document and its notes, at the tab, step and evidence on screen"
-    if _exercise_in(session.document):
+    if _exercise_with_tasks(session.document):
         carried = "the blank handout, with no answers, notes or student's name"
     return dialog(
         "Share a link",

@@ -7,7 +7,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import SepsetError
-from sepset.coursework.exercise import read_exercise, stored_exercise
+from sepset.coursework.exercise import exercise_in, read_exercise, stored_exercise
 from sepset.text.wording import counted
 from sepset_editor.core.commands import command, needs_variables, perform, reaction, telling_errors
 from sepset_editor.core.files import File, ask_for_files, download, filename_for, takes_files
@@ -36,7 +36,7 @@ class Marks(NamedTuple):
 
 def _subject(session: Session) -> object:
     """All that the marks depend on. An exercise says for itself which graphs it is about."""
-    exercise = read_exercise(stored_exercise(session.document))
+    exercise = exercise_in(session.document)
     if exercise and exercise.tasks:
         return session.model, exercise.tasks, exercise.method
     options = session.options
@@ -64,7 +64,7 @@ def receive_submissions(session: Session, listing: Sequence[tuple[str, int, byte
 @takes_files
 def take_a_class(session: Session, files: Sequence[File]) -> bool:
     """Several logs, or several files of any sort for a document that sets an exercise."""
-    exercise = read_exercise(stored_exercise(session.document))
+    exercise = exercise_in(session.document)
     if len(files) < 2:
         return False
     if is_class := (exercise and exercise.stage == "setting") or any(map(_is_log, files)):

@@ -70,7 +70,7 @@ def _recording(model: Model) -> Iterator[Merging]:
 
 _MERGING = Background(
     STAGE,
-    lambda session: (session.model.variables, session.model.factors, session.model.evidence),
+    lambda session: (session.model.substance,),
     lambda session: _recording(session.model),
 )
 
@@ -115,7 +115,6 @@ def work_while_shown(session: Session) -> None:
         session.jobs.cancel(STAGE)
 
 
-@command("seek-merging")
 def seek(session: Session, step: int) -> None:
     session.keep(MergeCursor(max(step, 0)))
 

@@ -60,8 +60,7 @@ class Inquiry(NamedTuple):
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
-    model, asked = session.model, session.part(OpenQuestion)
-    return model.variables, model.factors, model.evidence, asked._replace(first=0)
+    return session.model.substance, session.part(OpenQuestion)._replace(first=0)
 
 
 def _inquiring(model: Model, asked: OpenQuestion) -> Iterator[Inquiry]:
