@@ -132,10 +132,15 @@ def option(text: str, chosen: bool, action: str, **attributes: Any) -> Element:
     return h.button(type="button", aria_pressed=flag(chosen), data_click=action, **attributes)[text]
 
 
+def abreast(label: str, options: Node) -> Element:
+    """Exclusive options side by side."""
+    return h.div(".segments", role="group", aria_label=label)[options]
+
+
 def segments(label: str, value: str, options: Mapping[str, str], name: str) -> Element:
-    """A few exclusive options side by side. The command `name` is sent the chosen one."""
+    """A few values, each with its text. The command `name` is sent the chosen one."""
     buttons = (option(text, key == value, call(name, key)) for key, text in options.items())
-    return h.div(".segments", role="group", aria_label=label)[buttons]
+    return abreast(label, buttons)
 
 
 def tick(label: Node, checked: bool, action: str, **attributes: Any) -> Element:
@@ -143,6 +148,18 @@ def tick(label: Node, checked: bool, action: str, **attributes: Any) -> Element:
     return h.label(".tick", **attributes)[
         h.input(type="checkbox", checked=checked, data_change=action), h.span[label]
     ]
+
+
+def setting(label: Node, control: Node) -> Element:
+    return h.div(".setting")[h.span(".label")[label], control]
+
+
+def column_heads(titles: Iterable[str]) -> Element:
+    return h.thead[h.tr[(h.th(scope="col")[title] for title in titles)]]
+
+
+def under_way(words: str) -> Node:
+    return [h.span(".spinner"), h.span(".label")[words]]
 
 
 def pill(text: str, tone: Tone = "plain", symbol: str = "", title: str | None = None) -> Element:

@@ -24,6 +24,7 @@ from sepset_editor.widgets.controls import (
     hint,
     rendered,
     section,
+    setting,
     text_field,
 )
 from sepset_editor.widgets.names import shrinking
@@ -146,7 +147,7 @@ def _states(
     def weight_row(position: int) -> Node:
         state, weight = states[position], f"{weights[position]:.10g}"
         field = text_field(f"Likelihood of {state}", weight, call("set-weight", name, state))
-        return h.div(".setting")[h.span(".label")[shrinking(state, states)], field]
+        return setting(shrinking(state, states), field)
 
     rest = len(states) - len(shown)
     likelihood = h.details(".more", open=isinstance(seen, Likelihood))

@@ -23,6 +23,7 @@ from sepset_editor.widgets.controls import (
     rendered,
     row,
     section,
+    setting,
     text_field,
     tick,
 )
@@ -110,9 +111,6 @@ def _stepper(session: Session, data: Data, whole: CaseChunk) -> Node:
 
 def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
     options, kept, weights = session.part(LearningChoices)
-
-    def setting(label: str, control: Node) -> Node:
-        return h.div(".setting")[h.span(".label")[label], control]
 
     def number(label: str, name: str, about: str) -> Node:
         value, action = write_real(getattr(options, name)), call("learning-option", name)

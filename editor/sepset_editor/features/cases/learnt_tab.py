@@ -16,7 +16,7 @@ from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets import figures
 from sepset_editor.widgets.charts import Axis, Chart, Series, chart_slot
-from sepset_editor.widgets.controls import closer, hint, leading_to, row, section
+from sepset_editor.widgets.controls import closer, column_heads, hint, leading_to, row, section
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.exhibits import Exhibit, Listing, Quantity, exhibits, export_button
 from sepset_editor.widgets.paging import page_holding, pager
@@ -75,7 +75,7 @@ def learnt_tab(session: Session) -> Node:
     rise = f"From {figures.real(logs[0], 2)} to {figures.real(logs[-1], 2)}."
     changes = _changes_of(session)
     page = page_holding(session.part(_Paging).first, _PAGE, len(changes))
-    head = h.thead[h.tr[(h.th(scope="col")[title] for title in ("Entry", "Before", "After"))]]
+    head = column_heads(("Entry", "Before", "After"))
     lines = h.tbody[(_line(session, changes[place]) for place in page)]
     return [
         section(

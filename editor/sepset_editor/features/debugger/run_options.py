@@ -16,6 +16,7 @@ from sepset_editor.widgets.controls import (
     hint,
     icon,
     segments,
+    setting,
     text_field,
 )
 from sepset_editor.widgets.glossary import term
@@ -92,7 +93,7 @@ def _options(session: Session) -> Node:
         "Play speed": segments("Messages a second", pace, _PACES, "set-pace"),
     }
     return [
-        [h.div(".setting")[h.span(".label")[term(name)], f] for name, f in settings.items() if f],
+        [setting(term(name), f) for name, f in settings.items() if f],
         filled(session, "run-options"),
         hint("Two passes over a tree are exact, so they are not damped.")
         if trace and options.damping and not trace.damping

@@ -5,7 +5,7 @@ from htpy import Node
 
 from sepset_editor.core.run import last_message
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.controls import button, call, chord_text, icon
+from sepset_editor.widgets.controls import button, call, chord_text, icon, under_way
 from sepset_editor.widgets.slots import filled
 from sepset_editor.widgets.stepper import STEPPERS, Move, Stepper
 
@@ -53,7 +53,7 @@ def _status(session: Session) -> Node:
     if refusal:
         return h.span(".refusal", title=refusal)[icon("triangle-alert"), f"Can't run. {refusal}"]
     if trace is None and is_moving(session):
-        return [h.span(".spinner"), h.span(".label")[f"Rerunning: {session.runner.reached:,}"]]
+        return under_way(f"Rerunning: {session.runner.reached:,}")
     ends = last_ends(session)
     return [
         h.strong[f"Message {trace.cursor if trace else 0:,}"],

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import htpy as h
 from htpy import Node
 
 from sepset_editor.core.board import TabBoard
@@ -10,7 +9,7 @@ from sepset_editor.core.bookmark import REMEMBERED
 from sepset_editor.core.commands import command
 from sepset_editor.core.scene import IN_SCENES, ScenePart
 from sepset_editor.core.session import Session, lasting
-from sepset_editor.widgets.controls import segments
+from sepset_editor.widgets.controls import segments, setting
 from sepset_editor.widgets.slots import fills
 
 SCALES = {"normalised": "Normalised", "unnormalised": "Unnormalised", "log": "Log"}
@@ -102,7 +101,7 @@ def settings(session: Session) -> Node:
             "Arrows", labels if labels in offered else "order", offered, "label-arrows"
         ),
     }
-    return [h.div(".setting")[h.span(".label")[name], field] for name, field in fields.items()]
+    return [setting(name, field) for name, field in fields.items()]
 
 
 def _written(manner: Manner) -> object:

@@ -24,6 +24,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.features.notes import prose
 from sepset_editor.widgets.controls import (
     Tone,
+    abreast,
     button,
     call,
     command_button,
@@ -266,7 +267,7 @@ def _verdict_fields(model: Model, place: int, task: Task) -> Node:
     names = dict.fromkeys([*model.variables_by_name, *model.factors_by_name])
     ticks = (tick(name, name in blamed, call("blame", place, name)) for name in names)
     return [
-        h.div(".segments", role="group", aria_label=task.title)[choices],
+        abreast(task.title, choices),
         [hint("For which variables or factors does it break a rule?"), h.div(".chips")[ticks]]
         if verdict == ILLEGAL
         else None,

@@ -13,7 +13,7 @@ from sepset_editor.core.commands import command, needs_variables, perform, react
 from sepset_editor.core.files import File, ask_for_files, download, filename_for, takes_files
 from sepset_editor.core.jobs import Steps
 from sepset_editor.core.session import Session
-from sepset_editor.widgets.controls import button, call, closer, hint, row, section
+from sepset_editor.widgets.controls import button, call, closer, column_heads, hint, row, section
 from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
 from sepset_editor.widgets.paging import page_holding, pager
 from sepset_editor.widgets.slots import fills
@@ -141,7 +141,7 @@ def marks_tab(session: Session) -> Node:
     return section(
         title,
         h.table(".mark-sheet")[
-            h.thead[h.tr[(h.th(scope="col")[heading] for heading in headings)]],
+            column_heads(headings),
             (_row(sheet.marked[place]) for place in page),
         ],
         pager("files", page, _PAGE, len(files), "page-marks"),

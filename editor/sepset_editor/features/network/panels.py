@@ -32,6 +32,7 @@ from sepset_editor.widgets.controls import (
     leading_to,
     pill,
     section,
+    under_way,
 )
 from sepset_editor.widgets.slots import fills
 
@@ -80,7 +81,7 @@ def standing(session: Session) -> Node:
     if not session.model.variables or answer.refusal:
         return None
     if answer.result is None:
-        return [h.span(".spinner"), h.span(".label")["Working out the bars…"]]
+        return under_way("Working out the bars…")
     if answer.result.status == "contradiction":
         worth = pill("Contradiction", "danger", "circle-slash")
     elif answer.result.verdict.improper:

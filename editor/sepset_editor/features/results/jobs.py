@@ -11,7 +11,7 @@ from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import Guess, Readout, best_guess, reading_of
 from sepset_editor.features.generators import CHANNEL, channel_for, form
 from sepset_editor.widgets.charts import Chart
-from sepset_editor.widgets.controls import blank, rendered, segments
+from sepset_editor.widgets.controls import blank, rendered, segments, under_way
 
 from . import chains, codes, error_rates, grids, puzzles
 from .browsing import Browsing, is_bare_code, is_chain, is_code, is_map
@@ -75,4 +75,4 @@ def _mismatch() -> Node:
 
 
 def _waiting() -> Node:
-    return h.div(".job.waiting")[h.span(".spinner"), h.span(".label")["Working it out"]]
+    return h.div(".job.waiting")[under_way("Working it out")]

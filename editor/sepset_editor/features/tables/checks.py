@@ -8,7 +8,7 @@ from sepset_editor.core.commands import command, selected_factor
 from sepset_editor.core.session import Session
 from sepset_editor.edits.checks import weights_of
 from sepset_editor.edits.tables import set_parity
-from sepset_editor.widgets.controls import call, option, row, section, text_field
+from sepset_editor.widgets.controls import abreast, call, option, row, section, text_field
 from sepset_editor.widgets.slots import fills
 
 from .pasting import read_number
@@ -56,7 +56,7 @@ def parity_check(session: Session) -> Node:
 
     return section(
         "Parity check",
-        row(h.div(".segments", role="group", aria_label="Parity")[sides]),
+        row(abreast("Parity", sides)),
         map(weight, range(2)),
         actions=dense_button(check),
     )

@@ -9,7 +9,7 @@ from sepset import SparseFactor, Variable
 from sepset.text import write_real
 from sepset.text.wording import listed
 from sepset_editor.core.memo import memo
-from sepset_editor.widgets.controls import button, call, hint, option
+from sepset_editor.widgets.controls import abreast, button, call, hint, option
 from sepset_editor.widgets.names import shrinking, wrapping
 from sepset_editor.widgets.paging import pager
 
@@ -107,7 +107,7 @@ def _states(factor: SparseFactor, scope: Sequence[Variable], grid: TableCursor) 
         )
         for state in variable.states
     )
-    offer = h.div(".segments", role="group", aria_label=f"State of {variable.name}")[buttons]
+    offer = abreast(f"State of {variable.name}", buttons)
     return h.div(".row.row-states")[h.span(".label")[wrapping(variable.name)], offer]
 
 
