@@ -52,20 +52,17 @@ def _shapes(
 ) -> list[Mark]:
     """A finding changes one node of thousands, so the rest are kept."""
     marks, nodes = _unobserved(drawing, shown, checks)
-    _, fill, ink = _NODE_STYLES[f"observed {_look(drawing, 'variable')}"]
+    is_carded = isinstance(drawing.board, NetworkBoard)
+    _, fill, ink = _NODE_STYLES["observed card" if is_carded else "observed variable"]
     seen = {drawing.board.index.get(Item("variable", name)) for name in observed}
     return [*marks, *(b._replace(fill=fill, ink=ink) if b.at.one in seen else b for b in nodes)]
-
-
-def _look(drawing: Drawing, kind: str) -> str:
-    return "card" if isinstance(drawing.board, NetworkBoard) else kind
 
 
 @memo
 def _unobserved(
     drawing: Drawing, shown: Sight, checks: frozenset[str]
 ) -> tuple[list[Line], list[Box]]:
-    board, boxes = drawing.board, []
+    board, boxes, is_carded = drawing.board, [], isinstance(drawing.board, NetworkBoard)
     lines = [
         Line(Layer.EDGE, start, end, Ink.LINE, key_of(link.item))
         for link in shown.links
@@ -73,7 +70,7 @@ def _unobserved(
     ]
     for node in shown.nodes:
         item, at, (width, height) = board.items[node], drawing.at(node), board.sizes[node]
-        kind = _look(drawing, item.kind)
+        kind = "card" if is_carded else item.kind
         if item.kind == "factor" and item.name in checks:
             kind = "check"
             lines += [
@@ -93,7 +90,7 @@ def bare_graph(session: Session) -> list[Mark]:
         circles = tuple(map(sizes.variable_size, session.model.variables))
         drawing = replace(drawing, board=replace(FactorBoard(**shared), sizes=circles))
     everything = Sight(drawing.nodes, drawing.links)
-    placing = Placing(replace(drawing, avoided=(), visited={}), everything)
+    placing = Placing(replace(drawing, routes=None), everything)
     checks = _checks(session.model.factors)
     return [*_shapes(placing.drawing, everything, observed, checks), *_labels(placing, everything)]
 
@@ -105,14 +102,14 @@ def labels(session: Session) -> Sequence[Mark]:
 
 @memo
 def _labels(placing: Placing, sight: Sight) -> list[Mark]:
-    drawing = placing.drawing
     marks = [mark for node in sight.nodes for mark in _node_label(placing, node)]
     for link in sight.links:
+        drawing = placing.drawing
         if link in drawing.board.arrows:
             ink = Ink.SOLID if drawing.board.shows_variables else Ink.MUTED
             marks.append(Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), ink))
         if link.item.kind == "edge":
-            at, (width, height), _ = placing.sepsets[link]
+            at, (width, height), *_ = placing.sepsets[link]
             marks += [
                 Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE, key_of(link.item)),
                 Text(Layer.NOTE, at, sizes.scope_label(link.sepset, drawing.board.names)),

@@ -120,13 +120,17 @@ Mark: TypeAlias = Line | Box | Arrow | Text
 
 
 class Badge(NamedTuple):
-    """A few words about a node. The scene finds them a clear place by it, above if it can."""
+    """A few words about a node. The scene finds them a clear place by it, above if it can.
 
-    node: int
+    Those about an arrow are `by` its place.
+    """
+
+    by: int | Place
     text: str
     fill: Ink
     ink: Ink
     target: str = ""
+    layer: None = None
 
 
 ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}

@@ -1,7 +1,9 @@
 """The table of painters, and the scene that they make together."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from sepset_editor.canvas.marks import Badge, Layer, Mark, badge, badge_size, leader
 from sepset_editor.core.cover import covering
@@ -51,27 +53,26 @@ def scene_of(session: Session, *, passing: bool = True) -> MarksByLayer:
             badges += own_badges
             for layer, marks in layers.items():
                 scene[layer] += marks
-    for mark in _pinned(session.placing, badges) if badges else ():
+    for mark in _pinned(session.placing, session.placing.progress, badges) if badges else ():
         scene[mark.layer].append(mark)
     return scene
 
 
 def _by_layer(marks: Sequence[Mark | Badge]) -> tuple[MarksByLayer, list[Badge]]:
     scene: MarksByLayer = {}
-    badges = []
-    for mark in marks:
-        if isinstance(mark, Badge):
-            badges.append(mark)
-        else:
-            scene.setdefault(mark.layer, []).append(mark)
+    badges: list[Badge] = []
+    for layer, run in groupby(marks, attrgetter("layer")):
+        (badges if layer is None else scene.setdefault(layer, [])).extend(cast(Any, run))
     return scene, badges
 
 
 @memo
-def _pinned(placing: Placing, badges: Sequence[Badge]) -> list[Mark]:
-    spots = placing.pinned([(entry.node, badge_size(entry.text)) for entry in badges])
+def _pinned(placing: Placing, progress: int, badges: Sequence[Badge]) -> list[Mark]:
+    spots = placing.pinned([(entry.by, badge_size(entry.text)) for entry in badges])
     marks: list[Mark] = []
-    for (node, text, fill, ink, target), spot in zip(badges, spots, strict=True):
+    for (by, text, fill, ink, target, _), spot in zip(badges, spots, strict=True):
         marks += badge(spot.at, text, fill, ink, target)
-        marks += [leader(placing.drawing.at(node), spot.at)] * spot.is_far
+        marks += [
+            leader(placing.drawing.at(by) if isinstance(by, int) else by, spot.at)
+        ] * spot.is_far
     return marks

@@ -3,10 +3,10 @@
 import math
 import random
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -45,21 +45,23 @@ class Place(NamedTuple):
         return Place(*point, self.one, self.other, self.share)
 
 
+Routes: TypeAlias = dict[tuple[int, int], tuple[Place, ...]]
+"""Of the links that bend, both ways."""
+
+
 @dataclass(frozen=True, eq=False)
 class Drawing:
     """A board with a point for each node.
 
     `nodes` and `links` are those shown, which is all of them unless the view is focused. Links
-    go round the nodes, and round the boxes that are `avoided`. So they do round a box that is
-    `visited`, but for its own link, which goes through its middle.
+    go round the nodes, unless they are given other `routes`.
     """
 
     board: TabBoard
     points: Sequence[Point]
     nodes: Sequence[int]
     links: Sequence[Link]
-    avoided: Sequence[Bounds] = ()
-    visited: Mapping[Link, Bounds] = field(default_factory=dict)
+    routes: Routes | None = None
 
     def at(self, node: int) -> Place:
         if (place := self._places.get(node)) is None:
@@ -73,6 +75,10 @@ class Drawing:
     def route(self, one: int, other: int) -> tuple[Place, ...]:
         """The ends of a link, and the bends that take it round whatever is between them."""
         return self._detours.get((one, other)) or (self.at(one), self.at(other))
+
+    @property
+    def bends(self) -> list[Place]:
+        return [bend for route in self._detours.values() for bend in route[1:-1]]
 
     def length(self, one: int, other: int) -> float:
         if route := self._detours.get((one, other)):
@@ -113,12 +119,25 @@ class Drawing:
         """Its place, just short of the node, and its angle."""
         return self.after(tail, head, self.length(tail, head) - self.hidden(head, tail) - 6)
 
+    def rerouted(
+        self, links: Sequence[Link], avoided: Sequence[Bounds], visited: Mapping[Link, Bounds]
+    ) -> "Drawing":
+        """With some links led round more boxes, but each through its own, if that is `visited`."""
+        ends = {ends for one, other, *_ in links for ends in ((one, other), (other, one))}
+        others = {key: route for key, route in self._detours.items() if key not in ends}
+        return replace(self, routes=others | self._routed(links, avoided, visited))
+
     @cached_property
-    def _detours(self) -> dict[tuple[int, int], tuple[Place, ...]]:
-        if not 0 < len(self.links) * len(self.nodes) <= _MOST_ROUTED:
+    def _detours(self) -> Routes:
+        return self._routed(self.links, (), {}) if self.routes is None else self.routes
+
+    def _routed(
+        self, links: Sequence[Link], avoided: Sequence[Bounds], visited: Mapping[Link, Bounds]
+    ) -> Routes:
+        if not 0 < len(links) * len(self.nodes) <= _MOST_ROUTED:
             return {}
         routes = {}
-        for (one, other, *_), bends in self._bends().items():
+        for (one, other, *_), bends in self._bends(links, avoided, visited).items():
             path = [self.points[one], *bends, self.points[other]]
             *gone, length = accumulate(math.dist(*stretch) for stretch in pairwise(path))
             shares = (distance / (length or 1) for distance in gone)
@@ -129,17 +148,20 @@ class Drawing:
             routes[other, one] = routes[one, other][::-1]
         return routes
 
-    def _bends(self) -> dict[Link, list[Point]]:
+    def _bends(
+        self, links: Sequence[Link], avoided: Sequence[Bounds], visited: Mapping[Link, Bounds]
+    ) -> dict[Link, list[Point]]:
         """A link that visits a box is routed as two legs."""
-        row = {key: n for n, key in enumerate((*self.nodes, *self.visited))}
-        boxes = np.reshape([*self.visited.values(), *self.avoided], (-1, 2, 2))
+        row = {key: n for n, key in enumerate((*self.nodes, *visited))}
+        boxes = np.reshape([*visited.values(), *avoided], (-1, 2, 2))
         centres = np.vstack([[self.points[node] for node in self.nodes], boxes.mean(axis=1)])
         sizes = np.vstack([[self.board.sizes[n] for n in self.nodes], boxes[:, 1] - boxes[:, 0]])
-        firsts = [(row[link.one], row.get(link, row[link.other])) for link in self.links]
-        seconds = [(row[link], row[link.other]) for link in self.visited]
+        visitors = [link for link in links if link in visited]
+        firsts = [(row[link.one], row.get(link, row[link.other])) for link in links]
+        seconds = [(row[link], row[link.other]) for link in visitors]
         found = detours(centres, sizes, np.array(firsts + seconds))
-        bends = {self.links[leg]: found[leg] for leg in found if leg < len(firsts)}
-        for leg, link in enumerate(self.visited, len(firsts)):
+        bends = {links[leg]: found[leg] for leg in found if leg < len(firsts)}
+        for leg, link in enumerate(visitors, len(firsts)):
             x, y = centres[row[link]].tolist()
             bends[link] = [*bends.get(link, ()), (x, y), *found.get(leg, ())]
         return bends

@@ -4,7 +4,7 @@ Every arrow first gets room for a number. Then all the slots grow by turns, so n
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ LINE, SPACE, TAG_HEIGHT = 12, 3, 14
 MOST_VALUES = 4
 MOST_VALUED_LINKS = 40
 
-_MOST_LED_LINKS = 16
+MOST_LED_LINKS = 16
 """In a larger drawing, lines to far labels would be a thicket. So would far values among loops."""
 _TWO_DIGITS, _FOUR_DIGITS, _MOST_BRIEFLY_NUMBERED = 20, 32, 24
 _VALUE_WIDTHS = (24, 41, 54)
@@ -66,28 +66,35 @@ def _margins(tag_width: float, size: Size, way: tuple[int, int], zoom: float) ->
     return left * zoom, top * zoom, (left + size[0]) * zoom, (top + size[1]) * zoom
 
 
-def take_slots(
-    space: Space, board: TabBoard, perches: Mapping[Ends, Perch], frame: Bounds, zoom: float
+def take_tags(
+    space: Space, board: TabBoard, perches: Sequence[Perch], zoom: float
 ) -> dict[Ends, Slot]:
-    """An arrow with no room has none. Values stay within the `frame`."""
+    """Slots for numbers alone. An arrow with no room has none."""
     is_brief = len(board.links) <= _MOST_BRIEFLY_NUMBERED and not board.has_loops
-    width = _TWO_DIGITS if is_brief else _FOUR_DIGITS
-    links, slots = len(perches) // 2, dict[Ends, Slot]()
-    can_lead = links <= _MOST_LED_LINKS and not board.has_loops
-    reaches = (False, True) if links <= _MOST_LED_LINKS else (False,)
+    width, slots = _TWO_DIGITS if is_brief else _FOUR_DIGITS, dict[Ends, Slot]()
+    reaches = (False, True) if len(board.links) <= MOST_LED_LINKS else (False,)
     for is_far, own_zoom in product(reaches, dict.fromkeys((zoom, 1))):
         tag = centred((width * own_zoom, TAG_HEIGHT * own_zoom))
-        for ends, perch in perches.items():
-            if ends not in slots and (at := next(_tag_places(space, perch, tag, is_far), None)):
+        for perch in (perch for perch in perches if perch.ends not in slots):
+            if at := next(_tag_places(space, perch, tag, is_far), None):
                 space.take(tag, at[:2])
-                slots[ends] = Slot(perch, at, width, own_zoom, (width, TAG_HEIGHT), is_far=is_far)
-    if links > MOST_VALUED_LINKS:
-        return slots
+                size = width, TAG_HEIGHT
+                slots[perch.ends] = Slot(perch, at, width, own_zoom, size, is_far=is_far)
+    return slots
+
+
+def with_values(
+    space: Space, board: TabBoard, tags: Sequence[Slot], frame: Bounds
+) -> dict[Ends, Slot]:
+    """The same slots, grown as far as they can within the `frame`."""
+    can_lead = len(board.links) <= MOST_LED_LINKS and not board.has_loops
+    slots = {slot.perch.ends: slot for slot in tags}
     counts = {ends: _count(board, board.neighbours[ends[0]][ends[1]]) for ends in slots}
     growing = [ends for ends in slots if counts[ends] <= MOST_VALUES]
     for value_width in _VALUE_WIDTHS:
         for ends in list(growing):
-            old, forms = slots[ends], _forms(width, value_width, counts[ends])
+            old = slots[ends]
+            forms = _forms(old.tag_width, value_width, counts[ends])
             space.release(old.margins, old.at[:2])
             new = _grown(space, old, forms, frame, is_far=False)
             if not new and can_lead and (old.is_far or value_width < _VALUE_WIDTHS[-1]):

@@ -1,7 +1,7 @@
 """Where the arrow of each direction of a link sits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from sepset.model import Point
@@ -38,6 +38,10 @@ class Perch(NamedTuple):
         return at.x - distance * math.cos(angle), at.y - distance * math.sin(angle)
 
 
+def directions(links: Iterable[Link]) -> list[Ends]:
+    return [ends for one, other, *_ in links for ends in ((one, other), (other, one))]
+
+
 def possible_perches(drawing: Drawing, source: int, target: int) -> Iterator[Perch]:
     """The best is near the source, and the rest are ever further from that."""
     start = drawing.hidden(source, target)
@@ -57,8 +61,7 @@ def cramped_perches(drawing: Drawing, link: Link) -> list[Point]:
     one, other = link.one, link.other
     if drawing.length(one, other) > _CRAMPED:
         return []
-    ways = (one, other), (other, one)
-    return [next(possible_perches(drawing, *ends)).at[:2] for ends in ways]
+    return [next(possible_perches(drawing, *ends)).at[:2] for ends in directions([link])]
 
 
 def take_perch(space: Space, drawing: Drawing, source: int, target: int) -> Perch:

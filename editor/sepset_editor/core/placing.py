@@ -1,12 +1,13 @@
 """Where everything that is not a node goes, so that nothing covers anything else.
 
 Things take their room in one `Space`, those with least choice first: names and beliefs, sepsets,
-arrows, labels and badges. None of it depends on a run, so no step moves or recomputes any of it.
+arrows, labels and badges. Arrows and labels take theirs when they are first shown, and keep it,
+so an edit costs only what is on the screen, and no step moves anything.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,13 +16,14 @@ from sepset.model import Point
 from sepset_editor.core.board import Link
 from sepset_editor.core.drawing import DETAIL_SCALE, Drawing, Place, Sight
 from sepset_editor.core.items import Item
-from sepset_editor.core.labelling import MOST_VALUED_LINKS, Slot, take_slots
+from sepset_editor.core.labelling import MOST_VALUED_LINKS, Slot, take_tags, with_values
 from sepset_editor.core.memo import memo
 from sepset_editor.core.perches import (
     HEAD,
     Ends,
     Perch,
     cramped_perches,
+    directions,
     possible_perches,
     take_perch,
 )
@@ -41,7 +43,8 @@ _LEAST_BERTH = 3
 _FURTHER = (0, 16, 36, 60, 90, 125)
 _SHARES = [0.5 + side * step / 25 for step in range(10) for side in (1, -1)][1:]
 _ANYWHERE, _NARROWEST_VIEW = (-math.inf, math.inf), 400
-_FLAG = (13, 13)
+_EVERYWHERE = Bounds(-math.inf, -math.inf, math.inf, math.inf)
+_FLAG, _ARROW = (13, 13), (11, 11)
 _PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
 
@@ -63,6 +66,7 @@ class _Habit(NamedTuple):
 _NAME = _Habit(side=-1, gap=3, berth=6, margin=2, reach=0)
 _BELIEF = _Habit(side=1, gap=sizes.BELIEF_GAP - 2, berth=18, margin=7, reach=1)
 _BADGE = _Habit(side=-1, gap=11, berth=3, margin=1, reach=5)
+_LABEL = _BADGE._replace(gap=3)
 
 
 class Spot(NamedTuple):
@@ -71,6 +75,8 @@ class Spot(NamedTuple):
     at: Place
     size: Size
     is_far: bool = False
+    is_clear: bool = False
+    """Whether it is known to miss every box and every edge."""
 
     @property
     def box(self) -> Bounds:
@@ -78,12 +84,12 @@ class Spot(NamedTuple):
 
 
 class _Fixtures(NamedTuple):
-    """`crossed` counts those that an edge has to go round, and `stuck` those with no room."""
+    """`crossed` has, for each that is in the way of edges, their ends. `stuck` ones had no room."""
 
     companions: dict[int, Spot]
     sepsets: dict[Link, Spot]
     space: Space
-    crossed: int
+    crossed: list[list[object]]
     stuck: int
 
 
@@ -99,6 +105,9 @@ class Placing:
     carded: bool = False
     obstacles: Sequence[Bounds] = ()
     zoom: float = 1
+    _perches: dict[Ends, Perch] = field(default_factory=dict, init=False)
+    _slots: dict[Ends, Slot | None] = field(default_factory=dict, init=False)
+    _valued: set[Ends] = field(default_factory=set, init=False)
 
     @property
     def is_whole(self) -> bool:
@@ -120,17 +129,23 @@ class Placing:
             return self.bare
         avoided = [spot.box for spot in self.companions.values()]
         visited = {link: spot.box for link, spot in self.sepsets.items()}
-        return replace(self.bare, avoided=avoided, visited=visited)
+        return self.bare.rerouted(self._diverted, avoided, visited)
+
+    @cached_property
+    def _diverted(self) -> list[Link]:
+        crossed = {ends for owners in self._fixtures.crossed for ends in owners}
+        return [link for link in self.district.links if link[:2] in crossed]
 
     @cached_property
     def _fixtures(self) -> _Fixtures:
-        bare, space, crossed, stuck = self.bare, self._space_of(self.bare), 0, 0
+        bare, space, crossed, stuck = self.bare, self._bare_space(), list[list[object]](), 0
 
         def take(spot: Spot, own: object = ()) -> Spot:
-            nonlocal crossed, stuck
+            nonlocal stuck
             box, point = centred(spot.size), spot.at[:2]
-            crossed += bool(space.crossings(box, point, own=own))
-            stuck += not space.is_free(box, point, 0)
+            if not spot.is_clear:
+                crossed.extend(filter(None, [space.crossing(box, point, own=own)]))
+                stuck += not space.is_free(box, point, 0)
             space.take(box, point)
             return spot
 
@@ -139,7 +154,7 @@ class Placing:
         for at in kept:
             space.take(HEAD, at)
         companions = {
-            node: take(self._beside(space, node, size, habit))
+            node: take(_as_before(space, bare.at(node), bare.board.sizes[node], size, habit))
             for node, size, habit in self._companion_sizes()
         }
         for at in kept:
@@ -163,108 +178,99 @@ class Placing:
             width, height = sizes.belief_width(variable), sizes.belief_height(variable)
             yield node, ((width + 4) * self.zoom, (height + 4) * self.zoom), _BELIEF
 
-    def _beside(
-        self, space: Space, node: int, size: Size, habit: _Habit, span: Point = _ANYWHERE
-    ) -> Spot:
-        """Next to a node and clear of edges; or else across as few as can be, and further off.
-
-        It stays between the two x of the `span`.
-        """
-        at, own, box = self.bare.at(node), self.bare.board.sizes[node], centred(size)
-        low, high = span[0] - at.x + box[2], span[1] - at.x - box[2]
-
-        def ring(further: float) -> list[Point]:
-            offsets = _ring(own, size, habit, further)
-            return [(at.x + x, at.y + y) for x, y in offsets if low <= x <= high]
-
-        wishes = [(0, habit.berth), *((further, _LEAST_BERTH) for further in _FURTHER)]
-        for further, berth in wishes[: habit.reach + 2]:
-            for point in ring(further):
-                if space.is_free(box, point, habit.margin) and not space.crossings(
-                    box, point, berth
-                ):
-                    return Spot(at.moved_to(point), size, further > 0)
-        for further in _FURTHER:
-            if found := space.best(box, ring(further), margin=habit.margin):
-                return Spot(at.moved_to(found), size, further > 0)
-        return Spot(at.shifted(*_ring(own, size, habit, 0)[0]), size)
-
-    def _space_of(self, drawing: Drawing) -> Space:
-        """With the nodes, the edges and their arrowheads."""
-        space, board = Space(), drawing.board
+    def _bare_space(self) -> Space:
+        space, board = Space(), self.bare.board
         for obstacle in self.obstacles:
             space.take(obstacle, (0, 0))
         for node in self.district.nodes:
             is_round = board.shows_variables and board.items[node].kind == "variable"
             for box in _outline(board.sizes[node], is_round):
-                space.take(box, drawing.points[node])
+                space.take(box, self.bare.points[node])
         for link in self.district.links[:_MOST_LINES]:
-            for start, end in pairwise(drawing.route(link.one, link.other)):
-                space.take_line(start[:2], end[:2], link[:2])
-            if link in board.arrows:
-                space.take(HEAD, drawing.arrowhead(link.one, link.other)[0][:2])
+            _lay(self.bare, link, space.take_line, space.take)
         return space
 
     @cached_property
     def _space(self) -> Space:
-        if self.drawing is self.bare:
-            return self._fixtures.space
-        space = self._space_of(self.drawing)
-        for spot in (*self.companions.values(), *self.sepsets.values()):
-            space.take(centred(spot.size), spot.at[:2])
+        """With the fixtures, and the edges as they are drawn."""
+        space, bare, drawing = self._fixtures.space, self.bare, self.drawing
+        for link in self._diverted if drawing is not bare else ():
+            _lay(bare, link, space.release_line, space.release)
+            _lay(drawing, link, space.take_line, space.take)
+        for at in self.flags.values() if self.sepsets else ():
+            space.take(centred(_FLAG), at[:2])
         return space
 
     @cached_property
     def flags(self) -> dict[Link, Place]:
         """Where a small sign about an edge goes: on it, or on the corner of its sepset."""
         if not self.bare.board.is_drawn:
-            space, links = self._full_space, self.district.links
+            space, links = self._space, self.district.links
+            self.slots(directions(links))
             return {link: _on_edge(space, self.drawing, link, _FLAG, 0).at for link in links}
         return {
-            link: at.shifted(width / 2, -height / 2)
-            for link, (at, (width, height), _) in self.sepsets.items()
+            link: spot.at.shifted(spot.size[0] / 2, -spot.size[1] / 2)
+            for link, spot in self.sepsets.items()
         }
 
     @cached_property
-    def _perches(self) -> dict[Ends, Perch]:
-        for at in self.flags.values() if self.sepsets else ():
-            self._space.take(centred(_FLAG), at[:2])
-        return {
-            ends: take_perch(self._space, self.drawing, *ends)
-            for one, other, *_ in (self.district.links if self.bare.board.is_run else ())
-            for ends in ((one, other), (other, one))
-        }
+    def _together(self) -> list[Ends]:
+        """A small drawing's arrows are placed all at once, and so always in the same way."""
+        is_small = self.is_whole and len(self.bare.links) <= MOST_VALUED_LINKS
+        return directions(self.bare.links) if is_small and self.bare.board.is_run else []
+
+    @property
+    def progress(self) -> int:
+        """It grows whenever more takes its place."""
+        return len(self._perches) + len(self._slots) + len(self._valued)
+
+    def perches(self, wanted: Sequence[Ends]) -> dict[Ends, Perch]:
+        for ends in (*self._together, *wanted):
+            if ends not in self._perches:
+                self._perches[ends] = take_perch(self._space, self.drawing, *ends)
+        return {ends: self._perches[ends] for ends in wanted}
 
     def perch(self, source: int, target: int) -> Perch:
+        """Where an arrow is, or would be. Asking takes no room."""
         placed = self._perches.get((source, target))
         return placed or next(possible_perches(self.drawing, source, target))
 
-    @cached_property
-    def slots(self) -> dict[Ends, Slot]:
-        left, top, right, bottom = self._body or Bounds(0, 0, 0, 0)
-        # Values may make a drawing squarer, which costs a view of it little.
-        width, height = right - left, bottom - top
-        across, down = max(height - width, 0) / 2 + 40, max(0.6 * width - height, 0) / 2 + 24
-        frame = Bounds(left - across, top - down, right + across, bottom + down)
-        return take_slots(self._space, self.bare.board, self._perches, frame, self.zoom)
+    def slots(self, wanted: Sequence[Ends]) -> dict[Ends, Slot]:
+        """Of those that there is room for. They have room for values too, if few are wanted."""
+        space, board, batch = self._space, self.bare.board, self._together or wanted
+        if new := [ends for ends in batch if ends not in self._slots]:
+            perches = list(self.perches(new).values())
+            self._slots.update(dict.fromkeys(new) | take_tags(space, board, perches, self.zoom))
+        if len(batch) <= 2 * MOST_VALUED_LINKS and not self._valued.issuperset(batch):
+            tags = [tag for e in batch if e not in self._valued and (tag := self._slots[e])]
+            self._slots.update(with_values(space, board, tags, self._frame))
+            self._valued.update(batch)
+        return {ends: slot for ends in wanted if (slot := self._slots.get(ends))}
 
     @property
-    def _full_space(self) -> Space:
-        """Once all that has a fixed place has taken it."""
-        _ = self.slots
-        return self._space
+    def _frame(self) -> Bounds:
+        """Values may make a drawing squarer, which costs a view of it little."""
+        if not (self._together and self._body):
+            return _EVERYWHERE
+        left, top, right, bottom = self._body
+        width, height = right - left, bottom - top
+        across, down = max(height - width, 0) / 2 + 40, max(0.6 * width - height, 0) / 2 + 24
+        return Bounds(left - across, top - down, right + across, bottom + down)
 
-    def pinned(self, badges: Sequence[tuple[int, Size]]) -> list[Spot]:
-        """Places by their nodes for boxes that come and go, and so move nothing else."""
-        space, spots = self._full_space, []
-        habit = _BADGE if self.bare.board.is_run else _BADGE._replace(gap=3)
-        left, _, right, _ = (self.is_whole and self.bounds) or Bounds(-math.inf, 0, math.inf, 0)
+    def pinned(self, badges: Sequence[tuple[int | Place, Size]]) -> list[Spot]:
+        """Places by nodes or by arrows, for boxes that come and go, and so move nothing else."""
+        space, board, spots = self._space, self.bare.board, []
+        habit = _BADGE if board.is_run else _LABEL
+        left, _, right, _ = (self.is_whole and self._body) or _EVERYWHERE
         # A fitted view shows little more than this, unless the drawing is narrow.
         spare = max((_NARROWEST_VIEW - (right - left)) / 2, 10)
         span = left - spare, right + spare
-        for node, size in badges:
-            spots.append(spot := self._beside(space, node, size, habit, span))
-            space.take(centred(size), spot.at[:2])
+        for by, size in badges:
+            if isinstance(by, Place):
+                spots.append(_beside(space, by, _ARROW, size, _LABEL, span))
+            else:
+                spots.append(_beside(space, self.bare.at(by), board.sizes[by], size, habit, span))
+            space.take(centred(size), spots[-1].at[:2])
         for spot in spots:
             space.release(centred(spot.size), spot.at[:2])
         return spots
@@ -273,28 +279,83 @@ class Placing:
     def _body(self) -> Bounds | None:
         """The box around the nodes and the edges, with their names, beliefs and sepsets."""
         drawing, board = self.drawing, self.bare.board
-        nodes = [Spot(drawing.at(node), board.sizes[node]) for node in self.district.nodes]
-        bends = (at for link in self.district.links for at in drawing.route(*link[:2])[1:-1])
-        spots = [
-            *nodes,
-            *self.companions.values(),
-            *self.sepsets.values(),
-            *(Spot(at, (0, 0)) for at in bends),
-        ]
-        return around(spot.box for spot in spots)
+        boxes = [moved(centred(board.sizes[n]), drawing.points[n]) for n in self.district.nodes]
+        boxes += [spot.box for spot in (*self.companions.values(), *self.sepsets.values())]
+        return around([*boxes, *((x, y, x, y) for x, y, *_ in drawing.bends)])
 
     @cached_property
     def bounds(self) -> Bounds | None:
         """The box around all of the drawing, and around what a run will add."""
         if not self.is_whole:
             return around([self.bare.bounds(self.bare.nodes), *self.obstacles])
-        has_values = self.bare.board.is_run and len(self.bare.links) <= MOST_VALUED_LINKS
-        slots = self.slots.values() if has_values else ()
+        slots = self.slots(self._together).values() if self._together else ()
         return around([self._body, *self.obstacles, *(slot.box for slot in slots)])
 
     def is_as_clear_as(self, other: "Placing") -> bool:
         own, others = self._fixtures, other._fixtures
-        return own.stuck <= others.stuck and own.crossed <= others.crossed
+        return own.stuck <= others.stuck and len(own.crossed) <= len(others.crossed)
+
+
+def _lay(
+    drawing: Drawing,
+    link: Link,
+    line: Callable[[Point, Point, object], None],
+    box: Callable[[Margins, Point], None],
+) -> None:
+    """Give an edge's stretches and its arrowhead to a space, to take or to release."""
+    for start, end in pairwise(drawing.route(link.one, link.other)):
+        line(start[:2], end[:2], link[:2])
+    if link in drawing.board.arrows:
+        box(HEAD, drawing.arrowhead(link.one, link.other)[0][:2])
+
+
+def _as_before(space: Space, at: Place, own: Size, size: Size, habit: _Habit) -> Spot:
+    """What `_beside` gives, with no search unless an edit has changed the node's surroundings."""
+    around = space.contents(_first_ring_area(own, size, habit), at[:2])
+    known = _found_beside(at[:2], own, size, habit, around)
+    if known:
+        return Spot(at.moved_to(known[0]), size, is_clear=True)
+    spot = _beside(space, at, own, size, habit)
+    known += [spot.at[:2]] * (spot.is_clear and not spot.is_far)
+    return spot
+
+
+@lru_cache(maxsize=1 << 9)
+def _found_beside(*circumstances: Hashable) -> list[Point]:
+    """Empty until a search in those circumstances has found a clear place."""
+    return []
+
+
+@lru_cache(maxsize=1 << 10)
+def _first_ring_area(own: Size, size: Size, habit: _Habit) -> Margins:
+    reaches = (max(map(abs, axis)) for axis in zip(*_ring(own, size, habit, 0), strict=True))
+    across, down = (2 * (reach + max(habit.berth, habit.margin)) for reach in reaches)
+    return centred((size[0] + across, size[1] + down))
+
+
+def _beside(
+    space: Space, at: Place, own: Size, size: Size, habit: _Habit, span: Point = _ANYWHERE
+) -> Spot:
+    """Next to a thing of that `own` size, clear of edges; or else across few, and further off.
+
+    It stays between the two x of the `span`.
+    """
+    box = centred(size)
+    low, high = span[0] - at.x + box[2], span[1] - at.x - box[2]
+
+    def ring(further: float) -> Iterator[Point]:
+        offsets = _ring(own, size, habit, further)
+        return ((at.x + x, at.y + y) for x, y in offsets if low <= x <= high)
+
+    wishes = [(0, habit.berth), *((further, _LEAST_BERTH) for further in _FURTHER)]
+    for further, berth in dict.fromkeys(wishes[: habit.reach + 2]):
+        for point in ring(further):
+            if not space.is_crossed(box, point, berth) and space.is_free(box, point, habit.margin):
+                return Spot(at.moved_to(point), size, further > 0, is_clear=True)
+    for further in _FURTHER:
+        if found := space.best(box, ring(further), margin=habit.margin):
+            return Spot(at.moved_to(found), size, further > 0)
+    return Spot(at.shifted(*_ring(own, size, habit, 0)[0]), size)
 
 
 def _on_edge(space: Space, drawing: Drawing, link: Link, size: Size, margin: float) -> Spot:

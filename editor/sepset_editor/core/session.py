@@ -10,7 +10,7 @@ from sepset_editor import layout
 from sepset_editor.core import trail
 from sepset_editor.core.board import NETWORK, TabBoard, board_for, tabs_of
 from sepset_editor.core.changes import Change
-from sepset_editor.core.drawing import Drawing, Sight, drawing_of, sight_of
+from sepset_editor.core.drawing import DETAIL_SCALE, Drawing, Sight, drawing_of, sight_of
 from sepset_editor.core.findings import findings_of
 from sepset_editor.core.history import Entry, History
 from sepset_editor.core.items import Item
@@ -78,7 +78,9 @@ class Session:
 
     @property
     def drawing(self) -> Drawing:
-        return self.placing.drawing
+        """From afar there are no cards or labels for its edges to go round."""
+        placing = self.placing
+        return placing.drawing if self.view.viewport.scale >= DETAIL_SCALE else placing.bare
 
     @property
     def placing(self) -> Placing:

@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
         return self.holds((box.left, box.top)) and self.holds((box.right, box.bottom))
 
 
-def around(boxes: Iterable[Bounds | None]) -> Bounds | None:
+def around(boxes: Iterable[tuple[float, float, float, float] | None]) -> Bounds | None:
     if not (present := [box for box in boxes if box]):
         return None
     lefts, tops, rights, bottoms = zip(*present, strict=True)
@@ -97,3 +97,7 @@ class Viewport(NamedTuple):
         )
         (x, y), scale = box.centre, max(scale, MIN_SCALE)
         return self._replace(x=x, y=y + (bottom - top) / 2 / scale, scale=scale)
+
+
+PAPER = Viewport(scale=1, width=1e12, height=1e12)
+"""All of a drawing, in full detail."""

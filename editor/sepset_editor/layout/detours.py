@@ -26,23 +26,27 @@ class _Course:
 
     def __init__(self, centres: Array, sizes: Array, ends: Indices) -> None:
         self.centres, self.halves = centres, sizes / 2
+        # Copied, since numpy is several times slower along a transposed pair.
+        self._axes, self._reaches = centres.T.copy(), self.halves.T.copy() + _GRAZE
         self._exempt = self._holding(centres[ends[:, 0]]) | self._holding(centres[ends[:, 1]])
 
     def _holding(self, points: Array) -> NDArray[np.bool_]:
         """(points, boxes)"""
-        across, down = np.abs(points.T[:, :, None] - self.centres.T[:, None])
-        width, height = self.halves.T + _GRAZE
+        across, down = (np.abs(points[:, n, None] - self._axes[n]) for n in (0, 1))
+        width, height = self._reaches
         holds: NDArray[np.bool_] = (across < width) & (down < height)
         return holds
 
     def depths(self, links: Indices, starts: Array, stops: Array) -> Array:
         """(stretches, boxes): how far each would have to move aside to miss each, or else 0."""
         across, down = (stops - starts).T[:, :, None] / 2
-        x, y = self.centres.T[:, None] - (starts + stops).T[:, :, None] / 2
-        width, height = self.halves.T + _GRAZE
+        middles, (width, height) = (starts + stops) / 2, self._reaches
+        x, y = (self._axes[n] - middles[:, n, None] for n in (0, 1))
         is_near = (np.abs(x) < np.abs(across) + width) & (np.abs(y) < np.abs(down) + height)
-        depths = width * np.abs(down) + height * np.abs(across) - np.abs(x * down - y * across)
-        found: Array = np.maximum(depths, 0) * (is_near & ~self._exempt[links])
+        rows, boxes = near = np.nonzero(is_near & ~self._exempt[links])
+        across, down, found = across[rows, 0], down[rows, 0], np.zeros(x.shape)
+        reach = width[boxes] * np.abs(down) + height[boxes] * np.abs(across)
+        found[near] = np.maximum(reach - np.abs(x[near] * down - y[near] * across), 0)
         return found
 
     def corners(

@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 from typing import TypeAlias
 
@@ -41,17 +42,14 @@ class Space:
             self._cells[cell].remove(placed)
 
     def take_line(self, start: Point, end: Point, owner: object = None) -> None:
-        (x, y), (u, v), length = start, end, math.dist(start, end)
-        if length > _LONGEST_LINE:
-            return
-        pieces = int(length // CELL) + 1
-        across, down = (u - x) / pieces, (v - y) / pieces
-        for _ in range(pieces):
-            u, v = x + across, y + down
-            box = min(x, u), min(y, v), max(x, u), max(y, v)
-            for cell in _cells_under(*box):
-                self._lines[cell].append((*box, x, y, across, down, owner))
-            x, y = u, v
+        for stretch in _stretches(start, end, owner):
+            for cell in _cells_under(*stretch[:4]):
+                self._lines[cell].append(stretch)
+
+    def release_line(self, start: Point, end: Point, owner: object = None) -> None:
+        for stretch in _stretches(start, end, owner):
+            for cell in _cells_under(*stretch[:4]):
+                self._lines[cell].remove(stretch)
 
     def is_free(self, box: Margins, point: Point, margin: float = MARGIN) -> bool:
         left, top, right, bottom = moved(box, point, margin)
@@ -61,19 +59,39 @@ class Space:
                     return False
         return True
 
-    def crossings(self, box: Margins, point: Point, berth: float = 1, own: object = ()) -> int:
-        """Roughly how many lines pass within `berth` of a box, besides those of its `own`."""
+    def crossing(
+        self, box: Margins, point: Point, berth: float = 1, own: object = (), most: float = math.inf
+    ) -> list[object]:
+        """The owner of each stretch within `berth` of a box, besides its `own`, up to `most`."""
         left, top, right, bottom = moved(box, point, berth)
-        found = 0
+        found: list[object] = []
         for cell in _cells_under(left, top, right, bottom):
             for west, north, east, south, x, y, across, down, owner in self._lines.get(cell, ()):
                 if left < east and west < right and top < south and north < bottom and owner != own:
                     aside = (left + right - 2 * x) * down - (top + bottom - 2 * y) * across
-                    found += abs(aside) < (right - left) * abs(down) + (bottom - top) * abs(across)
+                    if abs(aside) < (right - left) * abs(down) + (bottom - top) * abs(across):
+                        found.append(owner)
+                        if len(found) >= most:
+                            return found
         return found
 
+    def is_crossed(self, box: Margins, point: Point, berth: float = 1) -> bool:
+        return bool(self.crossing(box, point, berth, most=1))
+
+    def contents(self, box: Margins, point: Point) -> tuple[Hashable, ...]:
+        """The shapes of all that may reach into a box."""
+        left, top, right, bottom = moved(box, point)
+        near = [
+            thing[:8]
+            for cell in _cells_under(left, top, right, bottom)
+            for things in (self._cells, self._lines)
+            for thing in things.get(cell, ())
+            if left < thing[2] and thing[0] < right and top < thing[3] and thing[1] < bottom
+        ]
+        return tuple(near)
+
     def is_clear(self, box: Margins, point: Point) -> bool:
-        return self.is_free(box, point, 1) and not self.crossings(box, point)
+        return self.is_free(box, point, 1) and not self.is_crossed(box, point)
 
     def best(
         self,
@@ -88,7 +106,7 @@ class Space:
         best, fewest = None, math.inf
         for point in points:
             if self.is_free(box, point, margin):
-                if not (crossings := self.crossings(box, point, berth, own)):
+                if not (crossings := len(self.crossing(box, point, berth, own, fewest))):
                     return point
                 if crossings < fewest:
                     best, fewest = point, crossings
@@ -122,6 +140,20 @@ class Space:
 def moved(box: Margins, point: Point, margin: float = 0) -> Margins:
     x, y = point
     return x + box[0] - margin, y + box[1] - margin, x + box[2] + margin, y + box[3] + margin
+
+
+@lru_cache(maxsize=1 << 12)
+def _stretches(start: Point, end: Point, owner: object) -> list[_Stretch]:
+    """A line in pieces no longer than a cell. Most lines outlast an edit."""
+    (x, y), (u, v), length = start, end, math.dist(start, end)
+    pieces = int(length // CELL) + 1
+    across, down = (u - x) / pieces, (v - y) / pieces
+    stretches: list[_Stretch] = []
+    for _ in range(pieces if length <= _LONGEST_LINE else 0):
+        u, v = x + across, y + down
+        stretches.append((min(x, u), min(y, v), max(x, u), max(y, v), x, y, across, down, owner))
+        x, y = u, v
+    return stretches
 
 
 def _cells_under(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:

@@ -15,7 +15,7 @@ from sepset_editor.core.board import TabBoard
 from sepset_editor.core.drawing import DETAIL_SCALE, Sight
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
-from sepset_editor.core.perches import SHORTEST_TAIL, Ends, Perch
+from sepset_editor.core.perches import SHORTEST_TAIL, Ends, Perch, directions
 from sepset_editor.core.placing import Placing
 from sepset_editor.core.session import Session
 from sepset_editor.widgets import figures
@@ -42,13 +42,23 @@ def arrows(session: Session) -> Sequence[Mark]:
     reading = reading_of(session)
     if reading is None or not shows_arrows(session):
         return ()
-    chosen = [] if reading.started else directions_from(session.board, session.subject)
-    return _arrows(session.board, perches_of(session), reading, set(chosen))
+    if reading.started:
+        return _arrows(session.board, perches_of(session), reading)
+    chosen = set(directions_from(session.board, session.subject))
+    wanted = [e for e in _in_sight(session.sight) if e in chosen or reading.flow(*e).ready]
+    return _arrows(session.board, _perches(session.placing, wanted), reading)
 
 
 def perches_of(session: Session) -> dict[Ends, Perch]:
     """Of the arrows in sight, by their sources and targets."""
-    return _perches(session.placing, session.sight)
+    return _perches(session.placing, _in_sight(session.sight))
+
+
+@memo
+def _in_sight(sight: Sight) -> list[Ends]:
+    """An arrow is near its source."""
+    sources = set(sight.nodes)
+    return [ends for ends in directions(sight.links) if ends[0] in sources]
 
 
 def sent_arrows(session: Session) -> Iterator[Mark]:
@@ -60,15 +70,11 @@ def sent_arrows(session: Session) -> Iterator[Mark]:
 
 
 @memo
-def _arrows(
-    board: TabBoard, perches: dict[Ends, Perch], reading: Readout, chosen: set[Ends]
-) -> list[Mark]:
+def _arrows(board: TabBoard, perches: dict[Ends, Perch], reading: Readout) -> list[Mark]:
     marks: list[Mark] = []
     for ends, perch in perches.items():
         flow = reading.flow(*ends)
-        if reading.started or flow.ready or ends in chosen:
-            is_current = bool(flow.sent and flow.sent.number == reading.cursor)
-            marks += _arrow(board, perch, flow, is_current)
+        marks += _arrow(board, perch, flow, bool(flow.sent and flow.sent.number == reading.cursor))
     return marks
 
 
@@ -88,19 +94,16 @@ def _arrow(board: TabBoard, perch: Perch, flow: Flow, current: bool) -> list[Mar
 
 
 @memo
-def _perches(placing: Placing, sight: Sight) -> dict[Ends, Perch]:
-    return {
-        ends: placing.perch(*ends)
-        for one, other, *_ in sight.links
-        for ends in ((one, other), (other, one))
-    }
+def _perches(placing: Placing, wanted: list[Ends]) -> dict[Ends, Perch]:
+    return placing.perches(wanted)
 
 
 @painter(26, passing=True)
 def current_message(session: Session) -> Sequence[Mark]:
-    """From afar the line could hardly be seen, and would have every step repaint every node."""
+    """Not from afar on a large graph, where it would have every step repaint every node."""
     ends, drawing = current_ends(session), session.drawing
-    if ends and session.sight.links and all(end in drawing.nodes for end in ends):
+    is_seen = session.sight.links or len(drawing.links) <= _MOST_LINKS
+    if ends and is_seen and all(end in drawing.nodes for end in ends):
         return stroke(drawing, *ends, Ink.ACCENT, Layer.STRONG)
     return ()
 

@@ -11,16 +11,17 @@ from sepset import Trace
 from sepset.explain.rounds import rounds
 from sepset.model.cost import SMALL
 from sepset_editor.canvas.graph import key_of
-from sepset_editor.canvas.marks import Box, Layer, Mark, Text, leader, magnified
+from sepset_editor.canvas.marks import Badge, Box, Layer, Mark, Text, leader, magnified
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import TabBoard
-from sepset_editor.core.labelling import LINE, MOST_VALUES, SPACE, TAG_HEIGHT, Slot
+from sepset_editor.core.labelling import LINE, MOST_LED_LINKS, MOST_VALUES, SPACE, TAG_HEIGHT, Slot
 from sepset_editor.core.memo import memo
 from sepset_editor.core.perches import Ends, Perch
 from sepset_editor.core.placing import Placing
 from sepset_editor.core.run import Moment, last_recorded, moment_of
 from sepset_editor.core.session import Session
+from sepset_editor.core.viewport import PAPER
 from sepset_editor.features.debugger import (
     Readout,
     arrow_tip,
@@ -84,12 +85,13 @@ def _values(trace: Trace, script: object, scale: str) -> MessageValues:
 
 
 @painter(32)
-def labels(session: Session) -> Sequence[Mark]:
+def labels(session: Session) -> Sequence[Mark | Badge]:
     reading = started_reading(session)
     if reading is None or session.part(Manner).labels == "none" or not shows_arrows(session):
         return ()
-    values = message_values(session)
-    return _labels(session.placing, perches_of(session), reading, values, rounds_of(session))
+    values, on_paper = message_values(session), session.view.viewport == PAPER
+    perches, in_rounds = perches_of(session), rounds_of(session)
+    return _labels(session.placing, perches, reading, values, in_rounds, on_paper)
 
 
 @memo
@@ -99,19 +101,38 @@ def _labels(
     reading: Readout,
     values: MessageValues,
     in_rounds: Sequence[int],
-) -> list[Mark]:
+    on_paper: bool,
+) -> list[Mark | Badge]:
+    """A label that its slot can't hold becomes a badge, if it is the latest or is on paper.
+
+    Any other is left to the arrow's tip.
+    """
+
     def place_in_order(number: int) -> int:
         return in_rounds[number - 1] if in_rounds else number
 
-    marks: list[Mark] = []
-    for ends in perches:
-        if (sent := reading.flow(*ends).sent) and (slot := placing.slots.get(ends)):
-            shown = values.of(sent.number, MOST_VALUES) if slot.has_values else ()
-            number = place_in_order(sent.number)
-            is_current = number == place_in_order(reading.cursor)
-            lines = () if "…" in shown else shown
-            marks += _label(placing.drawing.board, slot, number, lines, is_current)
+    board, slots, marks = placing.drawing.board, placing.slots([*perches]), list[Mark | Badge]()
+    owes_values = on_paper and len(board.links) <= MOST_LED_LINKS
+    for ends, perch in perches.items():
+        if not (sent := reading.flow(*ends).sent):
+            continue
+        slot, is_latest = slots.get(ends), sent.number == reading.cursor
+        is_valued = is_latest or owes_values or (slot and slot.has_values)
+        shown = values.of(sent.number, MOST_VALUES) if is_valued else ()
+        number, lines = place_in_order(sent.number), () if "…" in shown else shown
+        is_current = number == place_in_order(reading.cursor)
+        own = _label(board, slot, number, lines, is_current) if slot else None
+        if own is None and slot and not (is_latest or on_paper):
+            own = _label(board, slot, number, (), is_current)
+        if own is None and (is_latest or on_paper):
+            text = f"{number}: {', '.join(lines)}" if lines else str(number)
+            marks.append(Badge(perch.at, text, *_inks(is_current), key_of(direction(board, *ends))))
+        marks += own or ()
     return marks
+
+
+def _inks(is_current: bool) -> tuple[Ink, Ink]:
+    return (Ink.ACCENT, Ink.ON_ACCENT) if is_current else (Ink.ACCENT_SOFT, Ink.ACCENT)
 
 
 def _width(text: str) -> float:
@@ -130,16 +151,21 @@ def _tag(number: int, room: float) -> str:
 
 
 @lru_cache(maxsize=1 << 10)
-def _label(board: TabBoard, slot: Slot, number: int, lines: Lines, is_current: bool) -> list[Mark]:
-    """The tag is in the slot's corner by the arrow, and the values spread away from there."""
+def _label(
+    board: TabBoard, slot: Slot, number: int, lines: Lines, is_current: bool
+) -> list[Mark] | None:
+    """The tag is in the corner by the arrow, and the values spread from it. None if they can't."""
     tag, at = _tag(number, slot.tag_width - 4), slot.at
     chip = min(max(_width(tag) + 6, TAG_HEIGHT), slot.tag_width)
-    fill, ink = (Ink.ACCENT, Ink.ON_ACCENT) if is_current else (Ink.ACCENT_SOFT, Ink.ACCENT)
+    fill, ink = _inks(is_current)
     target, zoom = key_of(direction(board, *slot.perch.ends)), min((chip - 4) / _width(tag), 1)
+    spread = _values_in(slot, chip, lines, target) if lines and slot.has_values else []
+    if lines and not spread:
+        return None
     marks: list[Mark] = [
         Box(Layer.CHIP, at, chip, TAG_HEIGHT, fill, Ink.NONE, target),
         Text(Layer.SMALL, at.shifted(0, 0.5), tag, ink, zoom=round(zoom, 2)),
-        *(_values_in(slot, chip, lines, target) if lines else ()),
+        *spread,
     ]
     return [*magnified(marks, at, slot.zoom), *[leader(slot.perch.at, at)] * slot.is_far]
 

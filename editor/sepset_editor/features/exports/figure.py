@@ -14,7 +14,7 @@ from sepset_editor.canvas.painters import scene_of
 from sepset_editor.canvas.texts import text_marks
 from sepset_editor.canvas.theme import Ink, rgba
 from sepset_editor.core.session import Session
-from sepset_editor.core.viewport import Bounds, Viewport
+from sepset_editor.core.viewport import PAPER, Bounds
 from sepset_editor.features.debugger import sent_arrows
 from sepset_editor.layout.sizes import literal_width, text_width
 
@@ -25,7 +25,6 @@ BASELINE = 0.36
 """How far a text's baseline lies below its place, in ems."""
 
 _MARGIN = 12
-_EVERYTHING = Viewport(scale=1, width=1e12, height=1e12)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -51,7 +50,7 @@ class Figure(NamedTuple):
 def figure_of(session: Session, *, plain: bool = False, tree: str = "") -> Figure:
     """A plain figure has no beliefs, messages or problems. `tree` names a variable to light up."""
     whole = copy(session)
-    whole.show(viewport=_EVERYTHING, selection=(), hover=None, drag=None, popup=None)
+    whole.show(viewport=PAPER, selection=(), hover=None, drag=None, popup=None)
     if plain and not session.view.stage:
         marks = [*graph.bare_graph(whole), *text_marks(whole)]
     else:
