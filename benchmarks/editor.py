@@ -87,6 +87,8 @@ def edit_times(user, variable, factor):
     times = {"move": median_ms(user, lambda: keyboard.press("Alt+ArrowRight"))}
     times["add a variable"] = median_ms(user, lambda: keyboard.press("v"))
     times["undo"] = median_ms(user, lambda: keyboard.press("Control+z"))
+    times["step"] = median_ms(user, lambda: keyboard.press("ArrowRight"))
+    user.press("Home")
     times["edit a cell"] = cell_time(user, factor)
     return ", ".join(f"{name} {ms:.0f}" for name, ms in times.items()) + " ms"
 
