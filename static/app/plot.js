@@ -44,11 +44,15 @@ function measureUnmoved(view) {
 }
 
 /**
- * Bokeh prepares five looks of every mark, and measures each label for all five.
+ * Bokeh prepares five looks of every mark, and measures each label for all five. At each paint it
+ * also rewrites a style sheet for every layer, and goes through the layers that are empty.
  * @param {any} view
  */
 function spare(view) {
   for (const renderer of view.computed_renderer_views) {
     for (const look of UNUSED_LOOKS) Object.assign(renderer[look] ?? {}, IDLE);
+    renderer.update_position = () => {};
+    renderer._paint = (/** @type {CanvasRenderingContext2D} */ context) =>
+      renderer.glyph.data_size && Object.getPrototypeOf(renderer)._paint.call(renderer, context);
   }
 }

@@ -113,11 +113,12 @@ def variable_rows(entry: BeliefEntry, columns: BeliefColumns) -> Node:
         h.small(".standing")[entry.belief.standing],
         h.small["clusters differ"] if entry.views else None,
     ]
-    if _state_columns(entry) > 1:
+    if stacked := _state_columns(entry) > 1:
         cells.insert(0, h.th(".above", scope="rowgroup", colspan=width)[label])
     else:
         cells[0] = [h.th(scope="rowgroup", rowspan=len(cells))[label], cells[0]]
-    return rendered(h.tbody(data_variable=name)[(h.tr[line] for line in cells)])
+    body = h.tbody(class_={"stacked": stacked}, data_variable=name)
+    return rendered(body[(h.tr[line] for line in cells)])
 
 
 def _state_columns(entry: BeliefEntry) -> int:

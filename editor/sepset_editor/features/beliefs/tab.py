@@ -134,7 +134,8 @@ def _table(
     )
     head = table_head(columns, belief_title(reading))
     bodies = (variable_rows(entry, columns) for entry in entries)
-    return rendered(h.table(".figures.beliefs", aria_label="Beliefs")[head, bodies])
+    kinds = ["figures", "beliefs", {"with-former": columns.former}]
+    return rendered(h.table(class_=kinds, aria_label="Beliefs")[head, bodies])
 
 
 def _disputed(reading: Readout, name: str) -> tuple[tuple[str, ShownMarginal], ...]:

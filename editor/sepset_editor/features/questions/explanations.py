@@ -63,7 +63,7 @@ class Explanations:
             ]
 
         return [
-            ranked_table(["", "States", "Probability"], map(line, page)),
+            ranked_table(["", "States", "Probability"], map(line, page), ".explanations"),
             map(hint, self._notes()),
         ]
 
