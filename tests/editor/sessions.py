@@ -1,8 +1,11 @@
 """The editor without a browser: tests act through commands, as the page does."""
 
+import base64
 import time
 from functools import cache
 from itertools import count
+
+from bs4 import BeautifulSoup
 
 from sepset.formats import load_document
 from sepset_editor import layout
@@ -71,6 +74,15 @@ class Editor(App):
 
     def html(self, region):
         return self.roots[region].html
+
+    def soup(self, *regions):
+        return BeautifulSoup("".join(map(self.html, regions)), "html.parser")
+
+    @property
+    def download(self):
+        """The name and the bytes of the one file that the last command offered."""
+        [(name, content)] = [effect[1:] for effect in self.effects if effect[0] == "download"]
+        return name, base64.b64decode(content)
 
     @property
     def model(self):

@@ -1,12 +1,10 @@
 """A dropped file of cases: its rows as evidence, its answers, and learning from it."""
 
-import base64
 import csv
 import io
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, Factor, Model, Variable, formats
 from sepset_editor.core.board import NETWORK
@@ -26,12 +24,12 @@ def drop(editor, **texts):
 
 
 def dock(editor):
-    return BeautifulSoup(editor.html("dock"), "html.parser").get_text(" ")
+    return editor.soup("dock").get_text(" ")
 
 
 def downloaded(editor):
-    [(name, content)] = [effect[1:] for effect in editor.effects if effect[0] == "download"]
-    return name, base64.b64decode(content).decode("utf-8-sig")
+    name, content = editor.download
+    return name, content.decode("utf-8-sig")
 
 
 @pytest.fixture(params=[None, NETWORK])

@@ -3,7 +3,6 @@
 from itertools import combinations
 
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, Factor, Model, Variable
 from sepset.examples import EXAMPLES
@@ -14,7 +13,7 @@ from tests.editor.sessions import Editor, key
 
 
 def table(editor, label):
-    soup = BeautifulSoup(editor.html("dock"), "html.parser")
+    soup = editor.soup("dock")
     rows = soup.select(f'table[aria-label="{label}"] tbody tr')
     return {row.th.div.contents[-1].text: [cell.text for cell in row("td")] for row in rows}
 

@@ -5,7 +5,6 @@ import re
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Factor, GaussianFactor, Model, Options, Variable, formats
 from sepset.model.document import Document
@@ -17,7 +16,7 @@ from tests.random_models import random_model
 
 
 def soup(editor, region="inspector"):
-    return BeautifulSoup(editor.html(region), "html.parser")
+    return editor.soup(region)
 
 
 def press(editor, name, region="inspector"):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Factor, Model, Variable
 from sepset.examples import EXAMPLES, GROUPS
@@ -13,7 +12,7 @@ from tests.editor.sessions import Editor, key
 
 def page(editor, region):
     editor.paint()
-    return BeautifulSoup(editor.html(region), "html.parser")
+    return editor.soup(region)
 
 
 def terms(editor):

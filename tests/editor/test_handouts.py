@@ -1,11 +1,9 @@
 """A teacher sets an exercise, a student answers its handout, and the teacher marks it."""
 
-import base64
 import json
 from dataclasses import replace
 
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, GaussianFactor, Model, Variable, load_document
 from sepset.coursework.exercise import Exercise, Task, handout, with_exercise
@@ -22,16 +20,12 @@ TREE = CASES.parent / "coursework" / "tree.sepset.json"
 
 
 def page(editor):
-    return BeautifulSoup("".join(map(editor.html, REGIONS)), "html.parser")
+    return editor.soup(*REGIONS)
 
 
 def press(editor, label):
     found = [b for b in page(editor).select("button") if b.get_text() == label]
     editor.do(*json.loads(found[-1]["data-click"]))
-
-
-def downloaded(editor):
-    return next(base64.b64decode(e[2]) for e in editor.effects if e[0] == "download")
 
 
 def titles(editor):
@@ -49,7 +43,7 @@ def teacher():
 
 def handed_out(teacher):
     teacher.do("save-handout")
-    student = Editor(loads(downloaded(teacher).decode()))
+    student = Editor(loads(teacher.download[1].decode()))
     student.do("tab", None)
     return student
 
@@ -101,10 +95,10 @@ def test_answers_are_saved_and_marked(teacher):
     assert "0.722" in page(student).get_text()
 
     student.do("save")
-    files = [("ann.sepset.json", 1, downloaded(student)), ("essay.pdf", 1, b"%PDF\0")]
+    files = [("ann.sepset.json", 1, student.download[1]), ("essay.pdf", 1, b"%PDF\0")]
     teacher.do("receive-files", None, files)
     teacher.do("download-marks")
-    _, ann, essay = downloaded(teacher).decode().splitlines()
+    _, ann, essay = teacher.download[1].decode().splitlines()
     assert ann.startswith("ann.sepset.json,Ann,2,5,1,1,1,2,unexplained,,")
     assert essay.startswith("essay.pdf,,,,,,,,,")
     teacher.do("remove-task", 0)

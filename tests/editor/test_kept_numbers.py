@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, Factor, Likelihood, Model, Variable, factorisation, solve
 from sepset.generators import (
@@ -85,7 +84,7 @@ def test_a_loss_is_named_with_undo_beside_it(edit, lost):
     editor = network(A="true", C=Likelihood((2, 3)))
     before = editor.session.document
     edit(editor)
-    notice = BeautifulSoup(editor.html("overlay"), "html.parser").select_one("#notice")
+    notice = editor.soup("overlay").select_one("#notice")
     assert notice.span.text == f"Not kept: {lost}."
     assert (notice.button.text, notice.button["data-click"]) == ("Undo", '["undo"]')
     editor.do("undo")

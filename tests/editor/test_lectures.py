@@ -1,6 +1,5 @@
 """Named scenes, and a lecture given from them with a clicker's two keys."""
 
-import base64
 from dataclasses import replace
 
 import pytest
@@ -25,8 +24,7 @@ def screen(editor):
 
 def downloaded(editor, command):
     editor.do(command)
-    [data] = [effect[2] for effect in editor.effects if effect[0] == "download"]
-    return base64.b64decode(data).decode()
+    return editor.download[1].decode()
 
 
 def test_scenes_are_added_renamed_updated_moved_and_deleted_and_each_is_undone():

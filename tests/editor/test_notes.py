@@ -7,7 +7,6 @@ from html import unescape
 
 import htpy as h
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import example_document
 from sepset.examples import EXAMPLES
@@ -23,7 +22,7 @@ from tests.editor.sessions import Editor, key
 
 
 def soup(editor, *regions):
-    return BeautifulSoup("".join(map(editor.html, regions)), "html.parser")
+    return editor.soup(*regions)
 
 
 def buttons(editor, region="guide"):

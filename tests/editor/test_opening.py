@@ -1,7 +1,6 @@
 """Opening several files at once, and reading a file again in another way."""
 
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset_editor.features.documents.starting import Cautions
 from tests.editor.sessions import Editor
@@ -59,7 +58,7 @@ def test_another_encoding_is_chosen_by_the_look_of_its_words():
     editor = drop({"a.bif": greek.encode("cp1253"), "a.evid": b"1 0 1"})
     assert "Choose encoding" in editor.html("overlay")
     editor.do("choose-encoding")
-    page = BeautifulSoup("".join(map(editor.html, ("overlay", "popup"))), "html.parser")
+    page = editor.soup("overlay", "popup")
     [line] = [row for row in page.select(".encodings button") if "Καιρός, ήλιος, βροχή" in row.text]
     assert line["data-click"] == '["set-encoding", "cp1253"]'
     editor.do("set-encoding", "cp1253")

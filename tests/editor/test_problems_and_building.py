@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, Factor, Model, Variable
 from sepset.formats import native
@@ -23,7 +22,7 @@ def canvas_texts(editor):
 
 
 def controls(editor, region, selector):
-    return BeautifulSoup(editor.html(region), "html.parser").select(selector)
+    return editor.soup(region).select(selector)
 
 
 def drawn(model, graph):

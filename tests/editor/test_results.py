@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Factor
 from sepset.examples import EXAMPLES
@@ -36,7 +35,7 @@ def opened(source, *commands):
 
 
 def texts(editor, selector):
-    found = BeautifulSoup(editor.html("dock"), "html.parser").select(selector)
+    found = editor.soup("dock").select(selector)
     return [element.get_text() for element in found]
 
 

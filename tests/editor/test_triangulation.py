@@ -4,7 +4,6 @@ import random
 
 import networkx as nx
 import pytest
-from bs4 import BeautifulSoup
 
 from sepset import Document, Variable
 from sepset_editor.edits.variables import add_variable
@@ -21,7 +20,7 @@ def square():
 
 def totals(editor):
     """Fill edges, cliques and table cells."""
-    return [int(n.text) for n in BeautifulSoup(editor.html("inspector"), "html.parser")("dd")]
+    return [int(n.text) for n in editor.soup("inspector")("dd")]
 
 
 def test_back_keeps_the_future_until_another_choice_replaces_it():

@@ -3,8 +3,6 @@
 import json
 import random
 
-from bs4 import BeautifulSoup
-
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.commands import offered, perform
 from sepset_editor.widgets.slots import REGIONS
@@ -40,7 +38,7 @@ class Wanderer(Editor):
             "popup" if self.html("popup") else pick([*REGIONS, "inspector", "inspector", "dock"])
         )
         events = ("click", "change", "input", "enter", "submit")
-        soup = BeautifulSoup(self.html(region), "html.parser")
+        soup = self.soup(region)
         found = [(e, tag) for e in events for tag in soup.select(f"[data-{e}]")]
         found = [(e, tag) for e, tag in found if tag.get("aria-disabled") != "true"]
         if found:
