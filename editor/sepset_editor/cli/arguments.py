@@ -117,6 +117,12 @@ def add_graph(parser: ArgumentParser, default: str) -> None:
     )
 
 
+def variables_named(model: Model, text: str) -> list[str]:
+    """Names with commas between, unless the whole is one variable's."""
+    names = [text] if text in model.sizes else map(str.strip, text.split(","))
+    return [name for name in names if name]
+
+
 def chosen_graph(model: Model, arguments: Namespace) -> ClusterGraph | str | None:
     """The graph asked for, or just its builder's name if no argument tunes it."""
     name: str | None = arguments.graph
@@ -131,8 +137,7 @@ def chosen_graph(model: Model, arguments: Namespace) -> ClusterGraph | str | Non
     if order is not None:
         if name in drawn or name not in (None, "junction-tree"):
             raise SepsetError("--eliminate is only for building a junction-tree.")
-        names = [variable.strip() for variable in order.split(",")]
-        return junction_tree(model, order if order in HEURISTICS else names)
+        return junction_tree(model, order if order in HEURISTICS else variables_named(model, order))
     return model.graph(name) if name is not None and name in drawn else name
 
 

@@ -8,8 +8,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from sepset.independence import judge
-from sepset_editor.cli.arguments import add_file, add_json, opened
-from sepset_editor.cli.questions import variables_named
+from sepset_editor.cli.arguments import add_file, add_json, opened, variables_named
 from sepset_editor.cli.terminal import print_json, say
 
 

@@ -13,6 +13,7 @@ from sepset.passing.result import written_choice
 from sepset.questions.asking import BUDGETS, Asking, names_in
 from sepset.questions.best import changes, log_posteriors
 from sepset.text.wording import counted, equations, written_mean, written_probability
+from sepset_editor.cli.arguments import variables_named
 from sepset_editor.cli.terminal import bar, logarithm, print_csv, print_table, say
 
 _MOST_ENTRIES = 20
@@ -33,12 +34,6 @@ def configure(parser: ArgumentParser) -> None:
     add("--samples", metavar="N", type=int, help="N samples from the posterior, as CSV")
     add("--information", metavar="VAR", help="which observation would tell most about it")
     add("--sensitivity", metavar="VAR[=STATE]", help="the table entries that it hangs on")
-
-
-def variables_named(model: Model, text: str) -> list[str]:
-    """Names with commas between, unless the whole is one variable's."""
-    names = [text] if text in model.sizes else map(str.strip, text.split(","))
-    return [name for name in names if name]
 
 
 def flags(arguments: Namespace) -> list[str]:

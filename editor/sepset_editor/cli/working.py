@@ -44,7 +44,7 @@ def _do(session: Session, name: str, *given: object) -> None:
 
 
 def _variables(model: Model, text: str | None) -> list[str]:
-    names = [model.variable(name.strip()).name for name in text.split(",")] if text else []
+    names = [model.variable(name).name for name in shared.variables_named(model, text or "")]
     if len(set(names)) < len(names):
         raise SepsetError(f"{text} names a variable twice.")
     return names

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
-import numpy as np
-
 from sepset import Likelihood, Model, RuledOut, SepsetError
 from sepset.explain.notation import term_formula
 from sepset.factorisation import term_of
@@ -17,7 +15,7 @@ from sepset_editor.core.commands import perform
 from sepset_editor.core.history import Entry, History
 from sepset_editor.core.run import verdict_at_cursor
 from sepset_editor.core.session import Session
-from sepset_editor.core.viewport import Bounds
+from sepset_editor.core.viewport import around
 from sepset_editor.edits.notes import own_notes
 from sepset_editor.edits.texts import with_texts
 from sepset_editor.features.debugger import reading_of
@@ -125,8 +123,7 @@ def _parts(
     def frame(cursor: int) -> Figure:
         """With room for all that is to come, so that the graph keeps still."""
         marks, bounds = _figure_at(session, method, cursor)
-        both = np.array([bounds, last.bounds])
-        return Figure(marks, Bounds(*both[:, :2].min(0).tolist(), *both[:, 2:].max(0).tolist()))
+        return Figure(marks, around([bounds, last.bounds]) or bounds)
 
     legend = [] if slides else [remark(method.legend)]
     yield PaperPart("Graph", None, [*legend, *_clusters(session)], frame(0) if slides else last)

@@ -45,7 +45,6 @@ def header(session: Session) -> Node:
         _menus(session),
         button("Outline", call("toggle-sidebar"), symbol="panel-left", look="icon", id="drawer"),
         h.div(".header-end")[
-            filled(session, "header.end"),
             command_button(session, "undo", "icon"),
             command_button(session, "redo", "icon"),
         ],
