@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from sepset import Factor, Model, Variable
 from sepset.model.document import Document
@@ -20,7 +21,8 @@ def test_a_sent_arrow_is_read_and_the_run_stays_as_it_was():
     editor.select(("variable", "x0"))
     for source, target in (("f0", "x0"), ("x1", "f1"), ("f0", "x0")):
         editor.do("click", key("direction", source, target))
-        assert f"{source} → {target}</h2>" in editor.html("inspector")
+        heading = BeautifulSoup(editor.html("inspector"), "html.parser").h2
+        assert heading.text == f"{source} → {target}"
         trace = editor.session.trace
         assert (trace.cursor, trace.length, bool(trace.script)) == (10, 10, False)
     assert "Return to message 10" in editor.html("inspector")

@@ -11,7 +11,7 @@ from sepset.examples import EXAMPLES
 from sepset.model.document import Positions
 from sepset_editor.canvas.marks import Layer, Text
 from sepset_editor.canvas.painters import scene_of
-from sepset_editor.core import placing
+from sepset_editor.core import fixtures, placing
 from sepset_editor.core.board import tabs_of
 from sepset_editor.core.commands import perform
 from sepset_editor.features.exports.figure import figure_of
@@ -74,7 +74,7 @@ def test_nothing_overlaps_in_an_example_before_during_or_after_a_run(name):
 def test_a_step_moves_nothing_and_places_nothing(name, tab, monkeypatch):
     editor = example(name, tab)
     editor.do("step")
-    monkeypatch.setattr(placing, "Space", None)
+    monkeypatch.setattr(placing, "fixtures_of", None)
     places = {}
     for _ in range(30):
         editor.do("step")
@@ -93,6 +93,38 @@ def test_long_message_numbers_keep_to_their_places():
     assert session.trace.seek(123_456) == 123_456
     assert "…456" in [mark.text for mark in scene_of(session)[Layer.SMALL]]
     assert not collisions(session)
+
+
+@pytest.mark.parametrize(("name", "tab"), [("asia", None), ("five-clusters", "legal")])
+def test_an_amended_drawing_is_the_same_as_a_fresh_one(name, tab):
+    session, random = example(name, tab).session, np.random.default_rng(0)
+    close_up(session)
+    seen = []
+    for turn in range(10):
+        session.select([session.board.items[random.integers(len(session.board.items))]])
+        if turn == 5:
+            perform(session, "add-cluster" if tab else "add-variable")
+        for way in random.choice(["left", "right", "up", "down"], 2).repeat(4):
+            perform(session, f"nudge-{way}")
+        seen.append((session.document, scene_of(session)))
+    for document, scene in seen:
+        scene_of(Editor(chain(2)).session)
+        session.open(document, tab)
+        close_up(session)
+        fresh = scene_of(session)
+        assert fresh[Layer.EDGE] == scene[Layer.EDGE]
+        assert {*fresh[Layer.CHIP], *fresh[Layer.BAR]} <= {*scene[Layer.CHIP], *scene[Layer.BAR]}
+
+
+def test_a_nudge_searches_again_only_near_the_node(monkeypatch):
+    editor, searched = Editor(chain(40)), []
+    close_up(editor.session)
+    editor.select(("variable", "x20"))
+    search = fixtures.beside
+    monkeypatch.setattr(fixtures, "beside", lambda *a: searched.append(a) or search(*a))
+    editor.do("nudge-down")
+    assert 0 < len(searched) < 12
+    assert not collisions(editor.session)
 
 
 def test_an_edge_goes_round_a_node_and_all_that_belongs_to_it_follows():

@@ -10,6 +10,7 @@ from itertools import accumulate, chain
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from bokeh.core.properties import without_property_validation
 
 from sepset_editor.canvas.marks import ALIGNMENTS, Layer, Mark, Style, Text
 from sepset_editor.canvas.painters import MarksByLayer
@@ -45,6 +46,7 @@ class Canvas:
         self._dark = False
         self._scales: dict[Layer, float] = {}
 
+    @without_property_validation
     def show(self, scene: MarksByLayer, viewport: Viewport, *, dark: bool) -> None:
         zoomed = self._viewport is None or viewport.scale != self._viewport.scale
         for layer, renderer in self._renderers.items():

@@ -16,7 +16,7 @@ from sepset_editor.core.board import Link, TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.viewport import Bounds, Viewport
-from sepset_editor.layout.detours import detours
+from sepset_editor.layout.detours import Router
 
 Shape = TypeVar("Shape")
 
@@ -25,6 +25,8 @@ DETAIL_SCALE = 0.45
 _ALWAYS_IN_SIGHT = 40
 _MOST_ROUTED = 100_000
 """Links times nodes."""
+_ROUTERS = Router(), Router()
+"""Round the nodes, and round what is placed by them. Each remembers its own last detours."""
 MOST_SHAPES = 12_000
 """Of nodes, and of links. The page draws them on its own thread, where nothing can be cancelled."""
 
@@ -45,7 +47,7 @@ class Place(NamedTuple):
         return Place(*point, self.one, self.other, self.share)
 
 
-Routes: TypeAlias = dict[tuple[int, int], tuple[Place, ...]]
+_Routes: TypeAlias = dict[tuple[int, int], tuple[Place, ...]]
 """Of the links that bend, both ways."""
 
 
@@ -61,7 +63,7 @@ class Drawing:
     points: Sequence[Point]
     nodes: Sequence[int]
     links: Sequence[Link]
-    routes: Routes | None = None
+    routes: _Routes | None = None
 
     def at(self, node: int) -> Place:
         if (place := self._places.get(node)) is None:
@@ -128,12 +130,12 @@ class Drawing:
         return replace(self, routes=others | self._routed(links, avoided, visited))
 
     @cached_property
-    def _detours(self) -> Routes:
+    def _detours(self) -> _Routes:
         return self._routed(self.links, (), {}) if self.routes is None else self.routes
 
     def _routed(
         self, links: Sequence[Link], avoided: Sequence[Bounds], visited: Mapping[Link, Bounds]
-    ) -> Routes:
+    ) -> _Routes:
         if not 0 < len(links) * len(self.nodes) <= _MOST_ROUTED:
             return {}
         routes = {}
@@ -159,7 +161,8 @@ class Drawing:
         visitors = [link for link in links if link in visited]
         firsts = [(row[link.one], row.get(link, row[link.other])) for link in links]
         seconds = [(row[link], row[link.other]) for link in visitors]
-        found = detours(centres, sizes, np.array(firsts + seconds))
+        router = _ROUTERS[bool(avoided or visited)]
+        found = router.detours(centres, sizes, np.array(firsts + seconds))
         bends = {links[leg]: found[leg] for leg in found if leg < len(firsts)}
         for leg, link in enumerate(visitors, len(firsts)):
             x, y = centres[row[link]].tolist()

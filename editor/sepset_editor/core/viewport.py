@@ -1,5 +1,6 @@
 """What part of the drawing is on screen."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeGuard
 
@@ -32,6 +33,9 @@ class Bounds(NamedTuple):
 
     def contains(self, box: "Bounds") -> bool:
         return self.holds((box.left, box.top)) and self.holds((box.right, box.bottom))
+
+
+EVERYWHERE = Bounds(-math.inf, -math.inf, math.inf, math.inf)
 
 
 def around(boxes: Iterable[tuple[float, float, float, float] | None]) -> Bounds | None:

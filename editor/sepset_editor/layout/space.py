@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import count, product
 from typing import TypeAlias
 
 from sepset.model import Point
@@ -13,6 +13,7 @@ from sepset_editor.layout.diagram import Margins
 CELL = 160
 STEP = 14
 MARGIN = 2
+ORIGIN = (0, 0)
 _LONGEST_LINE = 40 * CELL
 """A longer one would take long to file, and is in nothing's way."""
 
@@ -30,6 +31,12 @@ class Space:
         self._cells: defaultdict[tuple[int, int], list[Margins]] = defaultdict(list)
         self._lines: defaultdict[tuple[int, int], list[_Stretch]] = defaultdict(list)
         self._full_rings: dict[tuple[int, int], int] = {}
+
+    def copy(self) -> "Space":
+        twin = Space()
+        twin._cells.update({cell: boxes[:] for cell, boxes in self._cells.items() if boxes})
+        twin._lines.update({cell: lines[:] for cell, lines in self._lines.items() if lines})
+        return twin
 
     def take(self, box: Margins, point: Point) -> None:
         placed = moved(box, point)
@@ -77,18 +84,6 @@ class Space:
 
     def is_crossed(self, box: Margins, point: Point, berth: float = 1) -> bool:
         return bool(self.crossing(box, point, berth, most=1))
-
-    def contents(self, box: Margins, point: Point) -> tuple[Hashable, ...]:
-        """The shapes of all that may reach into a box."""
-        left, top, right, bottom = moved(box, point)
-        near = [
-            thing[:8]
-            for cell in _cells_under(left, top, right, bottom)
-            for things in (self._cells, self._lines)
-            for thing in things.get(cell, ())
-            if left < thing[2] and thing[0] < right and top < thing[3] and thing[1] < bottom
-        ]
-        return tuple(near)
 
     def is_clear(self, box: Margins, point: Point) -> bool:
         return self.is_free(box, point, 1) and not self.is_crossed(box, point)
@@ -142,9 +137,8 @@ def moved(box: Margins, point: Point, margin: float = 0) -> Margins:
     return x + box[0] - margin, y + box[1] - margin, x + box[2] + margin, y + box[3] + margin
 
 
-@lru_cache(maxsize=1 << 12)
 def _stretches(start: Point, end: Point, owner: object) -> list[_Stretch]:
-    """A line in pieces no longer than a cell. Most lines outlast an edit."""
+    """A line in pieces no longer than a cell."""
     (x, y), (u, v), length = start, end, math.dist(start, end)
     pieces = int(length // CELL) + 1
     across, down = (u - x) / pieces, (v - y) / pieces
@@ -157,7 +151,9 @@ def _stretches(start: Point, end: Point, owner: object) -> list[_Stretch]:
 
 
 def _cells_under(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
-    x, y, u, v = int(left // CELL), int(top // CELL), int(right // CELL), int(bottom // CELL)
-    if x == u and y == v:
-        return [(x, y)]
-    return [(column, row) for column in range(x, u + 1) for row in range(y, v + 1)]
+    return _cells(left // CELL, top // CELL, right // CELL, bottom // CELL)
+
+
+@lru_cache(maxsize=1 << 11)
+def _cells(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
+    return list(product(range(int(left), int(right) + 1), range(int(top), int(bottom) + 1)))

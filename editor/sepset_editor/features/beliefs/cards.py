@@ -16,8 +16,9 @@ from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import DETAIL_SCALE, Place, Sight
 from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
-from sepset_editor.core.placing import Placing, Spot
+from sepset_editor.core.placing import Placing
 from sepset_editor.core.session import Session
+from sepset_editor.core.spots import Spot
 from sepset_editor.features.debugger import (
     QUALIFIED,
     Belief,
