@@ -15,7 +15,7 @@ const PANELS = {
   dock: { least: 80, at: (e) => byId("panel").getBoundingClientRect().bottom - e.clientY, grows: "ArrowUp" },
 };
 /** Where the outline is a drawer, as in 70-small-screens.css. */
-const narrow = matchMedia("(width < 75rem), (height < 32rem)");
+const narrow = matchMedia("(width < 75rem), (height < 32rem), (pointer: coarse) and (width < 90rem)");
 const root = document.documentElement;
 
 /** @param {import("./link.js").Link} link */

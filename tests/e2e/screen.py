@@ -69,7 +69,7 @@ _FAULTS = r"""async () => {
     if (cut) faults.push(`${name(e)} is cut off`);
     return box ? [{ e, box }] : [];
   });
-  // What is pinned in a list, or is an enlarged sheet, is meant to lie over the rest.
+  // What is pinned in a list, or is a drawer, is meant to lie over the rest.
   const lifted = (e) => e && (getComputedStyle(e).position === "sticky" || e.matches(RAISED)
     ? e : lifted(e.parentElement));
   for (const [i, one] of controls.entries()) {
@@ -84,7 +84,7 @@ _FAULTS = r"""async () => {
 }"""
 _SIDEWAYS = ".sheet, .wide:not(dialog), .operands, .equations, .joint, textarea, pre"
 """Tables and formulas of any width may scroll inside their own box."""
-_RAISED = "[data-width=widened] #panel, [data-sidebar=open] #sidebar"
+_RAISED = "[data-sidebar=open] #sidebar"
 
 _IS_WHOLE = """(element) => {
   const { left, top, right, bottom } = element.getBoundingClientRect();

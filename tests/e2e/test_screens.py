@@ -14,6 +14,7 @@ from tests.editor.sessions import Editor
 pytestmark = pytest.mark.slow
 
 PHONE, SIDEWAYS, TABLET = (390, 844), (844, 390), (820, 1180)
+TABLETS_ON_THEIR_SIDES = [(1000, 800), (1024, 700), (1280, 800)]
 DESKS = [(1024, 700), (1280, 720), (1920, 1080)]
 
 
@@ -127,6 +128,8 @@ def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(br
         user.tap(user.inspector.locator("button.state").filter(has_text="yes"))
         user.click(("variable", "lung"))
         expect(user.inspector).to_contain_text("0.489")
+        assert is_in_full_view(page.locator("#transport").get_by_text("Moral graph"))
+        assert axe_faults(page) == []
         user.button("Other graphs")
         user.choose("Factor graph")
         user.button("Step", page.locator("#transport"))
@@ -135,6 +138,16 @@ def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(br
         user.button("More results")
         user.choose("Compare")
         expect_a_sound_screen(user)
+        compared = user.dock.get_by_role("table", name="Graphs compared")
+        expect(compared.get_by_role("columnheader")).to_have_count(9)
+        for size in (*TABLETS_ON_THEIR_SIDES, TABLET, SIDEWAYS, PHONE):
+            resize(user, size)
+            expect_a_sound_screen(user)
+            user.button("Enlarge the sheet")
+            expect_a_sound_screen(user, 0.3)
+            assert is_in_full_view(page.locator("#stage"))
+            expect_the_drawing_in_view(user)
+            user.button("Shrink the sheet")
         user.button("Fold the sheet")
         expect_a_sound_screen(user, 0.75)
 

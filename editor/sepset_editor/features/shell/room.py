@@ -131,14 +131,29 @@ def _sheet(session: Session, tab: DockTab | None) -> Sheet | Literal["none"]:
 @fills("tabs", 90)
 def widener(session: Session) -> Node:
     label, way = ("Narrow", "right") if _is_wide(session) else ("Widen", "left")
-    return button(
+    on_a_desk = button(
         f"{label} the panel",
         call("widen"),
         symbol=f"chevrons-{way}",
         look="icon",
         title=f"{label} the panel (W)",
-        id="widener",
     )
+    return h.div("#widener")[on_a_desk, _enlarger(session.part(Sharing))]
+
+
+def _enlarger(sharing: Sharing) -> Node:
+    """On a tablet or a phone, only the user may take room from the canvas."""
+    is_raised = sharing.width == "widened"
+    label, symbol = ("Shrink", "minimize-2") if is_raised else ("Enlarge", "maximize-2")
+    return button(f"{label} the sheet", call("widen", not is_raised), symbol=symbol, look="icon")
+
+
+@fills("guide", 90)
+def notes_unfolder(session: Session) -> Node:
+    if not session.document.notes:
+        return None
+    unfold = call("sheet", "notes")
+    return button("Notes", unfold, symbol="chevron-up", look="quiet", id="notes-unfolder")
 
 
 @fills("dock")
@@ -230,11 +245,9 @@ def _other_tabs(session: Session, tabs: Sequence[tuple[DockTab, int]]) -> Node:
 
 
 def _handles(sharing: Sharing, current: DockTab | None) -> Node:
-    is_raised = sharing.width == "widened"
-    label, symbol = ("Shrink", "minimize-2") if is_raised else ("Enlarge", "maximize-2")
     return [
         h.div(".sheet-handles")[
-            button(f"{label} the sheet", call("widen", not is_raised), symbol=symbol, look="icon"),
+            _enlarger(sharing),
             None
             if sharing.sheet == "none"
             else button("Fold the sheet", call("fold"), symbol="chevron-down", look="icon"),
