@@ -5,6 +5,7 @@ import base64
 import pytest
 from playwright.sync_api import expect
 
+from sepset import Factor, Model, Variable, save
 from sepset.formats import load_document
 from tests.e2e.browser import ROOT, editor_page
 from tests.e2e.finger import Finger
@@ -95,6 +96,14 @@ def handout(tmp_path):
     return tmp_path / name
 
 
+@pytest.fixture
+def wide_table(tmp_path):
+    variables = [Variable("Season", ["wet", "dry"]), Variable("Day", list("1234567"))]
+    model = Model(variables, [Factor("f", ["Season", "Day"], [0.125] * 14)])
+    save(model, path := tmp_path / "wide.json")
+    return path
+
+
 def expect_controls_for_fingers(page):
     def smallest(selector, measure):
         shown = page.locator(selector).filter(visible=True)
@@ -104,7 +113,9 @@ def expect_controls_for_fingers(page):
     assert smallest("input, select, textarea", "parseFloat(getComputedStyle(e).fontSize)") >= 16
 
 
-def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(browser, handout):
+def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(
+    browser, handout, wide_table
+):
     viewport = {"width": PHONE[0], "height": PHONE[1]}
     with editor_page(browser, viewport=viewport, has_touch=True, is_mobile=True) as page:
         user = Finger(page)
@@ -118,6 +129,11 @@ def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(br
         expect_controls_for_fingers(page)
         user.button("Finish and see the marks")
         expect(page.get_by_role("heading", name="1 of 5")).to_be_in_viewport()
+
+        user.open(wide_table)
+        user.click(("factor", "f"))
+        state = user.inspector.get_by_role("rowheader").get_by_text("wet")
+        assert state.evaluate("(e) => 0 < e.scrollWidth && e.scrollWidth <= e.clientWidth")
 
         user.button("Menu")
         assert screen_faults(page) + axe_faults(page) == []

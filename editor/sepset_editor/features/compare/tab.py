@@ -23,8 +23,8 @@ from .commands import JOB, TAB, Results, Settings
 if TYPE_CHECKING:
     from sepset.compare import Comparison, Row, Shape
 
-_LETTER, _LINE = 0.016, 0.11
-"""The shares of the chart's width and height that a label's letter takes."""
+_LETTER, _LINE = 0.032, 0.11
+"""The shares of the narrowest chart's width and height that a label's letter takes."""
 _LINEAR_RATIO = 30
 """Costs within this ratio would huddle on an axis of whole decades."""
 _ERROR = (

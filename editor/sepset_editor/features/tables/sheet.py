@@ -120,6 +120,11 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
     def cell(row: int, column: int) -> Node:
         return number_cell(grid, row, column, float(values[row, column]), largest)
 
+    def heading(variable: Variable) -> Node:
+        needs = f"--letters:{max(map(len, variable.states))};--among:{len(leading)}"
+        name = shrinking(variable.name, factor.scope[:-1])
+        return h.th(rowspan=2, scope="col", style=needs)[name]
+
     here = [*states_at(leading, grid.cursor[0]), last.states[grid.cursor[1]]]
     where = ", ".join(f"{v.name} = {state}" for v, state in zip(scope, here, strict=False))
     exact = write_real(values[grid.cursor])
@@ -128,10 +133,7 @@ def _sheet(factor: Factor, scope: Sequence[Variable], grid: TableCursor) -> Node
     )[
         h.thead[
             h.tr[
-                (
-                    h.th(rowspan=2, scope="col")[shrinking(v.name, factor.scope[:-1])]
-                    for v in leading
-                ),
+                map(heading, leading),
                 h.th(".across", colspan=len(grid.columns), scope="colgroup")[
                     shrinking(last.name, factor.scope)
                 ],
