@@ -89,7 +89,8 @@ _RAISED = "[data-sidebar=open] #sidebar"
 _IS_WHOLE = """(element) => {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const corners = [left + 2, right - 2].flatMap((x) => [[x, top + 2], [x, bottom - 2]]);
-  return corners.every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
+  const uppermost = (x, y) => document.elementsFromPoint(x, y).find((e) => !e.matches(".splitter"));
+  return corners.every(([x, y]) => element.contains(uppermost(x, y) ?? null));
 }"""
 
 

@@ -145,7 +145,8 @@ def _enlarger(sharing: Sharing) -> Node:
     """On a tablet or a phone, only the user may take room from the canvas."""
     is_raised = sharing.width == "widened"
     label, symbol = ("Shrink", "minimize-2") if is_raised else ("Enlarge", "maximize-2")
-    return button(f"{label} the sheet", call("widen", not is_raised), symbol=symbol, look="icon")
+    toggle = call("widen", not is_raised)
+    return button(f"{label} the sheet", toggle, symbol=symbol, look="icon", data_repeats=True)
 
 
 @fills("guide", 90)
