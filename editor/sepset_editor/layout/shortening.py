@@ -25,8 +25,6 @@ def stretches(name: str, among: Iterable[str] = (), telling: int = TELLING) -> t
     words, starts = [found.start() for found in _WORD.finditer(name)], [0]
     numbers = [found.start() for found in _LAST_NUMBER.finditer(name)]
     for fork in sorted([*_forks(name, sorted(among)), *numbers]):
-        if not name[fork].isalnum():
-            fork = next((word for word in words if word > fork), fork)
         if fork - starts[-1] >= telling:
             starts.append(max((word for word in words if 0 <= fork - word < telling), default=fork))
     return tuple(name[start:end] for start, end in pairwise([*starts, len(name)]))
@@ -49,7 +47,7 @@ def start_is_shared(parts: Sequence[str], among: Iterable[str]) -> bool:
 
 
 def shorter_forms(name: str, among: Iterable[str], most: int) -> Iterator[str]:
-    """Ever shorter, with at most `most` letters in a stretch.
+    """Ever shorter, with at most `most` letters in a stretch. None loses a letter that differs.
 
     >>> [*shorter_forms("premium_low", ["premium_high"], 5)][:3]
     ['premi…low', 'prem…low', '…low']
@@ -64,8 +62,8 @@ def shorter_forms(name: str, among: Iterable[str], most: int) -> Iterator[str]:
     parts = stretches(name, others, telling=1)
     for letters in range(TELLING - 1, 0, -1):
         yield _cut(parts, letters)
-    for letters in range(TELLING, 0, -1) if parts[1:] else ():
-        yield "…" + _cut(parts[-1:], letters)
+    for letters in range(TELLING - 1, 0, -1) if start_is_shared(parts, others) else ():
+        yield "…" + _cut(parts[1:], letters)
 
 
 def _cut(parts: Sequence[str], letters: int) -> str:

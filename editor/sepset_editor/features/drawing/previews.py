@@ -69,7 +69,10 @@ def _arrow_outcome(session: Session, drag: Drag) -> tuple[str, bool]:
     if _cycle(session, drag):
         return "This would close a cycle", False
     is_new = parent not in parents_of(session.model).get(child, ())
-    return f"Add the parent {shown(parent)}" if is_new else "Already a parent", True
+    return (
+        f"Add the parent {shown(parent, session.board.names)}" if is_new else "Already a parent",
+        True,
+    )
 
 
 def _outcome(session: Session, drag: Drag) -> tuple[str, bool]:
@@ -83,17 +86,17 @@ def _outcome(session: Session, drag: Drag) -> tuple[str, bool]:
         if source.kind == target.kind == "factor":
             return "Factors connect to variables", False
         return "Join with a new factor" if source.kind == target.kind else "Connect", True
-    scope = graph.cluster(target.name).scope
+    scope, among = graph.cluster(target.name).scope, session.board.names
     if source.kind == "variable":
-        return "Already here" if source.name in scope else f"Add {shown(source.name)}", True
+        return "Already here" if source.name in scope else f"Add {shown(source.name, among)}", True
     if source.kind == "factor":
         missing = kept(session.model.factor(source.name).scope, scope)
-        return (f"Lacks {scope_label(missing)}", False) if missing else ("Assign here", True)
+        return (f"Lacks {scope_label(missing, among)}", False) if missing else ("Assign here", True)
     if drag.gesture == "move":
         return "Merge clusters", True
     if graph.edge(source.name, target.name):
         return "Already connected", True
     sepset = first_sepset(session, session.model, graph, source.name, target.name)
     looping = [n for n in graph.cluster(source.name).scope if n in scope and n not in sepset]
-    warning = f" · {scope_label(looping)} would close a loop" if looping else ""
-    return f"Sepset {scope_label(sepset)}{warning}", bool(sepset)
+    warning = f" · {scope_label(looping, among)} would close a loop" if looping else ""
+    return f"Sepset {scope_label(sepset, among)}{warning}", bool(sepset)

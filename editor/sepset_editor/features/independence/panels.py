@@ -114,8 +114,9 @@ def _trails(found: Judgement) -> Node:
 def legend(session: Session) -> Node:
     if session.view.tab != NETWORK or not shaded(session):
         return None
-    names = listed([shown(name) for name in asked_about(session)])
-    known = [shown(name) for name, role in roles_of(session).items() if role == "given"]
+    among = session.board.names
+    names = listed([shown(name, among) for name in asked_about(session)])
+    known = [shown(name, among) for name, role in roles_of(session).items() if role == "given"]
     known += ["the evidence"] * bool(session.model.evidence)
     given = f", given {listed(known)}" if known else ""
     return h.div("#legend")[h.span[h.b["Faded"], f"independent of {names}{given}"]]

@@ -62,13 +62,13 @@ class _Caption:
 
 
 def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
-    index = drawing.board.graph.index
+    index, among = drawing.board.graph.index, drawing.board.names
     match finding:
         case Cycle():
             loop = [index[name] for name in finding.cycle]
             yield from _faulty_path(drawing, [*loop, loop[0]])
             yield from (halo(drawing, node, Ink.DANGER_GLOW) for node in loop)
-            yield _Caption(drawing, loop, f"{shown(finding.variable)} loops")
+            yield _Caption(drawing, loop, f"{shown(finding.variable, among)} loops")
         case Disconnected():
             for number, group in enumerate(finding.groups, 1):
                 island = [index[name] for name in group]
@@ -77,20 +77,22 @@ def _parts(drawing: Drawing, finding: Finding) -> Iterator[Mark | _Caption]:
                 yield from (_outline(drawing, node) for node in island)
                 count = len(finding.groups)
                 yield _Caption(
-                    drawing, island, f"{shown(finding.variable)}: island {number} of {count}"
+                    drawing, island, f"{shown(finding.variable, among)}: island {number} of {count}"
                 )
         case StraySepset():
             ends = [index[name] for name in finding.between]
             yield from _faulty_path(drawing, ends)
-            yield _Caption(drawing, ends, f"{shown(finding.variable)} is not shared")
+            yield _Caption(drawing, ends, f"{shown(finding.variable, among)} is not shared")
         case RepeatedFactor():
             for name in finding.clusters:
                 yield _outline(drawing, index[name])
-                yield _Caption(drawing, [index[name]], f"{shown(finding.factor)} is repeated")
+                yield _Caption(
+                    drawing, [index[name]], f"{shown(finding.factor, among)} is repeated"
+                )
         case _ if cluster := getattr(finding, "cluster", None):
             yield _outline(drawing, index[cluster])
             factor = getattr(finding, "factor", None)
-            text = f"{shown(factor)} does not fit" if factor else "Discrete and continuous"
+            text = f"{shown(factor, among)} does not fit" if factor else "Discrete and continuous"
             yield _Caption(drawing, [index[cluster]], text)
 
 

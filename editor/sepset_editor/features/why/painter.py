@@ -66,7 +66,7 @@ def _spread(drawing: Drawing, spread: Spread, reached: int, back: Hop | None) ->
     if back:
         text = f"back at message {back.number:,}"
         if back.variable is not None:
-            text, ink = f"{shown(back.variable)} is {text}", Ink.DANGER
+            text, ink = f"{shown(back.variable, drawing.board.names)} is {text}", Ink.DANGER
         marks += strokes_along(drawing, pairwise(back.route), ink, Layer.STRONG)
     if origin in drawing.nodes:
         marks.append(halo(drawing, origin, Ink.CAUTION_GLOW, ink))
