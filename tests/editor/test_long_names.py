@@ -11,6 +11,7 @@ from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.board import NETWORK
 from sepset_editor.layout import sizes
+from sepset_editor.widgets.dock import charts_shown
 from sepset_editor.widgets.names import shrinking, wrapping
 from tests.editor.long_names import BANDS, CHILD, GRADES, PARENTS, long_names
 from tests.editor.sessions import Editor, key
@@ -39,6 +40,34 @@ def test_shortened_names_fit_and_each_can_stand_for_only_one(seed):
         assert len(set(short)) == len(names)
         assert all(map(stands_for, short, names))
         assert max(sizes.text_width(text, 12) for text in short) <= room
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"position_of_the_robot_arm[{time}]" for time in ("t", "t+1", "t-1")],
+        [f"household income per year {sign} 50000" for sign in ("<", "<=", ">")],
+        ["the_long_running_variable_name a", "the_long_running_variable_name_a"],
+        [f"pixel_row_{row}_column_{column}" for row in (1, 2, 11) for column in (1, 11)],
+        [f"{10**power}_to_{2 * 10**power - 1}" for power in range(3, 7)],
+    ],
+)
+def test_in_no_room_do_two_names_look_the_same(names):
+    assert len({sizes.shown(name, names) for name in names} - {""}) == len(names)
+    for room in range(10, 170, 8):
+        short = [text for name in names if (text := sizes.clipped(name, room, 11, names))]
+        assert len(set(short)) == len(short)
+
+
+def test_long_labels_stand_whole_under_a_plot_and_not_on_its_curves():
+    editor = Editor(long_names())
+    editor.do("run")
+    editor.do("dock", "Plots")
+    *_, chart = charts_shown(editor.session)
+    assert chart.series
+    assert not any(series.label for series in chart.series)
+    assert f"{PARENTS[0]}=rated_by" in chart.keys[0].label
+    assert chart.keys[0].label in text_of(editor.html("dock"))
 
 
 def test_the_letters_that_differ_outlast_the_rest():

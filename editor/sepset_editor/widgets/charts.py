@@ -10,6 +10,7 @@ from htpy import Element
 
 from sepset.model import Array, Point
 from sepset_editor.canvas.theme import Ink
+from sepset_editor.widgets.formulas import html_label
 
 CHART_SLOTS = 2
 
@@ -58,6 +59,14 @@ def chart_slot(slot: int, description: str, action: str | None = None) -> Elemen
     return h.div(
         ".chart", data_plot=f"chart{slot}", role="img", aria_label=description, data_scrub=action
     )
+
+
+def chart_keys(keys: Sequence[ChartKey]) -> Element:
+    def key(style: str, ink: Ink, label: str) -> Element:
+        colour = f"color:var(--{ink.name.lower().replace('_', '-')})"
+        return h.span[h.i(class_=style, style=colour), h.span[html_label(label)]]
+
+    return h.div(".chart-keys")[(key(*each) for each in keys)]
 
 
 def stacked(ends: Sequence[Point], gap: float, top: float) -> list[float]:

@@ -26,11 +26,11 @@ from sepset_editor.features.debugger import (
     request_exact,
     verdict_in_full,
 )
-from sepset_editor.layout.sizes import clipped
-from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_slot
+from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, chart_keys, chart_slot
 from sepset_editor.widgets.controls import blank, call, hint, row, section, text_field, tick
 from sepset_editor.widgets.dock import DockTab, add_dock_tab, open_dock
 from sepset_editor.widgets.exhibits import Exhibit, exhibits, export_button
+from sepset_editor.widgets.names import is_long
 from sepset_editor.widgets.slots import fills
 
 MOST_WATCHED = 6
@@ -38,7 +38,6 @@ MOST_WATCHED = 6
 _RESIDUALS, _BELIEFS = "Residual per sweep", "Watched beliefs"
 _MOST_SAMPLES = 200
 _MOST_TICKS = 16
-_LABEL_EMS = 8
 
 
 class Watched(NamedTuple):
@@ -104,7 +103,7 @@ def charts(session: Session) -> Sequence[Chart]:
     lines = _beliefs(trace, samples, exact) if samples else []
     discrete = trace.model.continuous.isdisjoint(names)
     residuals, heights = _residuals(trace, trace.script, end), (0, 1) if discrete else None
-    keys = [ChartKey("dashed", Ink.MUTED, "Exact")] if exact else []
+    keys = [*_keys(trace, samples), *[ChartKey("dashed", Ink.MUTED, "Exact")] * bool(exact)]
     return [
         Chart(residuals, along, Axis(log=True), trace.cursor, _RESIDUALS),
         Chart(lines, along, Axis(span=heights), trace.cursor, _BELIEFS, keys),
@@ -147,6 +146,7 @@ def plots(session: Session) -> Node:
         section(
             _BELIEFS,
             chart_slot(1, "The watched beliefs after each message", call("seek")),
+            chart_keys(keys) if (keys := _keys(trace, _SAMPLES.answer(session))) else None,
             _choices(session),
             actions=row(exact, export_button(_BELIEFS)),
         ),
@@ -201,23 +201,31 @@ _SAMPLES = Background("plots", _sampled, _sampling)
 def _beliefs(trace: Trace, samples: Samples, exact: Mapping[str, ShownMarginal]) -> list[Series]:
     counts, courses = samples
     lines: list[Series] = []
+    has_keys = bool(_keys(trace, samples))
     for ink, (name, part, label) in zip(SERIES, _curves(trace, samples), strict=False):
         heights = (belief[part] for belief in courses[name])
         points = [(x, y) for x, y in zip(counts, heights, strict=True) if not math.isnan(y)]
-        lines.append(Series([x for x, _ in points], [y for _, y in points], ink, label=label))
+        xs, ys = [x for x, _ in points], [y for _, y in points]
+        lines.append(Series(xs, ys, ink, label="" if has_keys else label))
         if truth := exact.get(name):
             lines.append(Series([counts[0], counts[-1]], [truth[part]] * 2, ink, "dashed"))
     return lines
+
+
+def _keys(trace: Trace, samples: Samples | None) -> list[ChartKey]:
+    """Long labels would cover the curves, so they stand whole under the chart."""
+    curves = zip(SERIES, _curves(trace, samples) if samples else (), strict=False)
+    keys = [ChartKey("line", ink, label) for ink, (_, _, label) in curves]
+    return keys if any(is_long(key.label) for key in keys) else []
 
 
 def _curves(trace: Trace, samples: Samples) -> Iterator[tuple[str, int, str]]:
     """Each curve's variable, the part of its belief to plot, and its label."""
     for name, course in samples.courses.items():
         states = trace.model.variable(name).states
-        short = clipped(name, _LABEL_EMS, 1, [*samples.courses])
         if not states:
-            yield name, 0, f"mean of {short}"
+            yield name, 0, f"mean of {name}"
             continue
         likeliest = sorted(range(len(states)), key=[-share for share in course[-1]].__getitem__)
         for state in [1] if len(states) == 2 else likeliest[: MOST_WATCHED // len(samples.courses)]:
-            yield name, state, f"{short}={clipped(states[state], _LABEL_EMS, 1, states)}"
+            yield name, state, f"{name}={states[state]}"

@@ -14,11 +14,19 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.features.debugger import Readout
 from sepset_editor.widgets import figures
-from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, SeriesStyle, chart_slot
+from sepset_editor.widgets.charts import (
+    Axis,
+    Chart,
+    ChartKey,
+    Series,
+    SeriesStyle,
+    chart_keys,
+    chart_slot,
+)
 from sepset_editor.widgets.controls import call, choice, hint, leading_to, pill, rendered
 
 from .browsing import Browsing
-from .parts import beliefs_of, caption, chart_keys, is_maximised, page, row_pager, standing
+from .parts import beliefs_of, caption, is_maximised, page, row_pager, standing
 
 _FILTERED, _SMOOTHED, _RUN = Ink.SERIES_2, Ink.ACCENT, Ink.TEXT
 _SEEN, _PATH = Ink.SERIES_3, Ink.LINE

@@ -13,10 +13,18 @@ from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.widgets import figures
-from sepset_editor.widgets.charts import Axis, Chart, ChartKey, Series, SeriesStyle, chart_slot
+from sepset_editor.widgets.charts import (
+    Axis,
+    Chart,
+    ChartKey,
+    Series,
+    SeriesStyle,
+    chart_keys,
+    chart_slot,
+)
 from sepset_editor.widgets.controls import button, call, choice, hint, pill, rendered, text_field
 
-from .parts import caption, chart_keys
+from .parts import caption
 from .trials import GRAPHS, JOB, Tested, Trial, filled_in, fingerprint
 
 _LOOKS: Sequence[tuple[SeriesStyle, Ink]] = ("line", Ink.ACCENT), ("dashed", Ink.SERIES_2)

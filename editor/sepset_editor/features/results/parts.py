@@ -6,9 +6,7 @@ import htpy as h
 from htpy import Node
 
 from sepset.generators.jobs import Beliefs
-from sepset_editor.canvas.theme import Ink
 from sepset_editor.features.debugger import Readout
-from sepset_editor.widgets.charts import ChartKey
 from sepset_editor.widgets.controls import Tone, call, hint, pill, text_field
 from sepset_editor.widgets.paging import page_holding, pager
 
@@ -50,14 +48,6 @@ def standing(reading: Readout) -> Node:
 
 def caption(title: Node, *asides: Node) -> Node:
     return h.header(".result-caption")[h.strong[title], asides]
-
-
-def chart_keys(keys: Sequence[ChartKey]) -> Node:
-    def key(style: str, ink: Ink, label: str) -> Node:
-        colour = f"color:var(--{ink.name.lower().replace('_', '-')})"
-        return h.span[h.i(class_=style, style=colour), label]
-
-    return h.div(".result-keys")[(key(*each) for each in keys)]
 
 
 def page(row: int, count: int) -> range:
