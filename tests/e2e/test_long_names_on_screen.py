@@ -29,6 +29,10 @@ def test_three_long_parents(page, tmp_path):
     assert whole.inner_text() == GRADES[1]
 
     user.press("Escape")
+    while page.locator("#terms .head th").count() < 9:
+        user.button("Step")
+    assert page.locator(".equations").evaluate(FITS)
+    assert page.locator(".wide:has(#terms)").evaluate(FITS)
     user.button("Run")
     user.tab("Beliefs")
     assert page.locator(".dock-body").evaluate(FITS)

@@ -1,5 +1,7 @@
 """Formulas and users' labels, as the page and the exports set them."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from sepset.text import formulas
@@ -14,7 +16,7 @@ from sepset.text.formulas import (
 from sepset.text.latex import escaped
 from sepset.text.lettering import Lettering, lettering
 from sepset_editor.layout.lettering import runs
-from sepset_editor.widgets.names import is_long, wrapping
+from sepset_editor.widgets.names import is_long, shrinking, wrapping
 
 _UNBROKEN = 22
 """A name of up to this many letters stays on a formula's line."""
@@ -34,13 +36,15 @@ def as_received(symbol: Formula) -> Formula:
     return symbol
 
 
-def mathml(formula: Formula) -> Markup:
-    """One piece of a line. Only a long name in it can wrap."""
-    return Markup(formulas.mathml(formula, _words))
+def mathml(formula: Formula, among: Sequence[str] = ()) -> Markup:
+    """One piece of a line. A long name in it wraps or, given those it stands `among`, shrinks."""
 
+    def words(text: str) -> str:
+        if among and is_long(text):
+            return str(shrinking(text, among))
+        return f"<span>{wrapping(text)}</span>" if len(text) > _UNBROKEN else plain_words(text)
 
-def _words(text: str) -> str:
-    return f"<span>{wrapping(text)}</span>" if len(text) > _UNBROKEN else plain_words(text)
+    return Markup(formulas.mathml(formula, words))
 
 
 def html_label(text: str) -> Markup:

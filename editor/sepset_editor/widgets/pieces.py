@@ -2,20 +2,38 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import repeat
+from itertools import pairwise, repeat
 
 import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from sepset.text.formulas import Formula, Words
+from sepset.text.formulas import Formula, Operator, Words
 from sepset_editor.widgets.formulas import has_long_name, mathml
 from sepset_editor.widgets.names import shrinking, wrapping
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 
-def formula_line(line: Sequence[Formula], look: str = "") -> Node:
-    return h.p(class_=f"formula {look}")[Markup("".join(map(mathml, line)))]
+def formula_line(line: Sequence[Formula], look: str = "", among: Sequence[str] = ()) -> Node:
+    pieces = (mathml(piece, among) for term in line for piece in _breakable(term))
+    return h.p(class_=f"formula {look}")[Markup("".join(pieces))]
+
+
+def _breakable(term: Formula) -> Sequence[Formula]:
+    """Whole, unless it lists more long names than a narrow line can hold."""
+    parts = [*_flattened(term)]
+    long = [place for place, part in enumerate(parts) if has_long_name(part)]
+    # A sum over long names takes a line by itself.
+    breaks = long[1 if long and isinstance(parts[long[0]], Operator) else 2 :: 2]
+    return [parts[a:b] for a, b in pairwise([0, *breaks, len(parts)])] if breaks else [term]
+
+
+def _flattened(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, list):
+        for part in formula:
+            yield from _flattened(part)
+    else:
+        yield formula
 
 
 def table_row(heads: Iterable[str], cells: Iterable[str] = (), look: str = "") -> Markup:
@@ -39,10 +57,11 @@ def _cell(part: Formula) -> str:
     return mathml(part)
 
 
-def table_heading(cell: Formula) -> Markup:
+def table_heading(cell: Formula, look: str = "") -> Markup:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
     parts = _listed(cell) if has_long_name(cell) else [cell]
-    return Markup(f"<th>{''.join(map(_labelled, parts))}</th>")
+    start = f'<th class="{escape(look)}">' if look else "<th>"
+    return Markup(f"{start}{''.join(map(_labelled, parts))}</th>")
 
 
 def _labelled(part: Formula) -> str:
@@ -55,11 +74,8 @@ def _labelled(part: Formula) -> str:
 
 def _listed(cell: Formula) -> Iterator[Formula]:
     """The pieces of a list of names, between which a line can break."""
-    if isinstance(cell, list):
-        for part in cell:
-            yield from _listed(part)
-    else:
-        yield {",": ", ", "∖": " ∖ "}.get(cell, cell) if isinstance(cell, str) else cell
+    for part in _flattened(cell):
+        yield {",": ", ", "∖": " ∖ "}.get(part, part) if isinstance(part, str) else part
 
 
 def grid_row(
@@ -70,6 +86,8 @@ def grid_row(
     def written(place: int, cell: Formula) -> str:
         if place >= labels or cell in ("", [], Words("")):
             return f"<td>{_cell(cell)}</td>"
+        if look == "head":
+            return table_heading(cell, "of-numbers" if among and place >= len(among) else "")
         if among and isinstance(cell, Words):
             return f"<th>{shrinking(cell.text, among[place])}</th>"
         return table_heading(cell)
@@ -87,7 +105,7 @@ def grid_table(
     """Without its caption. `looks` are the classes of its rows."""
     width = len(grid.head)
     return h.table(attributes, class_=f"numbers {grid.role}")[
-        grid_row(grid.head, width, "head") if width else None,
+        grid_row(grid.head, width, "head", among) if width else None,
         [
             grid_row(row, grid.labels, look, among)
             for row, look in zip(grid.rows, looks, strict=False)

@@ -1,14 +1,18 @@
 """Any derivation in the inspector: the rule, its inputs, their product, and the result."""
 
+from itertools import chain
+
 import htpy as h
 from htpy import Node
 
+from sepset import Model
 from sepset.text.formulas import Formula, Words
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
 from sepset_editor.widgets.formulas import as_received, has_long_name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
+from sepset_editor.widgets.names import is_long
 from sepset_editor.widgets.paging import page_from, page_holding, pager
 from sepset_editor.widgets.pieces import (
     block_html,
@@ -31,10 +35,11 @@ _MOST_RATIOS = 64
 def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> Node:
     """Its sections, for a parent of the class "derivation". `notes` go under the equations."""
     rule, general = work.rule, work.notation.general(work.rule)
+    among = _names_in(rule.model) if any(map(has_long_name, work.equations)) else ()
     parts: list[Node] = [
         h.div(".section.equations", tabindex="0")[
             formula_line(general, "general") if general else None,
-            map(formula_line, work.equations),
+            [formula_line(line, among=among) for line in work.equations],
             notes,
         ],
         section("Incoming", cards(work.notation, rule, work.operands, work.scale, caption)),
@@ -57,6 +62,11 @@ def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> No
     ]
 
 
+def _names_in(model: Model) -> list[str]:
+    clusters = (cluster.name for graph in model.graphs for cluster in graph.clusters)
+    return sorted({*model.sizes, *(factor.title for factor in model.factors), *clusters})
+
+
 def _product(work: Calculation, pages: Pages) -> Node:
     rule, total = work.rule, work.terms.size
     page = page_from(pages.first_term, _TERMS_PER_PAGE, total)
@@ -71,9 +81,12 @@ def _product(work: Calculation, pages: Pages) -> Node:
     grid, key = _with_key(work.product(page))
     states = [rule.model.variable(name).states for name in rule.scope]
     table = grid_table(grid, map(look, page), states, id="terms", **{"aria-label": "Product"})
+    labels, numbers = grid.labels, len(grid.head) - grid.labels
+    is_crowded = labels > 2 and any(map(is_long, chain(rule.scope, *states)))
+    shape = f"--labels:{labels};--numbers:{numbers}" if is_crowded else None
     return section(
         work.product_title,
-        h.div(".wide", tabindex="0")[table],
+        h.div(class_=["wide", {"crowded": is_crowded}], style=shape, tabindex="0")[table],
         formula_line(key, "general") if key else None,
         hint("Only the sparse table's rows are listed. All other terms are 0.")
         if work.terms.is_rows
