@@ -6,18 +6,24 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.e2e.browser import built_page, chromium, offline_context, wait_until_ready
+from tests.e2e.browser import offline_context, wait_until_ready
 from tests.e2e.driver import User
+from tests.e2e.warm import wait_until_stored
 from tests.oracle import CASES
 
 pytestmark = pytest.mark.slow
 
 STORED = "Object.fromEntries(Object.entries(localStorage))"
+NO_ICON = '<link rel="icon" href="data:,">'
+WATCH_FOR_A_PICTURE = """new MutationObserver(() => {
+  window.hadPicture ||= Boolean(document.getElementById("first-picture"));
+}).observe(document, { childList: true, subtree: true })"""
 
 
 @pytest.fixture
-def site(tmp_path):
-    (tmp_path / "sepset.html").write_bytes(built_page().read_bytes())
+def site(tmp_path, built_file):
+    (tmp_path / "sepset.html").write_bytes(built_file.read_bytes())
+    (tmp_path / "porter.html").write_text(f'{NO_ICON}<input type="file">')
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -32,12 +38,15 @@ def copied(user, what):
     return user.page.evaluate("navigator.clipboard.readText()")
 
 
-def test_links_and_figures_leave_the_readers_work_alone(site, tmp_path):
+def test_links_and_figures_leave_the_readers_work_alone(browser, snapshot, site, tmp_path):
     requests = []
-    with chromium() as browser, offline_context(browser, requests, offline=False) as context:
+    with offline_context(browser, requests, offline=False) as context:
+        snapshot.give_to(context, porter=f"{site}/porter.html")
+        context.add_init_script(WATCH_FOR_A_PICTURE)
         page = context.new_page()
         page.goto(f"{site}/sepset.html?token=secret", wait_until="commit")
         wait_until_ready(page)
+        assert page.evaluate("hadPicture")
         user, name = User(page), page.get_by_label("Document name")
         user.open(CASES / "five-clusters.sepset.json")
         user.tab("legal")
@@ -61,7 +70,8 @@ def test_links_and_figures_leave_the_readers_work_alone(site, tmp_path):
         page.go_back(wait_until="commit")
         page.wait_for_function("document.title.startsWith('My own work')")
 
-        (tmp_path / "notes.html").write_text(f'<link rel="icon" href="data:,"><p>Notes</p>{html}')
+        (tmp_path / "notes.html").write_text(f"{NO_ICON}<p>Notes</p>{html}")
+        wait_until_stored(page, "pictures", "value?.svg")
         page.goto(f"{site}/notes.html")
         before, figure = page.evaluate(STORED), page.frame_locator("iframe")
         figure.locator("#transport").get_by_text("Message 2").wait_for()
@@ -69,10 +79,15 @@ def test_links_and_figures_leave_the_readers_work_alone(site, tmp_path):
         figure.locator("#transport").get_by_text("Message 3").wait_for()
         assert not any(figure.locator(part).is_visible() for part in ("#top", "#panel", "#tabs"))
         assert page.evaluate(STORED) == before
+        # A phone opens the notes over the canvas, but a figure has only the canvas.
+        page.set_viewport_size({"width": 390, "height": 844})
+        figure.locator("html").evaluate("root => root.dataset.sheet = 'notes'")
+        assert figure.locator("#guide").evaluate("e => getComputedStyle(e).display") == "none"
 
         with context.expect_page() as opened:
             figure.get_by_role("button", name="Open in the editor").click()
         opened.value.locator("#transport").get_by_text("Message 3").wait_for()
+        assert not any(shown.evaluate("hadPicture") for shown in (page.frames[1], opened.value))
         User(opened.value).menu("File", "Recent documents…")
         recents = opened.value.locator(".recents strong").all_inner_texts()
         assert {"My own work", "Edited from the link", shared} <= set(recents)

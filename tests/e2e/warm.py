@@ -63,8 +63,9 @@ class Snapshot:
         with offline_context(browser) as context:
             self.facts = take_snapshot(open_page(context, file, example=None), self.memory)
 
-    def give_to(self, context, memory=None):
+    def give_to(self, context, memory=None, porter=None):
+        """A site has a store of its own. `porter` is the address of a file input there."""
         with context.new_page() as page:
-            page.goto(self._porter.as_uri())
+            page.goto(porter or self._porter.as_uri())
             page.set_input_files("input", memory or self.memory)
             page.eval_on_selector("input", _GIVE, self.facts)

@@ -162,12 +162,33 @@ def test_the_link_of_an_exercise_carries_only_the_blank_handout():
     assert file_in(copied(student)) == file
 
 
+def test_a_link_carries_text_and_scenes_but_a_handout_has_neither():
+    page = teacher()
+    page.do("tab", "two-paths")
+    page.do("write-text", "t1", "two-paths", [0, 0], "The loop is here")
+    page.do("add-scene")
+    link = fragment(copied(page))
+    for visitor in (Page(), Page("figure")):
+        visitor.do("open-link", link)
+        visitor.do("play-scene", 0)
+        assert visitor.notice is None
+        assert visitor.session.document.extras["texts"]["t1"]["text"] == "The loop is here"
+        assert len(visitor.session.document.extras["scenes"]) == 1
+    page.do("set-exercise")
+    page.do("add-tasks", Task("judge", "two-paths").title)
+    assert not {"texts", "scenes"} & file_in(copied(page)).keys()
+
+
 def test_a_figure_takes_evidence_but_no_edit_and_hands_its_moment_to_the_editor():
     figure = Page("figure")
     figure.do("open-link", fragment(copied(teacher())))
     figure.select(("variable", "A"))
     figure.do("delete")
     assert "open it in the editor" in figure.notice
+    document = figure.session.document
+    figure.do("write-text", "t1", None, [0, 0], "A thought that a reload would lose")
+    figure.do("add-scene")
+    assert figure.session.document is document
     figure.do("click", key("state", "B", "0"))
     figure.do("step")
     figure.do("open-in-editor")

@@ -44,7 +44,7 @@ def link_to(address: str, packed: str) -> str:
 def frame_of(address: str, packed: str, title: str) -> str:
     """Each figure starts its own Python, so none is loaded until the reader comes near it."""
     return (
-        f'<iframe title="{escape(title)}" loading="lazy" width="100%" height="480"'
-        f' style="border: 1px solid #8884; border-radius: 8px"'
+        f'<iframe title="{escape(title)}" loading="lazy" width="100%" height="540"'
+        f' style="box-sizing: border-box; border: 1px solid #8884; border-radius: 8px"'
         f' src="{escape(address)}#embed={packed}"></iframe>'
     )

@@ -7,7 +7,7 @@ import htpy as h
 from htpy import Node
 
 from sepset import Document, SepsetError
-from sepset_editor.core import scene
+from sepset_editor.core import scene, texts
 from sepset_editor.core.commands import command
 from sepset_editor.core.session import Session, amendment, lasting
 from sepset_editor.features.documents import finish_starting, open_document
@@ -69,11 +69,16 @@ def link_trouble(session: Session) -> Node:
 @amendment
 def keep_the_figure(session: Session, edited: Document) -> Document:
     """Nothing in a figure is stored, so it takes no work that a reader would miss."""
-    if session.part(Followed).is_figure:
-        was, now = ((m.variables, m.factors, m.graphs) for m in (session.model, edited.model))
-        if was != now:
-            raise SepsetError("To change this figure, open it in the editor.")
+    if session.part(Followed).is_figure and _substance(edited) != _substance(session.document):
+        raise SepsetError("To change this figure, open it in the editor.")
     return edited
+
+
+def _substance(document: Document) -> object:
+    """All but the evidence, and where things are."""
+    model, words = document.model, [text.words for text in texts.texts_of(document).values()]
+    extras = {**document.extras, texts.KEY: words}
+    return model.variables, model.factors, model.graphs, document.notes, extras
 
 
 @command("open-in-editor")
