@@ -2,6 +2,7 @@
 
 import random
 import re
+import unicodedata
 from html import unescape
 from itertools import product
 
@@ -57,6 +58,34 @@ def test_in_no_room_do_two_names_look_the_same(names):
     for room in range(10, 170, 8):
         short = [text for name in names if (text := sizes.clipped(name, room, 11, names))]
         assert len(set(short)) == len(short)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"पिछली_तिमाही_में_{word}_से_संतुष्टि" for word in ("कीमत", "किमत", "कुमत")],
+        ["ความพึงพอใจของลูกค้าในไตรมาสที่แล้ว", "ความพึงพอใจของลูกค่าในไตรมาสที่แล้ว"],
+        [unicodedata.normalize("NFD", f"mức_độ_hài_lòng_{word}_nhất") for word in ("má", "mà")],
+    ],
+)
+def test_a_letter_keeps_its_marks(names):
+    def is_whole(piece, name):
+        gaps = [at for at, sign in enumerate(f"{name} ") if unicodedata.category(sign)[0] != "M"]
+        return piece in {name[start:end] for start, end in product(gaps, gaps)}
+
+    for room in range(30, 170, 8):
+        short = {name: text for name in names if (text := sizes.clipped(name, room, 11, names))}
+        assert len(set(short.values())) == len(short)
+        for name, text in short.items():
+            assert all(is_whole(piece, name) for piece in text.split("…") if piece)
+    for name in names:
+        pieces = re.split("<[^>]*>", wrapping(name) + shrinking(name, names))
+        assert all(is_whole(piece, name) for piece in pieces if piece)
+
+
+def test_a_name_that_differs_from_others_all_along_is_still_drawn():
+    name = "abcdefghij" * 6
+    assert sizes.shown(name, [name, *(name[:end] + "?" for end in range(0, 60, 3))])
 
 
 def test_long_labels_stand_whole_under_a_plot_and_not_on_its_curves():

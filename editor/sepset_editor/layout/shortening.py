@@ -4,6 +4,7 @@ The canvas and the panels both cut a name into its `stretches`, and let each los
 """
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -16,15 +17,22 @@ _LAST_NUMBER = re.compile(r"(?<!\d)\d+$")
 _AFTER_ALL = chr(0x10FFFF)
 
 
+def is_mark(name: str, place: int) -> bool:
+    """Whether an accent or a vowel sign stands there, which can't be parted from its letter."""
+    return 0 < place < len(name) and unicodedata.category(name[place]).startswith("M")
+
+
 def stretches(name: str, among: Iterable[str] = (), telling: int = TELLING) -> tuple[str, ...]:
     """A name in parts, each beginning where it differs from another, or with its closing number.
 
     >>> stretches("premium_low_risk_12", among=["premium_high_risk_12", "price"])
     ('premium_', 'low_risk_', '12')
     """
-    words, starts = [found.start() for found in _WORD.finditer(name)], [0]
-    numbers = [found.start() for found in _LAST_NUMBER.finditer(name)]
+    words = [word.start() for word in _WORD.finditer(name) if not is_mark(name, word.start() - 1)]
+    numbers, starts = [found.start() for found in _LAST_NUMBER.finditer(name)], [0]
     for fork in sorted([*_forks(name, sorted(among)), *numbers]):
+        while is_mark(name, fork):
+            fork -= 1
         if fork - starts[-1] >= telling:
             starts.append(max((word for word in words if 0 <= fork - word < telling), default=fork))
     return tuple(name[start:end] for start, end in pairwise([*starts, len(name)]))
@@ -67,8 +75,11 @@ def shorter_forms(name: str, among: Iterable[str], most: int) -> Iterator[str]:
 
 
 def _cut(parts: Sequence[str], letters: int) -> str:
+    return "".join(_start_of(part, letters) for part in parts)
+
+
+def _start_of(part: str, letters: int) -> str:
     """An ellipsis is wider than the one letter that it would save."""
-    return "".join(
-        part if len(part) <= letters + 1 else (part[:letters].rstrip(" ,:") or part[0]) + "…"
-        for part in parts
-    )
+    while is_mark(part, letters):
+        letters += 1
+    return part if len(part) <= letters + 1 else (part[:letters].rstrip(" ,:") or part[0]) + "…"

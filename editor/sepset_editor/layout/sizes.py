@@ -106,7 +106,7 @@ def shown(text: str, among: Sequence[str] = ()) -> str:
     if len(text) <= LONGEST_NAME:
         return text
     alone = clipped(text, _ems(text[:LONGEST_NAME]), 1)
-    return clipped(text, _ems(alone), 1, among) if among else alone
+    return (clipped(text, _ems(alone), 1, among) if among else "") or alone
 
 
 def variable_size(variable: Variable) -> Size:

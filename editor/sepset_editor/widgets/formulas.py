@@ -42,7 +42,7 @@ def mathml(formula: Formula, among: Sequence[str] = ()) -> Markup:
     def words(text: str) -> str:
         if among and is_long(text):
             return str(shrinking(text, among))
-        return f"<span>{wrapping(text)}</span>" if len(text) > _UNBROKEN else plain_words(text)
+        return f"<span>{wrapping(text)}</span>" if is_long(text, _UNBROKEN) else plain_words(text)
 
     return Markup(formulas.mathml(formula, words))
 
