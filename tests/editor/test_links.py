@@ -167,6 +167,7 @@ def test_a_link_carries_text_and_scenes_but_a_handout_has_neither():
     page.do("tab", "two-paths")
     page.do("write-text", "t1", "two-paths", [0, 0], "The loop is here")
     page.do("add-scene")
+    page.select()
     link = fragment(copied(page))
     for visitor in (Page(), Page("figure")):
         visitor.do("open-link", link)
