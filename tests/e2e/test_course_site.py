@@ -86,9 +86,15 @@ def test_links_and_figures_leave_the_readers_work_alone(browser, snapshot, site,
 
         with context.expect_page() as opened:
             figure.get_by_role("button", name="Open in the editor").click()
-        opened.value.locator("#transport").get_by_text("Message 3").wait_for()
-        assert not any(shown.evaluate("hadPicture") for shown in (page.frames[1], opened.value))
-        User(opened.value).menu("File", "Recent documents…")
-        recents = opened.value.locator(".recents strong").all_inner_texts()
+        assert not page.frames[1].evaluate("hadPicture")
+        # A new tab would escape the watch for a picture, so its address is followed here.
+        address = opened.value.url
+        opened.value.close()
+        page.set_viewport_size({"width": 1440, "height": 900})
+        page.goto(address, wait_until="commit")
+        page.locator("#transport").get_by_text("Message 3").wait_for()
+        assert not page.evaluate("hadPicture")
+        user.menu("File", "Recent documents…")
+        recents = page.locator(".recents strong").all_inner_texts()
         assert {"My own work", "Edited from the link", shared} <= set(recents)
     assert all(request.startswith(f"request for {site}/") for request in requests)
