@@ -4,6 +4,7 @@ import pytest
 
 from sepset import formats
 from tests.e2e.driver import User
+from tests.e2e.screen import screen_faults
 from tests.editor.long_names import CHILD, GRADES, PARENTS, long_names
 
 pytestmark = pytest.mark.slow
@@ -24,6 +25,7 @@ def test_three_long_parents(page, tmp_path):
 
     user.click(("factor", f"table_for_{CHILD}"))
     assert page.locator(".sheet").evaluate(FITS)
+    assert screen_faults(page) == []
     heading = page.locator(".sheet tbody tr").nth(1).locator("th").last
     heading.dispatch_event("pointerover", {"pointerType": "touch"})
     assert whole.inner_text() == GRADES[1]
@@ -33,6 +35,7 @@ def test_three_long_parents(page, tmp_path):
         user.button("Step")
     assert page.locator(".equations").evaluate(FITS)
     assert page.locator(".wide:has(#terms)").evaluate(FITS)
+    assert page.locator("#terms td").evaluate_all(f"cells => cells.every({FITS})")
     user.button("Run")
     user.tab("Beliefs")
     assert page.locator(".dock-body").evaluate(FITS)

@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+from sepset import Document, Factor, Model, Variable
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.board import NETWORK
@@ -86,6 +87,15 @@ def test_a_letter_keeps_its_marks(names):
 def test_a_name_that_differs_from_others_all_along_is_still_drawn():
     name = "abcdefghij" * 6
     assert sizes.shown(name, [name, *(name[:end] + "?" for end in range(0, 60, 3))])
+
+
+def test_an_arrow_between_hebrew_names_still_points_at_its_receiver():
+    editor = Editor(
+        Document(Model([Variable("גשם", ["0", "1"])], [Factor("ענן", ["גשם"], [1, 3])]))
+    )
+    editor.do("step")
+    for region in ("inspector", "transport"):
+        assert re.search("ענן ?\N{LEFT-TO-RIGHT MARK}→ ?גשם", text_of(editor.html(region)))
 
 
 def test_long_labels_stand_whole_under_a_plot_and_not_on_its_curves():

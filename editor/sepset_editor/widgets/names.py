@@ -27,6 +27,13 @@ def is_long(text: str, most: int = SHORT_NAME) -> bool:
     return len(text) + wide > most
 
 
+def left_to_right(text: str) -> str:
+    """Hebrew or Arabic names would change places around an arrow, and so reverse its meaning."""
+    if text.isascii() or not any(unicodedata.bidirectional(x) in ("R", "AL") for x in text):
+        return text
+    return re.sub("[→←]", "\N{LEFT-TO-RIGHT MARK}\\g<0>", text)
+
+
 @lru_cache(maxsize=1 << 12)
 def wrapping(text: str) -> Markup:
     """Whole, and free to break between the words of a name.
@@ -38,7 +45,7 @@ def wrapping(text: str) -> Markup:
     """
     marked = _LONG_WORD.sub(lambda word: "\0".join(_SYLLABLE.findall(word[0])), text)
     marked = re.sub("\0", lambda gap: "" if is_mark(gap.string, gap.end()) else "\0", marked)
-    return Markup(escape(marked).replace("\0", "<wbr>"))
+    return Markup(escape(left_to_right(marked)).replace("\0", "<wbr>"))
 
 
 def shrinking(text: str, among: Sequence[str]) -> Markup:

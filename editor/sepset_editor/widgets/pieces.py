@@ -24,7 +24,8 @@ def _breakable(term: Formula) -> Sequence[Formula]:
     parts = [*_flattened(term)]
     long = [place for place, part in enumerate(parts) if has_long_name(part)]
     # A sum over long names takes a line by itself.
-    breaks = long[1 if long and isinstance(parts[long[0]], Operator) else 2 :: 2]
+    is_sum = len(long) > 1 and isinstance(parts[long[0]], Operator)
+    breaks = [long[0] + 1, *long[3::2]] if is_sum else long[2::2]
     return [parts[a:b] for a, b in pairwise([0, *breaks, len(parts)])] if breaks else [term]
 
 
@@ -57,11 +58,14 @@ def _cell(part: Formula) -> str:
     return mathml(part)
 
 
-def table_heading(cell: Formula, look: str = "") -> Markup:
+def table_heading(cell: Formula) -> Markup:
+    return Markup(f"<th>{_heading(cell)}</th>")
+
+
+def _heading(cell: Formula) -> str:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
     parts = _listed(cell) if has_long_name(cell) else [cell]
-    start = f'<th class="{escape(look)}">' if look else "<th>"
-    return Markup(f"{start}{''.join(map(_labelled, parts))}</th>")
+    return "".join(map(_labelled, parts))
 
 
 def _labelled(part: Formula) -> str:
@@ -86,11 +90,11 @@ def grid_row(
     def written(place: int, cell: Formula) -> str:
         if place >= labels or cell in ("", [], Words("")):
             return f"<td>{_cell(cell)}</td>"
-        if look == "head":
-            return table_heading(cell, "of-numbers" if among and place >= len(among) else "")
-        if among and isinstance(cell, Words):
-            return f"<th>{shrinking(cell.text, among[place])}</th>"
-        return table_heading(cell)
+        if place >= len(among):
+            return table_heading(cell)
+        if look != "head" and isinstance(cell, Words):
+            return f'<th style="--place:{place}">{shrinking(cell.text, among[place])}</th>'
+        return f'<th style="--place:{place}">{_heading(cell)}</th>'
 
     parts = [written(place, cell) for place, cell in enumerate(cells)]
     return Markup(f'<tr class="{escape(look)}">{"".join(parts)}</tr>')

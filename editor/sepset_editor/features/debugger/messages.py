@@ -3,12 +3,13 @@
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.layout import sizes
+from sepset_editor.widgets.names import left_to_right
 
 
 def message_name(board: TabBoard, source: int, target: int) -> str:
     """As in "μ f→B" on the factor graph, and "δ 2→4 (B)" on a cluster graph."""
     ends = (board.model.title(board.items[end].name) for end in (source, target))
-    way = "→".join(sizes.shown(end, board.names) for end in ends)
+    way = left_to_right("→".join(sizes.shown(end, board.names) for end in ends))
     if board.shows_variables:
         return f"μ {way}"
     return f"δ {way} ({sizes.scope_label(board.neighbours[source][target].sepset, board.names)})"

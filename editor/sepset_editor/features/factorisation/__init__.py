@@ -126,7 +126,7 @@ def _product(structure: Structure, selected: str | None, letters: float) -> Node
         if position > before + 1:
             pieces.append(mathml("⋯"))
         if position < len(factors):
-            pieces.append(_term_button(factors[position], selected))
+            pieces.append(_term_button(factors[position], selected, letters))
     if len(shown) < len(factors):
         pieces.append(h.span(".hint")[counted(len(factors), "factor")])
     return rendered(pieces)
@@ -153,12 +153,14 @@ def _length(factor: AnyFactor) -> float:
     return len(term.symbol) + 2 + sum(len(name) + 1.5 for name in term.scope[:MOST_VARIABLES])
 
 
-def _term_button(factor: AnyFactor, selected: str | None) -> Node:
+def _term_button(factor: AnyFactor, selected: str | None, letters: float) -> Node:
+    """A term that is longer than the whole line has its names shortened."""
     item, term = Item("factor", factor.name), factorisation.term_of(factor)
+    among = term.scope if _length(factor) > letters else ()
     return h.button(
         pointing_at(item),
         type="button",
         aria_label=term.text,
         aria_pressed=flag(factor.name == selected),
         data_click=call("pick", item.key),
-    )[mathml(term_formula(term))]
+    )[mathml(term_formula(term), among)]

@@ -22,6 +22,7 @@ from sepset_editor.widgets.controls import (
     pointing_at,
     section,
 )
+from sepset_editor.widgets.names import wrapping
 from sepset_editor.widgets.slots import fills, inspects
 
 from .asking import ROLES, asked_about, cut_off, judgement_of, roles_of
@@ -103,7 +104,9 @@ def _why_not_directed(session: Session, found: Judgement) -> Node:
 
 def _trails(found: Judgement) -> Node:
     entries = (
-        h.li(pointing_at(Item("trail", str(trail))))[h.span[str(trail)], hint(trail.describe())]
+        h.li(pointing_at(Item("trail", str(trail))))[
+            h.span[wrapping(str(trail))], hint(trail.describe())
+        ]
         for trail in found.trails
     )
     title = "Blocked trails" if found.independent else "An active trail"

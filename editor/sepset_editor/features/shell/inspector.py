@@ -47,7 +47,9 @@ def _identity(session: Session, item: Item | None) -> int:
 def _heading(session: Session, item: Item) -> Node:
     delete = command_button(session, "delete", "icon")
     if item.kind == "link" and session.view.tab == NETWORK:
-        return heading("Arrow", h.h2[" → ".join(session.board.links_by_item[item].sepset)], delete)
+        return heading(
+            "Arrow", h.h2[wrapping(" → ".join(session.board.links_by_item[item].sepset))], delete
+        )
     if item.kind == "text":
         return heading("On the canvas", h.h2["Text"], delete)
     if item.kind not in NODE_KINDS:
