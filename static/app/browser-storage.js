@@ -1,4 +1,4 @@
-// The browser's storage, as docs/files.md lays it out: a card and a text for each document.
+// The browser's storage, as docs/page.md lays it out: a card and a text for each document.
 
 import { clear, createStore, del, get, set } from "idb-keyval";
 import { dropSnapshot } from "../boot/kept-snapshot.js";

@@ -45,6 +45,21 @@ def test_it_has_every_heading_of_the_docs_in_under_300_kb(topics):
     assert len(gzip.compress(built_manual().encode())) * 4 / 3 < 300_000
 
 
+def test_its_contents_are_the_readme_s_under_the_same_jobs():
+    listing = (ROOT / "README.md").read_text("utf-8").partition("## Manual")[2]
+    rows = re.findall(r"(?m)^\| (?:\*\*(.*)\*\* )?\| \[(.*?)\]", listing)
+    written = [words for row in rows for words in row if words]
+    editor = with_manual()
+    editor.do("manual")
+    assert [*BeautifulSoup(editor.html("popup"), "html.parser").nav.stripped_strings] == written
+
+
+def test_every_link_to_a_file_finds_it():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), page.name
+
+
 def test_every_link_leads_to_a_heading(topics):
     headings = {t.address for t in topics} | {f"{t.page}#{t.anchor}" for t in topics}
     between_pages = {address for topic in topics for _, address in links_in(topic.html)}

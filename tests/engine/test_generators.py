@@ -1,6 +1,5 @@
 """The generated models against their definitions, and the readers on brute-force beliefs."""
 
-import doctest
 import math
 import random
 from dataclasses import replace
@@ -161,12 +160,6 @@ def test_a_kalman_chain_matches_the_filter_and_the_smoother():
     pinned = read_job(replace(document, model=document.model.observe({"x2": 7.0})), lambda n: None)
     assert pinned.filtered[1].tolist() == pinned.smoothed[1].tolist() == [7, 0]
     assert pinned.filtered[0] == pytest.approx(filtered[0])
-
-
-def test_the_manual():
-    page = oracle.CASES.parents[1] / "docs" / "generators.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 10) == (0, True)
 
 
 @pytest.mark.parametrize("states", [2, 3])

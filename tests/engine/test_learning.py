@@ -1,6 +1,5 @@
 """Learning, against sums over every assignment that share no code with it."""
 
-import doctest
 import itertools
 import math
 import tracemalloc
@@ -21,7 +20,6 @@ from sepset import (
     learn,
 )
 from sepset.generators.chains import hidden_markov
-from tests.oracle import CASES
 from tests.random_models import random_model
 
 
@@ -169,12 +167,6 @@ def test_a_seed_breaks_a_symmetric_start():
     assert runs[0].log_likelihoods == runs[1].log_likelihoods != runs[2].log_likelihoods
     for run in runs:
         assert sorted(run.model.factor("pA").values[0]) == pytest.approx([0.2, 0.9], abs=0.005)
-
-
-def test_the_example_in_the_manual_runs():
-    page = CASES.parents[1] / "docs" / "cases.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)
 
 
 def test_an_hmm_trains_its_shared_tables_as_one():

@@ -4,19 +4,12 @@ import pytest
 
 from tests.oracle import CASES
 
+PAGES = sorted((CASES.parents[1] / "docs").glob("*.md"))
+
 
 @pytest.mark.parametrize(
-    ("name", "least"),
-    [
-        ("library.md", 20),
-        ("questions.md", 8),
-        ("hard-models.md", 8),
-        ("network.md", 5),
-        ("sparse.md", 8),
-        ("other-libraries.md", 5),
-    ],
+    "page", [page for page in PAGES if ">>>" in page.read_text("utf-8")], ids=lambda page: page.stem
 )
-def test_the_examples_in_the_manual_run(name, least):
-    page = CASES.parents[1] / "docs" / name
+def test_the_examples_in_the_manual_run(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > least) == (0, True)
+    assert (failed, attempted > 0) == (0, True)

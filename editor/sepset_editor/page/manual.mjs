@@ -29,7 +29,7 @@ function rendererFor(page) {
   };
 }
 
-function sectionsOf([page, text]) {
+function sectionsOf({ page, job, text }) {
   const marked = new Marked({ renderer: rendererFor(page) });
   const slugger = new Slugger();
   const parts = [];
@@ -39,8 +39,8 @@ function sectionsOf([page, text]) {
   }
   return parts.map(({ heading: { text, depth }, body }) => {
     const title = text.replaceAll("`", "");
-    return { page, anchor: slugger.slug(title), depth, title, html: marked.parser(body) };
+    return { page, job, anchor: slugger.slug(title), depth, title, html: marked.parser(body) };
   });
 }
 
-process.stdout.write(JSON.stringify(Object.entries(pages).flatMap(sectionsOf)));
+process.stdout.write(JSON.stringify(pages.flatMap(sectionsOf)));

@@ -20,12 +20,12 @@ ADDRESSES = {word: f"glossary#{word.replace(' ', '-')}" for word in _HEADWORDS} 
     "approximate": "glossary#exact",
     "cliques": "glossary#clique",
     "reduce by": "glossary#max-product",
-    "template": "generators#templates",
+    "template": "tables#templates",
     "purge and merge": "hard-models#purge-and-merge",
-    "notes with buttons": "examples#notes-with-buttons",
+    "notes with buttons": "lectures#notes-with-buttons",
     "breakpoints": "debugger#breakpoints",
     **dict.fromkeys(
-        ("diverging", "imprecise", "incomplete", "no edges", "still moving"), "glossary#verdict"
+        ("diverging", "imprecise", "incomplete", "no edges", "still moving"), "debugger#verdicts"
     ),
 }
 

@@ -1,4 +1,4 @@
-"""A run's messages as CSV, one to a row. docs/exercises.md describes the columns."""
+"""A run's messages as CSV, one to a row. docs/checking.md describes the columns."""
 
 import io
 import math

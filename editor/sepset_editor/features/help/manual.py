@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import unescape
+from itertools import groupby
 from typing import NamedTuple
 
 import htpy as h
@@ -32,6 +33,7 @@ class Topic:
     """A heading, and the HTML up to the next. That of depth 1 opens its page."""
 
     page: str
+    job: str
     anchor: str
     depth: int
     title: str
@@ -150,10 +152,6 @@ def manual(session: Session) -> Node:
         autocomplete="off",
         data_input=call("search-manual"),
     )
-    contents = (
-        _link(name, title, aria_current="page" if name == page else None)
-        for name, title in titles.items()
-    )
     content = h.div(".manual")[
         h.div(".manual-bar")[
             button(
@@ -162,10 +160,20 @@ def manual(session: Session) -> Node:
             h.label(".search")[icon("search"), search],
             choice("Page", page, titles, call("read-manual")) if titles else None,
         ],
-        h.nav(aria_label="Pages of the manual")[contents],
+        h.nav(aria_label="Pages of the manual")[_contents(topics, page)],
         _results(topics, query) if query.strip() else _article(topics, page),
     ]
     return dialog("Manual", content, size="wide")
+
+
+def _contents(topics: Sequence[Topic], shown: str) -> Node:
+    def entry(topic: Topic) -> Node:
+        return _link(topic.page, topic.title, aria_current="page" if topic.page == shown else None)
+
+    jobs = groupby((topic for topic in topics if topic.depth == 1), lambda topic: topic.job)
+    return [
+        h.div(role="group", aria_label=job)[h.small[job], map(entry, pages)] for job, pages in jobs
+    ]
 
 
 def _link(address: str, text: Node, **attributes: str | None) -> Node:
