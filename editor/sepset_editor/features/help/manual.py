@@ -172,7 +172,8 @@ def _contents(topics: Sequence[Topic], shown: str) -> Node:
 
     jobs = groupby((topic for topic in topics if topic.depth == 1), lambda topic: topic.job)
     return [
-        h.div(role="group", aria_label=job)[h.small[job], map(entry, pages)] for job, pages in jobs
+        h.div(role="group", aria_label=job)[h.small[job], [entry(page) for page in pages]]
+        for job, pages in jobs
     ]
 
 
