@@ -11,10 +11,15 @@ export class Host {
   #link;
   #documents;
   #frame = crypto.getRandomValues(new Uint8Array(9)).toBase64();
-  /** @type {string | null} The file that the host knows this page to have. */
+  /**
+   * The page's file when the two were last in step, and the host's. They differ by what the page does
+   * to a document that it takes, such as dropping the scenes of a lost graph. Its next edit includes that.
+   * @type {{ours: string, theirs: string} | null}
+   */
   #known = null;
   #edits = 0;
   #clashes = 0;
+  #hasClashed = false;
   /** @type {{state: State, typing?: unknown[]}[]} The first is with Python. */
   #offers = [];
   #isWelcomed = false;
@@ -27,7 +32,10 @@ export class Host {
   constructor(link, documents) {
     this.#link = link;
     this.#documents = documents;
-    link.serve("host-taken", () => (this.#known = documents.current?.file ?? null));
+    link.serve("host-taken", (theirs) => {
+      this.#known = { ours: this.#file, theirs };
+      this.#hasClashed = false;
+    });
     link.editor.onFrame((effects) => this.#tellOf(effects.map(([service]) => service)));
     link.editor.onRestart(() => post({ typing: [], started: true }));
     window.addEventListener("message", ({ source, data }) => source === parent && this.#queue(data));
@@ -48,10 +56,15 @@ export class Host {
     if (services.includes("ready") && !services.includes("reopened") && !services.includes("host-taken")) {
       this.#known = null;
     }
-    if (this.#known === null || !services.some((service) => STORING.includes(service))) return;
-    const [before, after] = [this.#known, this.#documents.current?.file ?? this.#known];
-    if (after !== before) post({ edit: { frame: this.#frame, number: ++this.#edits, before, after } });
-    this.#known = after;
+    if (!this.#known || !services.some((service) => STORING.includes(service))) return;
+    const after = this.#file;
+    if (after === this.#known.ours) return;
+    post({ edit: { frame: this.#frame, number: ++this.#edits, before: this.#known.theirs, after } });
+    this.#known = { ours: after, theirs: after };
+  }
+
+  get #file() {
+    return this.#documents.current?.file ?? "";
   }
 
   /** @param {{state: State, typing?: unknown[]}} offer The one that answers `started` has `typing`. */
@@ -68,10 +81,12 @@ export class Host {
     // The host will make another offer when it has heard the rest.
     if ((state.edits[this.#frame] ?? 0) < this.#edits) return;
     const clashes = state.clashes[this.#frame] ?? 0;
-    const hasClashed = clashes > this.#clashes;
+    const differs = state.file !== this.#known?.theirs;
+    // This stands until an offer is taken, since one that crosses an edit is declined.
+    this.#hasClashed = differs && (this.#hasClashed || clashes > this.#clashes);
     this.#clashes = clashes;
-    if (state.file === this.#known) return;
-    this.#link.send("host-offers", state.file, this.#known, hasClashed, typing);
+    if (!differs) return;
+    this.#link.send("host-offers", state.file, this.#known?.ours ?? null, this.#hasClashed, typing);
     await this.#link.editor.answer();
   }
 }

@@ -39,7 +39,7 @@ def host_offers(
     else:
         _change_to(session, with_named_graphs(native.loads(file)))
     autosave(session)
-    session.emit("host-taken")
+    session.emit("host-taken", file)
     enter_typing(session, typing)
     if has_clashed:
         session.tell(_CLASH, "loss")
