@@ -16,7 +16,8 @@ def __getattr__(name: str) -> object:
     if name == "Editor":
         if not util.find_spec("panel"):
             raise ImportError(
-                "sepset_editor.Editor needs the extra sepset[panel]: pip install panel"
+                "sepset_editor.Editor needs Panel. "
+                'In the checkout of Sepset, run: pip install ".[panel]"'
             )
         return import_module("sepset_editor.component.editor").Editor
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,12 +1,14 @@
 """A document that the user's Python and the page both change."""
 
 import json
+import re
 import subprocess
 import sys
 
 import panel as pn
 import pytest
 from bokeh.document import Document as BokehDocument
+from panel.models import HTML
 from panel.models.esm import DataEvent
 
 import sepset_editor
@@ -15,6 +17,7 @@ from sepset.formats import native
 from sepset.model.document import Positions
 from sepset_editor.component import editor as component
 from sepset_editor.component.merging import merged
+from sepset_editor.page.parts import CHECKOUT
 from tests.editor.keeping import Page
 
 A, B, C = (Variable(name, ["no", "yes"]) for name in "ABC")
@@ -133,6 +136,29 @@ def test_bad_input_is_refused_and_changes_nothing(editor, bad, cause):
     assert editor.heard == editor.states == []
 
 
+@pytest.mark.parametrize(
+    ("given", "size"),
+    [
+        ({}, ("stretch_width", None, 640)),
+        ({"sizing_mode": "stretch_width"}, ("stretch_width", None, 640)),
+        ({"sizing_mode": "stretch_both"}, ("stretch_both", None, None)),
+        ({"width": 900, "height": 500}, ("fixed", 900, 500)),
+    ],
+)
+def test_it_has_a_useful_size_unless_given_one(editor, given, size):
+    sized = sepset_editor.Editor(**given)
+    assert (sized.sizing_mode, sized.width, sized.height) == size
+
+
+def test_the_app_in_the_manual_follows_the_document(editor):
+    manual = (CHECKOUT / "docs/notebooks.md").read_text("utf-8")
+    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1], names := {})
+    view = names["app"].get_root(BokehDocument())
+    assert "= 0.0550" in view.select_one({"type": HTML}).text
+    names["editor"].model = names["editor"].model.observe({"smoke": "yes"})
+    assert "= 0.1000" in view.select_one({"type": HTML}).text
+
+
 def test_panel_is_imported_only_for_the_component():
     script = (
         "import sys, sepset_editor.cli; assert 'panel' not in sys.modules\n"
@@ -140,7 +166,7 @@ def test_panel_is_imported_only_for_the_component():
     )
     paths = f"import sys; sys.path[:0] = {sys.path!r}\n"
     ran = subprocess.run([sys.executable, "-c", paths + script], capture_output=True, text=True)
-    assert ran.stderr.strip().endswith("needs the extra sepset[panel]: pip install panel")
+    assert ran.stderr.strip().endswith('run: pip install ".[panel]"')
 
 
 def shown(page):

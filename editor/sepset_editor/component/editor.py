@@ -83,8 +83,8 @@ class Editor(JSComponent):
         self._arriving: defaultdict[str, list[str]] = defaultdict(list)
         self._first_states: dict[str, dict[str, Any]] = {}
         self._constants = {"editor": secrets.token_hex(8)}  # type: ignore[misc]
-        if not {"height", "sizing_mode"} & params.keys():
-            params["height"] = 640
+        if params.get("sizing_mode") in (None, "fixed", "stretch_width"):
+            params.setdefault("height", 640)
         if not {"width", "sizing_mode"} & params.keys():
             params["sizing_mode"] = "stretch_width"
         super().__init__(**{"margin": 0, "min_height": 320} | params)  # type: ignore[no-untyped-call]

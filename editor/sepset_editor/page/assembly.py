@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from sepset_editor.page.cache import fingerprint, write_whole
-from sepset_editor.page.licences import licences_html
+from sepset_editor.page.licences import OWN_LICENCE, licences_html
 from sepset_editor.page.manual import CONTENTS, manual_json, manual_pages
 from sepset_editor.page.parts import BUILDER, EDITOR, ENGINE, STATIC, files_under, npm_packages
 from sepset_editor.page.runtime import PYTHON_ARCHIVES, output_of, pack_sepset, third_party
@@ -25,7 +25,7 @@ DOCUMENT_SLOT = '<script type="application/json" id="embedded-document">{}</scri
 def sources() -> list[Path]:
     """Every file that the page depends on."""
     code = {file for folder in (ENGINE, EDITOR, STATIC) for file in files_under(folder)}
-    return sorted({*code, CONTENTS, *manual_pages()})
+    return sorted({*code, OWN_LICENCE, CONTENTS, *manual_pages()})
 
 
 def build_page(target: Path) -> Path:

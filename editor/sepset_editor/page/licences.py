@@ -15,6 +15,7 @@ SHIPPED_NPM_PACKAGES = (
     "idiomorph",
     "lucide-static",
 )
+OWN_LICENCE = CHECKOUT / "LICENSE"
 NOTICES = BUILDER / "notices"
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
@@ -28,7 +29,7 @@ def licences_html() -> str:
 
 
 def _parts() -> Iterator[tuple[str, list[Path]]]:
-    yield "Sepset", [CHECKOUT / "LICENSE"]
+    yield "Sepset", [OWN_LICENCE]
     for folder in sorted(wheels().glob("*.dist-info")):
         yield folder.stem.replace("-", " "), files_under(folder)
     for name in SHIPPED_NPM_PACKAGES:
