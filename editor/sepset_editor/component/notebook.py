@@ -12,6 +12,10 @@ import panel as pn
 from panel.io.notebook import LOAD_MIME
 
 _NOTE = "Run this cell to show the Sepset editor."
+_IF_OFFLINE = (
+    " pn.extension() fetches Panel from the internet."
+    " If you have none, take that call out and restart the kernel."
+)
 
 _scripts: list[str] = []
 _markup: list[str] = []
@@ -36,7 +40,8 @@ def introduce(view: str) -> None:
     if not _has_kernel():
         return
     display = import_module("IPython.display").display
-    note = f'<p class="sepset-note-{view}"><em>{_NOTE}</em></p>'
+    words = _NOTE if pn.config.inline else _NOTE + _IF_OFFLINE
+    note = f'<p class="sepset-note-{view}"><em>{words}</em></p>'
     display({"text/html": "".join([*_markup, note]), "text/plain": _NOTE}, raw=True)
     if _scripts:
         script = "\n".join(["if (!window.Bokeh?.Panel) {", *_scripts, "}"])
