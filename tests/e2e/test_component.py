@@ -114,7 +114,9 @@ import panel as pn
 import sepset
 from sepset_editor import Editor
 
-editor, other = Editor(sepset.example("asia")), Editor(sepset.example("student"))
+asia = sepset.example("asia")
+asia = sepset.Model(asia.variables, asia.factors, graphs=[replace(asia.graphs[0], name="")])
+editor, other = Editor(asia), Editor(sepset.example("student"))
 heard, shown = [], pn.pane.Str()
 place = pn.Column(editor, sizing_mode="stretch_width")
 
@@ -122,7 +124,7 @@ place = pn.Column(editor, sizing_mode="stretch_width")
 def report(event):
     heard.append(event.new)
     lung = sepset.solve(editor.model.with_only({})).marginals["lung"][0]
-    facts = f"{len(heard)} heard; {dict(editor.model.evidence)}"
+    facts = f"{len(heard)} heard; {dict(editor.model.evidence)}; {editor.model.graphs[0].name}"
     shown.object = f"P(lung cancer) = {lung:.4f}; {facts}"
 
 
@@ -133,7 +135,7 @@ ACTS = {
     "Replace": lambda: place.param.update(objects=[pn.Row(editor, sizing_mode="stretch_width")]),
     "Enlarge": lambda: editor.param.update(document=replace(editor.document, **LARGE)),
 }
-LARGE = {"name": "Large", "extras": {"large": "é😀" * 600_000}}
+LARGE = {"name": "Large", "extras": {"large": "é😀" * 180_000}}
 buttons = [pn.widgets.Button(name=n, on_click=lambda _, act=act: act()) for n, act in ACTS.items()]
 pn.Column(pn.Row(*buttons), shown, place, other, sizing_mode="stretch_width").servable()
 """
@@ -142,7 +144,7 @@ pn.Column(pn.Row(*buttons), shown, place, other, sizing_mode="stretch_width").se
 def test_two_editors_in_a_served_app(browser, tmp_path):
     app = tmp_path / "app.py"
     app.write_text(APP, "utf-8")
-    limit = "--websocket-max-message-size=10000000"
+    limit = "--websocket-max-message-size=3000000"
     with panel_serve(app, limit) as address, visit(browser, address) as page:
         report = page.locator("pre")
 
@@ -153,7 +155,8 @@ def test_two_editors_in_a_served_app(browser, tmp_path):
         frame = framed(page)
         open_table(frame, "p(smoke)")
         press(page, *"0.8", "Tab", *"0.")
-        expect(report).to_contain_text("1 heard; {}")
+        # The page named the graph as it opened, and Python hears of that with the first edit.
+        expect(report).to_contain_text("1 heard; {}; Graph")
         act("Observe")
         expect(frame.locator("#variables")).to_contain_text("= yes")
         page.keyboard.type("2\n")

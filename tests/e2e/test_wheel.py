@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.browser import ROOT, chromium, editor_page
+from tests.e2e.browser import ROOT, editor_page
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +52,7 @@ def installed(wheel, python, folder):
     )
 
 
-def test_the_readme_runs_from_the_wheel_and_opens_the_editor(tmp_path):
+def test_the_readme_runs_from_the_wheel_and_opens_the_editor(browser, tmp_path):
     wheel = wheel_in(tmp_path)
     commands = re.findall(r"^sepset .*", README, re.MULTILINE)
     programs = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
@@ -69,7 +69,7 @@ def test_the_readme_runs_from_the_wheel_and_opens_the_editor(tmp_path):
         assert (folder / "opened").read_text().startswith(folder.as_uri())
         assert not list(folder.glob("venv/lib/*/site-packages/pip"))
     page = Path(run("sepset", "edit", "asia", "--no-open").stdout.strip())
-    with chromium() as browser, editor_page(browser, page) as editor:
+    with editor_page(browser, page) as editor:
         editor.wait_for_function("document.title.startsWith('Asia')")
 
 
