@@ -14,7 +14,7 @@ def follow(user, look):
     expect(guide).to_contain_text("Sepset works out probabilities")
     look("first")
     user.button("Observe wet grass", guide)
-    expect(page.locator("#dock")).to_contain_text("0.667")
+    expect(user.inspector).to_contain_text("0.667")
     for _ in range(3):
         user.button("Next", guide)
     user.button("Cut an edge", guide)

@@ -11,6 +11,7 @@ from sepset import ClusterGraph, Model, Options, SepsetError, Trace, Verdict
 from sepset.passing.costs import estimate_cost
 from sepset.passing.options import Order
 from sepset.trace import HandSend, TracePlan
+from sepset_editor.core.board import NETWORK
 from sepset_editor.core.changes import Change
 from sepset_editor.core.jobs import PROMPT_SECONDS, Jobs
 from sepset_editor.core.memo import memo
@@ -124,8 +125,8 @@ class Runner:
         return self.position(tab).options
 
     def place(self, tab: str | None, position: Position) -> None:
-        """Have a tab run afresh to this position."""
-        self._positions[tab] = position
+        """Have a tab run afresh to this position. The network has no run, whatever a file says."""
+        self._positions[tab] = Position() if tab == NETWORK else position
         if tab == self._tab:
             self._inputs, self.run = (), TabRun(None)
 

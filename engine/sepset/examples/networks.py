@@ -35,8 +35,8 @@ def rain() -> Document:
         numbered(
             "Sepset works out probabilities, and shows you every step. Here rain, with a"
             " chance of 0.200, wets the grass and brings out umbrellas. [Observe wet"
-            " grass](do: factor-graph; observe Grass=wet; run) and the chance of rain rises to"
-            " 0.667.",
+            " grass](do: factor-graph; observe Grass=wet; run; select Rain) and the chance of"
+            " rain rises to 0.667.",
             "How? Circles are [variables](see: variable), squares are tables called"
             " [factors](see: factor), and they pass each other 10 [messages](see: message)."
             " [Rewind](do: factor-graph; observe Grass=wet; reset), and then [send the next"

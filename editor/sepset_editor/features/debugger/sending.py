@@ -8,7 +8,7 @@ from sepset import ModelError
 from sepset.text.numbers import read_real
 from sepset_editor.core.commands import command, on_click, perform
 from sepset_editor.core.items import NODE_KINDS, Item
-from sepset_editor.core.run import verdict_at_cursor
+from sepset_editor.core.run import NOT_RUN, verdict_at_cursor
 from sepset_editor.core.session import Session
 
 from .messages import directions_from, ends_of
@@ -77,6 +77,8 @@ def send_all_from_canvas(session: Session, item: Item) -> None:
 
 
 def _configure(session: Session, **changes: Any) -> None:
+    if not session.board.is_run:
+        raise ModelError(NOT_RUN)
     runner, tab = session.runner, session.view.tab
     position = runner.position(tab)
     runner.place(tab, position._replace(options=replace(position.options, **changes)))

@@ -164,7 +164,7 @@ def _untyped(session: Session, errand: Errand, words: Sequence[str]) -> list[tup
         return []
     subject = session.subject
     options = errand.asks[0].options(session) if subject and errand.asks else None
-    return [(subject.name,) if subject and subject.name in (options or ()) else ()]
+    return [(subject.name,), ()] if subject and subject.name in (options or ()) else [()]
 
 
 def _answers(

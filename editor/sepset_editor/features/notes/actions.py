@@ -11,7 +11,7 @@ from sepset.text.markup import Action, read_actions, with_names
 from sepset.text.numbers import read_real
 from sepset_editor.core import trail
 from sepset_editor.core.board import NETWORK
-from sepset_editor.core.commands import COMMANDS, command, perform
+from sepset_editor.core.commands import COMMANDS, command, needs_cluster_graph, perform
 from sepset_editor.core.cover import covering
 from sepset_editor.core.items import Item
 from sepset_editor.core.scene import capture, go_to
@@ -86,6 +86,8 @@ def _show(session: Session, name: str) -> None:
 
 
 def _set_sepset(session: Session, one: str, other: str, *variables: str) -> None:
+    if reason := needs_cluster_graph(session):
+        raise SepsetError(reason)
     document, graph = session.document, session.board.graph
     if variables:
         document = graphs.set_sepset(document, graph.name, (one, other), variables)
@@ -124,7 +126,9 @@ def _kind_of(model: Model, tab: str | None, name: str) -> str:
     """That of a node that is given only by its name."""
     if name in model.variables_by_name:
         return "variable"
-    return "factor" if name in model.factors_by_name or not tab else "cluster"
+    if name in model.factors_by_name:
+        return "factor"
+    return "cluster" if _exists(model, Item("cluster", name, tab or "")) else "node"
 
 
 def _named(model: Model, tab: str | None, actions: Sequence[Action]) -> Iterator[list[Item]]:
@@ -145,6 +149,8 @@ def _named(model: Model, tab: str | None, actions: Sequence[Action]) -> Iterator
 def _exists(model: Model, item: Item) -> bool:
     kind, name, owner = item
     match kind:
+        case "node":
+            return False
         case "variable":
             return name in model.variables_by_name
         case "state":
