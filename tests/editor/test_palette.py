@@ -58,9 +58,29 @@ def test_normalise(word):
     assert session.model.factor("fb").values.ravel() == pytest.approx([2 / 3, 1 / 3, 0.2, 0.8])
 
 
+def test_a_conditional_table_is_first_offered_its_own_variable():
+    editor = Editor(example_document("start-here"))
+    values = enter(editor, "normalise", "grass", "").model.factor("p(Grass|Rain)").values
+    assert values.ravel() == pytest.approx([0.9, 0.1, 0.2, 0.8])
+
+
+def test_one_observation_is_taken_back():
+    editor = student()
+    for text in ("observe Grade=C", "observe SAT high", "unobserve grade"):
+        enter(editor, text)
+    assert list(editor.model.evidence) == ["SAT"]
+
+
+def test_a_variable_is_found_from_a_cluster_graph():
+    editor = Editor(example_document("start-here"), "Clusters")
+    assert list(enter(editor, "delete umb").model.variables_by_name) == ["Rain", "Grass"]
+
+
 def test_the_selection_answers_the_first_question():
     editor = student()
     editor.select(("variable", "SAT"))
+    labels = [result.label for result in results(editor.session, "add state")]
+    assert labels == ["Add a state: SAT", "Add a state…"]
     assert len(enter(editor, "add state").model.variable("SAT").states) == 3
 
 
@@ -88,6 +108,8 @@ def test_every_errand_can_be_done_by_taking_its_first_answers():
     assert OTHER_WORDS.keys() <= COMMANDS.keys()
     for errand in ERRANDS:
         editor.session.open(example_document("student"))
+        if errand.command == "clear-evidence":
+            editor.do("observe", "Grade", "C")
         assert results(editor.session, errand.label)[0].action == ("errand", errand.label)
         session = enter(
             editor, errand.label, *["0.5" * (errand.label == "Damping")] * len(errand.asks)
@@ -114,6 +136,8 @@ def test_a_cover_keeps_errands_from_acting():
         ("tidy", "Tidy layout"),
         ("map", "Max-product"),
         ("observing", "Observe…"),
+        ("observe high marks", "Observe…"),
+        ("run", "Run"),
         ("dark mode", "Dark theme"),
         ("φ3", "Select: φ3"),
         ("find D", "Select: D"),

@@ -96,7 +96,9 @@ def _tables(session: Session) -> list[str]:
 
 
 def _ways_to_normalise(session: Session, factor: str) -> list[str]:
-    return [_WHOLE, *session.model.factor(factor).scope]
+    """A conditional table's own variable is first, as any other way would spoil it."""
+    table = session.model.factor(factor)
+    return sorted([_WHOLE, *table.scope], key=lambda way: way != table.child)
 
 
 _WHOLE = "The whole table"
@@ -166,10 +168,19 @@ def _choosing(
 
 
 @memo
-def _named_items(model: Model, board: TabBoard) -> Mapping[str, str]:
-    items = [Item("variable", name) for name in model.variables_by_name]
-    items += [Item("factor", name) for name in model.factors_by_name]
-    return {item.name: item.key for item in (*items, *board.items)}
+def _named_items(model: Model, board: TabBoard) -> Mapping[str, Item]:
+    """The open tab's nodes, and then the rest of the outline."""
+    variables = (Item("variable", name) for name in model.variables_by_name)
+    factors = (Item("factor", name) for name in model.factors_by_name)
+    named: dict[str, Item] = {}
+    for item in (*board.items, *variables, *factors):
+        named.setdefault(item.name, item)
+    return named
+
+
+@memo
+def _keys(named: Mapping[str, Item]) -> Mapping[str, str]:
+    return {name: item.key for name, item in named.items()}
 
 
 def _tabs(session: Session) -> Mapping[str, str | None]:
@@ -195,7 +206,7 @@ ERRANDS = (
         "find go locate show inspect",
         "search",
         "pick",
-        lambda session: _named_items(session.model, session.board),
+        lambda session: _keys(_named_items(session.model, session.board)),
     ),
     _choosing("Open the tab", "go show switch", "panels-top-left", "tab", _tabs),
     _choosing(
@@ -234,6 +245,14 @@ ERRANDS = (
         _VARIABLE,
         _STATE,
     )._replace(goes_unsaid=True),
+    _on(
+        "variable",
+        "Clear the evidence on",
+        "unobserve remove observation finding",
+        "x",
+        "clear-evidence",
+        Prompt("Which variable?", lambda session: list(session.model.evidence)),
+    ),
     _on("variable", "Rule out", "state exclude", "ban", "rule-out", _DISCRETE, _STATE),
     _on("variable", "Add a state", "new value outcome", "plus", "add-state", _DISCRETE),
     _on("variable", "Remove a state", "delete value", "x", "remove-state", _DISCRETE, _STATE),
@@ -310,7 +329,8 @@ def with_a_node(entry: Command) -> Errand | None:
     kinds = [kind for kind in entry.context if kind in NODE_KINDS]
 
     def nodes(session: Session) -> dict[str, Item]:
-        return {item.name: item for item in session.board.items if item.kind in kinds}
+        named = _named_items(session.model, session.board)
+        return {name: item for name, item in named.items() if item.kind in kinds}
 
     def calls(session: Session, name: str) -> list[Call]:
         return [("pick", nodes(session)[name].key), (entry.name,)]

@@ -85,7 +85,8 @@ def results(session: Session, text: str) -> list[PaletteEntry]:
     def rank(result: PaletteEntry) -> tuple[bool, ...]:
         label = folded(result.label)
         is_start = has_all(label, wanted) and label.startswith("".join(wanted[:1]))
-        return result.is_blocked, result.is_guess, not is_start, not has_all(label, wanted)
+        fits = stems(result.label.partition(":")[0]) == wanted, is_start, has_all(label, wanted)
+        return result.is_blocked, result.is_guess, *(not fit for fit in fits)
 
     errands = list(_errands(session, text))
     commands = [
@@ -159,9 +160,13 @@ def _typed(session: Session, errand: Errand, words: Sequence[str]) -> list[tuple
 
 
 def _untyped(session: Session, errand: Errand, words: Sequence[str]) -> list[tuple[str, ...]]:
-    """If the words only name the errand, the selection may give its first answer."""
+    """If the words only name the errand, the selection may give its first answer.
+
+    If they go on to something that is no answer, it is still offered, and asks.
+    """
     if not _is_named(errand, words):
-        return []
+        label = stems(errand.label)
+        return [()] if errand.asks and stems(" ".join(words))[: len(label)] == label else []
     subject = session.subject
     options = errand.asks[0].options(session) if subject and errand.asks else None
     return [(subject.name,), ()] if subject and subject.name in (options or ()) else [()]
