@@ -8,11 +8,14 @@ from html import unescape
 import htpy as h
 import pytest
 
-from sepset import example_document
+from sepset import Options, example_document
 from sepset.examples import EXAMPLES
 from sepset.formats import net
 from sepset.text.markup import Inset, pieces, steps
 from sepset_editor.canvas.painters import scene_of
+from sepset_editor.core.board import NETWORK
+from sepset_editor.core.run import Position
+from sepset_editor.core.scene import Scene, go_to
 from sepset_editor.edits.notes import own_notes
 from sepset_editor.features.shell.room import Sharing
 from sepset_editor.widgets.glossary import ADDRESSES
@@ -140,6 +143,7 @@ def test_buttons_follow_renames_and_their_undoing():
         ("message -1", "not the number of a message"),
         ("run fast", "nothing more"),
         ("", "no action"),
+        ("tab Clusters; select Snow", "no node “Snow”"),
         ("tab Junction tree", "double quotes"),
         ("sweep; sweep", "takes time"),
     ],
@@ -156,13 +160,20 @@ def test_a_button_that_cannot_act_says_why_and_does_nothing(target, reason):
     "target",
     [
         *("schedule sideways", "damping lots", "show Nothing", "scene Finale"),
-        "tab Clusters; sepset 1 1 Rain",
+        *("tab Clusters; sepset 1 1 Rain", "network; max"),
     ],
 )
 def test_a_value_that_makes_no_sense_is_refused_in_words(target):
     editor = with_notes(f"[Go](do: {target})")
     press(editor, *buttons(editor))
     assert (bool(editor.notice), editor.session.history.past) == (True, ())
+
+
+def test_a_scene_from_a_file_gives_the_network_no_run_options():
+    editor = with_notes("")
+    go_to(editor.session, Scene(NETWORK, Position(Options(reduction="max"))))
+    editor.do("observe", "Grass", "wet")
+    assert "0.24" in editor.html("transport")
 
 
 def test_a_step_that_has_nowhere_to_go_says_so_but_a_second_run_is_no_trouble():
