@@ -134,7 +134,7 @@ def _table(
     )
     head = table_head(columns, belief_title(reading))
     bodies = (variable_rows(entry, columns) for entry in entries)
-    kinds = ["figures", "beliefs", {"with-former": columns.former}]
+    kinds = {"figures beliefs": True, "with-former": columns.former}
     return rendered(h.table(class_=kinds, aria_label="Beliefs")[head, bodies])
 
 
