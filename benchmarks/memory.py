@@ -1,4 +1,4 @@
-"""Whether the page's memory stays flat over 2,000 edits, each followed by a run. Linux only.
+"""Whether the page's memory stays flat over 2,000 edits in the middle of a run. Linux only.
 
     python -m benchmarks.memory
 
@@ -30,14 +30,15 @@ def main():
         with editor_page(browser) as page:
             user = User(page)
             user.open(path)
-            # A finished run is repeated to its end after every edit.
-            user.press("r")
+            user.tab("Factor graph")
+            user.press(*["ArrowRight"] * 20)  # These steps are repeated after every edit.
             find(user, "p20")
             user.press("t")
             for edit in range(1, 2001):
-                user.press(*f"0.{edit}", "Tab")
+                page.keyboard.type(f"0.{edit}")
+                user.press("Tab")
                 if edit % 250 == 0:
-                    print(f"After {edit:,} edits and runs: {megabytes(browser, page):.0f} MB")
+                    print(f"After {edit:,} edits: {megabytes(browser, page):.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
