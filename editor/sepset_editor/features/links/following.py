@@ -8,7 +8,7 @@ from htpy import Node
 
 from sepset import Document, SepsetError
 from sepset_editor.core import scene, texts
-from sepset_editor.core.commands import command
+from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.session import Session, amendment, lasting
 from sepset_editor.features.documents import finish_starting, open_document
 from sepset_editor.widgets.controls import button, call, icon
@@ -79,6 +79,13 @@ def _substance(document: Document) -> object:
     model, words = document.model, [text.words for text in texts.texts_of(document).values()]
     extras = {**document.extras, texts.KEY: words}
     return model.variables, model.factors, model.graphs, document.notes, extras
+
+
+@reaction
+def offer_no_edits(session: Session) -> None:
+    popup = session.view.popup
+    if popup and popup.kind in ("context", "rename") and session.part(Followed).is_figure:
+        session.show(popup=None)
 
 
 @command("open-in-editor")
