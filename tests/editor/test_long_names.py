@@ -9,12 +9,15 @@ from itertools import product
 import pytest
 
 from sepset import Document, Factor, Model, Variable
+from sepset.text.formulas import Words, joined
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.board import NETWORK
+from sepset_editor.features.exports.charts import chart_figure
 from sepset_editor.layout import sizes
 from sepset_editor.widgets.dock import charts_shown
 from sepset_editor.widgets.names import shrinking, wrapping
+from sepset_editor.widgets.pieces import table_heading
 from tests.editor.long_names import BANDS, CHILD, GRADES, PARENTS, long_names
 from tests.editor.sessions import Editor, key
 
@@ -107,6 +110,13 @@ def test_long_labels_stand_whole_under_a_plot_and_not_on_its_curves():
     assert not any(series.label for series in chart.series)
     assert f"{PARENTS[0]}=rated_by" in chart.keys[0].label
     assert chart.keys[0].label in text_of(editor.html("dock"))
+    written = {getattr(mark, "text", "") for mark in chart_figure(chart).marks}
+    assert {f"{PARENTS[0]} =", chart.keys[0].label.partition("=")[2]} <= written
+
+
+def test_a_heading_can_break_between_names_that_are_long_only_together():
+    names = joined(map(Words, ["Intelligence", "Difficulty", "Grade"]))
+    assert table_heading(names) == "<th>Intelligence, Difficulty, Grade</th>"
 
 
 def test_the_letters_that_differ_outlast_the_rest():

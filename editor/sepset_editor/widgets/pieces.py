@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from sepset.text.formulas import Formula, Operator, Words
 from sepset_editor.widgets.formulas import has_long_name, mathml
-from sepset_editor.widgets.names import shrinking, wrapping
+from sepset_editor.widgets.names import is_long, shrinking, wrapping
 from sepset_editor.widgets.worksheet import Beside, Equation, NumberGrid, Remark, WorkedBlock
 
 
@@ -64,7 +64,8 @@ def table_heading(cell: Formula) -> Markup:
 
 def _heading(cell: Formula) -> str:
     """A heading is announced with each of its cells, so its formula is read as plain text."""
-    parts = _listed(cell) if has_long_name(cell) else [cell]
+    words = "".join(part.text for part in _flattened(cell) if isinstance(part, Words))
+    parts = _listed(cell) if is_long(words) or has_long_name(cell) else [cell]
     return "".join(map(_labelled, parts))
 
 

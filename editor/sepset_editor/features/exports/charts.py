@@ -72,5 +72,9 @@ def _keys(keys: Sequence[ChartKey]) -> Iterator[PaperMark]:
             "band": [(left, y - 4), (right, y - 4), (right, y + 4), (left, y + 4)],
         }
         yield from _drawn(swatches.get(style, [(left, y), (right, y)]), style, ink)
+        if width > _WIDTH and "=" in label:
+            name, _, label = label.partition("=")
+            yield Text(Layer.SMALL, Place(right + 4, y), f"{name} =", align="left")
+            y += _LINE
         yield Text(Layer.SMALL, Place(right + 4, y), label, align="left")
         x += width
