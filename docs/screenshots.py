@@ -21,6 +21,7 @@ def take(user, name):
 
 
 def show_the_editor(user):
+    user.button("Hide the notes")
     user.tab("two-paths")
     user.press(*["ArrowRight"] * 22)
     user.tab("Beliefs")
