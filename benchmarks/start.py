@@ -9,15 +9,13 @@ profile on disk, with an autosaved document. They take turns, and the best round
 import shutil
 import sys
 import tempfile
-import threading
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sepset_editor.page.parts import files_under, npm_packages, wheels
 from tests.e2e.browser import built_page, chromium, installed_chromium, open_page
+from tests.e2e.servers import file_server
 from tests.e2e.warm import wait_until_stored
 
 STOCK_PAGE = """<!doctype html><script type="module">
@@ -38,11 +36,6 @@ STOPWATCH = """new MutationObserver(() => {
 WINDOW = {"width": 1440, "height": 900}
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 def write_stock_site(folder):
     shutil.copytree(npm_packages() / "pyodide", folder, dirs_exist_ok=True)
     site = wheels()
@@ -58,11 +51,8 @@ def write_stock_site(folder):
 def stock_server():
     with tempfile.TemporaryDirectory() as folder:
         write_stock_site(Path(folder))
-        handler = partial(QuietHandler, directory=folder)
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            yield f"http://127.0.0.1:{server.server_port}/"
-            server.shutdown()
+        with file_server(folder) as port:
+            yield f"http://127.0.0.1:{port}/"
 
 
 @contextmanager

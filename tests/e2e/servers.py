@@ -1,4 +1,4 @@
-"""JupyterLab and `panel serve` on loopback, and a browser that may reach nothing else."""
+"""A folder, JupyterLab and `panel serve` on loopback, and a browser that may reach nothing else."""
 
 import json
 import os
@@ -9,8 +9,25 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 from tests.e2e.browser import ROOT, START_TIMEOUT_MS
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def file_server(folder):
+    """Yields its port."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server.server_port
+        server.shutdown()
 
 
 @contextmanager

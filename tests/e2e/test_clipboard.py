@@ -1,25 +1,19 @@
 """The clipboard where the browser is grudging with it."""
 
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-
 import pytest
 from playwright.sync_api import expect
 
 from tests import oracle
 from tests.e2e.browser import offline_context, wait_until_ready
 from tests.e2e.driver import User
+from tests.e2e.servers import file_server
 
 
 @pytest.fixture
 def address(built_file):
     """The page on loopback, spelled so that Chromium takes it for any plain http: host."""
-    handler = partial(SimpleHTTPRequestHandler, directory=built_file.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://[::ffff:7f00:1]:{server.server_port}/{built_file.name}"
-        server.shutdown()
+    with file_server(built_file.parent) as port:
+        yield f"http://[::ffff:7f00:1]:{port}/{built_file.name}"
 
 
 def test_on_plain_http_cut_works_and_a_refused_one_deletes_nothing(browser, address):

@@ -1,13 +1,10 @@
 """A teacher makes a link and a figure, and a reader with work of their own follows them."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
 from tests.e2e.browser import offline_context, wait_until_ready
 from tests.e2e.driver import User
+from tests.e2e.servers import file_server
 from tests.e2e.warm import wait_until_stored
 from tests.oracle import CASES
 
@@ -24,11 +21,8 @@ WATCH_FOR_A_PICTURE = """new MutationObserver(() => {
 def site(tmp_path, built_file):
     (tmp_path / "sepset.html").write_bytes(built_file.read_bytes())
     (tmp_path / "porter.html").write_text(f'{NO_ICON}<input type="file">')
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with file_server(tmp_path) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 def copied(user, what):

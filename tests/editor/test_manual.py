@@ -51,7 +51,7 @@ def test_its_contents_are_the_readme_s_under_the_same_jobs():
     written = [words for row in rows for words in row if words]
     editor = with_manual()
     editor.do("manual")
-    assert [*BeautifulSoup(editor.html("popup"), "html.parser").nav.stripped_strings] == written
+    assert [*editor.soup("popup").nav.stripped_strings] == written
 
 
 def test_every_link_to_a_file_finds_it():
@@ -90,7 +90,7 @@ def test_a_term_on_screen_opens_the_glossary_once_it_has_been_unpacked():
     assert ["unpack-manual"] in editor.effects
     editor.do("receive-manual", built_manual())
     ((_, heading),) = [effect for effect in editor.effects if effect[0] == "show-heading"]
-    assert BeautifulSoup(editor.html("popup"), "html.parser").find(id=heading).text == "Converged"
+    assert editor.soup("popup").find(id=heading).text == "Converged"
 
 
 def test_a_search_leads_to_a_page_and_back():
@@ -99,7 +99,7 @@ def test_a_search_leads_to_a_page_and_back():
     editor.do("search-manual", "Normalizing <i>")
     assert "<i>" not in editor.html("popup")
     editor.do("search-manual", "frame-error")
-    found = str(BeautifulSoup(editor.html("popup"), "html.parser").article)
+    found = str(editor.soup("popup").article)
     assert links_in(found)[0][0] == "Frame-error curves"
     editor.do("read-manual", links_in(found)[0][1])
     assert ">Frame-error curves</h" in editor.html("popup")

@@ -9,7 +9,7 @@ import numpy as np
 from htpy import Element
 
 from sepset.model import Array, Point
-from sepset_editor.canvas.theme import Ink
+from sepset_editor.canvas.theme import Ink, css_name
 from sepset_editor.widgets.formulas import html_label
 
 CHART_SLOTS = 2
@@ -63,7 +63,7 @@ def chart_slot(slot: int, description: str, action: str | None = None) -> Elemen
 
 def chart_keys(keys: Sequence[ChartKey]) -> Element:
     def key(style: str, ink: Ink, label: str) -> Element:
-        colour = f"color:var(--{ink.name.lower().replace('_', '-')})"
+        colour = f"color:var({css_name(ink)})"
         return h.span[h.i(class_=style, style=colour), h.span[html_label(label)]]
 
     return h.div(".chart-keys")[(key(*each) for each in keys)]

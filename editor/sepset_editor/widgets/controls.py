@@ -132,6 +132,17 @@ def option(text: str, chosen: bool, action: str, **attributes: Any) -> Element:
     return h.button(type="button", aria_pressed=flag(chosen), data_click=action, **attributes)[text]
 
 
+def tab_button(is_open: bool, action: str, **attributes: str) -> Element:
+    """Of a list of tabs, the Tab key stops only at the open one."""
+    return h.button(
+        attributes,
+        role="tab",
+        aria_selected=flag(is_open),
+        tabindex="0" if is_open else "-1",
+        data_click=action,
+    )
+
+
 def abreast(label: str, options: Node) -> Element:
     """Exclusive options side by side."""
     return h.div(".segments", role="group", aria_label=label)[options]

@@ -13,6 +13,7 @@ from sepset_editor.core.items import Item
 from sepset_editor.core.session import Session
 from sepset_editor.layout.sizes import shown
 from sepset_editor.widgets.controls import (
+    abreast,
     and_more,
     call,
     chips,
@@ -88,7 +89,7 @@ def _role(name: str, role: str) -> Node:
         option(text, key == role, call("set-role", name, key)) for key, text in ROLES.items()
     )
     return h.div(pointing_at(Item("variable", name)))[
-        h.span[name], h.div(".segments", role="group", aria_label=f"Role of {name}")[choices]
+        h.span[name], abreast(f"Role of {name}", choices)
     ]
 
 

@@ -23,7 +23,15 @@ from sepset_editor.widgets.charts import (
     chart_keys,
     chart_slot,
 )
-from sepset_editor.widgets.controls import call, choice, hint, leading_to, pill, rendered
+from sepset_editor.widgets.controls import (
+    call,
+    choice,
+    column_heads,
+    hint,
+    leading_to,
+    pill,
+    rendered,
+)
 
 from .browsing import Browsing
 from .parts import beliefs_of, caption, is_maximised, page, row_pager, standing
@@ -129,5 +137,5 @@ def _table(curves: Curves, state: int, rows: range, run: str) -> Node:
     observed = any(value is not None for value in curves.observed)
     columns = {"Filtered": curves.filtered, "Smoothed": curves.smoothed, run: curves.current}
     titles = ["Step", *["Seen"] * observed, *columns, *["Viterbi"] * bool(curves.path)]
-    head = h.thead[h.tr[(h.th(scope="col")[title] for title in titles)]]
+    head = column_heads(titles)
     return h.div(".result-table", tabindex="0")[h.table(".figures")[head, h.tbody[map(line, rows)]]]

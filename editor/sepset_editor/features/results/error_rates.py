@@ -22,7 +22,16 @@ from sepset_editor.widgets.charts import (
     chart_keys,
     chart_slot,
 )
-from sepset_editor.widgets.controls import button, call, choice, hint, pill, rendered, text_field
+from sepset_editor.widgets.controls import (
+    button,
+    call,
+    choice,
+    column_heads,
+    hint,
+    pill,
+    rendered,
+    text_field,
+)
 
 from .parts import caption
 from .trials import GRAPHS, JOB, Tested, Trial, filled_in, fingerprint
@@ -97,7 +106,7 @@ def _table(curves: dict[str, list[ErrorRate]], noise: str) -> Node:
         count = h.span(".label")[f"{point.errors:,} of {point.words:,}"]
         return h.td[count, " ", figures.significant(point.rate, 2)]
 
-    head = h.thead[h.tr[(h.th(scope="col")[title] for title in (noise, *curves))]]
+    head = column_heads((noise, *curves))
     rows = (
         h.tr[h.th(scope="row")[write_real(points[0].noise)], map(cell, points)]
         for points in zip(*curves.values(), strict=False)

@@ -20,6 +20,7 @@ from sepset_editor.widgets.controls import (
     flag,
     icon,
     rendered,
+    tab_button,
     text_field,
 )
 from sepset_editor.widgets.menus import menu, menu_button, menu_entry
@@ -99,12 +100,9 @@ def _listed(session: Session) -> list[_Tab]:
 @memo
 def _tab_list(listed: list[_Tab], current: str | None) -> Node:
     buttons = (
-        h.button(
-            role="tab",
-            aria_selected=flag(name == current),
-            tabindex="0" if name == current else "-1",
-            data_click=call("tab", name),
-        )[h.span[title], None if problems is None else _verdict(problems)]
+        tab_button(name == current, call("tab", name))[
+            h.span[title], None if problems is None else _verdict(problems)
+        ]
         for name, title, problems in listed
     )
     return rendered([h.div(".graph-tabs", role="tablist", aria_label="Graphs")[buttons]])

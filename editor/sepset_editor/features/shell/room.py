@@ -13,7 +13,7 @@ from sepset_editor.core.commands import command, last_reaction
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session, lasting
 from sepset_editor.layout.sizes import text_width
-from sepset_editor.widgets.controls import button, call, flag, icon, rendered
+from sepset_editor.widgets.controls import button, call, flag, icon, rendered, tab_button
 from sepset_editor.widgets.dock import (
     DockTab,
     PanelWish,
@@ -183,13 +183,8 @@ def dock(session: Session) -> Node:
 @memo
 def _tab_list(tabs: Sequence[tuple[DockTab, int]], current: DockTab) -> Node:
     buttons = (
-        h.button(
-            role="tab",
-            title=tab.name,
-            aria_selected=flag(tab is current),
-            tabindex="0" if tab is current else "-1",
-            style=f"--needs:{needs:.1f}",
-            data_click=call("dock", tab.name),
+        tab_button(
+            tab is current, call("dock", tab.name), title=tab.name, style=f"--needs:{needs:.1f}"
         )[icon(tab.icon), h.span(".name")[tab.name], _count(count)]
         for (tab, count), needs in zip(tabs, _widths_needed(tabs, current), strict=True)
     )
