@@ -195,3 +195,35 @@ def test_numbers_are_large_when_presenting(name, tab):
     figures = [m for m in marks if isinstance(m, Text) and re.search(r"\d\.\d", m.text)]
     assert np.median([m.size for m in figures]) * editor.session.view.viewport.scale >= 14
     assert not collisions(editor.session)
+
+
+@pytest.mark.parametrize(("gap", "grows"), [(200, True), (44, False)])
+def test_presented_text_grows_unless_it_would_cover_a_node(gap, grows):
+    model = Model(map(Variable, "AB"), [Factor("f", "AB", [1, 2, 3, 4])])
+    positions = Positions({"A": (0, 0), "B": (900, 0)}, {"f": (450, 0)})
+    texts = {
+        "1": {"at": [-30, gap - 15], "text": "A parent\nand its child\nare tied\nby one\ntable"}
+    }
+    editor = Editor(Document(model, positions=positions, extras={"texts": texts}))
+    editor.do("toggle-presentation")
+    [mark] = [m for m in scene_of(editor.session)[Layer.NAME] if m.text == "A parent"]
+    assert (mark.size * editor.session.view.viewport.scale >= 18) == grows
+    assert not collisions(editor.session)
+
+
+def test_an_arrowhead_that_meets_a_card_aslant_keeps_off_it():
+    table = Factor("f", "AB", [0.5] * 4, child="B")
+    model = Model(map(Variable, "AB"), [table])
+    cards = {"A": (0, 0), "B": (400, 230)}
+    editor = Editor(Document(model, positions=Positions(cards, {"f": (9, 99)}, {}, cards)), "")
+    assert scene_of(editor.session)[Layer.ARROW]
+    assert not collisions(editor.session)
+
+
+def test_every_sent_arrow_of_an_export_has_its_label():
+    session = example("hamming").session
+    session.trace.seek(2 * len(session.board.links))
+    marks = figure_of(session).marks
+    arrows = {mark.target for mark in marks if mark.layer is Layer.ARROW}
+    assert len(arrows) == 2 * len(session.board.links)
+    assert arrows <= {mark.target for mark in marks if mark.layer is Layer.CHIP}

@@ -132,7 +132,7 @@ def _node_label(placing: Placing, node: int) -> Iterator[Mark]:
         yield from [leader(at, spot.at)] * spot.is_far
         # A patch of canvas keeps a glow, or an edge with no way round, from striking it through.
         yield Box(Layer.BAR, spot.at, *spot.size, Ink.CANVAS)
-        yield Text(Layer.NOTE, spot.at, text, Ink.MUTED)
+        yield Text(Layer.NOTE, spot.at, text, Ink.MUTED, zoom=placing.name_zoom)
 
 
 def _card_heading(centre: Place, variable: Variable, among: Sequence[str]) -> Iterator[Mark]:

@@ -14,10 +14,12 @@ from sepset_editor.layout import sizes
 
 def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mark]:
     """A drag lifts marks by the node that they follow, so texts are numbered on from the nodes."""
-    layer, growth, scale = Layer.NAME, 1.0, session.view.viewport.scale
+    layer, scale = Layer.NAME, session.view.viewport.scale
+    growth = zoom = session.placing.text_zoom
     if scale < DETAIL_SCALE:
         # From afar it is a caption, as the names are.
-        layer, growth = Layer.CAPTION, Layer.CAPTION.value.size / scale / sizes.NAME_FONT
+        layer, zoom = Layer.CAPTION, 1
+        growth = layer.value.size / scale / sizes.NAME_FONT
     for number, (item, text) in enumerate(session.texts.items(), len(session.board.items)):
         if item == being_written(session):
             continue
@@ -34,7 +36,7 @@ def text_marks(session: Session, selected: Container[Item] = ()) -> Iterator[Mar
                 indent = sizes.literal_width(line[: words.start()], sizes.NAME_FONT)
                 x, y = text.at[0] + indent, text.at[1] + (row + 0.5) * LINE_HEIGHT
                 at = middle.shifted((x - middle.x) * growth, (y - middle.y) * growth)
-                yield Text(layer, at, words[0], align="left", literal=True)
+                yield Text(layer, at, words[0], align="left", literal=True, zoom=zoom)
 
 
 def being_written(session: Session) -> Item | None:

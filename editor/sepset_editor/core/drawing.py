@@ -23,6 +23,7 @@ Shape = TypeVar("Shape")
 DETAIL_SCALE = 0.45
 """Below this zoom, text is too small to read, and captions take its place."""
 _ALWAYS_IN_SIGHT = 40
+_HALF_A_HEAD = 6
 _MOST_ROUTED = 100_000
 """Links times nodes."""
 _ROUTERS = Router(), Router()
@@ -104,9 +105,7 @@ class Drawing:
     def hidden(self, one: int, other: int) -> float:
         """How much of the route to `other` is behind `one`."""
         if (reach := self._hidden.get((one, other))) is None:
-            start, end = self.route(one, other)[:2]
-            angle = math.atan2(end.y - start.y, end.x - start.x)
-            reach = self._hidden[one, other] = self._reach(one, angle)
+            reach = self._hidden[one, other] = self._reach(one, other)
         return reach
 
     @cached_property
@@ -118,8 +117,11 @@ class Drawing:
         return self.after(one, other, self.hidden(one, other))[0]
 
     def arrowhead(self, tail: int, head: int) -> tuple[Place, float]:
-        """Its place, just short of the node, and its angle."""
-        return self.after(tail, head, self.length(tail, head) - self.hidden(head, tail) - 6)
+        """Its place and its angle. One that meets a card aslant stands back, to spare its wing."""
+        short = self.hidden(head, tail) + _HALF_A_HEAD
+        if not self.board.shows_variables:
+            short = max(short, self._reach(head, tail, margin=_HALF_A_HEAD - 1))
+        return self.after(tail, head, self.length(tail, head) - short)
 
     def rerouted(
         self, links: Sequence[Link], avoided: Sequence[Bounds], visited: Mapping[Link, Bounds]
@@ -169,10 +171,12 @@ class Drawing:
             bends[link] = [*bends.get(link, ()), (x, y), *found.get(leg, ())]
         return bends
 
-    def _reach(self, one: int, angle: float) -> float:
-        """From a node's centre to its outline."""
+    def _reach(self, one: int, other: int, margin: float = 0) -> float:
+        """From a node's centre to its outline, on the route to `other`."""
+        start, end = self.route(one, other)[:2]
+        angle = math.atan2(end.y - start.y, end.x - start.x)
         across, down = abs(math.cos(angle)), abs(math.sin(angle))
-        half_width, half_height = (side / 2 for side in self.board.sizes[one])
+        half_width, half_height = (side / 2 + margin for side in self.board.sizes[one])
         reach = min(half_width / max(across, 1e-9), half_height / max(down, 1e-9))
         straight = half_width - half_height
         is_pill = self.board.shows_variables and self.board.items[one].kind == "variable"

@@ -6,9 +6,10 @@ so an edit costs only what is on the screen, and no step moves anything.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 
 from sepset_editor.core.board import Link
 from sepset_editor.core.drawing import DETAIL_SCALE, Drawing, Place, Sight
@@ -29,7 +30,7 @@ from sepset_editor.core.viewport import EVERYWHERE, Bounds, Viewport, around
 from sepset_editor.layout import sizes
 from sepset_editor.layout.diagram import centred
 from sepset_editor.layout.sizes import Size
-from sepset_editor.layout.space import Space, moved
+from sepset_editor.layout.space import ORIGIN, Space, moved
 
 _MOST_PLACED_WHOLE = 160
 """Of a drawing with more nodes, only the district around the view is placed."""
@@ -39,13 +40,16 @@ _NARROWEST_VIEW, _FLATTEST_VIEW = 400, 240
 _FLAG, _ARROW = (13, 13), (11, 11)
 _PRESENTED_FIGURE, _ZOOMS = 16, (1.3, 1.6, 2)
 """The pixels that a number should have for a room to read it, and the ways to get there."""
+_TEXT_FONT, _NAME_FONT = 0.8 * sizes.NAME_FONT, 1.5 * sizes.FACTOR_FONT
+"""As if: the user's words should be larger than numbers, and factors' names may be smaller."""
 
 
 @dataclass(frozen=True, eq=False)
 class Placing:
     """Of a `district` of a drawing. Each kind of thing is placed when it is first asked for.
 
-    Variables have beliefs if it is `carded`. Those and messages' labels are magnified by `zoom`.
+    Variables have beliefs if it is `carded`. Those and messages' labels are magnified by `zoom`,
+    factors' names by `name_zoom`, and the user's texts, which are the `obstacles`, by `text_zoom`.
     """
 
     bare: Drawing
@@ -53,6 +57,8 @@ class Placing:
     carded: bool = False
     obstacles: Sequence[Bounds] = ()
     zoom: float = 1
+    name_zoom: float = 1
+    text_zoom: float = 1
     _perches: dict[Ends, Perch] = field(default_factory=dict, init=False)
     _slots: dict[Ends, Slot | None] = field(default_factory=dict, init=False)
     _valued: set[Ends] = field(default_factory=set, init=False)
@@ -97,7 +103,7 @@ class Placing:
         nodes = self.district.nodes if board.shows_variables else ()
         variables = board.model.variables
         for node in (node for node in nodes if node >= len(variables)):
-            yield node, _name_size(board.model.title(board.items[node].name)), NAME
+            yield node, _name_size(board.model.title(board.items[node].name), self.name_zoom), NAME
         for node in (node for node in nodes if node < len(variables) and self.carded):
             variable = variables[node]
             width, height = sizes.belief_width(variable), sizes.belief_height(variable)
@@ -212,12 +218,23 @@ class Placing:
 
     def is_as_clear_as(self, other: "Placing") -> bool:
         own, others = self._fixtures, other._fixtures
-        return own.stuck <= others.stuck and len(own.crossed) <= len(others.crossed)
+        is_as_free = own.stuck <= others.stuck and self._covered <= other._covered
+        return is_as_free and len(own.crossed) <= len(others.crossed)
+
+    @cached_property
+    def _covered(self) -> int:
+        """How often the user's texts are on a node, an edge or each other."""
+        space, covered = self._fixtures.space, 0
+        for box in dict.fromkeys(self.obstacles):
+            space.release(box, ORIGIN)
+            covered += (not space.is_free(box, ORIGIN)) + len(space.crossing(box, ORIGIN))
+            space.take(box, ORIGIN)
+        return covered
 
 
 @lru_cache(maxsize=1 << 10)
-def _name_size(title: str) -> Size:
-    return sizes.text_width(sizes.shown(title), sizes.FACTOR_FONT) + 4, _NAME_HEIGHT
+def _name_size(title: str, zoom: float) -> Size:
+    return sizes.text_width(sizes.shown(title), sizes.FACTOR_FONT) * zoom + 4, _NAME_HEIGHT * zoom
 
 
 @memo
@@ -259,12 +276,25 @@ def _presented(plain: Placing, room: Size) -> Placing:
         left, top, right, bottom = placing.bounds or Bounds(0, 0, 0, 0)
         return min(room[0] / max(right - left, 1), room[1] / max(bottom - top, 1))
 
-    best = plain
-    for zoom in _ZOOMS if plain.bare.board.is_run else ():
-        if scale(best) * best.zoom * sizes.CHIP_FONT >= _PRESENTED_FIGURE:
-            break
-        larger = replace(plain, zoom=zoom)
-        if not larger.is_as_clear_as(plain) or scale(larger) < DETAIL_SCALE:
-            break
-        best = larger
+    def grown(best: Placing, font: float, larger: Callable[[Placing, float], Placing]) -> Placing:
+        for least, zoom in pairwise((1, *_ZOOMS)):
+            if scale(best) * least * font >= _PRESENTED_FIGURE:
+                break
+            trial = larger(best, zoom)
+            if not trial.is_as_clear_as(plain) or scale(trial) < DETAIL_SCALE:
+                break
+            best = trial
+        return best
+
+    def with_texts(placing: Placing, zoom: float) -> Placing:
+        obstacles = [box.magnified(zoom) for box in plain.obstacles]
+        return replace(placing, obstacles=obstacles, text_zoom=zoom)
+
+    best, board = plain, plain.bare.board
+    if plain.obstacles:
+        best = grown(best, _TEXT_FONT, with_texts)
+    if board.is_run:
+        best = grown(best, sizes.CHIP_FONT, lambda placing, zoom: replace(placing, zoom=zoom))
+    if board.shows_variables:
+        best = grown(best, _NAME_FONT, lambda placing, zoom: replace(placing, name_zoom=zoom))
     return best

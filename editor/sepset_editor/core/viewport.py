@@ -28,6 +28,11 @@ class Bounds(NamedTuple):
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    def magnified(self, zoom: float) -> "Bounds":
+        (x, y), (left, top, right, bottom) = self.centre, self
+        across, down = (right - left) * zoom / 2, (bottom - top) * zoom / 2
+        return Bounds(x - across, y - down, x + across, y + down)
+
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
