@@ -193,7 +193,9 @@ def test_numbers_are_large_when_presenting(name, tab):
     editor.do("toggle-presentation")
     marks = scene_of(editor.session)[Layer.SMALL]
     figures = [m for m in marks if isinstance(m, Text) and re.search(r"\d\.\d", m.text)]
-    assert np.median([m.size for m in figures]) * editor.session.view.viewport.scale >= 14
+    pixels = np.array([m.size for m in figures]) * editor.session.view.viewport.scale
+    assert np.median(pixels) >= 14
+    assert pixels.min() >= 11
     assert not collisions(editor.session)
 
 

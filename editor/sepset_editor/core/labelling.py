@@ -73,7 +73,7 @@ def take_tags(
     is_brief = len(board.links) <= _MOST_BRIEFLY_NUMBERED and not board.has_loops
     width, slots = _TWO_DIGITS if is_brief else _FOUR_DIGITS, dict[Ends, Slot]()
     reaches = (False, True) if len(board.links) <= MOST_LED_LINKS else (False,)
-    for is_far, own_zoom in product(reaches, dict.fromkeys((zoom, 1))):
+    for own_zoom, is_far in product(dict.fromkeys((zoom, (zoom + 1) / 2, 1)), reaches):
         tag = centred((width * own_zoom, TAG_HEIGHT * own_zoom))
         for perch in (perch for perch in perches if perch.ends not in slots):
             if at := next(_tag_places(space, perch, tag, is_far), None):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from htpy import Node
 
@@ -187,11 +187,14 @@ def _values_in(slot: Slot, chip: float, lines: Lines, target: str) -> list[Mark]
     middle = slot.at.shifted(
         right * (start + across / 2), down * (skipped * (LINE + 1) + tall / 2 - half + 1)
     )
-    first, zoom = middle.shifted(-across / 2, (LINE - tall) / 2 + 0.5), math.floor(zoom * 50) / 50
+    # Set from the tag's side, so that a wider font can't run a value into the message's number.
+    align: Literal["left", "right"] = "left" if right > 0 else "right"
+    first = middle.shifted(-right * across / 2, (LINE - tall) / 2 + 0.5)
+    zoom = math.floor(zoom * 50) / 50
     return [
         Box(Layer.BAR, middle, across, tall, Ink.NONE, Ink.NONE, target),
         *(
-            Text(Layer.SMALL, first.shifted(0, row * LINE), text, Ink.TEXT, "left", True, zoom)
+            Text(Layer.SMALL, first.shifted(0, row * LINE), text, Ink.TEXT, align, True, zoom)
             for row, text in enumerate(rows)
         ),
     ]
