@@ -46,7 +46,7 @@ class Canvas:
         self._dark = False
         self._scales: dict[Layer, float] = {}
 
-    @without_property_validation
+    @without_property_validation  # type: ignore[untyped-decorator]
     def show(self, scene: MarksByLayer, viewport: Viewport, *, dark: bool) -> None:
         zoomed = self._viewport is None or viewport.scale != self._viewport.scale
         for layer, renderer in self._renderers.items():

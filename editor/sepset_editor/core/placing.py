@@ -227,7 +227,7 @@ class Placing:
         space, covered = self._fixtures.space, 0
         for box in dict.fromkeys(self.obstacles):
             space.release(box, ORIGIN)
-            covered += (not space.is_free(box, ORIGIN)) + len(space.crossing(box, ORIGIN))
+            covered += (not space.is_free(box, ORIGIN, 0)) + len(space.crossing(box, ORIGIN, 0))
             space.take(box, ORIGIN)
         return covered
 
