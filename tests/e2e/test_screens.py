@@ -52,6 +52,11 @@ def test_a_model_is_stepped_and_its_result_read_at_every_size(user):
     user.press(*["ArrowRight"] * 6)
     expect(page.locator("#terms tr")).to_have_count(1 + 8)
     assert is_in_full_view(page.locator("#terms"))
+    # The beliefs have no room beside this working, and show none of a row rather than half of one.
+    expect(user.dock.get_by_role("tabpanel")).to_be_hidden()
+    user.press("End")
+    assert is_in_full_view(user.dock.get_by_role("button", name="bronc", exact=True))
+    user.press("Home", *["ArrowRight"] * 6)
 
     for size in (PHONE, SIDEWAYS, TABLET, *DESKS):
         resize(user, size)

@@ -188,7 +188,9 @@ def _row_warning(factor: Factor | SparseFactor, scope: Sequence[Variable]) -> No
     states, total = wrong[0], totals[0]
     parents = [v for v in scope if v.name != factor.child]
     given = ", ".join(f"{v.name} = {v.states[at]}" for v, at in zip(parents, states, strict=True))
-    others = f", and {counted(len(wrong) - 1, 'other row')} miss 1 too" if len(wrong) > 1 else ""
+    others = f", and {len(wrong) - 1:,} other rows miss 1 too" if len(wrong) > 1 else ""
+    if len(wrong) == 2:
+        others = ", and one other row misses 1 too"
     if others and isinstance(factor, SparseFactor):
         others = ", and others miss 1 too"
     subject = f"The row for {given}" if given else "The distribution"
