@@ -45,8 +45,18 @@ def expect_the_result_of_an_or_gate(user):
 
 def test_a_model_is_stepped_and_its_result_read_at_every_size(user):
     page = user.page
+    user.tab("two-paths")
+    user.button("Run")
+    expect(page.locator("#transport")).to_contain_text("Use the junction tree")
+    for size in ((667, 375), (640, 900), (960, 700), (1440, 900)):
+        resize(user, size)
+        assert screen_faults(page) == [], size
+
     user.button("Examples")
     page.get_by_role("dialog").get_by_text("Asia", exact=True).click()
+    resize(user, (667, 375))
+    expect_a_sound_screen(user)
+    resize(user, (1440, 900))
     user.tab("Factor graph")
     expect(user.dock.get_by_role("tabpanel")).to_be_hidden()
     user.press(*["ArrowRight"] * 6)
