@@ -16,9 +16,10 @@ COUNTER = ROOT / "tests/e2e/counter"
 
 def build_with(app_source, folder):
     """Build a copy of the checkout that has another app."""
-    for part in ("engine", "editor", "static"):
+    for part in ("engine", "editor", "static", "docs"):
         shutil.copytree(ROOT / part, folder / part)
-    shutil.copy(ROOT / "build.py", folder)
+    for file in ("build.py", "README.md", "LICENSE"):
+        shutil.copy(ROOT / file, folder)
     shutil.copy(COUNTER / "index.html", folder / "static")
     shutil.copy(COUNTER / "main.js", folder / "static/app")
     (folder / "editor/sepset_editor/app.py").write_text(app_source)

@@ -46,7 +46,7 @@ BLOCKED_STORAGE = """for (const name of ["localStorage", "indexedDB"]) {
 FRAGILE_WORKER = """const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (data, ...rest) {
   this.poisoned ||= /"reopen".*Poison/.test(data.message);
-  if (!this.poisoned || data.archive) post.call(this, data, ...rest);
+  if (!this.poisoned || data.supply) post.call(this, data, ...rest);
   else if (data.shown) this.dispatchEvent(new ErrorEvent("error", { message: "Out of memory" }));
 };"""
 

@@ -155,6 +155,7 @@ def test_opening_a_file_embeds_its_raw_bytes(tmp_path, monkeypatch):
     assert json.loads(slot[0]) == {
         "name": "café.bif.gz",
         "base64": base64.b64encode(bytes(range(256))).decode(),
+        "picture": None,
     }
 
 
