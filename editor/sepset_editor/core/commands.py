@@ -27,7 +27,7 @@ class Command:
 
     A menu sorts by `order`, and draws a rule between tens. `keys` are chords such as
     "Mod+Shift+Z". `context` lists the kinds of item, or "canvas", whose context menu has it.
-    `blocked` says why the command can't run now.
+    `blocked` says why the command can't run now. No `Cover` blocks one that `tells_nothing`.
     """
 
     name: str
@@ -40,6 +40,7 @@ class Command:
     context: tuple[str, ...] = ()
     blocked: Blocker = lambda session: None
     checked: Callable[[Session], bool] | None = None
+    tells_nothing: bool = False
 
 
 COMMANDS: dict[str, Command] = {}
@@ -52,7 +53,8 @@ def command(name: str, label: str = "", **details: Any) -> Callable[[Handler], H
     def enter(run: Handler) -> Handler:
         assert name not in COMMANDS, name
         entry = Command(name, run, label, **details)
-        COMMANDS[name] = replace(entry, blocked=lambda s: covering(s, run) or entry.blocked(s))
+        covered = replace(entry, blocked=lambda s: covering(s, run) or entry.blocked(s))
+        COMMANDS[name] = entry if entry.tells_nothing else covered
         return run
 
     return enter

@@ -5,14 +5,14 @@ from copy import copy
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.commands import command
 from sepset_editor.core.cover import Cover
+from sepset_editor.core.first_picture import MOST_PICTURED_NODES
 from sepset_editor.core.session import Session
 from sepset_editor.core.viewport import Bounds
 
-_MOST_NODES = 5000
 _STRUCTURE_ONLY = Cover("Numbers could be out of date by then.")
 
 
-@command("first-picture")
+@command("first-picture", tells_nothing=True)
 def first_picture(session: Session) -> None:
     """The SVG spans `extent` of the drawing, which a fit enlarges by at most `scale`."""
     from .figure import framed
@@ -22,7 +22,7 @@ def first_picture(session: Session) -> None:
     opened.effects = []
     opened.show(focus=())
     extent = opened.extent()
-    if session.view.stage or not extent or len(opened.drawing.nodes) > _MOST_NODES:
+    if session.view.stage or not extent or len(opened.drawing.nodes) > MOST_PICTURED_NODES:
         session.emit("first-picture", None)
         return
     opened.fit()
