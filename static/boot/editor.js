@@ -258,7 +258,7 @@ async function supply(worker, mayStore) {
   const snapshot = await kept;
   worker.postMessage({ supply: "memory", snapshot, mayStore });
   showStage("python");
-  for (const name of ["standard", "libraries", "sepset"]) await hand(name, !snapshot);
+  for (const name of ["standard", "libraries", "sepset", "head-start"]) await hand(name, !snapshot);
 }
 
 /** @param {boolean} busy */

@@ -69,12 +69,13 @@ export async function loadEditor(post, report) {
  * @param {Record<string, unknown>} callbacks
  */
 async function importEditor(python, callbacks) {
-  for (const name of ["libraries", "sepset"]) install(python.FS, await archive(name));
+  for (const name of ["libraries", "sepset", "head-start"]) install(python.FS, await archive(name));
   python.runPython("import sys; sys.path_importer_cache.clear()");
   self.postMessage({ stage: "libraries" });
   // Importing makes many objects and little garbage, so later collections can skip them all.
   const collector = python.pyimport("gc");
   collector.disable();
+  python.runPython("from sepset_editor.head_start import HeadStart; HeadStart()");
   python.runPython("from sepset_editor.bridge import Bridge; from sepset_editor.app import App");
   self.postMessage({ stage: "editor" });
   // As methods: a bare function has an undefined `this`, which Pyodide's snapshot refuses.

@@ -57,6 +57,17 @@ def test_a_later_visit_and_a_new_worker_start_from_the_snapshot_which_yields_to_
     assert page.evaluate(KEYS) == []
 
 
+def test_two_tabs_from_one_snapshot_draw_different_random_numbers(context, built_file, tmp_path):
+    loaded = b"return python.globals.get("
+    exposed = tmp_path / "exposed.html"
+    exposed.write_bytes(built_file.read_bytes().replace(loaded, b"self.python = python;" + loaded))
+    draws = set()
+    for page in [open_page(context, exposed, example=None) for _ in range(2)]:
+        expect(page.locator("html")).to_have_attribute("data-start", "warm")
+        draws.add(page.workers[0].evaluate("python.runPython('import random; random.random()')"))
+    assert len(draws) == 2
+
+
 def test_a_damaged_snapshot_gives_a_cold_start_and_a_new_one_with_nothing_of_the_document(
     browser, snapshot, built_file, tmp_path
 ):

@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import re
 import shutil
@@ -97,6 +98,13 @@ def test_the_page_is_small_and_says_nothing_of_where_it_was_built(page):
     text = page.read_text("utf-8")
     assert page.stat().st_size <= 20_000_000
     assert str(ROOT) not in text and str(cache_folder()) not in text
+
+
+def test_the_head_start_has_the_modules_files_and_both_kinds_of_generated_method(page):
+    (packed,) = re.findall(r'data-archive="head-start">([^<]*)', page.read_text("utf-8"))
+    notes = gzip.decompress(base64.b64decode(packed))
+    for part in b"/numpy/__init__.pyc", b"def __init__(self,", b"lambda _cls, left, top, right":
+        assert part in notes
 
 
 def test_a_page_is_rebuilt_only_when_stale(page, tmp_path):

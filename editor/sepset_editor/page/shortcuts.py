@@ -11,7 +11,7 @@ from sepset_editor.page.tools import BuildError
 
 BOKEH_VERSION = re.findall(r"bokeh==(\S+)", WHEEL_PINS.read_text("utf-8"))[0]
 
-# A dozen HTML templates are compiled on import, and never rendered.
+# In the place of Jinja: a dozen HTML templates are compiled on import, and never rendered.
 NO_TEMPLATES = """
 class Template:
     def __init__(self, *args, **options):
@@ -62,7 +62,7 @@ SHORTER_MODULES = {
 }
 
 # Of the modules that those stand in for, so that a new pin can't change them unseen.
-ORIGINALS_CHECKSUM = 692443152
+ORIGINALS_CHECKSUM = 4254300967
 
 COMMON_NODES_FIRST = """
     if type(x) is markupsafe.Markup:
@@ -101,14 +101,24 @@ REPLACEMENTS = (
         "getattr(self, '__themed_values__', None)",
         "self.__dict__.get('__themed_values__')",
     ),
-    # Which defaults each instance needs a copy of is the same for all of a class.
+    # Only a default that a function makes is ever sent. Any other is copied when it is first read.
     (
         "bokeh/core/has_props.py",
         "for name in self.properties(_with_props=True): # avoid",
-        "if '_unstable' not in vars(cls := type(self)):\n"
-        "            is_unstable = lambda name: cls.lookup(name).has_unstable_default(self)\n"
-        "            cls._unstable = [*filter(is_unstable, cls.properties(_with_props=True))]\n"
-        "        for name in cls._unstable: # avoid",
+        "if '_made' not in vars(cls := type(self)):\n"
+        "            own = {k: p._default for k, p in cls.properties(_with_props=True).items()}\n"
+        "            defaults = own | cls._overridden_defaults()\n"
+        "            cls._made = [name for name in own if callable(defaults[name])]\n"
+        "        for name in cls._made: # avoid",
+    ),
+    # Asking whether a column is masked imports numpy.ma.
+    ("bokeh/core/serialization.py", "isinstance(obj, np.ma.MaskedArray)", "False"),
+    ("bokeh/util/serialization.py", "isinstance(array, np.ma.MaskedArray)", "False"),
+    # Every palette is copied twice, colour by colour.
+    (
+        "bokeh/palettes.py",
+        "from copy import deepcopy",
+        "deepcopy = lambda maps: {name: dict(sizes) for name, sizes in maps.items()}",
     ),
     # Two docstrings list the defaults of formatters that are made for the purpose.
     ("bokeh/models/formatters.py", "DatetimeTickFormatter.__doc__ =", "if False: _ ="),
@@ -128,6 +138,8 @@ REPLACEMENTS = (
     ("bokeh/__init__.py", 'importlib_metadata.version("bokeh")', repr(BOKEH_VERSION)),
     ("panel/entry_points.py", "import importlib.metadata", ""),
     ("panel/entry_points.py", "importlib.metadata.entry_points(group=group)", "()"),
+    ("networkx/utils/backends.py", "from importlib.metadata import entry_points", ""),
+    ("networkx/utils/backends.py", "entry_points(group=group)", "()"),
     # These call what hollowing.py leaves out.
     ("bokeh/io/__init__.py", "install_jupyter_hooks()", ""),
     ("panel/io/resources.py", "extension_dirs['panel'] =", "_ ="),
