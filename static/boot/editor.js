@@ -203,7 +203,8 @@ export class Editor {
     this.#mirror?.remove();
     this.#mirror = mirror;
     this.#showRegions();
-    showStage("ready");
+    showStage("editor");
+    this.answer().then((answered) => answered && showStage("ready"));
     this.#firstDocument.resolve(mirror.document);
     if (this.#held) await this.#resume(this.#held);
   }

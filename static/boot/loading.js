@@ -47,6 +47,7 @@ export async function loadEditor(post, report) {
   const interpreter = loadInterpreter();
   /** @type {{snapshot?: Snapshot, mayStore: boolean}} */
   const { snapshot, mayStore } = await supplyOf("memory").promise;
+  delete supplies.memory; // A deleted snapshot takes up room for as long as anything refers to it.
   let python = snapshot && (await restored(interpreter, snapshot, callbacks, open).catch(passOver));
   self.postMessage({ start: python ? "warm" : "cold" });
   if (!python) {
@@ -96,6 +97,7 @@ async function restored(interpreter, snapshot, callbacks, open) {
   open(snapshot.opening);
   const _snapshotDeserializer = (/** @type {string} */ name) => callbacks[name] ?? callbacks;
   const python = await start({ _loadSnapshot: memory, _snapshotDeserializer }, [], memory.length);
+  memory.buffer.transfer(0); // Pyodide would keep this copy for ever.
   if (functionsOf(python) !== snapshot.functions) throw new Error("It was linked in another way.");
   for (const name of ["standard", "libraries", "sepset"]) install(python.FS, await archive(name));
   python.runPython("import random; random.seed()");

@@ -5,6 +5,7 @@ import gzip
 import json
 from pathlib import Path
 
+from sepset_editor.page.archive import pack
 from sepset_editor.page.cache import fingerprint, write_whole
 from sepset_editor.page.licences import OWN_LICENCE, licences_html
 from sepset_editor.page.manual import CONTENTS, manual_json, manual_pages
@@ -57,7 +58,9 @@ def _page(stamp: str) -> str:
     runtime = third_party()
     announce("Building the editor")
     sepset = pack_sepset()
-    picture = _in_script(output_of(BUILDER / "first_picture.py", sepset))
+    rehearsal = json.loads(output_of(BUILDER / "rehearsal.py", sepset))
+    picture = _in_script(json.dumps(rehearsal["picture"]))
+    notes = {path: base64.b64decode(text) for path, text in rehearsal["files"].items()}
     head = [
         f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_SECURITY_POLICY}">',
         stamp,
@@ -72,6 +75,7 @@ def _page(stamp: str) -> str:
         _archive("interpreter", (runtime / "interpreter").read_bytes()),
         *(_archive(name, (runtime / name).read_bytes()) for name in PYTHON_ARCHIVES),
         _archive("sepset", sepset),
+        _archive("head-start", pack(notes)),
         _archive("bokehjs", (runtime / "bokehjs").read_bytes()),
         _archive("manual", gzip.compress(manual_json().encode(), mtime=0)),
     ]
