@@ -20,9 +20,10 @@ class HeadStart:
     """From now on, importing reads these notes, and adds to them."""
 
     def __init__(self) -> None:
-        notes = marshal.loads(NOTES.read_bytes()) if NOTES.exists() else ({}, {})
-        self._files: dict[str, str] = notes[0]
-        self._compiled: dict[str, CodeType] = notes[1]
+        self._files: dict[str, str] = {}
+        self._compiled: dict[str, CodeType] = {}
+        if NOTES.exists():
+            self._files, self._compiled = marshal.loads(NOTES.read_bytes())
         sys.meta_path.insert(0, self)
         vars(dataclasses)["exec"] = self._compiling_once(exec)
         vars(collections)["eval"] = self._compiling_once(eval)
