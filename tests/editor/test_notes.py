@@ -138,6 +138,7 @@ def test_buttons_follow_renames_and_their_undoing():
         ("observe Rain=maybe", "no state “maybe” in “Rain”"),
         ("observe Rain", "takes variable, state"),
         ("tab gone; run", "no graph “gone”"),
+        ("scene Finale", "no scene “Finale”"),
         ("sepset 1 2", "no cluster “1”"),
         ('set "p(Rain)" coupling 1', "no parameter “coupling”"),
         ("message -1", "not the number of a message"),
@@ -159,7 +160,7 @@ def test_a_button_that_cannot_act_says_why_and_does_nothing(target, reason):
 @pytest.mark.parametrize(
     "target",
     [
-        *("schedule sideways", "damping lots", "show Nothing", "scene Finale"),
+        *("schedule sideways", "damping lots", "show Nothing"),
         *("tab Clusters; sepset 1 1 Rain", "network; max"),
     ],
 )

@@ -3,12 +3,12 @@
 To change only some of what is on show, go to `capture(session)._replace(...)`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
-from sepset import Model, SepsetError
+from sepset import Document, Model, SepsetError
 from sepset.model import Likelihood, Observation, RuledOut, Variable
 from sepset_editor.core.board import tabs_of
 from sepset_editor.core.bookmark import (
@@ -52,6 +52,9 @@ class ScenePart(NamedTuple):
 
 IN_SCENES: dict[str, ScenePart] = {}
 """By their keys in a written scene. Features enter themselves."""
+
+SCENE_NAMES: list[Callable[[Document], Iterable[str]]] = []
+"""A feature that keeps scenes in a document enters what they are called."""
 
 
 class Scene(NamedTuple):

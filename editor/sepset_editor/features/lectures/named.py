@@ -37,6 +37,9 @@ def scenes_of(document: Document) -> Sequence[NamedScene]:
     return _read(document.extras.get(KEY))
 
 
+scenes.SCENE_NAMES.append(lambda document: (entry.name for entry in scenes_of(document)))
+
+
 def new_scene(known: Sequence[NamedScene], scene: Scene) -> NamedScene:
     ids, names = {entry.id for entry in known}, {entry.name for entry in known}
     name = next(name for n in count(len(known) + 1) if (name := f"Scene {n}") not in names)

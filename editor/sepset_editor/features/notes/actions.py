@@ -14,7 +14,7 @@ from sepset_editor.core.board import NETWORK
 from sepset_editor.core.commands import COMMANDS, command, needs_cluster_graph, perform
 from sepset_editor.core.cover import covering
 from sepset_editor.core.items import Item
-from sepset_editor.core.scene import capture, go_to
+from sepset_editor.core.scene import SCENE_NAMES, capture, go_to
 from sepset_editor.core.session import Session, amendment
 from sepset_editor.edits import graphs
 from sepset_editor.edits.removal import remove
@@ -128,7 +128,11 @@ def _kind_of(model: Model, tab: str | None, name: str) -> str:
         return "variable"
     if name in model.factors_by_name:
         return "factor"
-    return "cluster" if _exists(model, Item("cluster", name, tab or "")) else "node"
+    return "cluster" if _has_cluster(model, tab, name) else "node"
+
+
+def _has_cluster(model: Model, tab: str | None, name: str) -> bool:
+    return any(graph.name == tab and name in graph.index for graph in model.graphs)
 
 
 def _named(model: Model, tab: str | None, actions: Sequence[Action]) -> Iterator[list[Item]]:
@@ -146,8 +150,8 @@ def _named(model: Model, tab: str | None, actions: Sequence[Action]) -> Iterator
         yield items
 
 
-def _exists(model: Model, item: Item) -> bool:
-    kind, name, owner = item
+def _exists(document: Document, item: Item) -> bool:
+    model, (kind, name, owner) = document.model, item
     match kind:
         case "node":
             return False
@@ -163,7 +167,9 @@ def _exists(model: Model, item: Item) -> bool:
         case "graph":
             return any(graph.name == name for graph in model.graphs)
         case "cluster":
-            return any(graph.name == owner and name in graph.index for graph in model.graphs)
+            return _has_cluster(model, owner, name)
+        case "scene":
+            return any(name in names_in(document) for names_in in SCENE_NAMES)
     return True
 
 
@@ -186,7 +192,7 @@ def hindrance(session: Session, target: str) -> str | None:
         for item in items:
             if item.kind == "count" and not re.fullmatch("[0-9]{1,9}", item.name):
                 return f"“{item.name}” is not the number of a message."
-            if not _exists(model, item):
+            if not _exists(session.document, item):
                 within = f" in “{item.other}”" if item.other else ""
                 return f"There is no {item.kind} “{item.name}”{within}."
     return None if actions else "This button names no action."
