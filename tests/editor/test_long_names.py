@@ -4,11 +4,11 @@ import random
 import re
 import unicodedata
 from html import unescape
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 
-from sepset import Document, Factor, Model, Variable
+from sepset import Cluster, ClusterGraph, Document, Edge, Factor, Model, Variable
 from sepset.text.formulas import Words, joined
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
@@ -99,6 +99,19 @@ def test_an_arrow_between_hebrew_names_still_points_at_its_receiver():
     editor.do("step")
     for region in ("inspector", "transport"):
         assert re.search("ענן ?\N{LEFT-TO-RIGHT MARK}→ ?גשם", text_of(editor.html(region)))
+
+
+def test_a_loop_of_hebrew_names_reads_the_way_that_it_goes():
+    names = ["אלף", "בית", "גימל"]
+    graph = ClusterGraph(
+        "ring",
+        [Cluster(name, ["x"]) for name in names],
+        [Edge(ends, ["x"]) for ends in combinations(names, 2)],
+    )
+    editor = Editor(Document(Model([Variable("x", ["0", "1"])], [], graphs=[graph])), "ring")
+    editor.do("dock", "Problems")
+    sentence = editor.soup("dock").select_one(".problems button").get_text()
+    assert sentence.count("\N{LEFT-TO-RIGHT MARK}→") == sentence.count("→") == 3
 
 
 def test_long_labels_stand_whole_under_a_plot_and_not_on_its_curves():

@@ -23,6 +23,7 @@ from sepset_editor.widgets.controls import (
     text_field,
     tick,
 )
+from sepset_editor.widgets.names import left_to_right
 from sepset_editor.widgets.slots import inspects
 
 _MOST_TICKS = 24
@@ -121,7 +122,10 @@ def sepset(session: Session, item: Item) -> Node:
         "Sepset",
         h.div(".chips", role="group", aria_label="Sepset")[ticks],
         [
-            hint(icon("triangle-alert"), f"{name} would close the loop {route((*loop, loop[0]))}.")
+            hint(
+                icon("triangle-alert"),
+                left_to_right(f"{name} would close the loop {route((*loop, loop[0]))}."),
+            )
             for name, loop in loops.items()
         ],
         hint(

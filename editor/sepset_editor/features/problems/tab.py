@@ -28,6 +28,7 @@ from sepset_editor.widgets.controls import (
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.glossary import term
+from sepset_editor.widgets.names import left_to_right
 from sepset_editor.widgets.slots import fills
 
 from .diagnosing import focused_finding
@@ -87,7 +88,7 @@ def _problem(position: int, finding: Finding, focused: bool) -> Node:
     return [
         h.button(
             type="button", aria_pressed=flag(focused), data_click=call("focus-problem", position)
-        )[icon("triangle-alert"), h.span[finding.describe()]],
+        )[icon("triangle-alert"), h.span[left_to_right(finding.describe())]],
         button("Repair", call(*best), title="Apply the best fix", **_previewing(*best)),
     ]
 
@@ -100,7 +101,7 @@ def _fixes(position: int, fixes: Sequence[Fix]) -> Node:
 def _offer(description: str, name: str, *arguments: int) -> Node:
     return h.li[
         h.button(_previewing(name, *arguments), type="button", data_click=call(name, *arguments))[
-            icon("corner-down-right"), h.span[description]
+            icon("corner-down-right"), h.span[left_to_right(description)]
         ]
     ]
 

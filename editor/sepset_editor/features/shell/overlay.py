@@ -12,6 +12,7 @@ from sepset_editor.layout import sizes
 from sepset_editor.layout.cards import TITLE_HEIGHT
 from sepset_editor.widgets.controls import button, call, command_button, icon, text_field
 from sepset_editor.widgets.menus import menu
+from sepset_editor.widgets.names import left_to_right
 from sepset_editor.widgets.slots import filled, fills
 
 _FIRST_STEPS = {
@@ -107,7 +108,7 @@ def notice(session: Session) -> Node:
         "#notice.card", class_=f"card {tone}", role="alert" if tone == "error" else "status"
     )[
         icon({"info": "info", "error": "circle-alert", "loss": "triangle-alert"}[tone]),
-        h.span[text],
+        h.span[left_to_right(text)],
         button("Undo", call("undo")) if tone == "loss" else None,
         button("Dismiss", call("dismiss-notice"), symbol="x", look="icon"),
     ]

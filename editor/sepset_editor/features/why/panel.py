@@ -30,6 +30,7 @@ from sepset_editor.widgets.controls import (
     section,
 )
 from sepset_editor.widgets.dock import DockTab, add_dock_tab
+from sepset_editor.widgets.names import left_to_right
 from sepset_editor.widgets.slots import fills, inspects
 
 from .commands import Question, spread_of
@@ -74,7 +75,7 @@ def _causes(model: Model, title: str, causes: Causes, is_run: bool) -> Node:
 
     def passed_on(zeros: Zeros) -> Node:
         sender, number = zeros.operand.name, zeros.operand.number
-        way = route([model.title(sender), model.title(zeros.at)])
+        way = left_to_right(route([model.title(sender), model.title(zeros.at)]))
         return h.button(type="button", data_click=call("seek", number))[
             h.small[f"{number:,}"],
             h.span[h.strong[way], f" rules out {zeros.describe(model)}."],
@@ -130,7 +131,9 @@ def _return(spread: Spread, hop: Hop) -> Node:
             " graphs have this too, and it is why their beliefs are approximate."
         )
     moment = button(f"Back at message {hop.number:,}", call("seek", hop.number), look="quiet")
-    return h.div(".return")[row(label), row(h.strong[route(names)], moment), h.p[account]]
+    return h.div(".return")[
+        row(label), row(h.strong[left_to_right(route(names))], moment), h.p[account]
+    ]
 
 
 @fills("canvas.top", 40)
