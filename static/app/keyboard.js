@@ -86,7 +86,8 @@ function watchTyping(turns) {
  */
 function belongsToControl({ target, ctrlKey }, chord) {
   if (chord === "Escape") return false;
-  if (document.querySelector("dialog[open]")) return true;
+  // The palette takes the place of any other dialog.
+  if (document.querySelector("dialog[open]") && chord !== "Mod+K") return true;
   if (isTextField(target)) {
     // On a Mac, Ctrl with a letter edits text.
     if (onApple && ctrlKey) return true;

@@ -29,7 +29,7 @@ def follow(user, look):
     dialog.get_by_label("Search the manual").fill("damping")
     expect(dialog.locator(".found a").first).to_have_text("Damping")
     look("search")
-    user.press("Escape", "Control+k")
+    user.press("Control+k")
     user.type("observe")
     look("palette")
     page.keyboard.type("\numb\nmany\n")
