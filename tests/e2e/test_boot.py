@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from sepset_editor.page.assembly import with_document
 from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle, wait_until_ready
+from tests.pages import with_document
 
 FONTS_IN_USE = """async () => {
   const families = ["Inter", "STIX Two Math", "lucide"];

@@ -15,12 +15,12 @@ from playwright.sync_api import expect
 from sepset import formats, limits
 from sepset_editor.features.exports.catalogue import EXPORTS
 from sepset_editor.layout.sizes import shown
-from sepset_editor.page.assembly import with_document
 from tests import oracle
 from tests.e2e.browser import ROOT, open_page
 from tests.e2e.driver import User
 from tests.editor.awkward_names import NAMES, awkward_file
 from tests.formats.specimens import ORDINARY
+from tests.pages import with_document
 
 SAMPLES = ROOT / "tests/formats/samples"
 GARDEN = [("Hose",), ("Lawn",), ("Weather",)]

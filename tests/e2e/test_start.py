@@ -6,11 +6,11 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from sepset_editor.page.assembly import with_document
 from tests.e2e.browser import ROOT, offline_context, open_page, wait_until_idle, wait_until_ready
 from tests.e2e.driver import User
 from tests.e2e.test_files import export
 from tests.e2e.warm import STORE, take_snapshot, wait_until_stored
+from tests.pages import with_document
 
 pytestmark = pytest.mark.slow
 

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 from sepset.examples import EXAMPLES
 from sepset.formats import native
 from sepset_editor.page import open_editor
-from sepset_editor.page.assembly import with_document
 from tests.e2e.browser import START_TIMEOUT_MS, open_page, wait_until_ready
 from tests.e2e.driver import User
 from tests.oracle import CASES, case
+from tests.pages import with_document
 
 pytestmark = pytest.mark.slow
 

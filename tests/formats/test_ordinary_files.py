@@ -7,9 +7,10 @@ import pytest
 
 from sepset import FormatError, Model, Variable, formats
 from sepset_editor.cli import main
-from sepset_editor.page.assembly import DOCUMENT_SLOT, with_document
+from sepset_editor.page.assembly import DOCUMENT_SLOT
 from tests import oracle
 from tests.formats.specimens import GARDEN_TABLES, ORDINARY, as_plain, edited, sample_text, tables
+from tests.pages import with_document
 
 BARE_EDITOR = f"<!doctype html>\n<html><body>{DOCUMENT_SLOT.format('null')}</body></html>"
 

@@ -38,12 +38,6 @@ def build_page(target: Path) -> Path:
     return target
 
 
-def with_document(page: str, name: str, content: bytes) -> str:
-    """`page`, opening with the file that has this name and content."""
-    filled = DOCUMENT_SLOT.format(embedded(name, content))
-    return page.replace(DOCUMENT_SLOT.format("null"), filled, 1)
-
-
 def embedded(name: str, content: bytes, picture: object = None) -> str:
     """A file as it is spelt in the `DOCUMENT_SLOT`."""
     document = {"name": name, "base64": base64.b64encode(content).decode(), "picture": picture}
