@@ -7,7 +7,17 @@ from itertools import pairwise
 
 from sepset.model import AnyFactor, Variable
 from sepset.model.parity import is_parity
-from sepset_editor.canvas.marks import Arrow, Box, Grip, Layer, Line, Mark, Text, leader
+from sepset_editor.canvas.marks import (
+    Arrow,
+    Box,
+    Grip,
+    Layer,
+    Line,
+    Mark,
+    Text,
+    leader,
+    sepset_chip,
+)
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.board import FactorBoard, NetworkBoard
@@ -109,11 +119,8 @@ def _labels(placing: Placing, sight: Sight) -> list[Mark]:
             ink = Ink.SOLID if drawing.board.shows_variables else Ink.MUTED
             marks.append(Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), ink))
         if link.item.kind == "edge":
-            at, (width, height), *_ = placing.sepsets[link]
-            marks += [
-                Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE, key_of(link.item)),
-                Text(Layer.NOTE, at, sizes.scope_label(link.sepset, drawing.board.names)),
-            ]
+            at = placing.sepsets[link].at
+            marks += sepset_chip(at, link.sepset, drawing.board.names, key_of(link.item))
     return marks
 
 

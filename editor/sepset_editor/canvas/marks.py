@@ -1,5 +1,6 @@
 """The few shapes that everything on the canvas is made of, in the drawing's own units."""
 
+from collections.abc import Sequence
 from enum import Enum, IntEnum
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -145,6 +146,13 @@ def badge(at: Place, text: str, fill: Ink, ink: Ink, target: str = "") -> list[M
     """A few words on a chip."""
     chip = Box(Layer.CHIP, at, *badge_size(text), fill, Ink.NONE, target)
     return [chip, Text(Layer.NOTE, at, text, ink)]
+
+
+def sepset_chip(
+    at: Place, sepset: Sequence[str], among: Sequence[str], target: str = ""
+) -> list[Mark]:
+    chip = Box(Layer.CHIP, at, *sizes.sepset_size(sepset), Ink.SURFACE, Ink.LINE, target)
+    return [chip, Text(Layer.NOTE, at, sizes.scope_label(sepset, among))]
 
 
 def magnified(marks: list[Mark], centre: Place, zoom: float) -> list[Mark]:

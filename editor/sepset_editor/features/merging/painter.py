@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sepset.model import Point
 from sepset.text.wording import counted
 from sepset_editor import layout
-from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text
+from sepset_editor.canvas.marks import Box, Layer, Line, Mark, Text, sepset_chip
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.commands import reaction
@@ -104,8 +104,5 @@ def _edges(now: Snapshot, at: Mapping[str, Place]) -> list[Mark]:
         marks.append(Line(Layer.EDGE, one, other, Ink.ACCENT if is_new else Ink.LINE))
         if len(now.graph.edges) <= _MOST_SEPSETS:
             middle = Place((one.x + other.x) / 2, (one.y + other.y) / 2)
-            marks += [
-                Box(Layer.CHIP, middle, *sizes.sepset_size(sepset), Ink.SURFACE, Ink.LINE),
-                Text(Layer.NOTE, middle, sizes.scope_label(sepset, [*now.graph.holders])),
-            ]
+            marks += sepset_chip(middle, sepset, [*now.graph.holders])
     return marks

@@ -14,7 +14,7 @@ from sepset.model import Array, Observation
 from sepset.model.variable import is_known
 from sepset_editor.canvas.graph import key_of
 from sepset_editor.canvas.highlights import halo, lit, stroke
-from sepset_editor.canvas.marks import Arrow, Box, Layer, Line, Mark, Text, badge
+from sepset_editor.canvas.marks import Arrow, Box, Layer, Line, Mark, Text, badge, sepset_chip
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
 from sepset_editor.core.drawing import Drawing, Place
@@ -161,8 +161,7 @@ def _forming_tree(drawing: Drawing, progress: Progression, joined: int) -> list[
             Arrow(Layer.ARROW, *drawing.arrowhead(link.one, link.other), Ink.ACCENT, Ink.ACCENT),
             Text(Layer.NAME, aside, f"τ{steps[board.items[link.one].name]}", Ink.ACCENT),
             *stroke(drawing, link.one, link.other, Ink.LINE, Layer.EDGE),
-            Box(Layer.CHIP, at, width, height, Ink.SURFACE, Ink.LINE),
-            Text(Layer.NOTE, at, sizes.scope_label(link.sepset, board.names)),
+            *sepset_chip(at, link.sepset, board.names),
         ]
     for node, cluster in enumerate(board.clusters):
         at, (width, _) = drawing.at(node), board.sizes[node]
