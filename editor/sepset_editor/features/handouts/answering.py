@@ -60,9 +60,10 @@ def show_task(session: Session, place: int) -> None:
         return session.select([Item("variable", task.names[0])])
     board = board_for(session.model, task.graph)
     nodes = [board.graph.index[name] for name in task.names]
-    session.select([board.neighbours[nodes[0]][nodes[1]].item] if nodes[1:] else ())
-    if len(nodes) == 1:
-        session.select([board.items[nodes[0]]])
+    if len(nodes) == 2:
+        session.select([board.neighbours[nodes[0]][nodes[1]].item])
+    else:
+        session.select([board.items[node] for node in nodes])
     return session.reveal(nodes)
 
 

@@ -146,9 +146,11 @@ def remove_task(session: Session, place: int) -> None:
 
 def _needs_tasks(session: Session) -> str | None:
     """Nobody should be handed what can't be marked."""
+    if reason := _needs_setting(session):
+        return reason
     if isinstance(trouble := GRADES.answer(session), str):
-        return _needs_setting(session) or trouble
-    return _needs_setting(session) or (None if current(session).tasks else "Add a task first.")
+        return trouble
+    return None if current(session).tasks else "Add a task first."
 
 
 @command("save-handout", "Save the handout", icon="download", blocked=_needs_tasks)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import htpy as h
 from htpy import Node
 
-from sepset import SepsetError
-from sepset.coursework.exercise import exercise_in, read_exercise, stored_exercise
+from sepset.coursework.exercise import exercise_in
+from sepset.passing.slices import relayed
 from sepset.text.wording import counted
 from sepset_editor.core.commands import command, needs_variables, perform, reaction, telling_errors
 from sepset_editor.core.files import File, ask_for_files, download, filename_for, takes_files
@@ -90,7 +90,6 @@ def keep_marks_true(session: Session) -> None:
 
 def _marking(session: Session, marks: Marks) -> Steps:
     from sepset.coursework.marks import Submission, marking
-    from sepset.passing.slices import relayed
 
     files = [Submission(file.name, file.read) for file in marks.files]
     work = marking(session.document, files, session.board.graph, session.options)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sepset import Model, Progress, SepsetError
-from sepset.passing.slices import relayed
 from sepset_editor.core.background import Background
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
 from sepset_editor.core.changes import Change, is_gone
@@ -52,26 +51,25 @@ class OpenQuestion(NamedTuple):
 
 
 class Inquiry(NamedTuple):
-    """An answer, or why there is none, or else how far the work has got."""
+    """An answer, or why there is none."""
 
     found: Response | None = None
     refusal: str = ""
-    progress: Progress | None = None
 
 
 def _inputs(session: Session) -> tuple[object, ...]:
     return session.model.substance, session.part(OpenQuestion)._replace(first=0)
 
 
-def _inquiring(model: Model, asked: OpenQuestion) -> Iterator[Inquiry]:
+def _inquiring(model: Model, asked: OpenQuestion) -> Iterator[Inquiry | Progress]:
     work = KINDS[asked.kind].working(model, asked.names, asked.state)
     try:
-        yield Inquiry((yield from relayed(work, lambda reached: Inquiry(progress=reached))))
+        yield Inquiry((yield from work))
     except SepsetError as refusal:
         yield Inquiry(refusal=str(refusal))
 
 
-INQUIRY = Background(
+INQUIRY: Background[Inquiry] = Background(
     "question", _inputs, lambda session: _inquiring(session.model, session.part(OpenQuestion))
 )
 

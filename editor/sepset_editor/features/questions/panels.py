@@ -79,7 +79,7 @@ def _prepare(session: Session) -> None:
 
 
 def _is_wide(session: Session) -> bool:
-    found, *_ = INQUIRY.answer(session) or Inquiry()
+    found, _ = INQUIRY.answer(session) or Inquiry()
     return isinstance(found, Joint) and found.is_wide
 
 
@@ -99,10 +99,7 @@ add_dock_tab(
 
 @fills(f"dock.{TAB}")
 def answer(session: Session) -> Node:
-    asked, (found, refusal, progress) = (
-        session.part(OpenQuestion),
-        INQUIRY.answer(session) or Inquiry(),
-    )
+    asked, (found, refusal) = session.part(OpenQuestion), INQUIRY.answer(session) or Inquiry()
     title = KINDS[asked.kind].title
     about = _about(session.model, asked)
     head = h.header(".list-tools.pinned.asked")[
@@ -112,8 +109,10 @@ def answer(session: Session) -> Node:
     ]
     if found:
         body = _shown(found, asked.first, session.part(Decimals).places)
+    elif refusal:
+        body = h.p(".objection", role="status")[refusal]
     else:
-        body = h.p(".objection", role="status")[refusal] if refusal else _waiting(progress)
+        body = _waiting(INQUIRY.progress(session))
     return [head, h.div("#answer")[body]]
 
 
