@@ -64,3 +64,11 @@ def test_a_folder_of_logs_is_marked_into_a_table(tmp_path, capsys):
     assert "echo" in bad["mistakes"]
     assert table.read_text("utf-8-sig").splitlines()[1].count("a.csv,,42,42,42,0,0,0,,") == 1
     assert main(["mark", str(model), str(logs), "-o", str(logs / "a.csv")]) == 2
+
+
+def test_a_file_whose_name_is_not_utf_8_still_gets_its_row(tmp_path):
+    model, table = tmp_path / "triangle.sepset.json", tmp_path / "marks.csv"
+    model.write_text(json.dumps(student.TRIANGLE))
+    # The name as Python is given it, when an old zip file has spelt it in Latin-1.
+    assert main(["mark", str(model), str(tmp_path / "Jos\udce9.csv"), "-o", str(table)]) == 1
+    assert r"Jos\udce9.csv," in table.read_text("utf-8-sig").splitlines()[1]

@@ -42,12 +42,12 @@ def run(arguments: Namespace) -> int:
         sheet = finished(work, lambda done: show(f"Marking {done:,} of {len(files):,}", None))
     if output:
         output.write_text(sheet.as_csv(), encoding="utf-8", newline="")
-    headings, *rows = sheet.table()
     if arguments.json:
+        headings, *rows = sheet.table()
         print_json([dict(zip(headings, row, strict=True)) for row in rows])
     elif not output:
-        cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
-        print_table(HEADINGS, [row[: len(HEADINGS)] for row in cells], numbers=range(2, 8))
+        cells = [row[: len(HEADINGS)] for row in sheet.texts()[1:]]
+        print_table(HEADINGS, cells, numbers=range(2, 8))
     return int(any(row.grades is None for row in sheet.marked))
 
 

@@ -66,9 +66,13 @@ class MarkSheet(NamedTuple):
             outcomes = {place: grade.outcome for place, grade in enumerate(row.grades or ())}
             yield [*row.fields().values(), *map(outcomes.get, range(len(self.tasks)))]
 
+    def texts(self) -> list[list[str]]:
+        return [["" if cell is None else str(cell) for cell in row] for row in self.table()]
+
     def as_csv(self) -> str:
-        texts = (["" if cell is None else str(cell) for cell in row] for row in self.table())
-        return MARK_FOR_EXCEL + csv_lines(map(text_cell, row) for row in texts)
+        """It can be encoded, even if a file's name could not be decoded."""
+        lines = csv_lines(map(text_cell, row) for row in self.texts())
+        return MARK_FOR_EXCEL + lines.encode(errors="backslashreplace").decode()
 
 
 def exercise_set_by(document: Document) -> Exercise | None:
