@@ -141,6 +141,10 @@ def chosen_graph(model: Model, arguments: Namespace) -> ClusterGraph | str | Non
     return model.graph(name) if name is not None and name in drawn else name
 
 
+def built(model: Model, graph: ClusterGraph | str) -> ClusterGraph:
+    return BUILDERS[graph].build(model) if isinstance(graph, str) else graph
+
+
 def add_evidence(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("evidence, which overrides the file's").add_argument
     add(

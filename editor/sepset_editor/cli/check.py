@@ -8,11 +8,10 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from sepset import ClusterGraph, Model, formats
-from sepset.builders import BUILDERS
 from sepset.checks import Finding, check, is_forest
 from sepset.repair import fixes
 from sepset.text.wording import counted
-from sepset_editor.cli.arguments import add_file, add_graph, add_json, chosen_graph, opened
+from sepset_editor.cli.arguments import add_file, add_graph, add_json, built, chosen_graph, opened
 from sepset_editor.cli.terminal import print_json, say
 
 _MOST_FIXES = 20
@@ -28,9 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     model = opened(arguments).model
     graph = chosen_graph(model, arguments)
-    if isinstance(graph, str):
-        graph = BUILDERS[graph].build(model)
-    reports = [(each, check(model, each)) for each in ([graph] if graph else model.graphs)]
+    graphs = [built(model, graph)] if graph else model.graphs
+    reports = [(each, check(model, each)) for each in graphs]
     if arguments.json:
         findings = [{"graph": g.name, **f.as_json()} for g, found in reports for f in found]
         print_json({"graphs": [each.name for each, _ in reports], "findings": findings})

@@ -9,10 +9,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from sepset import ClusterGraph, Model, Options
-from sepset.builders import BUILDERS
 from sepset.explain.ending import checked_count
 from sepset.explain.message_log import Logged, reading_log
-from sepset.explain.replay import Audit, auditing
+from sepset.explain.replay import READ_AS_FLOODING, Audit, auditing
 from sepset.formats.files import contents
 from sepset.passing.slices import finished
 from sepset_editor.cli import arguments as shared
@@ -37,9 +36,7 @@ def add_log_options(parser: ArgumentParser) -> None:
 
 
 def logged_run(model: Model, arguments: Namespace) -> tuple[ClusterGraph, Options]:
-    graph = shared.chosen_graph(model, arguments) or "bethe"
-    if isinstance(graph, str):
-        graph = BUILDERS[graph].build(model)
+    graph = shared.built(model, shared.chosen_graph(model, arguments) or "bethe")
     root = None if arguments.root is None else graph.cluster(arguments.root).name
     return graph, Options("max" if arguments.max else "sum", root=root, damping=arguments.damping)
 
@@ -91,4 +88,4 @@ def _print_audit(audit: Audit, log: list[Logged]) -> None:
         for place, hint in enumerate(marking.hints):
             say(f"  {'Or' if place else 'Hint'}: {hint.text}")
     if flooding:
-        say("Read as flooding: each sweep uses only earlier sweeps.")
+        say(READ_AS_FLOODING)

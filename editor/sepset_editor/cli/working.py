@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from sepset import ClusterGraph, Model, Options, SepsetError
-from sepset.builders import BUILDERS, bethe
+from sepset.builders import bethe
 from sepset.builders.elimination import HEURISTICS
 from sepset.checks import is_forest
 from sepset.model import Document
@@ -97,7 +97,7 @@ def _graph(model: Model, arguments: Namespace) -> ClusterGraph | None:
         graph = "junction-tree"
     if graph is None or graph == "bethe":
         return None
-    return BUILDERS[graph].build(model) if isinstance(graph, str) else graph
+    return shared.built(model, graph)
 
 
 def _pass_messages(session: Session, document: Document, arguments: Namespace) -> None:

@@ -25,6 +25,9 @@ class Interpretation(NamedTuple):
     flooding: bool
 
 
+READ_AS_FLOODING = "Read as flooding: each sweep uses only earlier sweeps."
+
+
 class Audit(NamedTuple):
     """The first `agreed` messages are right. The next has the `marking`, or else the log ends.
 

@@ -2,6 +2,7 @@
 
 rounds    expectation and maximisation, until the likelihood stops rising: start here
 tables    which numbers are learnt, and where they start
+batches   the cases and their weights, as they are read
 tally     the cases, reduced to what the rounds need
 fitting   the best tables for some counts: by division, or by iterative proportional fitting
 """

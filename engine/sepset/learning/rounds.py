@@ -6,14 +6,15 @@ the tables to those counts. Neither half can lower the likelihood.
 
 import math
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from sepset.errors import ModelError, SepsetError
-from sepset.formats.case_reading import CaseChunk, WeightReader, opened_cases, unused_columns
+from sepset.formats.case_reading import CaseChunk
+from sepset.learning.batches import from_file, from_memory
 from sepset.learning.fitting import Fit, Fitter, log_product
 from sepset.learning.tables import (
     Learnable,
@@ -25,7 +26,6 @@ from sepset.learning.tables import (
 )
 from sepset.learning.tally import Tally, WeightedCases
 from sepset.model import Model, plain
-from sepset.passing.cases import Cases
 from sepset.passing.options import Options
 from sepset.passing.slices import finished, relayed
 from sepset.passing.solver import Solver
@@ -36,7 +36,6 @@ _NEGLIGIBLE = 1e-12
 """A smaller share of a case counts for nothing. It would dwindle until the kernel needed logs."""
 _EM_TOLERANCE, _IPF_TOLERANCE = 1e-6, 1e-10
 _LOG_10 = math.log(10)
-_CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -159,9 +158,9 @@ def learning(
     tables = learnables(plain.instance(model, Model, "The model"), settings.keep, remarks.append)
     discrete = discrete_part(model)
     if isinstance(cases, str | os.PathLike):
-        batches = _from_file(model, cases, weights, encoding, remarks.append)
+        batches = from_file(model, cases, weights, encoding, remarks.append)
     else:
-        batches = _from_memory(model, cases, weights, remarks.append)
+        batches = from_memory(model, cases, weights, remarks.append)
     has_lines = isinstance(cases, str | os.PathLike | CaseChunk)
     tally = Tally(discrete, tables, "Line {:,}" if has_lines else "Row {}, counting from 0,")
     for batch in batches:
@@ -270,9 +269,10 @@ def _start(
     elif shaken := [table for table in tables if table.confuses(values[table], tally.hidden)]:
         names = listed([table.name for table in shaken])
         remark(f"Hidden states began alike in {names}, so the seed {options.seed} set them apart.")
-    chance = np.random.default_rng(options.seed % 2**64) if shaken else None
+    else:
+        return values
+    chance = np.random.default_rng(options.seed % 2**64)
     for table in shaken:
-        assert chance
         values[table] = table.start(values[table] * chance.uniform(0.2, 1, table.allowed.shape))
     return values
 
@@ -283,45 +283,3 @@ def _unseen_rows(counts: Numbers) -> list[str]:
         return []
     rows = counted(sum(unseen.values()), "row")
     return [f"No case bears on {rows} of {listed(names)}, where the numbers are as they began."]
-
-
-def _from_file(
-    model: Model,
-    path: str | os.PathLike[str],
-    weights: Any,
-    encoding: str | None,
-    remark: Callable[[str], None],
-) -> Iterator[WeightedCases]:
-    with opened_cases(path, model, remark, encoding) as file:
-        weigh = None
-        if weights is not None:
-            weigh = WeightReader(file.others, plain.text(weights, "The column of weights"))
-        if unused := unused_columns([o for o in file.others if not weigh or o != weigh.heading]):
-            remark(unused)
-        for chunk in file:
-            counts = weigh(chunk) if weigh else np.ones(len(chunk.cases))
-            yield WeightedCases(chunk.cases, counts, np.array(chunk.lines))
-
-
-def _from_memory(
-    model: Model, given: Any, weights: Any, remark: Callable[[str], None]
-) -> Iterator[WeightedCases]:
-    if isinstance(heading := weights, str):
-        columns = plain.by_name(given, "The table of cases")
-        if (weights := columns.pop(heading, None)) is None:
-            raise ModelError(f"The cases have no column {heading!r}.")
-        given = given.drop(columns=heading) if hasattr(given, "iloc") else columns
-    cases = given.cases if isinstance(given, CaseChunk) else Cases.of(model, given)
-    if cases.rest is not None and (unused := unused_columns([*map(str, cases.rest.columns)])):
-        remark(unused)
-    places = np.array(given.lines) if isinstance(given, CaseChunk) else np.arange(len(cases))
-    counts = (
-        np.ones(len(cases)) if weights is None else plain.frozen_numbers(weights, "The weights")
-    )
-    if counts.shape != (len(cases),) or (counts < 0).any():
-        raise ModelError(
-            f"The weights must be {len(cases):,} numbers from 0 up, one for each case."
-        )
-    step = _CELLS_AT_ONCE // (len(cases.columns) + 1) + 1
-    for rows in (slice(start, start + step) for start in range(0, len(cases), step)):
-        yield WeightedCases(cases[rows], counts[rows], places[rows])

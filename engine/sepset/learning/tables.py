@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sepset import limits
 from sepset.errors import ModelError
 from sepset.model import AnyFactor, Array, Factor, Model, SparseFactor
+from sepset.model.factors import by_table
 from sepset.network import peeled, sums_to_one
 from sepset.text.wording import listed
 
@@ -107,9 +108,7 @@ def discrete_part(model: Model) -> Model:
 
 def learnables(model: Model, keep: Sequence[str], remark: Callable[[str], None]) -> list[Learnable]:
     """Every table but those to `keep`, which go by a factor's name or a shared one."""
-    sharers: dict[object, list[AnyFactor]] = {}
-    for factor in model.factors:
-        sharers.setdefault(factor.shared or factor, []).append(factor)
+    sharers = by_table(model.factors)
     kept = {name if name in sharers else (f := model.factor(name)).shared or f for name in keep}
     discrete = discrete_part(model)
     # A Bayesian network stays one, even if nobody marked its children.

@@ -152,6 +152,14 @@ class AnyFactor(ABC):
         return copy
 
 
+def by_table(factors: Iterable[AnyFactor]) -> dict[str | AnyFactor, list[AnyFactor]]:
+    """In groups that have one table, under its shared name or else under its only factor."""
+    groups: dict[str | AnyFactor, list[AnyFactor]] = {}
+    for factor in factors:
+        groups.setdefault(factor.shared or factor, []).append(factor)
+    return groups
+
+
 def letter_by_letter(scope: str) -> str:
     return f"Text is read as a variable per letter: for the one variable, write [{scope!r}]."
 

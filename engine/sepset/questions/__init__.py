@@ -7,6 +7,7 @@ buckets      variable elimination, which answers a small question before a run c
 joints       the joint of any variables
 choices      a finished tree, as what each cluster can choose given its parent's choice
 samples      draws from the posterior, by making those choices at random
+islands      a model of some variables, with the rest summed out
 best         the most probable assignments, by keeping the best of them
 observations which observation would tell most about a target
 influences   which table entries a probability hangs on

@@ -24,6 +24,8 @@ Budgets: TypeAlias = Mapping[str, Any]
 
 BUDGETS = ("memory", "seconds")
 """The only options of a run that make sense for a question."""
+NOISE = 1e-12
+"""Beliefs that differ by less than this, in proportion, differ by rounding alone."""
 
 
 class Unanswerable(SepsetError):
@@ -91,6 +93,11 @@ def bearing_on(model: Model, names: Iterable[str]) -> Model:
     ]
     held = near.union(model.evidence, model.continuous, *[factor.scope for factor in factors])
     return Model([v for v in model.variables if v.name in held], factors, model.evidence)
+
+
+def for_ranking(number: float) -> float:
+    """Without its last digits, so that rounding never decides a tie."""
+    return float(f"{number:.10g}")
 
 
 def solved(model: Model, **options: Any) -> Asking[Result]:

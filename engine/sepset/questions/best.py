@@ -6,17 +6,15 @@ at each cluster ends with the K best of all.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from sepset.errors import LimitError, ModelError, SepsetError
-from sepset.model import AnyFactor, Array, Factor, Gaussian, Model, Table, plain
-from sepset.model.model import Evidence, known_values
+from sepset.model import Array, Model, plain
+from sepset.model.model import Evidence
 from sepset.model.rows import Places
-from sepset.model.search import search
 from sepset.passing.barren import without_barren
 from sepset.passing.decoding import Assignment
 from sepset.passing.result import Result
@@ -39,14 +37,13 @@ from sepset.questions.choices import (
     share_logs,
     shares_of,
 )
-from sepset.questions.joints import joint_and_log_z, unused_name
+from sepset.questions.islands import summing_out
+from sepset.questions.joints import joint_and_log_z
 from sepset.text.reprs import ShownList
 from sepset.text.wording import counted, listed
 
 _VARIABLE_BYTES, _ASSIGNMENT_BYTES = 64, 1000
 """What one assignment takes, in the search and in the answer."""
-_WIDEST_LOG = 600
-"""A double holds e to minus this power with all its digits."""
 
 
 def ranking(
@@ -73,7 +70,7 @@ def ranking(
             f"A continuous variable has no second best value, so leave {listed(peaked)} out of"
             " the variables to maximise over."
         )
-    rest, log_scale, modes = yield from _summing_out(without_barren(model, names), names, budgets)
+    rest, log_scale, modes = yield from summing_out(without_barren(model, names), names, budgets)
     if count == 1:
         states, log10_value = yield from _best(rest, budgets)
         states, log10_value = {**states, **modes}, log10_value + log_scale / math.log(10)
@@ -223,77 +220,3 @@ class _Trail:
 
     def traced(self) -> Picked:
         return {name: self.of(name) for name in self.turns}
-
-
-class _Island(NamedTuple):
-    """Variables to sum out, and all the factors that hold them."""
-
-    variables: list[str]
-    factors: list[AnyFactor]
-
-
-def _summing_out(
-    model: Model, names: Sequence[str], budgets: Budgets
-) -> Asking[tuple[Model, float, dict[str, float]]]:
-    """A model of the named discrete variables, the log of its scale, and the continuous modes.
-
-    The others fall into islands. Summed out, each leaves a table over the variables on its shore.
-    """
-    seen, asked = known_values(model).keys(), set(names)
-    hidden = (model.continuous | model.sizes.keys() - asked) - seen
-    if not hidden:
-        return model, 0.0, {}
-    factors = [factor for factor in model.factors if hidden.isdisjoint(factor.scope)]
-    log_scale, modes, prefix = 0.0, dict[str, float](), unused_name(model)
-    for shore, (inland, held) in _islands(model, hidden, asked - seen).items():
-        scope = dict.fromkeys([*inland, *(name for factor in held for name in factor.scope)])
-        # Weak evidence on the shore is counted once, with the variables that are left.
-        evidence = {n: model.evidence.get(n) for n in scope if n in hidden or n in seen}
-        island = Model(map(model.variable, scope), held, evidence)
-        belief, log_z = yield from joint_and_log_z(island, shore, budgets)
-        log_scale += log_z
-        if isinstance(belief, Gaussian):
-            modes.update(zip(shore, belief.mean.tolist(), strict=True))
-            peaked = belief.normalised()
-            log_scale -= peaked.marginal(()).log_scale
-        else:
-            factors += _as_factors(belief, f"{prefix}{len(factors)}")
-    variables = [variable for variable in model.variables if variable.name not in hidden]
-    evidence = {name: given for name, given in model.evidence.items() if name not in hidden}
-    return Model(variables, factors, evidence), log_scale, modes
-
-
-def _islands(
-    model: Model, hidden: Collection[str], asked: Collection[str]
-) -> dict[tuple[str, ...], _Island]:
-    """By their shores. Those with the same shore are summed together."""
-    holders: defaultdict[str, list[AnyFactor]] = defaultdict(list)
-    for factor in model.factors:
-        for name in factor.scope:
-            holders[name].append(factor)
-
-    def onward(node: Any) -> Iterable[Any]:
-        return holders[node] if isinstance(node, str) else [n for n in node.scope if n in hidden]
-
-    islands: dict[tuple[str, ...], _Island] = {}
-    reached: set[str] = set()
-    for start in model.sizes:
-        if start in hidden and start not in reached:
-            nodes: Iterable[Any] = search([start], onward)
-            inland = [node for node in nodes if isinstance(node, str)]
-            held = [node for node in nodes if not isinstance(node, str)]
-            touched = {start, *(name for factor in held for name in factor.scope)}
-            shore = tuple(sorted(name for name in touched if name in asked))
-            island = islands.setdefault(shore, _Island([], []))
-            island.variables.extend(inland)
-            island.factors.extend(held)
-            reached.update(inland)
-    return islands
-
-
-def _as_factors(table: Table, name: str) -> list[Factor]:
-    """A table whose cells are too far apart for a double is the product of several of its roots."""
-    depth = -table.logs.min(where=table.logs > -math.inf, initial=0.0)
-    roots = 1 + int(depth // _WIDEST_LOG)
-    values = np.exp(table.logs / roots)
-    return [Factor(f"{name}.{root}", table.scope, values) for root in range(roots)]

@@ -9,7 +9,6 @@ from each entry its share of the whole row's effect. Factors that share a table 
 """
 
 import heapq
-from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,17 +17,15 @@ import numpy as np
 
 from sepset.errors import LimitError, ModelError
 from sepset.model import AnyFactor, Array, Factor, Model, ParityFactor
+from sepset.model.factors import by_table
 from sepset.model.model import Evidence
 from sepset.model.variable import state_weights
 from sepset.passing.barren import without_barren
 from sepset.passing.cases import Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
-from sepset.questions.asking import Asking, at_once, bearing_on, posed, solved
+from sepset.questions.asking import NOISE, Asking, at_once, bearing_on, for_ranking, posed, solved
 from sepset.text.reprs import ShownDict, ShownList, brief, tabled
-
-_NOISE = 1e-12
-"""Beliefs that differ by less than this, in proportion, differ by rounding alone."""
 
 
 @brief
@@ -66,7 +63,7 @@ class Sensitivity:
     def strongest(self, count: int = 10) -> list[Influence]:
         """By the size of their effects. Of a conditional row of two, only the lesser is listed."""
         found = [
-            (-float(f"{abs(self.effects[name].flat[cell]):.10g}"), place, cell, name)
+            (-for_ranking(abs(self.effects[name].flat[cell])), place, cell, name)
             for place, name in enumerate(self.effects)
             for cell in self._tables[name].strongest(self.effects[name], count)
         ]
@@ -99,7 +96,7 @@ class _Tunable(NamedTuple):
             shares = self.table.values / np.where(totals > 0, totals, 1.0)
             gaps = gaps - shares * gaps.sum(self.axis, keepdims=True)
             sizes = sizes + shares * sizes.sum(self.axis, keepdims=True)
-        return np.where(np.abs(gaps) > _NOISE * sizes, gaps, 0.0)
+        return np.where(np.abs(gaps) > NOISE * sizes, gaps, 0.0)
 
     def strongest(self, effects: Array, count: int) -> list[int]:
         """Cells of the flat table. Two that make up a row say the same, with opposite signs."""
@@ -169,11 +166,8 @@ sensitivity = at_once("sensitivity", varying)
 
 def _sharing(model: Model) -> list[list[AnyFactor]]:
     """The factors that have entries to move, in groups that have one table."""
-    groups: defaultdict[object, list[AnyFactor]] = defaultdict(list)
-    for factor in model.factors:
-        if not (factor.continuous or isinstance(factor, ParityFactor)):
-            groups[factor if factor.shared is None else factor.shared].append(factor)
-    return list(groups.values())
+    tunable = (f for f in model.factors if not (f.continuous or isinstance(f, ParityFactor)))
+    return list(by_table(tunable).values())
 
 
 def _dense(factor: AnyFactor) -> Factor:

@@ -16,11 +16,17 @@ from sepset.passing.barren import barren_tables, without_barren
 from sepset.passing.cases import UNOBSERVED, Cases
 from sepset.passing.slices import relayed
 from sepset.passing.solver import Progress, Solver
-from sepset.questions.asking import Asking, Budgets, at_once, bearing_on, posed, solved
+from sepset.questions.asking import (
+    NOISE,
+    Asking,
+    Budgets,
+    at_once,
+    bearing_on,
+    for_ranking,
+    posed,
+    solved,
+)
 from sepset.text.reprs import ShownDict, brief, tabled
-
-_NOISE = 1e-12
-"""Beliefs that differ by less than this, in proportion, differ by rounding alone."""
 
 
 @tabled
@@ -52,8 +58,7 @@ def informing(
     measuring = _about_a_value if variable.continuous else _about_a_state
     entropy, nats = yield from measuring(model, variable.name, alike, budgets)
     bits.update(zip(alike, (nats / math.log(2)).tolist(), strict=True))
-    # Rounding never decides a tie.
-    ranked = sorted(bits.items(), key=lambda pair: -float(f"{pair[1]:.10g}"))
+    ranked = sorted(bits.items(), key=lambda pair: -for_ranking(pair[1]))
     return Information(variable.name, entropy / math.log(2), ShownDict(ranked))
 
 
@@ -98,7 +103,7 @@ def _divergences(given: Array, usual: Array) -> Array:
     terms = np.where(given > 0, given * np.log(given / usual), 0.0) - given + usual
     # Near p that cancels, so its series stands in.
     terms = np.where(np.abs(change) < 1e-4, usual * change**2 * (1 / 2 - change / 6), terms)
-    return np.where((usual > 0) & (np.abs(change) > _NOISE), terms, 0.0)
+    return np.where((usual > 0) & (np.abs(change) > NOISE), terms, 0.0)
 
 
 def _about_a_value(
@@ -114,4 +119,4 @@ def _about_a_value(
     assert isinstance(normal, Normal)
     after = (yield from solved(model, evidence={target: normal.mean}, **budgets)).marginals
     shrinkage = np.log(variances(before) / variances(after))
-    return math.inf, np.where(shrinkage > _NOISE, shrinkage / 2, 0.0)
+    return math.inf, np.where(shrinkage > NOISE, shrinkage / 2, 0.0)

@@ -8,6 +8,7 @@ from htpy import Node
 from sepset import SepsetError
 from sepset.formats.case_reading import CaseChunk, unused_columns
 from sepset.model import AnyFactor
+from sepset.model.factors import by_table
 from sepset.text import is_number, write_real
 from sepset.text.wording import counted, listed
 from sepset_editor.core.items import Item, named
@@ -31,7 +32,7 @@ from sepset_editor.widgets.dock import DockTab, add_dock_tab
 from sepset_editor.widgets.slots import fills
 
 from .data import TAB, Data, cases_of, evidence_of, needs_cases
-from .learning import LearningChoices, one_of_each_table
+from .learning import LearningChoices
 
 _MOST_TICKS, _MOST_OTHERS = 60, 4
 
@@ -141,14 +142,13 @@ def _learning(session: Session, data: Data, whole: CaseChunk) -> Node:
 @memo
 def _ticks(factors: Sequence[AnyFactor], kept: Sequence[str], selection: tuple[Item, ...]) -> Node:
     """Of many tables, only those that are kept or selected."""
-    tables = [factor for factor in one_of_each_table(factors) if not factor.continuous]
+    tables = [group for group in by_table(factors).values() if not group[0].continuous]
     if is_crowded := len(tables) > _MOST_TICKS:
         names, children = {*kept, *named(selection, "factor")}, {*named(selection, "variable")}
-        chosen = {f.shared or f for f in factors if f.name in names or f.child in children}
-        tables = [factor for factor in tables if (factor.shared or factor) in chosen]
+        tables = [g for g in tables if any(f.name in names or f.child in children for f in g)]
     ticks = (
         tick(f.shared or f.name, f.name not in kept, call("toggle-learning", f.name))
-        for f in tables
+        for f, *_ in tables
     )
     chips = h.div(".chips", role="group", aria_label="Tables to learn")[ticks]
     advice = hint("To keep a table as it is, select it, and clear its box here.")

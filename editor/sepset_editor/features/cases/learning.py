@@ -11,6 +11,7 @@ from sepset import Model, SepsetError
 from sepset.formats.case_reading import WeightReader
 from sepset.learning import LearningOptions, LearningProgress, Learnt, learning
 from sepset.model import AnyFactor, Array, Factor, SparseFactor
+from sepset.model.factors import by_table
 from sepset.passing.slices import relayed
 from sepset.text import read_real
 from sepset_editor.core.bookmark import REMEMBERED, Remembered
@@ -110,14 +111,6 @@ def _read(session: Session, value: object) -> None:
 REMEMBERED["learning"] = Remembered(_written, _read)
 
 
-def one_of_each_table(factors: Sequence[AnyFactor]) -> list[AnyFactor]:
-    """A shared table goes by its first factor."""
-    firsts: dict[object, AnyFactor] = {}
-    for factor in factors:
-        firsts.setdefault(factor.shared or factor, factor)
-    return list(firsts.values())
-
-
 @command("learn", blocked=needs_cases)
 def learn(session: Session) -> None:
     model, data, choices = session.model, session.part(Data), session.part(LearningChoices)
@@ -146,7 +139,7 @@ def _learning(
     learnt = yield from relayed(work, report)
     report(LearningProgress(learnt.cases, learnt.log_likelihoods))
     new = learnt.model.factors_by_name
-    old = [f for f in one_of_each_table(model.factors) if new[f.name] is not f]
+    old = [f for f, *_ in by_table(model.factors).values() if new[f.name] is not f]
     document = with_model(session.document, factors=learnt.model.factors)
     lost = [loss for factor in old for loss in template_lost(factor)]
     session.edit(note_losses(document, lost), f"Learn the tables from {filename}")

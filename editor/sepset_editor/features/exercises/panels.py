@@ -13,6 +13,7 @@ from sepset.explain.derivation import Rule
 from sepset.explain.ending import checked_count
 from sepset.explain.mistakes import Marking, label_of, numbers_of
 from sepset.explain.notation import Notation, way_of
+from sepset.explain.replay import READ_AS_FLOODING
 from sepset.explain.terms import scaled_tables
 from sepset.model import Potential
 from sepset_editor.canvas.highlights import strokes_along
@@ -173,7 +174,7 @@ def checking(session: Session) -> Node:
     agreed, marking, flooding, _, ending = checked.audit
     again = command_button(session, "check-log", "icon")
     actions = row(again, closer("close-check"))
-    reading = hint("Read as flooding: each sweep uses only earlier sweeps.") if flooding else None
+    reading = hint(READ_AS_FLOODING) if flooding else None
     if ending:
         verdict, *reasons = ending.describe()
         tone, symbol = _ENDINGS[ending.status]
