@@ -290,3 +290,14 @@ def test_a_loopy_run_that_ends_far_from_exact_offers_the_junction_tree():
     weak.do("run")
     assert "Converged" in status(weak)
     assert "junction tree" not in status(weak)
+
+
+@pytest.mark.parametrize("typed", ["p(B)", "p(B|A)"])
+def test_a_table_is_found_by_its_name_or_by_its_title(typed):
+    tables = [
+        Factor("p(A)", ["A"], [0.5, 0.5], child="A"),
+        Factor("p(B)", ["A", "B"], [0.5] * 4, child="B"),
+    ]
+    editor = Editor(Document(Model([Variable("A", 2), Variable("B", 2)], tables)))
+    editor.do("jump", {"name": typed})
+    assert [item.key for item in editor.session.view.selection] == [key("factor", "p(B)")]

@@ -97,11 +97,13 @@ def _items(session: Session, kind: str) -> Sequence[Item]:
 
 
 def _matching(items: Sequence[Item], session: Session, wanted: str) -> Sequence[Item]:
-    def label(item: Item) -> str:
-        return session.model.variable(item.name).label if item.kind == "variable" else ""
+    def alias(item: Item) -> str:
+        if item.kind == "variable":
+            return session.model.variable(item.name).label
+        return item.name if item.kind == "factor" else ""
 
     return (
-        [i for i in items if wanted in f"{_title(session, i)} {label(i)}".casefold()]
+        [i for i in items if wanted in f"{_title(session, i)} {alias(i)}".casefold()]
         if wanted
         else items
     )
