@@ -229,3 +229,14 @@ def test_every_sent_arrow_of_an_export_has_its_label():
     arrows = {mark.target for mark in marks if mark.layer is Layer.ARROW}
     assert len(arrows) == 2 * len(session.board.links)
     assert arrows <= {mark.target for mark in marks if mark.layer is Layer.CHIP}
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_an_exported_name_keeps_clear_of_placed_text(plain):
+    model = Model(map(Variable, "AB"), [Factor("f", "AB", [1, 2, 3, 4])])
+    positions = Positions({"A": (0, 0), "B": (300, 0)}, {"f": (150, 0)})
+    texts = {"1": {"at": [100, -35], "text": "Just above the factor"}}
+    session = Editor(Document(model, positions=positions, extras={"texts": texts})).session
+    marks = figure_of(session, plain=plain).marks
+    [name] = [mark for mark in marks if isinstance(mark, Text) and mark.text == "f"]
+    assert name.at.y > 0

@@ -100,7 +100,8 @@ def bare_graph(session: Session) -> list[Mark]:
         circles = tuple(map(sizes.variable_size, session.model.variables))
         drawing = replace(drawing, board=replace(FactorBoard(**shared), sizes=circles))
     everything = Sight(drawing.nodes, drawing.links)
-    placing = Placing(replace(drawing, routes=None), everything)
+    obstacles = session.placing.obstacles
+    placing = Placing(replace(drawing, routes=None), everything, obstacles=obstacles)
     checks = _checks(session.model.factors)
     return [*_shapes(placing.drawing, everything, observed, checks), *_labels(placing, everything)]
 
