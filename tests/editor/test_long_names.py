@@ -89,7 +89,12 @@ def test_a_letter_keeps_its_marks(names):
 
 def test_a_name_that_differs_from_others_all_along_is_still_drawn():
     name = "abcdefghij" * 6
-    assert sizes.shown(name, [name, *(name[:end] + "?" for end in range(0, 60, 3))])
+    names = [name, *(name[:end] + "?" for end in range(0, 60, 3))]
+    assert sizes.shown(name, names)
+    session = Editor(Document(Model(map(Variable, names), [])), NETWORK).session
+    session.look(session.view.viewport._replace(scale=1))
+    titles = [mark.text for mark in scene_of(session)[Layer.TITLE]]
+    assert len(titles) == len(names) and all(titles)
 
 
 def test_an_arrow_between_hebrew_names_still_points_at_its_receiver():

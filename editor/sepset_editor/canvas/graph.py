@@ -148,6 +148,7 @@ def _card_heading(centre: Place, variable: Variable, among: Sequence[str]) -> It
     at = centre.shifted(2 * cards.PADDING - width / 2, (cards.TITLE_HEIGHT - height) / 2 + 1)
     room = width - 3 * cards.PADDING
     name = sizes.clipped(variable.name, room, cards.TITLE_FONT, among)
+    name = name or sizes.clipped(variable.name, room, cards.TITLE_FONT)
     yield Text(Layer.TITLE, at, name, align="left")
     if caption := cards.caption_of(variable):
         label = sizes.clipped(caption, room, sizes.CHIP_FONT)
