@@ -240,3 +240,15 @@ def test_an_exported_name_keeps_clear_of_placed_text(plain):
     marks = figure_of(session, plain=plain).marks
     [name] = [mark for mark in marks if isinstance(mark, Text) and mark.text == "f"]
     assert name.at.y > 0
+
+
+def test_an_export_does_not_depend_on_where_one_has_looked():
+    def exported(looks):
+        editor = example("ldpc")
+        session = editor.session
+        session.trace.seek(2 * len(session.board.links))
+        for point in session.drawing.points[:looks]:
+            editor.do("looked", *point, 2)
+        return figure_of(session).marks
+
+    assert exported(0) == exported(10)

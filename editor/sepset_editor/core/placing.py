@@ -26,7 +26,7 @@ from sepset_editor.core.perches import (
 )
 from sepset_editor.core.spots import BADGE, BELIEF, LABEL, NAME, Habit, Spot, beside, on_edge
 from sepset_editor.core.texts import CanvasText
-from sepset_editor.core.viewport import EVERYWHERE, Bounds, Viewport, around
+from sepset_editor.core.viewport import EVERYWHERE, PAPER, Bounds, Viewport, around
 from sepset_editor.layout import sizes
 from sepset_editor.layout.diagram import centred
 from sepset_editor.layout.sizes import Size
@@ -244,6 +244,8 @@ def placing_of(
     obstacles = [text.bounds for text in texts.values()]
     if len(drawing.nodes) > _MOST_PLACED_WHOLE:
         return _district(drawing, _window(viewport), carded, obstacles)
+    if viewport == PAPER:  # Afresh, or it would depend on what the screen has shown.
+        return Placing(drawing, Sight(drawing.nodes, drawing.links), carded, obstacles)
     plain = _whole(drawing, carded, obstacles)
     return _presented(plain, viewport.room) if viewport.presenting else plain
 
