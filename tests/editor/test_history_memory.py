@@ -2,8 +2,10 @@
 
 import gc
 import tracemalloc
+import weakref
 
 import sepset
+from tests.editor.debugging import chain
 from tests.editor.sessions import Editor
 
 VARIABLES, EDITS = 100, 10
@@ -33,3 +35,17 @@ def test_a_step_of_undo_keeps_a_few_pointers_for_each_node_and_no_lookups():
     while session.history.past:
         session.undo()
     assert session.model.factor("fv0").values.tolist() == [1, 2]
+
+
+def test_what_a_run_has_drawn_keeps_no_old_board_alive():
+    editor = Editor(chain(4))
+    session, boards = editor.session, []
+    editor.do("run")
+    editor.do("dock", "Messages")
+    for number in range(EDITS):
+        boards.append(weakref.ref(session.board))
+        editor.do("rename", session.board.items[1].key, f"y{number}")
+    assert "y9" in editor.soup("dock").get_text()
+    gc.collect()
+    # The last two are in memos, and the first may be in one that nothing has asked since.
+    assert not any(board() for board in boards[1:-2])

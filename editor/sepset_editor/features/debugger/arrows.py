@@ -66,7 +66,8 @@ def sent_arrows(session: Session) -> Iterator[Mark]:
     if reading := started_reading(session):
         for ends, perch in perches_of(session).items():
             if sent := (flow := reading.flow(*ends)).sent:
-                yield from _arrow(session.board, perch, flow, sent.number == reading.cursor)
+                message = direction(session.board, *ends)
+                yield from _arrow(message, perch, flow, sent.number == reading.cursor)
 
 
 @memo
@@ -74,15 +75,15 @@ def _arrows(board: TabBoard, perches: dict[Ends, Perch], reading: Readout) -> li
     marks: list[Mark] = []
     for ends, perch in perches.items():
         flow = reading.flow(*ends)
-        marks += _arrow(board, perch, flow, bool(flow.sent and flow.sent.number == reading.cursor))
+        is_current = bool(flow.sent and flow.sent.number == reading.cursor)
+        marks += _arrow(direction(board, *ends), perch, flow, is_current)
     return marks
 
 
 @lru_cache(maxsize=1 << 11)
-def _arrow(board: TabBoard, perch: Perch, flow: Flow, current: bool) -> list[Mark]:
+def _arrow(message: Item, perch: Perch, flow: Flow, current: bool) -> list[Mark]:
     """Filled once sent, with a tail that grows with its change. Hollow if ready, else faint."""
-    ends, at, angle, room = perch
-    target = key_of(direction(board, *ends))
+    (_, at, angle, room), target = perch, key_of(message)
     if flow.sent:
         change = min(max(1 + math.log10(flow.sent.residual or 1e-300) / _TAIL_DECADES, 0), 1)
         fill = ink = Ink.ACCENT if current else Ink.MUTED if change else Ink.LINE

@@ -14,7 +14,7 @@ from sepset_editor.canvas.graph import key_of
 from sepset_editor.canvas.marks import Badge, Box, Layer, Mark, Text, leader, magnified
 from sepset_editor.canvas.painters import painter
 from sepset_editor.canvas.theme import Ink
-from sepset_editor.core.board import TabBoard
+from sepset_editor.core.items import Item
 from sepset_editor.core.labelling import LINE, MOST_LED_LINKS, MOST_VALUES, SPACE, TAG_HEIGHT, Slot
 from sepset_editor.core.memo import memo
 from sepset_editor.core.perches import Ends, Perch
@@ -120,13 +120,13 @@ def _labels(
         is_valued = is_latest or owes_values or (slot and slot.has_values)
         shown = values.of(sent.number, MOST_VALUES) if is_valued else ()
         number, lines = place_in_order(sent.number), () if "…" in shown else shown
-        is_current = number == place_in_order(reading.cursor)
-        own = _label(board, slot, number, lines, is_current) if slot else None
+        message, is_current = direction(board, *ends), number == place_in_order(reading.cursor)
+        own = _label(message, slot, number, lines, is_current) if slot else None
         if own is None and slot and not (is_latest or on_paper):
-            own = _label(board, slot, number, (), is_current)
+            own = _label(message, slot, number, (), is_current)
         if own is None and (is_latest or on_paper):
             text = f"{number}: {', '.join(lines)}" if lines else str(number)
-            marks.append(Badge(perch.at, text, *_inks(is_current), key_of(direction(board, *ends))))
+            marks.append(Badge(perch.at, text, *_inks(is_current), key_of(message)))
         marks += own or ()
     return marks
 
@@ -152,13 +152,13 @@ def _tag(number: int, room: float) -> str:
 
 @lru_cache(maxsize=1 << 10)
 def _label(
-    board: TabBoard, slot: Slot, number: int, lines: Lines, is_current: bool
+    message: Item, slot: Slot, number: int, lines: Lines, is_current: bool
 ) -> list[Mark] | None:
     """The tag is in the corner by the arrow, and the values spread from it. None if they can't."""
     tag, at = _tag(number, slot.tag_width - 4), slot.at
     chip = min(max(_width(tag) + 6, TAG_HEIGHT), slot.tag_width)
     fill, ink = _inks(is_current)
-    target, zoom = key_of(direction(board, *slot.perch.ends)), min((chip - 4) / _width(tag), 1)
+    target, zoom = key_of(message), min((chip - 4) / _width(tag), 1)
     spread = _values_in(slot, chip, lines, target) if lines and slot.has_values else []
     if lines and not spread:
         return None

@@ -14,6 +14,7 @@ from sepset import Trace
 from sepset.trace import Sent
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.commands import command
+from sepset_editor.core.items import Item
 from sepset_editor.core.memo import memo
 from sepset_editor.core.session import Session
 from sepset_editor.features.debugger import dropped_history, last_shown, message_name, no_run
@@ -65,7 +66,9 @@ def log(session: Session) -> Node:
         turn = in_rounds[sent.number - 1] if in_rounds else sent.sweep
         when = min(max(sent.number - trace.cursor, -1), 1)
         shown = () if when > 0 else values.of(sent.number, _MOST_VALUES)
-        return _row(board, sent, turn, ", ".join(shown), when)
+        name = message_name(board, sent.source, sent.target)
+        edge = board.neighbours[sent.source][sent.target].item
+        return _row(name, edge, sent, turn, ", ".join(shown), when)
 
     rows = [row(trace.sent(number)) for number in numbers[page.start : page.stop]]
     titles = ("No.", "Message", "Values", "Round" if in_rounds else "Sweep", "Change")
@@ -92,17 +95,16 @@ def log(session: Session) -> Node:
 
 
 @lru_cache(maxsize=2 * _PAGE)
-def _row(board: TabBoard, sent: Sent, turn: int, values: str, when: int) -> Node:
+def _row(name: str, edge: Item, sent: Sent, turn: int, values: str, when: int) -> Node:
     """`turn` is its sweep or round. `when` is −1 for the past, 0 for now and 1 for the future."""
-    name = wrapping(message_name(board, sent.source, sent.target))
     entry = h.button(
-        pointing_at(board.neighbours[sent.source][sent.target].item),
+        pointing_at(edge),
         type="button",
         class_="future" if when > 0 else None,
         aria_current=None if when else "step",
         data_click=call("seek", sent.number),
     )
-    cells = f"{sent.number:,}", name, values, f"{turn:,}", figures.change(sent.residual)
+    cells = f"{sent.number:,}", wrapping(name), values, f"{turn:,}", figures.change(sent.residual)
     return rendered(entry[(h.span[cell] for cell in cells)])
 
 
