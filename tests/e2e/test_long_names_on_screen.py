@@ -3,6 +3,7 @@
 import pytest
 
 from sepset import formats
+from sepset.examples import example_document
 from tests.e2e.driver import User
 from tests.e2e.screen import screen_faults
 from tests.editor.long_names import CHILD, GRADES, PARENTS, long_names
@@ -40,3 +41,17 @@ def test_three_long_parents(page, tmp_path):
     user.tab("Beliefs")
     assert page.locator(".dock-body").evaluate(FITS)
     assert all(cell.evaluate(FITS) for cell in page.locator(".beliefs .name").all())
+
+
+def test_the_examples_products_fit_a_small_screen_and_a_projector(user, tmp_path):
+    page = user.page
+    page.set_viewport_size({"width": 1024, "height": 700})
+    for name, steps in [("start-here", 4), ("student", 10)]:
+        formats.save(example_document(name), path := tmp_path / f"{name}.sepset.json")
+        user.open(path)
+        user.tab("Factor graph")
+        user.press(*["ArrowRight"] * steps)
+        for _ in ("at the desk", "presenting"):
+            assert page.locator(".wide:has(#terms)").evaluate(FITS), name
+            assert page.locator(".operands").evaluate(FITS), name
+            user.press("p")

@@ -28,6 +28,20 @@ def has_long_name(formula: "Formula | None") -> bool:
     return isinstance(formula, list | tuple) and any(map(has_long_name, formula))
 
 
+def breadth(formula: "Formula | None") -> float:
+    """Roughly how many letters' room it takes.
+
+    >>> breadth([Words("Rain"), "→", Script("μ", Words("Grass"))])
+    10.0
+    """
+    match formula:
+        case str():
+            return len(formula)
+        case Script(base, below, above):
+            return breadth(base) + 0.8 * max(breadth(below), breadth(above))
+    return sum(map(breadth, formula or ()))
+
+
 def as_received(symbol: Formula) -> Formula:
     """An operand's symbol. All that are messages have one receiver, so a long one is left out."""
     match symbol:

@@ -10,7 +10,7 @@ from sepset.text.formulas import Formula, Words
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
 from sepset_editor.widgets.controls import button, call, hint, option, row, section, segments
-from sepset_editor.widgets.formulas import as_received, has_long_name
+from sepset_editor.widgets.formulas import as_received, breadth, has_long_name
 from sepset_editor.widgets.gaussian_arithmetic import gaussian_sections
 from sepset_editor.widgets.names import is_long
 from sepset_editor.widgets.paging import page_from, page_holding, pager
@@ -30,6 +30,7 @@ from .style import SCALES
 
 _TERMS_PER_PAGE = 16
 _MOST_RATIOS = 64
+_HEAD_LETTERS, _SHORT_SYMBOL = 46, 6
 
 
 def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> Node:
@@ -96,10 +97,11 @@ def _product(work: Calculation, pages: Pages) -> Node:
 
 
 def _with_key(grid: NumberGrid) -> tuple[NumberGrid, list[Formula]]:
-    """A symbol with a long name in it would crowd the numbers out, so its column is numbered."""
+    """A symbol that would crowd the numbers out, alone or with the rest, gives way to a number."""
     head, key = list(map(as_received, grid.head)), list[Formula]()
+    is_tight = breadth(head) > _HEAD_LETTERS
     for place, symbol in enumerate(head[grid.labels : -1], grid.labels):
-        if has_long_name(symbol):
+        if has_long_name(symbol) or (is_tight and breadth(symbol) > _SHORT_SYMBOL):
             head[place] = Words(f"({len(key) + 1})")
             key.append([head[place], " ", " ", symbol, " ", " "])
     return grid._replace(head=head), key
