@@ -13,6 +13,10 @@ def follow(user, look):
     guide, dialog = page.locator("#guide"), page.get_by_role("dialog")
     expect(guide).to_contain_text("Sepset works out probabilities")
     look("first")
+    # The greeting points at the notes, which presenting hides.
+    user.press("p")
+    expect(page.locator("#greeting")).to_be_hidden()
+    user.press("p")
     user.button("Observe wet grass", guide)
     expect(user.inspector).to_contain_text("0.667")
     for _ in range(3):
