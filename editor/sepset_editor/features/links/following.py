@@ -84,7 +84,7 @@ def _substance(document: Document) -> object:
 @reaction
 def offer_no_edits(session: Session) -> None:
     popup = session.view.popup
-    if popup and popup.kind in ("context", "rename") and session.part(Followed).is_figure:
+    if popup and popup.kind in ("context", "rename", "text") and session.part(Followed).is_figure:
         session.show(popup=None)
 
 
