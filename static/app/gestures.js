@@ -101,6 +101,12 @@ export function startGestures(link, turns, camera) {
     turns.pointer(() => surface.focus({ preventScroll: true }));
   });
 
+  // A finger's drag moves no focus, so the drop would close a field with its text still in it.
+  document.addEventListener("pointerdown", ({ target, pointerType }) => {
+    if (pointerType === "mouse" || !around(target, "[data-carry]")) return;
+    turns.pointer(() => surface.focus({ preventScroll: true }));
+  });
+
   inTurn("pointerdown", (event) => {
     released = undefined;
     isFinger = event.pointerType === "touch";

@@ -100,7 +100,7 @@ def field_on_the_canvas(session: Session) -> Node:
         aria_label="Text on the canvas",
         placeholder="Type, then Esc",
         wrap="off",
-        style=f"left:{x:.0f}px;top:{y:.0f}px;font-size:{size:.2f}px",
+        style=f"--x:{x:.0f}px;--y:{y:.0f}px;font-size:{size:.2f}px",
         data_popup="",
         data_autofocus="end",
         data_done=call("finish-text", item.name),

@@ -92,7 +92,7 @@ def _name_field(session: Session, item: Item) -> Node:
         text,
         action,
         id="name-field",
-        style=f"left:{x:.0f}px;top:{y:.0f}px;width:{min(width, 480):.0f}px;height:{height:.0f}px",
+        style=f"--x:{x:.0f}px;--y:{y:.0f}px;--width:{min(width, 480):.0f}px;height:{height:.0f}px",
         data_popup="",
         data_autofocus="end" if item.kind == "cluster" else "",
         data_done=call("dismiss-name-field"),
