@@ -1,13 +1,16 @@
 """Text on the canvas: written, moved, copied, saved and exported."""
 
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
+from sepset.examples import example_document
 from sepset.formats import native
 from sepset_editor.canvas.marks import Layer
 from sepset_editor.canvas.painters import scene_of
 from sepset_editor.core.texts import LINE_HEIGHT
+from sepset_editor.features.exports.figure import figure_of
 from tests.editor.debugging import chain
 from tests.editor.sessions import Editor, key
 from tests.editor.test_exports import exported, words
@@ -62,6 +65,16 @@ def test_text_that_says_nothing_is_no_edit_and_emptying_one_deletes_it():
     assert not editor.session.document.extras
 
 
+def test_new_text_starts_outside_a_loop():
+    editor = Editor(example_document("start-here"), "Clusters")
+    editor.do("press", "sepset 2 3 Rain")
+    editor.session.show(viewport=editor.session.view.viewport._replace(width=760, height=620))
+    editor.do("fit")
+    editor.do("add-text")
+    session = editor.session
+    assert session.view.popup.at[1] < fmean(y for _, y in session.drawing.points)
+
+
 def test_text_goes_with_its_tab():
     editor = written("five-clusters", "legal")
     editor.do("rename-graph", "legal", "good")
@@ -82,6 +95,13 @@ def test_text_is_fitted_and_exported_as_it_was_typed():
         tikz = exported(editor, "TikZ")
         assert r"\& 50\%" in tikz and "{last}" in tikz
         editor.do("export-detail", "plain")
+
+
+def test_an_export_leaves_a_long_line_room_for_a_wider_typeface():
+    editor = written(chain(2), text="A rather long line of text, with nothing to the right of it")
+    [text] = editor.session.texts.values()
+    left, _, right, _ = text.bounds
+    assert figure_of(editor.session).bounds.right > left + 1.1 * (right - left)
 
 
 def test_text_can_still_be_read_from_afar():

@@ -36,7 +36,12 @@ def start_text(session: Session, at: Point | None) -> None:
 def _emptiest_spot(session: Session) -> Point:
     """Of those on the screen that nothing floats over. A text grows to the right of it."""
     left, top, right, bottom = session.view.viewport.bounds()
-    taken = [*session.drawing.points, *(text.bounds.centre for text in session.texts.values())]
+    points = session.drawing.points
+    taken = [*points, *(text.bounds.centre for text in session.texts.values())]
+    # The inside of a loop is far from any node, but its edges' labels need it.
+    for link in session.drawing.links:
+        (x0, y0), (x1, y1) = points[link.one], points[link.other]
+        taken.append(((x0 + x1) / 2, (y0 + y1) / 2))
     spots = [
         (left + (right - left) * across, top + (bottom - top) * down)
         for down, across in product((0.25, 0.4, 0.55, 0.7), (0.06, 0.35, 0.65))

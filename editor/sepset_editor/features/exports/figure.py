@@ -25,6 +25,8 @@ BASELINE = 0.36
 """How far a text's baseline lies below its place, in ems."""
 
 _MARGIN = 12
+_STAND_IN_WIDTH = 1.12
+"""A reader without Inter may get a wider typeface, in which a long line outgrows the margin."""
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -85,6 +87,7 @@ def _extremes(mark: PaperMark) -> Iterator[Point]:
         case Text(at=at):
             size = mark.size
             width = (literal_width if mark.literal else text_width)(mark.text, size)
+            width *= _STAND_IN_WIDTH if mark.literal else 1
             left = at.x - width * ALIGNMENTS[mark.align]
             yield from ((left, at.y - size / 2), (left + width, at.y + size / 2))
 
