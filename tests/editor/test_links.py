@@ -192,8 +192,9 @@ def test_a_figure_takes_evidence_but_no_edit_and_hands_its_moment_to_the_editor(
     figure.do("context-menu", None, 0, 0)
     assert figure.session.document is document
     assert figure.session.view.popup is None
-    figure.do("add-text")
-    assert figure.session.view.popup is None
+    for command in ("add-text", "palette"):
+        figure.do(command)
+        assert figure.session.view.popup is None
     figure.do("click", key("state", "B", "0"))
     figure.do("step")
     figure.do("open-in-editor")

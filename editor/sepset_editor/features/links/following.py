@@ -10,6 +10,7 @@ from sepset import Document, SepsetError
 from sepset_editor.core import scene, texts
 from sepset_editor.core.commands import command, reaction
 from sepset_editor.core.session import Session, amendment, lasting
+from sepset_editor.core.view import Popup
 from sepset_editor.features.documents import finish_starting, open_document
 from sepset_editor.widgets.controls import button, call, icon
 from sepset_editor.widgets.slots import fills
@@ -17,6 +18,8 @@ from sepset_editor.widgets.slots import fills
 from .addresses import link_to
 from .packing import unpacked
 from .sharing import on_screen
+
+_PALETTE = Popup("dialog", "palette")
 
 
 @lasting
@@ -84,7 +87,8 @@ def _substance(document: Document) -> object:
 @reaction
 def offer_no_edits(session: Session) -> None:
     popup = session.view.popup
-    if popup and popup.kind in ("context", "rename", "text") and session.part(Followed).is_figure:
+    leads_to_edits = popup and (popup.kind in ("context", "rename", "text") or popup == _PALETTE)
+    if leads_to_edits and session.part(Followed).is_figure:
         session.show(popup=None)
 
 
