@@ -16,16 +16,16 @@ from sepset.text.formulas import (
 from sepset.text.latex import escaped
 from sepset.text.lettering import Lettering, lettering
 from sepset_editor.layout.lettering import runs
-from sepset_editor.widgets.names import is_long, shrinking, wrapping
+from sepset_editor.widgets.names import SHORT_NAME, is_long, shrinking, wrapping
 
-_UNBROKEN = 22
+UNBROKEN = 22
 """A name of up to this many letters stays on a formula's line."""
 
 
-def has_long_name(formula: "Formula | None") -> bool:
+def has_long_name(formula: "Formula | None", most: int = SHORT_NAME) -> bool:
     if isinstance(formula, Words):
-        return is_long(formula.text)
-    return isinstance(formula, list | tuple) and any(map(has_long_name, formula))
+        return is_long(formula.text, most)
+    return isinstance(formula, list | tuple) and any(has_long_name(part, most) for part in formula)
 
 
 def breadth(formula: "Formula | None") -> float:
@@ -56,7 +56,7 @@ def mathml(formula: Formula, among: Sequence[str] = ()) -> Markup:
     def words(text: str) -> str:
         if among and is_long(text):
             return str(shrinking(text, among))
-        return f"<span>{wrapping(text)}</span>" if is_long(text, _UNBROKEN) else plain_words(text)
+        return f"<span>{wrapping(text)}</span>" if is_long(text, UNBROKEN) else plain_words(text)
 
     return Markup(formulas.mathml(formula, words))
 

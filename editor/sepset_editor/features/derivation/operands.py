@@ -8,12 +8,12 @@ from htpy import Node
 
 from sepset.explain.derivation import Operand, Rule
 from sepset.explain.notation import Notation
-from sepset.model import Potential
+from sepset.model import Model, Potential
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
 from sepset_editor.widgets.arithmetic import MOST_OPERANDS, on_scale, table_grid
 from sepset_editor.widgets.controls import and_more, call, hint, icon, leading_to, pointing_at
-from sepset_editor.widgets.formulas import as_received, mathml
+from sepset_editor.widgets.formulas import UNBROKEN, as_received, has_long_name, mathml
 from sepset_editor.widgets.pieces import block_html, grid_table
 from sepset_editor.widgets.worksheet import NumberGrid
 
@@ -35,8 +35,9 @@ def cards(
     def card(operand: Operand, potential: Potential) -> Node:
         table = table_grid(rule.model, potential, scale)
         symbol = as_received(notation.symbol(rule.model, operand, rule.source))
+        among = names_in(rule.model) if has_long_name(symbol, UNBROKEN) else ()
         return h.div(".operand")[
-            caption(operand, mathml(on_scale(symbol, rule, scale))),
+            caption(operand, mathml(on_scale(symbol, rule, scale), among)),
             grid_table(table) if isinstance(table, NumberGrid) else block_html(table),
         ]
 
@@ -46,6 +47,11 @@ def cards(
         h.div(".operands", tabindex="0")[map(card, rule.operands[:MOST_OPERANDS], potentials)],
         and_more(len(rule.operands) - MOST_OPERANDS),
     ]
+
+
+def names_in(model: Model) -> list[str]:
+    clusters = (cluster.name for graph in model.graphs for cluster in graph.clusters)
+    return sorted({*model.sizes, *(factor.title for factor in model.factors), *clusters})
 
 
 def plain_caption(symbol: Node, note: str) -> Node:

@@ -5,7 +5,6 @@ from itertools import chain
 import htpy as h
 from htpy import Node
 
-from sepset import Model
 from sepset.text.formulas import Formula, Words
 from sepset.text.wording import equations
 from sepset_editor.widgets.arithmetic import Calculation
@@ -24,7 +23,7 @@ from sepset_editor.widgets.pieces import (
 )
 from sepset_editor.widgets.worksheet import NumberGrid
 
-from .operands import Caption, cards
+from .operands import Caption, cards, names_in
 from .pages import Pages
 from .style import SCALES
 
@@ -36,7 +35,7 @@ _HEAD_LETTERS, _SHORT_SYMBOL = 46, 6
 def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> Node:
     """Its sections, for a parent of the class "derivation". `notes` go under the equations."""
     rule, general = work.rule, work.notation.general(work.rule)
-    among = _names_in(rule.model) if any(map(has_long_name, work.equations)) else ()
+    among = names_in(rule.model) if any(map(has_long_name, work.equations)) else ()
     parts: list[Node] = [
         h.div(".section.equations", tabindex="0")[
             formula_line(general, "general") if general else None,
@@ -61,11 +60,6 @@ def sheet(work: Calculation, pages: Pages, caption: Caption, *notes: Node) -> No
             h.header[h.h3["Result"], _total(work)], map(block_html, result)
         ],
     ]
-
-
-def _names_in(model: Model) -> list[str]:
-    clusters = (cluster.name for graph in model.graphs for cluster in graph.clusters)
-    return sorted({*model.sizes, *(factor.title for factor in model.factors), *clusters})
 
 
 def _product(work: Calculation, pages: Pages) -> Node:
