@@ -171,7 +171,8 @@ def test_a_finger_answers_steps_and_observes_on_a_phone_and_draws_on_a_tablet(
         expect_a_sound_screen(user)
         compared = user.dock.get_by_role("table", name="Graphs compared")
         expect(compared.get_by_role("columnheader")).to_have_count(9)
-        for size in (*TABLETS_ON_THEIR_SIDES, TABLET, SIDEWAYS, PHONE):
+        # TABLET and SIDEWAYS have the button in one place: taps in turn would be a double tap.
+        for size in (TABLET, *TABLETS_ON_THEIR_SIDES, SIDEWAYS, PHONE):
             resize(user, size)
             expect_a_sound_screen(user)
             user.button("Enlarge the sheet")
