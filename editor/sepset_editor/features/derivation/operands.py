@@ -11,6 +11,7 @@ from sepset.explain.notation import Notation
 from sepset.model import Model, Potential
 from sepset_editor.core.board import TabBoard
 from sepset_editor.core.items import Item
+from sepset_editor.core.memo import memo
 from sepset_editor.widgets.arithmetic import MOST_OPERANDS, on_scale, table_grid
 from sepset_editor.widgets.controls import and_more, call, hint, icon, leading_to, pointing_at
 from sepset_editor.widgets.formulas import UNBROKEN, as_received, has_long_name, mathml
@@ -49,6 +50,7 @@ def cards(
     ]
 
 
+@memo
 def names_in(model: Model) -> list[str]:
     clusters = (cluster.name for graph in model.graphs for cluster in graph.clusters)
     return sorted({*model.sizes, *(factor.title for factor in model.factors), *clusters})
